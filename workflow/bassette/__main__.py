@@ -1,0 +1,3 @@
+from bassette.cli import main
+
+main()

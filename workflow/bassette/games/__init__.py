@@ -1,0 +1,1 @@
+"""Rules of the games and their exact analysis. Nothing here reads or writes files."""

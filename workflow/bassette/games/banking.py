@@ -1,0 +1,75 @@
+"""What games dealt in couples share: a stake on a rank is settled where that rank first shows."""
+
+from abc import ABC, abstractmethod
+from fractions import Fraction
+from math import comb
+
+from bassette.errors import InputError
+from bassette.exact import check_whole
+
+RANKS = 13
+SUITS = 4
+MAX_PACKS = 8
+
+
+class BankingGame(ABC):
+    """The rules of one such game. A state is n unseen cards that hold k of the punter's rank."""
+
+    face: Fraction
+    packs: int
+
+    @property
+    def cards(self) -> int:
+        return RANKS * SUITS * self.packs
+
+    @property
+    def copies(self) -> int:
+        return SUITS * self.packs
+
+    @abstractmethod
+    def stocks(self) -> list[int]:
+        """Every n at which a stake can be laid, rising."""
+
+    @abstractmethod
+    def describe_stocks(self) -> str:
+        """The same in words, for messages."""
+
+    @abstractmethod
+    def forfeit(self, n: int, k: int, place: int, followed: bool) -> Fraction:
+        """The punter's loss when his rank first shows at `place`, counted from 1.
+
+        `followed` says that the very next card is of his rank too.
+        """
+
+    def copies_possible(self, n: int) -> range:
+        """A rank is short by no more copies than there are cards seen."""
+        return range(max(1, self.copies - (self.cards - n)), min(self.copies, n) + 1)
+
+    def states(self) -> list[tuple[int, int]]:
+        return [(n, k) for n in self.stocks() for k in self.copies_possible(n)]
+
+    def check_state(self, n: int, k: int) -> None:
+        if n not in self.stocks():
+            raise InputError(f"N = {n} is impossible: {self.describe_stocks()}.")
+        possible = self.copies_possible(n)
+        if k not in possible:
+            span = f"{possible[0]} to {possible[-1]}" if len(possible) > 1 else possible[0]
+            raise InputError(
+                f"K = {k} is impossible at N = {n}: with {self.cards - n} of {self.cards} cards "
+                f"seen, the stock can hold {span} of the punter's card."
+            )
+
+    def loss(self, n: int, k: int) -> Fraction:
+        """The punter's expected loss per unit stake, summed over the place of his first card."""
+        self.check_state(n, k)
+        n, k = int(n), int(k)
+        total = Fraction(0)
+        for place in range(1, n - k + 2):
+            later = n - place
+            followed = comb(later - 1, k - 2) if k > 1 else 0
+            total += followed * self.forfeit(n, k, place, True)
+            total += (comb(later, k - 1) - followed) * self.forfeit(n, k, place, False)
+        return total / comb(n, k)
+
+    def _check_packs(self) -> None:
+        check_whole(self.packs, "The number of packs", 1, MAX_PACKS)

@@ -1,0 +1,85 @@
+"""Numba kernels with a cache that can be trusted.
+
+Numba's own cache misses edits to helpers in other files, and two processes can race to fill it.
+So the cache folder is named after the source of the kernel's whole package, and a lock guards it.
+"""
+
+import hashlib
+import inspect
+import os
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from filelock import FileLock
+
+_loading = threading.Lock()
+
+# A helper that is compiled into the kernels that call it.
+inlined = numba.njit(inline="always")
+
+
+def _cache_roots() -> Iterator[Path]:
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        yield Path(chosen)
+    yield Path(__file__).parent / "__pycache__" / "kernels"
+    yield Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / "bassette"
+    yield Path(".snakemake", "kernels").absolute()
+
+
+@cache
+def _cache_folder(package: Path) -> Path | None:
+    sources = [Path(__file__), *sorted(package.glob("*.py"))]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources))
+    for root in _cache_roots():
+        folder = root / digest.hexdigest()[:16]
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+        except OSError:
+            continue
+        return folder
+    return None
+
+
+@cache
+def _announce() -> None:
+    print("Compiling the numerical kernels; later runs reuse them.", file=sys.stderr, flush=True)
+
+
+class Kernel:
+    """Decorates a function to be compiled on first call, for those argument types, without the GIL."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        self._compiled: Any = None
+
+    def __call__(self, *arguments: Any) -> Any:
+        if self._compiled is None:
+            with _loading:
+                if self._compiled is None:
+                    self._compiled = self._load(tuple(map(numba.typeof, arguments)))
+        return self._compiled(*arguments)
+
+    def _load(self, signature: tuple[Any, ...]) -> Any:
+        # Kernels allocate nothing, so the runtime's reference counting is pure overhead.
+        options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+        folder = _cache_folder(Path(inspect.getfile(self.function)).parent)
+        if folder is None:
+            _announce()
+            return numba.njit(signature, **options)(self.function)
+        name = self.function.__name__
+        with FileLock(folder / f"{name}.lock"):
+            if not any(folder.glob(f"*/*.{name}-*.py{sys.version_info[0]}{sys.version_info[1]}.nbi")):
+                _announce()
+            settings: Any = numba.config
+            users_choice, settings.CACHE_DIR = settings.CACHE_DIR, str(folder)
+            try:
+                return numba.njit(signature, cache=True, **options)(self.function)
+            finally:
+                settings.CACHE_DIR = users_choice

@@ -1,0 +1,1 @@
+"""Simulations. They take a game's rules, and never the formulas that they check."""

@@ -1,0 +1,55 @@
+"""The literal dealer: whole packs, shuffled and played card by card. It is the reference."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+
+from bassette.games.banking import RANKS, BankingGame
+from bassette.games.bassette import Bassette
+from bassette.simulate.statistics import Estimate
+
+
+def new_pack(rules: BankingGame) -> list[int]:
+    return list(range(RANKS)) * rules.copies
+
+
+def play(rules: BankingGame, stock: Sequence[int], backed: int) -> Fraction:
+    """Deal out the unseen cards and return what the punter loses on the rank he backed."""
+    if isinstance(rules, Bassette):
+        return _play_bassette(rules, stock, backed)
+    raise TypeError(f"No dealer knows {type(rules).__name__}")
+
+
+def _play_bassette(rules: Bassette, stock: Sequence[int], backed: int) -> Fraction:
+    cards = list(reversed(stock))
+    # The card in view is the banker's, so an odd stock opens by completing its couple.
+    if len(cards) % 2 and cards.pop() == backed:
+        return Fraction(0 if rules.null_first else -1)
+    first_couple = True
+    while cards:
+        bankers, punters = cards.pop(), cards.pop()
+        if bankers == backed:
+            return rules.face if first_couple else Fraction(1)
+        if punters == backed:
+            return Fraction(0 if rules.null_last and not cards else -1)
+        first_couple = False
+    raise ValueError("The punter's card is not in the stock")
+
+
+def deal_literally(rules: BankingGame, n: int, k: int, deals: int, seed: int) -> Estimate:
+    """Shuffle, deal down to n cards, and back a rank of which the seen cards leave k.
+
+    A shuffle that leaves no such rank is thrown in.
+    """
+    rules.check_state(n, k)
+    generator = random.Random(seed)
+    pack = new_pack(rules)
+    losses: Counter[Fraction] = Counter()
+    while losses.total() < deals:
+        generator.shuffle(pack)
+        seen, stock = pack[:-n], pack[-n:]
+        backed = next((r for r in range(RANKS) if rules.copies - seen.count(r) == k), None)
+        if backed is not None:
+            losses[play(rules, stock, backed)] += 1
+    return Estimate.from_counts(losses)
