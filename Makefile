@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 .PHONY: all test lint bench
 
 all: $(INSTALLED)
-	@$(BIN)/python -m bassette run
+	@$(BIN)/python -m bassette run --quiet rules
 
 test: $(INSTALLED)
 	$(BIN)/python -m pytest

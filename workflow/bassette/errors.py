@@ -1,4 +1,11 @@
-"""The one exception that is the user's to mend."""
+"""The one exception that is the user's to mend, and how a command ends on it."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+BAD_INPUT = 2
+INTERRUPTED = 130
 
 
 class InputError(ValueError):
@@ -9,3 +16,21 @@ def quoted(text: object, limit: int = 40) -> str:
     """A user's text, short and on one line, to go inside a message."""
     shown = str(text)
     return repr(shown if len(shown) <= limit else shown[:limit] + "…")
+
+
+@contextmanager
+def exit_cleanly() -> Iterator[None]:
+    """Turn what isn't a bug into one line on standard error and an exit status."""
+    try:
+        yield
+    except InputError as error:
+        message, status = f"Error: {error}", BAD_INPUT
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        message, status = f"Error: {place}{error.strerror or error}.", BAD_INPUT
+    except KeyboardInterrupt:
+        message, status = "Interrupted.", INTERRUPTED
+    else:
+        return
+    print(message, file=sys.stderr)
+    sys.exit(status)

@@ -21,7 +21,7 @@ from filelock import FileLock
 _loading = threading.Lock()
 
 # A helper that is compiled into the kernels that call it.
-inlined = numba.njit(inline="always")
+inlined: Callable[[Callable[..., Any]], Any] = numba.njit(inline="always")
 
 
 def _cache_roots() -> Iterator[Path]:
@@ -75,7 +75,9 @@ class Kernel:
             return numba.njit(signature, **options)(self.function)
         name = self.function.__name__
         with FileLock(folder / f"{name}.lock"):
-            if not any(folder.glob(f"*/*.{name}-*.py{sys.version_info[0]}{sys.version_info[1]}.nbi")):
+            if not any(
+                folder.glob(f"*/*.{name}-*.py{sys.version_info[0]}{sys.version_info[1]}.nbi")
+            ):
                 _announce()
             settings: Any = numba.config
             users_choice, settings.CACHE_DIR = settings.CACHE_DIR, str(folder)

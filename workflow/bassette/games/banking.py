@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from fractions import Fraction
 from math import comb
+from typing import Self
 
 from bassette.errors import InputError
 from bassette.exact import check_whole
@@ -41,6 +42,13 @@ class BankingGame(ABC):
         `followed` says that the very next card is of his rank too.
         """
 
+    def covered(self, stock: int) -> int:
+        """n, from the number of cards that the banker still holds."""
+        return stock
+
+    def with_face(self, face: Fraction) -> Self:
+        return type(self)(**vars(self) | {"face": face})
+
     def copies_possible(self, n: int) -> range:
         """A rank is short by no more copies than there are cards seen."""
         return range(max(1, self.copies - (self.cards - n)), min(self.copies, n) + 1)
@@ -70,6 +78,16 @@ class BankingGame(ABC):
             total += followed * self.forfeit(n, k, place, True)
             total += (comb(later, k - 1) - followed) * self.forfeit(n, k, place, False)
         return total / comb(n, k)
+
+    def loss_line(self, n: int, k: int) -> tuple[Fraction, Fraction]:
+        """The loss is linear in the face. These are its value at y = 0 and its slope."""
+        unfaced, faced = (self.with_face(Fraction(y)).loss(n, k) for y in (0, 1))
+        return unfaced, faced - unfaced
+
+    def fair_face(self, n: int, k: int) -> Fraction | None:
+        """The face at which neither side gains, or None if the face makes no difference."""
+        unfaced, slope = self.loss_line(n, k)
+        return -unfaced / slope if slope else None
 
     def _check_packs(self) -> None:
         check_whole(self.packs, "The number of packs", 1, MAX_PACKS)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from bassette.errors import InputError
 from bassette.exact import Rational, to_share
 from bassette.games.banking import BankingGame
 
@@ -34,6 +35,14 @@ class Bassette(BankingGame):
             f"the covered cards are an odd number from 3 to {self.cards - 1}, "
             f"or {self.cards} before the pack is turned"
         )
+
+    def covered(self, stock: int) -> int:
+        if stock % 2 or not 4 <= stock <= self.cards:
+            raise InputError(
+                f"A stock of {stock} is impossible: with the card in view it is an even number "
+                f"from 4 to {self.cards}."
+            )
+        return stock - 1
 
     def forfeit(self, n: int, k: int, place: int, followed: bool) -> Fraction:
         # The unturned pack opens with the banker's card; otherwise his card is the one in view.

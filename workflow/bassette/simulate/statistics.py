@@ -39,4 +39,8 @@ def overall_test(scores: Iterable[float]) -> dict[str, float]:
 
     squares = [z * z for z in scores]
     total = math.fsum(squares)
-    return {"cells": len(squares), "chi_square": total, "p_value": float(chdtrc(len(squares), total))}
+    return {
+        "cells": len(squares),
+        "chi_square": total,
+        "p_value": float(chdtrc(len(squares), total)),
+    }

@@ -1,0 +1,19 @@
+"""Recompute, audit, simulate and report. Settings: workflow/config.yaml."""
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+include: "workflow/rules/common.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        "results/report.html",
+
+
+include: "workflow/rules/bassette.smk"
+include: "workflow/rules/audit.smk"
+include: "workflow/rules/report.smk"

@@ -1,0 +1,4 @@
+cores: all
+show-failed-logs: true
+# The default scheduler starts an integer-programming solver to order a few dozen jobs.
+scheduler: greedy

@@ -1,0 +1,98 @@
+import re
+from fractions import Fraction
+
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+
+from bassette.report.catalogue import FIGURES
+from support import python
+
+TABLE = "data/demoivre_1756_bassette/table.tsv"
+
+
+def test_results(built):
+    loss = pd.read_parquet(built.results / "bassette/loss.parquet").set_index(["face", "n", "k"])
+    assert len(loss) == 3 * 98
+    assert Fraction(loss.loss["2/3", 7, 2]) == Fraction(4, 63)
+    simulation = pd.read_parquet(built.results / "bassette/simulation.parquet")
+    assert len(simulation) == 91
+    assert simulation.z.abs().max() < 4.5
+    assert pd.read_parquet(built.results / "bassette/sensitivity.parquet").caught.all()
+    assert "has no misprint" in (built.results / "findings.txt").read_text("utf-8")
+
+
+def test_every_figure_is_drawn_and_shown(built):
+    page = (built.results / "report.html").read_text("utf-8")
+    for name in (name for chapter in FIGURES.values() for name in chapter):
+        assert f'id="figure-{name}"' in page
+        assert (built.results / f"figures/{name}.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_every_column_is_documented_and_every_file_versioned(built):
+    dictionary = (built.results / "README.md").read_text("utf-8")
+    for path in built.results.rglob("*.parquet"):
+        schema = pq.read_schema(path)
+        assert schema.metadata[b"format_version"] == b"1"
+        for name in schema.names:
+            assert f"`{name.removesuffix('_float')}`" in dictionary, (path, name)
+
+
+def test_the_dictionarys_example_runs(built):
+    example = re.search(
+        r"```python\n(.*?)```", (built.results / "README.md").read_text("utf-8"), re.S
+    )
+    done = python("-c", example[1], cwd=built.root)
+    assert "1/600" in done.stdout, done.stderr
+
+
+def test_a_second_run_does_nothing(built):
+    assert built.pending() == set()
+
+
+def test_a_change_reruns_just_what_depends_on_it(built, edited):
+    assert built.pending("--config", "bassette={faces: [1/4]}") == {
+        "bassette_loss",
+        "figures_bassette",
+        "report_page",
+    }
+    with edited("workflow/bassette/report/figures/table.py", "Exact denominator", "Exact"):
+        assert built.pending() == {"figures_table", "report_page"}
+    with edited("workflow/bassette/audit/diagnose.py", "Name the slip", "Name a slip"):
+        assert "audit_table" in built.pending()
+        assert "bassette_shard" not in built.pending()
+
+
+@pytest.mark.parametrize(
+    "setting, named",
+    [
+        ("bassette={faces: [3/2]}", "bassette.faces"),
+        ("bassette={simulation: {precision: fine}}", "bassette.simulation.precision"),
+        ("sead=3", "did you mean seed"),
+    ],
+)
+def test_a_bad_setting_is_refused_by_name(built, setting, named):
+    done = built.snakemake("--config", setting)
+    assert done.returncode == 2
+    assert named in done.stderr
+    assert "Traceback" not in done.stderr and "Building DAG" not in done.stderr
+
+
+def test_shards_do_not_change_the_simulation(built, edited):
+    path = built.results / "bassette/simulation.parquet"
+    before = path.read_bytes()
+    with edited("workflow/config.yaml", "shards: 1", "shards: 3"):
+        assert built.snakemake("results/bassette/simulation.parquet").returncode == 0
+    assert len(list(built.results.glob("shards/bassette/*-of-3.parquet"))) == 3
+    assert path.read_bytes() == before
+    assert built.snakemake().returncode == 0
+
+
+def test_an_edited_cell_reaches_the_report(built, edited):
+    with edited(TABLE, "1474", "1744"):
+        assert built.snakemake().returncode == 0
+        page = (built.results / "report.html").read_text("utf-8")
+    (built.root / TABLE).touch()
+    assert built.snakemake().returncode == 0
+    assert "reads 1744 where 1474 is expected" in page
+    assert "has no misprint" not in page

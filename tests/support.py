@@ -1,0 +1,58 @@
+"""Helpers that tests share."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+TABLE_1756 = ROOT / "data" / "demoivre_1756_bassette" / "table.tsv"
+QUICK = ["--configfile", str(ROOT / "workflow" / "quick.yaml")]
+
+
+def python(*arguments, **options):
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, **options)
+
+
+def bassette(*arguments, **options):
+    return python("-m", "bassette", *arguments, **options)
+
+
+def answer(*arguments):
+    done = bassette(*arguments, "--format", "json")
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def refusal(*arguments, **options):
+    """The one line with which a command turns bad input away."""
+    done = bassette(*arguments, **options)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert len(done.stderr.splitlines()) == 1, done.stderr
+    return done.stderr
+
+
+class Checkout:
+    """A copy of the project that a test may edit and run."""
+
+    def __init__(self, root):
+        self.root, self.results = root, root / "results"
+        for name in ("workflow", "data", "profiles"):
+            shutil.copytree(ROOT / name, root / name)
+        self.results.mkdir()
+        for name in ("Snakefile", "results/README.md"):
+            shutil.copy2(ROOT / name, root / name)
+
+    def snakemake(self, *flags):
+        environment = os.environ | {"PYTHONPATH": str(self.root / "workflow")}
+        return python("-m", "snakemake", *flags, *QUICK, cwd=self.root, env=environment)
+
+    def pending(self, *flags):
+        """The rules that a run would execute."""
+        done = self.snakemake("--dry-run", *flags)
+        assert done.returncode == 0, done.stderr
+        lines = (done.stdout + done.stderr).splitlines()
+        return {line.split()[1][:-1] for line in lines if line.startswith("rule ")} - {"all"}

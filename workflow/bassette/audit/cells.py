@@ -1,0 +1,105 @@
+"""The record that an audit keeps of each cell, and of the table as a whole."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from bassette.audit.model import Model, Uncomputable, Value
+from bassette.audit.numbers import Number, Precision
+from bassette.audit.transcription import Transcription
+
+STATUSES = ("exact", "rounded", "blank", "last_digit", "error", "missing", "illegible", "unchecked")
+FAULTS = ("error", "missing", "illegible")
+FLAGGED = (*FAULTS, "last_digit")
+
+
+@dataclass(slots=True, eq=False)
+class Cell:
+    row_index: int
+    column_index: int
+    printed: str
+    number: Number | None
+    precision: Precision | None = None
+    row_argument: Fraction | None = None
+    column_argument: Fraction | None = None
+    value: Value | None = None
+    obstacle: Uncomputable | None = None
+    rule: str = "undetermined"
+    step: Fraction | None = None
+    expected: Fraction | None = None
+    status: str = "unchecked"
+    diagnosis: str = ""
+    note: str = ""
+    suspect: bool = False
+
+    def recompute(self, model: Model, grid: int) -> None:
+        try:
+            self.value = model.value(self.row_argument, self.column_argument, grid)
+            self.obstacle = None
+        except Uncomputable as obstacle:
+            # Its traceback would keep the whole evaluation alive.
+            self.value, self.obstacle = None, type(obstacle)(str(obstacle))
+
+    @property
+    def comparable(self) -> bool:
+        return self.number is not None and self.value is not None
+
+    @property
+    def residual(self) -> Fraction | None:
+        """Printed minus expected, in units of the last place."""
+        if self.number is None or self.expected is None or self.precision is None:
+            return None
+        if self.precision.is_exact and self.value:
+            return (self.number.value - self.value.number) * self.number.value.denominator
+        return (self.number.value - self.expected) / self.precision.unit
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something true of the table rather than of one cell."""
+
+    kind: str
+    text: str
+    fault: bool = False
+
+
+@dataclass(frozen=True)
+class RuleScore:
+    """How one candidate rule does on the columns that share a rule."""
+
+    columns: tuple[int, ...]
+    rule: str
+    matches: int
+    cells: int
+    survives: bool
+
+
+@dataclass
+class Audit:
+    transcription: Transcription
+    model: Model | None
+    grid: list[list[Cell]]
+    findings: list[Finding] = field(default_factory=list)
+    scores: list[RuleScore] = field(default_factory=list)
+
+    @property
+    def cells(self) -> Iterator[Cell]:
+        return (cell for row in self.grid for cell in row)
+
+    @property
+    def columns(self) -> list[list[Cell]]:
+        return [list(column) for column in zip(*self.grid, strict=True)]
+
+    def counts(self) -> dict[str, int]:
+        found = Counter(cell.status for cell in self.cells)
+        return {status: found[status] for status in STATUSES}
+
+    def faults(self) -> list[Cell]:
+        """The real faults, largest first. Last-place noise isn't among them."""
+        faulty = [cell for cell in self.cells if cell.status in FAULTS]
+        return sorted(faulty, key=lambda cell: -abs(Fraction(cell.residual or 0)))
+
+    @property
+    def has_fault(self) -> bool:
+        return any(finding.fault for finding in self.findings) or bool(self.faults())

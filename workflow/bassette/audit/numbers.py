@@ -1,0 +1,141 @@
+"""Read one printed number, keeping the precision that it was printed with."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal
+
+Style = Literal["decimal", "sexagesimal", "fraction"]
+
+MAX_NUMBER_LENGTH = 120
+EXACT_PARTS = 10**200  # finer than any fraction that fits in a cell
+_DIGIT_FOR_LETTER = str.maketrans("lI|іІOoОоΟοSsBZzЗ", "11111000000558223")
+_MINUS = str.maketrans("−–—‐‑’⁄", "-----'/")
+_BLANK = re.compile(r"[-*∗.·…_=\s]*|n/?a|nil|none|null", re.IGNORECASE)
+_ORNAMENT = re.compile(r"^[£$€]\s*|\s*(?:[£$€%°*†‡]+|\[\w\]|[¹²³⁴⁵⁶⁷⁸⁹])$")
+_VULGAR = re.compile("[¼-¾⅐-⅞]")
+_FRACTION = re.compile(r"(?:(\d+)[ -])?(\d+) ?/ ?(0*[1-9]\d*)")
+_SEXAGESIMAL = re.compile(r"(\d+(?:, ?\d\d?)*); ?(\d\d?(?:, ?\d\d?)*)")
+_DECIMAL = re.compile(
+    r"(\d*|[1-9]\d{0,2}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})"
+    r"(?:\.(\d*(?: \d+)*))?(?:[eE]([-+]?\d{1,3}))?"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    value: Fraction
+    style: Style
+    places: int  # after the point
+    plain: str  # the same digits without grouping, ornament or a leading zero
+    glyph: bool = False  # a letter stood for a digit
+
+    @property
+    def figures(self) -> int:
+        return len(self.plain.replace(".", "").lstrip("-0"))
+
+
+def is_blank(text: str) -> bool:
+    """Empty, or the stars and dashes that printers put where there is no value."""
+    return bool(_BLANK.fullmatch(text.translate(_MINUS)))
+
+
+def spell_out_fractions(text: str) -> str:
+    """3½ becomes 3 1/2."""
+    return _VULGAR.sub(lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), text).replace(
+        "⁄", "/"
+    )
+
+
+@lru_cache(maxsize=4096)
+def read_number(text: str, decimal: str = ".") -> Number | None:
+    """The number in a cell, or None.
+
+    >>> read_number("83;41,4").value * 3600
+    Fraction(301264, 1)
+    """
+    if len(text) > MAX_NUMBER_LENGTH:
+        return None
+    text = " ".join(spell_out_fractions(text).translate(_MINUS).split())
+    if number := _signed(text, decimal):
+        return number
+    mended = _signed(text.translate(_DIGIT_FOR_LETTER), decimal)
+    return mended and replace(mended, glyph=True)
+
+
+def _signed(text: str, decimal: str) -> Number | None:
+    text = _ORNAMENT.sub("", text)
+    negative = text.startswith("-") or (text.startswith("(") and text.endswith(")"))
+    bare = re.sub(r"^\((.*)\)$|^[-+] ?", r"\1", text)
+    number = _unsigned(_ORNAMENT.sub("", bare), decimal)
+    if number and negative:
+        return replace(number, value=-number.value, plain="-" + number.plain)
+    return number
+
+
+def _unsigned(text: str, decimal: str) -> Number | None:
+    if found := _FRACTION.fullmatch(text):
+        whole, above, below = found.groups()
+        return Number(int(whole or 0) + Fraction(int(above), int(below)), "fraction", 0, text)
+    if found := _SEXAGESIMAL.fullmatch(text):
+        before, after = ([int(part) for part in side.split(",")] for side in found.groups())
+        value = Fraction(_from_sixties(before + after), 60 ** len(after))
+        plain = f"{_from_sixties(before)};{','.join(map(str, after))}"
+        return Number(value, "sexagesimal", len(after), plain)
+    if decimal == ",":
+        text = text.translate(str.maketrans(".,", ",."))
+    found = _DECIMAL.fullmatch(text.replace("·", "."))
+    if not found or not (found[1] or found[2]):
+        return None
+    whole, tail = re.sub("[, ']", "", found[1]), (found[2] or "").replace(" ", "")
+    places = len(tail) - int(found[3] or 0)
+    value = int(whole + tail) * Fraction(10) ** -places
+    plain = write_decimal(value, places, leading_zero=False)
+    # A zero in front of other digits is no ornament: it may be a slip for another digit.
+    padding = "0" * (len(whole) - len(str(int(whole)))) if whole and not found[3] else ""
+    return Number(value, "decimal", places, padding + plain)
+
+
+def _from_sixties(sixties: list[int]) -> int:
+    return sum(part * 60**power for power, part in enumerate(reversed(sixties)))
+
+
+def write_decimal(value: Fraction, places: int, leading_zero: bool = True) -> str:
+    """`value` must be a whole number of the last place."""
+    places = max(places, 0)
+    digits = str(abs(value.numerator) * 10**places // value.denominator)
+    digits = digits.zfill(places + leading_zero)
+    return "-" * (value < 0) + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
+
+
+@dataclass(frozen=True, slots=True)
+class Precision:
+    """The last place of a cell: 10**-places, 60**-places, or for fractions 1/places."""
+
+    style: Style
+    places: int
+    unit: Fraction
+
+    @property
+    def is_exact(self) -> bool:
+        """Fractions with no common denominator are meant exactly, and have no last place."""
+        return self.style == "fraction" and self.places == EXACT_PARTS
+
+    def write(self, value: Fraction, leading_zero: bool = True) -> str:
+        if self.style == "decimal":
+            return write_decimal(value, self.places, leading_zero)
+        sign = "-" * (value < 0)
+        whole, rest = divmod(abs(value), 1)
+        if self.style == "fraction":
+            return sign + (f"{whole} {rest}" if whole and rest else str(abs(value)))
+        sixtieths = [int(rest * 60**place) % 60 for place in range(1, self.places + 1)]
+        return f"{sign}{whole};{','.join(map(str, sixtieths))}".rstrip(";")
+
+
+@lru_cache(maxsize=1024)
+def precision_of(style: Style, places: int) -> Precision:
+    if style == "fraction":
+        return Precision(style, places, Fraction(1, places))
+    return Precision(style, places, Fraction(10 if style == "decimal" else 60) ** -places)

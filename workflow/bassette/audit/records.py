@@ -1,0 +1,122 @@
+"""An audit as plain records, one for each cell, ready for a table."""
+
+import math
+import re
+from collections.abc import Iterator
+from decimal import Context, Decimal
+from fractions import Fraction
+from typing import Any
+
+from bassette.audit.cells import Audit, Cell
+from bassette.audit.model import Value
+from bassette.audit.rounding import round_to
+
+COLUMNS = {
+    "witness": str,
+    "row": str,
+    "column": str,
+    "printed": str,
+    "exact": str,
+    "rule": str,
+    "expected": str,
+    "nearest": str,
+    "residual": float,
+    "status": str,
+    "diagnosis": str,
+    "note": str,
+    "exact_float": float,
+    "printed_float": float,
+    "unit": float,
+    "step": float,
+    "row_index": int,
+    "column_index": int,
+    "row_argument": str,
+    "column_argument": str,
+    "rank": int,
+    "suspect": bool,
+    "tells_rules_apart": bool,
+    "exact_half": bool,
+}
+_SHOWN_DIGITS = 30
+
+
+def as_float(number: Fraction | None) -> float | None:
+    try:
+        return None if number is None else float(number)
+    except OverflowError:
+        return math.inf if number and number > 0 else -math.inf
+
+
+def exact_text(value: Value | None) -> str | None:
+    """p/q where the value is rational, and otherwise its leading digits."""
+    if value is None:
+        return None
+    if value.exact:
+        return str(value.number)
+    above, below = map(Decimal, value.number.as_integer_ratio())
+    return str(Context(prec=_SHOWN_DIGITS).divide(above, below))
+
+
+def _text(number: Fraction | None) -> str | None:
+    return None if number is None else str(number)
+
+
+def _as_printed(cell: Cell, number: Fraction | None, leading_zero: bool) -> str | None:
+    if number is None or cell.precision is None or cell.precision.is_exact:
+        return exact_text(cell.value)
+    return cell.precision.write(number, leading_zero)
+
+
+def cell_records(audit: Audit) -> Iterator[dict[str, Any]]:
+    table = audit.transcription
+    ranks = {cell: rank for rank, cell in enumerate(audit.faults(), start=1)}
+    leading_zero = not any(re.match(r"[-−]?[.,·]\d", cell.printed) for cell in audit.cells)
+    for cell in audit.cells:
+        value, nearest, part = None, None, Fraction(0)
+        if cell.value:
+            value = cell.value.number
+        if cell.step and value is not None:
+            nearest, part = round_to(value, cell.step, "nearest"), abs(value) / cell.step % 1
+        yield {
+            "witness": table.witness,
+            "row": table.rows[cell.row_index],
+            "column": table.columns[cell.column_index],
+            "printed": cell.printed,
+            "exact": exact_text(cell.value),
+            "rule": cell.rule,
+            "expected": _as_printed(cell, cell.expected, leading_zero),
+            "nearest": _as_printed(cell, nearest, leading_zero),
+            "residual": as_float(cell.residual),
+            "status": cell.status,
+            "diagnosis": cell.diagnosis or None,
+            "note": cell.note or None,
+            "exact_float": as_float(value),
+            "printed_float": as_float(cell.number.value if cell.number else None),
+            "unit": as_float(cell.precision.unit if cell.precision else None),
+            "step": as_float(cell.step),
+            "row_index": cell.row_index,
+            "column_index": cell.column_index,
+            "row_argument": _text(cell.row_argument),
+            "column_argument": _text(cell.column_argument),
+            "rank": ranks.get(cell),
+            "suspect": cell.suspect,
+            "tells_rules_apart": part >= Fraction(1, 2),
+            "exact_half": part == Fraction(1, 2),
+        }
+
+
+def summary(audit: Audit) -> dict[str, Any]:
+    """What is known of the witness as a whole."""
+    table = audit.transcription
+    return {
+        "witness": table.witness,
+        "corner": table.corner,
+        "model": audit.model.description if audit.model else None,
+        "counts": audit.counts(),
+        "notes": table.notes,
+        "findings": [vars(finding) for finding in audit.findings],
+        "scores": [
+            vars(score) | {"columns": [table.columns[j] for j in score.columns]}
+            for score in audit.scores
+        ],
+    }

@@ -1,0 +1,14 @@
+"""One witness of a table, as text."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Transcription:
+    witness: str
+    corner: str  # the heading over the row labels
+    columns: list[str]
+    rows: list[str]
+    cells: list[list[str]]
+    decimal: str = "."
+    notes: list[str] = field(default_factory=list)  # what the reader passed over or assumed

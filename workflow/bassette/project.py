@@ -1,0 +1,50 @@
+"""Where the pipeline's own files are, and which source files each step depends on."""
+
+import ast
+from functools import cache
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+ROOT = PACKAGE.parents[1]
+
+
+def data_folders() -> list[Path]:
+    """Our sources, then the user's. A later folder of the same name replaces an earlier one."""
+    found = {}
+    for parent in (ROOT / "data", Path("data")):
+        for folder in sorted(parent.iterdir()) if parent.is_dir() else []:
+            if folder.is_dir() and not folder.name.startswith((".", "_")):
+                found[folder.name] = folder
+    return [found[name] for name in sorted(found)]
+
+
+def templates() -> list[str]:
+    return sorted(str(path) for path in (PACKAGE / "report" / "templates").glob("[!.]*"))
+
+
+def _source(module: str) -> Path | None:
+    path = PACKAGE.joinpath(*module.split(".")[1:])
+    return next((p for p in (path / "__init__.py", path.with_suffix(".py")) if p.is_file()), None)
+
+
+@cache
+def imports_of(module: str) -> frozenset[str]:
+    """The modules of this package that one of them imports, at the top or inside a function."""
+    source = _source(module)
+    names = set()
+    for node in ast.walk(ast.parse(source.read_bytes())) if source else ():
+        if isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            names |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
+    return frozenset(name for name in names if name.split(".")[0] == "bassette" and _source(name))
+
+
+def code(*modules: str) -> list[str]:
+    """The source files of these modules and all that they import, to list as a rule's inputs."""
+    waiting, reached = [f"bassette.{module}" for module in modules], set()
+    while waiting:
+        if (module := waiting.pop()) not in reached:
+            reached.add(module)
+            waiting += imports_of(module)
+    return sorted(str(_source(module)) for module in reached)

@@ -1,0 +1,1 @@
+"""Figures and pages. They read results and compute none."""

@@ -1,0 +1,44 @@
+"""Every figure by chapter, with its caption and its text for those who can't see it.
+
+Captions say what is drawn. What the figures show is for the computed text to say.
+"""
+
+from typing import NamedTuple
+
+
+class Entry(NamedTuple):
+    caption: str
+    alt: str
+
+
+FIGURES = {
+    "table": {
+        "printed_against_exact": Entry(
+            "Each printed denominator against the exact one. A gross fault would leave the line.",
+            "Scatter plot of printed against exact denominators on logarithmic axes, by column.",
+        ),
+        "residual_map": Entry(
+            "Printed minus exact, in units of the last place, for every cell of the table.",
+            "Grid with the table's rows and columns, each cell shaded and labelled by its residual.",
+        ),
+        "truncation": Entry(
+            "What became of each exact value's fractional part. Cells at one half or more tell "
+            "truncation from rounding to nearest.",
+            "Printed minus exact against the fractional part, over the lines that each rule predicts.",
+        ),
+    },
+    "bassette": {
+        "simulated_against_exact": Entry(
+            "How far each simulated loss lies from the exact one, with its 95% interval.",
+            "Four panels, one for each number of copies, of relative differences with error bars.",
+        ),
+        "convergence": Entry(
+            "The estimate of the cell that needs most deals, as the deals double.",
+            "The running estimate and its 95% band against the number of deals, with the exact loss.",
+        ),
+        "loss_against_face": Entry(
+            "The punter's loss against the face y, with 25 covered cards. Below zero the punter gains.",
+            "Four straight lines of loss against the face, one for each number of copies.",
+        ),
+    },
+}

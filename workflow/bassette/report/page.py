@@ -1,0 +1,68 @@
+"""Fill the templates. Every page is one file that needs no network and no script."""
+
+import base64
+import re
+import textwrap
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from bassette import __version__
+from bassette.report.catalogue import FIGURES
+from bassette.report.results import Results
+
+
+def _data_uri(content: bytes, kind: str) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def _counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count or 'no':{',' if count else ''}} {noun if count == 1 else plural or noun + 's'}"
+
+
+def _percent(share: float, places: int = 2, sign: str = "") -> str:
+    return f"{100 * share:{sign}.{places}f}%".replace("-", "−")
+
+
+def _where(rows: Iterable[dict[str, Any]], **wanted: Any) -> list[dict[str, Any]]:
+    return [row for row in rows if all(row[key] == value for key, value in wanted.items())]
+
+
+def _render(template: str, **context: Any) -> str:
+    pages = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters |= {
+        "counted": _counted,
+        "percent": _percent,
+        "where": _where,
+        "thousands": "{:,.0f}".format,
+        "fixed": lambda number, spec: format(number, spec).replace("-", "−"),
+    }
+    pages.globals |= {"version": __version__, **context}
+    return pages.get_template(template).render()
+
+
+def report_page(results: Results, tables: list[str]) -> str:
+    def picture(name: str) -> str:
+        return _data_uri((results.root / "figures" / f"{name}.svg").read_bytes(), "image/svg+xml")
+
+    figures = {name: entry for chapter in FIGURES.values() for name, entry in chapter.items()}
+    return _render("report.html", results=results, tables=tables, figures=figures, picture=picture)
+
+
+def findings_text(page: str) -> str:
+    """The report's opening list as plain text, so that the terminal says just what the page does."""
+    items = re.findall(r'<li class="finding">(.*?)</li>', page, re.DOTALL)
+    lines = (Markup(item).striptags() for item in items)
+    return "".join(
+        textwrap.fill(line, 96, initial_indent="- ", subsequent_indent="  ") + "\n"
+        for line in lines
+    )

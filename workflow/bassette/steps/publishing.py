@@ -1,0 +1,13 @@
+"""Write the report."""
+
+from pathlib import Path
+
+from bassette.files import write_text
+from bassette.report.page import findings_text, report_page
+from bassette.report.results import Results
+
+
+def report(results: Path, audits: list[Path], page: Path, findings: Path) -> None:
+    html = report_page(Results(results), [path.stem for path in audits])
+    write_text(findings, findings_text(html))
+    write_text(page, html)

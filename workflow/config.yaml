@@ -1,0 +1,18 @@
+# The defaults. To change some, put just those keys in a config.yaml in the folder you run in.
+format_version: 1
+
+# Every simulation derives its random numbers from this.
+seed: 1756
+
+bassette:
+  # The parts of the stake lost on a face, y, for which the exact table is written.
+  faces: [1/3, 1/2, 2/3]
+  simulation:
+    face: 1/2
+    # The table of 1756 stops at 7 covered cards.
+    smallest_stock: 7
+    # Half the width of each cell's 95% interval, as a part of its loss.
+    precision: 0.025
+    min_deals: 1000000
+    # Jobs that share the deals. The results don't depend on it.
+    shards: 1

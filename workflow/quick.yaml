@@ -1,0 +1,5 @@
+# The whole DAG with shallow simulations: snakemake --configfile workflow/quick.yaml
+bassette:
+  simulation:
+    precision: 0.5
+    min_deals: 20000
