@@ -12,8 +12,12 @@ rule all:
     default_target: True
     input:
         "results/report.html",
+        "results/bassette/loss.parquet",
 
 
 include: "workflow/rules/bassette.smk"
+include: "workflow/rules/pharaon.smk"
+include: "workflow/rules/sampling.smk"
 include: "workflow/rules/audit.smk"
+include: "workflow/rules/claims.smk"
 include: "workflow/rules/report.smk"

@@ -5,7 +5,10 @@ import os
 import shutil
 import subprocess
 import sys
+from itertools import combinations
 from pathlib import Path
+
+from bassette.simulate.dealer import play
 
 ROOT = Path(__file__).parents[1]
 TABLE_1756 = ROOT / "data" / "demoivre_1756_bassette" / "table.tsv"
@@ -33,6 +36,11 @@ def refusal(*arguments, **options):
     assert (done.returncode, done.stdout) == (2, "")
     assert len(done.stderr.splitlines()) == 1, done.stderr
     return done.stderr
+
+
+def brute_force(rules, n, k):
+    stocks = [[place in chosen for place in range(n)] for chosen in combinations(range(n), k)]
+    return sum(play(rules, stock, True) for stock in stocks) / len(stocks)
 
 
 class Checkout:

@@ -16,3 +16,16 @@ bassette:
     min_deals: 1000000
     # Jobs that share the deals. The results don't depend on it.
     shards: 1
+  counting:
+    face: 1/2
+    # Packs dealt card by card to check the counters' losses.
+    shuffles: 10000
+
+pharaon:
+  simulation:
+    # The part of the stake lost when both cards of a couple are the punter's.
+    face: 1/2
+    smallest_stock: 4
+    precision: 0.025
+    min_deals: 1000000
+    shards: 1

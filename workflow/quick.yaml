@@ -3,3 +3,9 @@ bassette:
   simulation:
     precision: 0.5
     min_deals: 20000
+  counting:
+    shuffles: 500
+pharaon:
+  simulation:
+    precision: 0.5
+    min_deals: 20000

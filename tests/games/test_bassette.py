@@ -1,17 +1,12 @@
 from fractions import Fraction as F
-from itertools import combinations, product
+from itertools import product
 
 import pytest
 
 from bassette.errors import InputError
 from bassette.games.bassette import DE_MOIVRE, Bassette, loss
 from bassette.games.demoivre import before_the_turn, closed_form
-from bassette.simulate.dealer import play
-
-
-def brute_force(rules, n, k):
-    stocks = [[place in chosen for place in range(n)] for chosen in combinations(range(n), k)]
-    return sum(play(rules, stock, True) for stock in stocks) / len(stocks)
+from support import brute_force
 
 
 @pytest.mark.parametrize("face", [F(0), F(1, 3), F(1, 2), F(2, 3), F(1)])

@@ -53,14 +53,14 @@ def test_a_second_run_does_nothing(built):
 def test_a_change_reruns_just_what_depends_on_it(built, edited):
     assert built.pending("--config", "bassette={faces: [1/4]}") == {
         "bassette_loss",
-        "figures_bassette",
+        "bassette_counting",
         "report_page",
     }
     with edited("workflow/bassette/report/figures/table.py", "Exact denominator", "Exact"):
         assert built.pending() == {"figures_table", "report_page"}
     with edited("workflow/bassette/audit/diagnose.py", "Name the slip", "Name a slip"):
         assert "audit_table" in built.pending()
-        assert "bassette_shard" not in built.pending()
+        assert "banking_shard" not in built.pending()
 
 
 @pytest.mark.parametrize(

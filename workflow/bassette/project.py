@@ -18,6 +18,11 @@ def data_folders() -> list[Path]:
     return [found[name] for name in sorted(found)]
 
 
+def data_file(name: str) -> Path:
+    """The user's copy of one of our data files if there is one, or else ours."""
+    return Path("data", name) if Path("data", name).is_file() else ROOT / "data" / name
+
+
 def templates() -> list[str]:
     return sorted(str(path) for path in (PACKAGE / "report" / "templates").glob("[!.]*"))
 

@@ -1,71 +1,57 @@
-"""Bassette, exactly and by simulation.
+"""Bassette's exact tables, and counting cards at it.
 
 Inputs:  the settings under `bassette`, and `seed`
-Outputs: results/bassette/{loss,fair_face,simulation,convergence}.parquet
+Outputs: results/bassette/{loss,fair_face,counting,counting_simulation}.parquet
 """
-
-SAMPLING = SETTINGS["bassette"]["simulation"]
 
 
 rule bassette_loss:
     input:
         code=code("steps.exact"),
     output:
-        loss="results/bassette/loss.parquet",
-        fair_face="results/bassette/fair_face.parquet",
+        table="results/bassette/loss.parquet",
     params:
         faces=setting("bassette", "faces"),
     log:
         "results/logs/bassette_loss.log",
     shell:
-        "{STEP} exact.bassette --faces {params.faces:q} --loss {output.loss:q}"
-        " --fair-face {output.fair_face:q} 2> {log:q}"
+        "{STEP} exact.bassette --faces {params.faces:q} --table {output.table:q} 2> {log:q}"
 
 
-rule bassette_shard:
+rule bassette_fair_face:
     input:
-        code=code("steps.sampling"),
+        code=code("steps.exact"),
     output:
-        tally="results/shards/bassette/{shard}-of-{shards}.parquet",
-    params:
-        sampling=setting("bassette", "simulation"),
-        seed=setting("seed"),
-    threads: workflow.cores
+        table="results/bassette/fair_face.parquet",
     log:
-        "results/logs/bassette_shard_{shard}-of-{shards}.log",
+        "results/logs/bassette_fair_face.log",
     shell:
-        "{STEP} sampling.deal --game bassette --sampling {params.sampling:q} --seed {params.seed}"
-        " --shard {wildcards.shard} --shards {wildcards.shards} --threads {threads}"
-        " --tally {output.tally:q} 2> {log:q}"
+        "{STEP} exact.fair_faces --table {output.table:q} 2> {log:q}"
 
 
-rule bassette_simulation:
+rule bassette_counting:
     input:
-        code=code("steps.sampling"),
-        tallies=expand(
-            rules.bassette_shard.output.tally,
-            shard=range(1, SAMPLING["shards"] + 1),
-            shards=SAMPLING["shards"],
-        ),
+        code=code("steps.counting"),
     output:
-        table="results/bassette/simulation.parquet",
-    log:
-        "results/logs/bassette_simulation.log",
-    shell:
-        "{STEP} sampling.merge --game bassette --tallies {input.tallies:q} --table {output.table:q}"
-        " 2> {log:q}"
-
-
-rule bassette_convergence:
-    input:
-        code=code("steps.sampling"),
-        simulation=rules.bassette_simulation.output.table,
-    output:
-        table="results/bassette/convergence.parquet",
+        table="results/bassette/counting.parquet",
     params:
+        faces=setting("bassette", "faces"),
+    log:
+        "results/logs/bassette_counting.log",
+    shell:
+        "{STEP} counting.exact --faces {params.faces:q} --table {output.table:q} 2> {log:q}"
+
+
+rule bassette_counting_simulation:
+    input:
+        code=code("steps.counting"),
+    output:
+        table="results/bassette/counting_simulation.parquet",
+    params:
+        counting=setting("bassette", "counting"),
         seed=setting("seed"),
     log:
-        "results/logs/bassette_convergence.log",
+        "results/logs/bassette_counting_simulation.log",
     shell:
-        "{STEP} sampling.converge --simulation {input.simulation:q} --seed {params.seed}"
+        "{STEP} counting.simulate --counting {params.counting:q} --seed {params.seed}"
         " --table {output.table:q} 2> {log:q}"

@@ -7,9 +7,14 @@ Outputs: results/figures/, results/report.html, results/findings.txt
 CHAPTER_INPUTS = {
     "table": ["results/audit/demoivre_1756_bassette.parquet"],
     "bassette": [
-        rules.bassette_loss.output.fair_face,
-        rules.bassette_simulation.output.table,
+        rules.bassette_fair_face.output.table,
+        "results/bassette/simulation.parquet",
         rules.bassette_convergence.output.table,
+    ],
+    "games": [
+        rules.bassette_fair_face.output.table,
+        rules.pharaon_loss.output.table,
+        rules.bassette_counting_simulation.output.table,
     ],
 }
 
@@ -38,7 +43,9 @@ rule report_page:
         figures=[figures(chapter) for chapter in FIGURES],
         drawn_from=list(CHAPTER_INPUTS.values()),
         audits=expand(rules.audit_table.output.table, table=TABLES),
-        loss=rules.bassette_loss.output.loss,
+        claims=rules.claims.output.table,
+        counting=rules.bassette_counting.output.table,
+        pharaon="results/pharaon/simulation.parquet",
         sensitivity=rules.audit_sensitivity.output.table,
     output:
         page="results/report.html",

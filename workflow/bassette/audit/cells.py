@@ -32,6 +32,7 @@ class Cell:
     diagnosis: str = ""
     note: str = ""
     suspect: bool = False
+    attested: bool = True  # false for a gap in a witness that lists only some cells
 
     def recompute(self, model: Model, grid: int) -> None:
         try:
@@ -85,7 +86,7 @@ class Audit:
 
     @property
     def cells(self) -> Iterator[Cell]:
-        return (cell for row in self.grid for cell in row)
+        return (cell for row in self.grid for cell in row if cell.attested)
 
     @property
     def columns(self) -> list[list[Cell]]:

@@ -10,7 +10,16 @@ from bassette.audit.transcription import Transcription
 
 def audit(transcription: Transcription, model: Model) -> Audit:
     grid = [
-        [Cell(i, j, text, read_number(text, transcription.decimal)) for j, text in enumerate(row)]
+        [
+            Cell(
+                i,
+                j,
+                text or "",
+                read_number(text or "", transcription.decimal),
+                attested=text is not None,
+            )
+            for j, text in enumerate(row)
+        ]
         for i, row in enumerate(transcription.cells)
     ]
     result = Audit(transcription, model, grid)

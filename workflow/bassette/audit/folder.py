@@ -28,4 +28,8 @@ def open_folder(path: Path) -> TableFolder:
 
 
 def find_tables(folders: Iterable[Path]) -> dict[str, TableFolder]:
-    return {folder.name: open_folder(folder / "table.yaml") for folder in folders}
+    return {
+        folder.name: open_folder(folder / "table.yaml")
+        for folder in folders
+        if (folder / "table.yaml").is_file()
+    }

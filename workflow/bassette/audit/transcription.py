@@ -9,6 +9,6 @@ class Transcription:
     corner: str  # the heading over the row labels
     columns: list[str]
     rows: list[str]
-    cells: list[list[str]]
+    cells: list[list[str | None]]  # None where a list of cells leaves one out
     decimal: str = "."
     notes: list[str] = field(default_factory=list)  # what the reader passed over or assumed

@@ -6,11 +6,14 @@ from math import comb
 from typing import Self
 
 from bassette.errors import InputError
-from bassette.exact import check_whole
+from bassette.exact import check_whole, to_share
 
 RANKS = 13
 SUITS = 4
 MAX_PACKS = 8
+
+# What the punter forfeits.
+LOSE, NULL, WIN = Fraction(1), Fraction(0), Fraction(-1)
 
 
 class BankingGame(ABC):
@@ -89,5 +92,6 @@ class BankingGame(ABC):
         unfaced, slope = self.loss_line(n, k)
         return -unfaced / slope if slope else None
 
-    def _check_packs(self) -> None:
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "face", to_share(self.face, "The face"))
         check_whole(self.packs, "The number of packs", 1, MAX_PACKS)

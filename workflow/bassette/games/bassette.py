@@ -5,9 +5,7 @@ from fractions import Fraction
 
 from bassette.errors import InputError
 from bassette.exact import Rational, to_share
-from bassette.games.banking import BankingGame
-
-LOSE, NULL, WIN = Fraction(1), Fraction(0), Fraction(-1)
+from bassette.games.banking import LOSE, NULL, WIN, BankingGame
 
 
 @dataclass(frozen=True)
@@ -22,10 +20,6 @@ class Bassette(BankingGame):
     null_first: bool = True
     null_last: bool = True
     packs: int = 1
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "face", to_share(self.face, "The face"))
-        self._check_packs()
 
     def stocks(self) -> list[int]:
         return [*range(3, self.cards, 2), self.cards]
@@ -57,6 +51,7 @@ class Bassette(BankingGame):
 
 
 DE_MOIVRE = Bassette(face=Fraction(1, 2))
+D_ALEMBERT = Bassette(face=Fraction(2, 3))
 
 
 def loss(n: int, k: int, face: Rational = DE_MOIVRE.face) -> Fraction:

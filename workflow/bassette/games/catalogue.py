@@ -4,9 +4,10 @@ from fractions import Fraction
 
 from bassette.errors import InputError, quoted
 from bassette.games.banking import BankingGame
-from bassette.games.bassette import DE_MOIVRE
+from bassette.games.bassette import D_ALEMBERT, DE_MOIVRE
+from bassette.games.pharaon import PHARAON
 
-GAMES: dict[str, BankingGame] = {"bassette": DE_MOIVRE}
+GAMES: dict[str, BankingGame] = {"bassette": DE_MOIVRE, "dalembert": D_ALEMBERT, "pharaon": PHARAON}
 
 
 def game_named(name: str, face: Fraction | None = None) -> BankingGame:

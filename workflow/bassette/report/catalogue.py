@@ -41,4 +41,18 @@ FIGURES = {
             "Four straight lines of loss against the face, one for each number of copies.",
         ),
     },
+    "games": {
+        "bassette_against_pharaon": Entry(
+            "The punter's loss at Pharaon, and at Bassette by d'Alembert's rules and De Moivre's.",
+            "Four panels, one for each number of copies, of three losses against the stock.",
+        ),
+        "advantage_map": Entry(
+            "Who gains at Bassette, for every face and state.",
+            "Four panels in which the curve of the fair face parts the banker's region from the punter's.",
+        ),
+        "counting_at_bassette": Entry(
+            "Three punters' exact losses (lines), and the literal dealer's with 95% intervals (points).",
+            "Loss against covered cards for a blind punter and for the best and the worst choice.",
+        ),
+    },
 }

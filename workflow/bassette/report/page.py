@@ -1,6 +1,7 @@
 """Fill the templates. Every page is one file that needs no network and no script."""
 
 import base64
+import json
 import re
 import textwrap
 from collections.abc import Iterable
@@ -11,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from bassette import __version__
+from bassette.report import mathml
 from bassette.report.catalogue import FIGURES
 from bassette.report.results import Results
 
@@ -43,6 +45,9 @@ def _render(template: str, **context: Any) -> str:
         "counted": _counted,
         "percent": _percent,
         "where": _where,
+        "from_json": json.loads,
+        "as_printed": mathml.as_printed,
+        "modern": mathml.modern,
         "thousands": "{:,.0f}".format,
         "fixed": lambda number, spec: format(number, spec).replace("-", "−"),
     }

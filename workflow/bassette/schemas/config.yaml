@@ -17,3 +17,14 @@ properties:
           precision: {type: number, minimum: 0.0001, maximum: 1}
           min_deals: {type: integer, minimum: 10000, maximum: 1000000000000}
           shards: &shards {type: integer, minimum: 1, maximum: 10000}
+      counting:
+        type: object
+        additionalProperties: false
+        properties:
+          face: *share
+          shuffles: {type: integer, minimum: 100, maximum: 1000000000}
+  pharaon:
+    type: object
+    additionalProperties: false
+    properties:
+      simulation: *sampling

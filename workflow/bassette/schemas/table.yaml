@@ -18,3 +18,4 @@ properties:
         name: {type: string}
   model: {type: string}
   parameters: {type: object, additionalProperties: {format: fraction}}
+  layout: {type: string, enum: [grid, list]}

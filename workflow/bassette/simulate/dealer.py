@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
-from bassette.games.banking import RANKS, BankingGame
+from bassette.games.banking import LOSE, NULL, RANKS, WIN, BankingGame
 from bassette.games.bassette import Bassette
+from bassette.games.pharaon import Pharaon
 from bassette.simulate.statistics import Estimate
 
 
@@ -18,6 +19,8 @@ def play(rules: BankingGame, stock: Sequence[int], backed: int) -> Fraction:
     """Deal out the unseen cards and return what the punter loses on the rank he backed."""
     if isinstance(rules, Bassette):
         return _play_bassette(rules, stock, backed)
+    if isinstance(rules, Pharaon):
+        return _play_pharaon(rules, stock, backed)
     raise TypeError(f"No dealer knows {type(rules).__name__}")
 
 
@@ -25,22 +28,41 @@ def _play_bassette(rules: Bassette, stock: Sequence[int], backed: int) -> Fracti
     cards = list(reversed(stock))
     # The card in view is the banker's, so an odd stock opens by completing its couple.
     if len(cards) % 2 and cards.pop() == backed:
-        return Fraction(0 if rules.null_first else -1)
+        return NULL if rules.null_first else WIN
     first_couple = True
     while cards:
         bankers, punters = cards.pop(), cards.pop()
         if bankers == backed:
-            return rules.face if first_couple else Fraction(1)
+            return rules.face if first_couple else LOSE
         if punters == backed:
-            return Fraction(0 if rules.null_last and not cards else -1)
+            return NULL if rules.null_last and not cards else WIN
         first_couple = False
     raise ValueError("The punter's card is not in the stock")
+
+
+def _play_pharaon(rules: Pharaon, stock: Sequence[int], backed: int) -> Fraction:
+    cards = list(reversed(stock))
+    while cards:
+        bankers, punters = cards.pop(), cards.pop()
+        if bankers == backed:
+            return rules.face if punters == backed and cards else LOSE
+        if punters == backed:
+            return WIN if cards else NULL
+    raise ValueError("The punter's card is not in the stock")
+
+
+def mirror(stock: list[int]) -> list[int]:
+    """Swap the two cards of every whole couple. The mirror is as likely as the stock itself."""
+    start = len(stock) % 2
+    swapped = list(stock)
+    swapped[start::2], swapped[start + 1 :: 2] = stock[start + 1 :: 2], stock[start::2]
+    return swapped
 
 
 def deal_literally(rules: BankingGame, n: int, k: int, deals: int, seed: int) -> Estimate:
     """Shuffle, deal down to n cards, and back a rank of which the seen cards leave k.
 
-    A shuffle that leaves no such rank is thrown in.
+    A shuffle that leaves no such rank is thrown in, so a rare state is slow to reach.
     """
     rules.check_state(n, k)
     generator = random.Random(seed)

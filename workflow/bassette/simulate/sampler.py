@@ -16,7 +16,7 @@ from bassette.exact import check_whole
 from bassette.games.banking import BankingGame
 from bassette.jit import Kernel, inlined
 from bassette.parallel import in_parallel
-from bassette.simulate.dealer import play
+from bassette.simulate.dealer import mirror, play
 from bassette.simulate.statistics import Estimate
 from bassette.simulate.streams import below, random_word, stream_key
 
@@ -89,14 +89,6 @@ def _stock_with(opening: int, n: int, k: int) -> list[int]:
     second = first + (1 if followed else 2)
     places = {first, *range(second, second + k - 1)}
     return [int(place in places) for place in range(n)]
-
-
-def mirror(stock: list[int]) -> list[int]:
-    """Swap the two cards of every whole couple. The mirror is as likely as the stock itself."""
-    start = len(stock) % 2
-    swapped = list(stock)
-    swapped[start::2], swapped[start + 1 :: 2] = stock[start + 1 :: 2], stock[start::2]
-    return swapped
 
 
 def score(rules: BankingGame, n: int, k: int, counts: Counts) -> Estimate:

@@ -25,6 +25,11 @@ class Estimate:
         squares = sum((score - mean) ** 2 * times for score, times in counts.items())
         return cls(deals, float(mean), math.sqrt(squares / (deals * (deals - 1))))
 
+    @property
+    def half_width(self) -> float:
+        """Of the 95% interval."""
+        return Z95 * self.std_error
+
     def z(self, expected: float | Fraction) -> float:
         """How many standard errors the estimate lies above a value."""
         gap = self.estimate - float(expected)

@@ -14,11 +14,12 @@ from bassette.store import write_table
 
 
 def _audits(folder: TableFolder) -> list[Audit]:
-    face = Fraction(folder.settings["parameters"]["y"])
+    face = Fraction(folder.settings.get("parameters", {}).get("y", "1/2"))
     model = DenominatorModel(game_named(folder.settings["model"], face))
     names = [witness.get("name") for witness in folder.settings["witnesses"]]
     return [
-        compare.audit(read_table(*pair), model) for pair in zip(folder.files, names, strict=True)
+        compare.audit(read_table(*pair, folder.settings.get("layout", "grid")), model)
+        for pair in zip(folder.files, names, strict=True)
     ]
 
 

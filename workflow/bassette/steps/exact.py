@@ -1,32 +1,45 @@
 """The exact tables of the banking games."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
-from bassette.games.bassette import DE_MOIVRE
+from bassette.games.banking import BankingGame
+from bassette.games.bassette import D_ALEMBERT, DE_MOIVRE
+from bassette.games.pharaon import PHARAON
 from bassette.store import exact_columns, write_table
 
 
-def bassette(faces: list[str], loss: Path, fair_face: Path) -> None:
-    states = DE_MOIVRE.states()
-    games = [DE_MOIVRE.with_face(Fraction(face)) for face in faces]
-    write_table(
-        loss,
-        (
-            {"face": str(game.face), "face_float": float(game.face), "n": n, "k": k}
+def _losses(game: BankingGame) -> Iterator[dict[str, Any]]:
+    for n, k in game.states():
+        yield (
+            exact_columns("face", game.face)
+            | {"n": n, "k": k}
             | exact_columns("loss", game.loss(n, k))
-            for game in games
-            for n, k in states
-        ),
-    )
-    lines = {state: DE_MOIVRE.loss_line(*state) for state in states}
+        )
+
+
+def bassette(faces: list[str], table: Path) -> None:
     write_table(
-        fair_face,
-        (
+        table, (row for face in faces for row in _losses(DE_MOIVRE.with_face(Fraction(face))))
+    )
+
+
+def pharaon(table: Path) -> None:
+    write_table(table, _losses(PHARAON))
+
+
+def fair_faces(table: Path) -> None:
+    records = []
+    for n, k in DE_MOIVRE.states():
+        unfaced, slope = DE_MOIVRE.loss_line(n, k)
+        records.append(
             {"n": n, "k": k}
             | exact_columns("loss_at_0", unfaced)
             | exact_columns("loss_at_1", unfaced + slope)
             | exact_columns("fair_face", DE_MOIVRE.fair_face(n, k))
-            for (n, k), (unfaced, slope) in lines.items()
-        ),
-    )
+            | exact_columns("de_moivre", DE_MOIVRE.loss(n, k))
+            | exact_columns("d_alembert", D_ALEMBERT.loss(n, k))
+        )
+    write_table(table, records)

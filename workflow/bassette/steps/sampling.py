@@ -48,7 +48,7 @@ def deal(
 
 
 def _record(rules: BankingGame, n: int, k: int, result: Estimate) -> dict[str, Any]:
-    loss, half_width = rules.loss(n, k), Z95 * result.std_error
+    loss, half_width = rules.loss(n, k), result.half_width
     return (
         {"face": str(rules.face), "n": n, "k": k}
         | vars(result)

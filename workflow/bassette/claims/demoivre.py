@@ -1,0 +1,190 @@
+"""Checks of De Moivre's Problem XIII."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import pairwise
+
+from sympy import Expr
+
+from bassette.claims import algebra
+from bassette.claims.algebra import Scheme, identical, n, p, rational, read, tidy, y
+from bassette.claims.ranking import ranking
+from bassette.claims.record import Check, Outcome, Part, Record, over_cases
+from bassette.errors import InputError
+from bassette.games.bassette import DE_MOIVRE
+
+
+def _sizes(k: int) -> list[int]:
+    """Every odd number of covered cards that can hold k copies."""
+    if not 1 <= k <= DE_MOIVRE.copies:
+        raise InputError(f"copies must be from 1 to {DE_MOIVRE.copies}.")
+    return [size for size, copies in DE_MOIVRE.states() if copies == k and size % 2]
+
+
+def _domain(k: int) -> str:
+    sizes = _sizes(k)
+    return f"symbolically for any n and y, and at each odd N from {sizes[0]} to {sizes[-1]}"
+
+
+def _mismatches(
+    claimed: Expr, true_at: Callable[[int], Expr | None], sizes: list[int]
+) -> list[str]:
+    found = []
+    for size in sizes:
+        says, is_ = claimed.subs(n, size), true_at(size)
+        if is_ is not None and not identical(says, is_):
+            found.append(f"N = {size}, where it gives {says} and the rules give {is_}")
+    return found
+
+
+def _add_part(outcome: Outcome, part: Part, mismatches: list[str]) -> None:
+    """A failed identity makes the statement wrong. Small stocks that escape one are exceptions."""
+    outcome.parts.append(part)
+    if part.holds:
+        outcome.exceptions += [f"{part.name} at {case}" for case in mismatches]
+    elif not outcome.refuted_by:
+        outcome.refuted_by = mismatches[0] if mismatches else "any stock larger than one pack"
+        outcome.correction = f"{part.name} = {part.derived}{part.derived_words}"
+
+
+def _summarised(outcome: Outcome) -> Outcome:
+    outcome.printed = "; ".join(part.printed + part.printed_words for part in outcome.parts)
+    outcome.computed = "; ".join(
+        f"{part.name} = {part.derived}{part.derived_words}" for part in outcome.parts
+    )
+    return outcome
+
+
+def _check_formula(outcome: Outcome, formula: Record, k: int) -> None:
+    quantity, nth = formula.text("quantity"), formula.whole("nth") if "nth" in formula else 1
+    face = rational(formula.number("face")) if "face" in formula else y
+    name = quantity + f" {nth}" * ("nth" in formula) + f" at y = {face}" * ("face" in formula)
+
+    def true_at(size: int | None) -> Expr | None:
+        value = Scheme(k, size).quantity(quantity, nth)
+        return None if value is None else value.subs(y, face)
+
+    claimed, derived = (
+        read(formula.text("reading")).subs({p: Scheme(k).pairs, y: face}),
+        true_at(None),
+    )
+    holds = identical(claimed, derived)
+    part = Part(name, formula.text("printed"), formula.text("reading"), tidy(derived), holds)
+    _add_part(outcome, part, _mismatches(claimed, true_at, _sizes(k)))
+
+
+def formulas(record: Record) -> Outcome:
+    k = record.whole("copies")
+    outcome = Outcome("", "", _domain(k))
+    for formula in record.parts("parts"):
+        _check_formula(outcome, formula, k)
+    return _summarised(outcome)
+
+
+def _payment(forfeit: Expr) -> str:
+    if forfeit == 0:
+        return "winning 0"
+    return f"winning {-forfeit}" if forfeit.is_negative else f"losing {forfeit}"
+
+
+def _line_at(scheme: Scheme, label: str) -> tuple[Expr, Expr]:
+    place = scheme.last_place if label == "*" else int(label)
+    return scheme.chances(place), scheme.forfeit(place)
+
+
+def scheme(record: Record) -> Outcome:
+    """A numbered line is a place before the last one, and the starred line is the last."""
+    k = record.whole("copies")
+    outcome = Outcome("", "", _domain(k))
+    for label, printed, reading, direction, amount in record.items("lines"):
+        if direction not in ("winning", "losing"):
+            raise InputError(f"line {label} must say winning or losing.")
+        chances, forfeit = read(reading), read(amount) * (1 if direction == "losing" else -1)
+        failures = []
+        for size in _sizes(k):
+            case = Scheme(k, size)
+            if label == "*" or int(label) < case.last_place:
+                count, taken = _line_at(case, label)
+                if not (identical(chances.subs(n, size), count) and identical(forfeit, taken)):
+                    failures.append(
+                        f"N = {size}, where the rules give {count} for {_payment(taken)}"
+                    )
+        count, taken = _line_at(Scheme(k), label)
+        holds = identical(chances, count) and identical(forfeit, taken)
+        derived = reading if identical(chances, count) else tidy(count)
+        words = f" for {direction} {amount}", f" for {_payment(taken)}"
+        name = "last line" if label == "*" else f"line {label}"
+        _add_part(outcome, Part(name, printed, reading, derived, holds, *words), failures)
+    return _summarised(outcome)
+
+
+def before_turn(record: Record) -> Outcome:
+    face, about = record.number("face"), record.number("about")
+    rules = DE_MOIVRE.with_face(face)
+    exact = rules.loss(rules.cards, rules.copies)
+    claimed, derived = (
+        read(record.text("reading")),
+        algebra.loss_before_the_turn().subs(y, rational(face)),
+    )
+    outcome = Outcome(
+        "", "", f"symbolically for any even pack with four copies at y = {face}, and at 52 cards"
+    )
+    part = Part(
+        "loss",
+        record.text("printed"),
+        record.text("reading"),
+        tidy(derived),
+        identical(claimed, derived),
+    )
+    _add_part(outcome, part, _mismatches(claimed, lambda _: rational(exact), [rules.cards]))
+    close = abs(1 / about - 1 / exact) < 1
+    rough = Part(
+        "loss at 52 cards",
+        f"about [{about.numerator}]/[{about.denominator}]",
+        str(about),
+        str(exact),
+        close,
+    )
+    _add_part(outcome, rough, [] if close else [f"52 cards, where it is 1/{float(1 / exact):.2f}"])
+    return _summarised(outcome)
+
+
+def example(record: Record) -> Outcome:
+    size, k = DE_MOIVRE.covered(record.whole("stock")), record.whole("copies")
+    outcome = Outcome("", "", f"exactly, at N = {size} and k = {k}")
+    for case in record.parts("losses"):
+        exact, printed = (
+            DE_MOIVRE.with_face(case.number("face")).loss(size, k),
+            case.number("printed"),
+        )
+        part = Part(
+            f"loss at y = {case.text('face')}",
+            case.text("printed"),
+            str(printed),
+            str(exact),
+            printed == exact,
+        )
+        _add_part(outcome, part, [] if part.holds else [f"N = {size}, where the loss is {exact}"])
+    return _summarised(outcome)
+
+
+def fewer_cards(record: Record) -> Outcome:
+    rules = DE_MOIVRE.with_face(record.number("face"))
+    losses: dict[int, list[tuple[int, Fraction]]] = {}
+    for size, k in rules.states():
+        losses.setdefault(k, []).append((size, rules.loss(size, k)))
+    steps = sorted(
+        (small, k, large) for k, column in losses.items() for small, large in pairwise(column)
+    )
+    cases = [
+        (fewer > more, f"k = {k}, where N = {small} loses {fewer} and N = {large} loses {more}")
+        for (small, fewer), k, (large, more) in steps
+    ]
+    domain = f"each step from one N to the next, from 3 to 52, for each k, at y = {rules.face}"
+    return over_cases("", domain, cases)
+
+
+CHECKS: dict[str, Check] = {
+    check.__name__: check
+    for check in (formulas, scheme, before_turn, example, fewer_cards, ranking)
+}

@@ -1,0 +1,33 @@
+"""Verdicts on the sources' statements.
+
+Inputs:  data/<source>/claims.yaml
+Outputs: results/claims/*.parquet, and all of them together in results/claims.parquet
+"""
+
+
+rule claims_old_texts:
+    input:
+        code=code("steps.old_claims"),
+        demoivre=project.data_file("demoivre_1756_bassette/claims.yaml"),
+        dalembert=project.data_file("dalembert_1752_bassette/claims.yaml"),
+    output:
+        table="results/claims/old_texts.parquet",
+    log:
+        "results/logs/claims_old_texts.log",
+    shell:
+        "{STEP} old_claims.judge --demoivre-claims {input.demoivre:q}"
+        " --dalembert-claims {input.dalembert:q} --table {output.table:q} 2> {log:q}"
+
+
+rule claims:
+    input:
+        code=code("steps.collecting"),
+        parts=[
+            rules.claims_old_texts.output.table,
+        ],
+    output:
+        table="results/claims.parquet",
+    log:
+        "results/logs/claims.log",
+    shell:
+        "{STEP} collecting.claims --parts {input.parts:q} --table {output.table:q} 2> {log:q}"

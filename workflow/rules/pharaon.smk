@@ -1,0 +1,15 @@
+"""Pharaon's exact table.
+
+Outputs: results/pharaon/loss.parquet
+"""
+
+
+rule pharaon_loss:
+    input:
+        code=code("steps.exact"),
+    output:
+        table="results/pharaon/loss.parquet",
+    log:
+        "results/logs/pharaon_loss.log",
+    shell:
+        "{STEP} exact.pharaon --table {output.table:q} 2> {log:q}"

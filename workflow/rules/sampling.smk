@@ -1,0 +1,60 @@
+"""Simulations of Bassette and Pharaon, in shards.
+
+Inputs:  the settings under `<game>.simulation`, and `seed`
+Outputs: results/<game>/simulation.parquet, results/bassette/convergence.parquet
+"""
+
+
+wildcard_constraints:
+    game="bassette|pharaon",
+
+
+def banking_tallies(wildcards):
+    shards = SETTINGS[wildcards.game]["simulation"]["shards"]
+    pattern = rules.banking_shard.output.tally
+    return expand(pattern, game=wildcards.game, shard=range(1, shards + 1), shards=shards)
+
+
+rule banking_shard:
+    input:
+        code=code("steps.sampling"),
+    output:
+        tally="results/shards/{game}/{shard}-of-{shards}.parquet",
+    params:
+        sampling=lambda wildcards: json.dumps(SETTINGS[wildcards.game]["simulation"]),
+        seed=setting("seed"),
+    threads: workflow.cores
+    log:
+        "results/logs/{game}_shard_{shard}-of-{shards}.log",
+    shell:
+        "{STEP} sampling.deal --game {wildcards.game} --sampling {params.sampling:q}"
+        " --seed {params.seed} --shard {wildcards.shard} --shards {wildcards.shards}"
+        " --threads {threads} --tally {output.tally:q} 2> {log:q}"
+
+
+rule banking_simulation:
+    input:
+        code=code("steps.sampling"),
+        tallies=banking_tallies,
+    output:
+        table="results/{game}/simulation.parquet",
+    log:
+        "results/logs/{game}_simulation.log",
+    shell:
+        "{STEP} sampling.merge --game {wildcards.game} --tallies {input.tallies:q}"
+        " --table {output.table:q} 2> {log:q}"
+
+
+rule bassette_convergence:
+    input:
+        code=code("steps.sampling"),
+        simulation="results/bassette/simulation.parquet",
+    output:
+        table="results/bassette/convergence.parquet",
+    params:
+        seed=setting("seed"),
+    log:
+        "results/logs/bassette_convergence.log",
+    shell:
+        "{STEP} sampling.converge --simulation {input.simulation:q} --seed {params.seed}"
+        " --table {output.table:q} 2> {log:q}"
