@@ -1,4 +1,5 @@
 import re
+import shutil
 from fractions import Fraction
 
 import pandas as pd
@@ -6,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from bassette.report.catalogue import FIGURES
-from support import python
+from support import ROOT, python
 
 TABLE = "data/demoivre_1756_bassette/table.tsv"
 
@@ -96,3 +97,16 @@ def test_an_edited_cell_reaches_the_report(built, edited):
     assert built.snakemake().returncode == 0
     assert "reads 1744 where 1474 is expected" in page
     assert "has no misprint" not in page
+
+
+def test_a_folder_under_data_joins_the_report(built):
+    folder = shutil.copytree(ROOT / "docs/example", built.root / "data" / "intérêt composé")
+    try:
+        assert built.snakemake().returncode == 0
+        page = (built.results / "report.html").read_text("utf-8")
+    finally:
+        shutil.rmtree(folder)
+    assert "The amount of £1" in page and "two digits exchanged" in page
+    assert len(pd.read_parquet(built.results / "audit/intérêt composé.parquet")) == 160
+    assert built.snakemake().returncode == 0
+    assert "The amount of £1" not in (built.results / "report.html").read_text("utf-8")

@@ -1,7 +1,7 @@
 """Parquet results, each stamped with a format version."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from itertools import islice
 from pathlib import Path
@@ -61,7 +61,13 @@ def read_about(path: Path) -> dict[str, Any]:
     return json.loads(stamp[b"bassette"])
 
 
-def read_records(path: Path) -> list[dict[str, Any]]:
+def stream_records(path: Path) -> Iterator[dict[str, Any]]:
     read_about(path)
     with path.open("rb") as source:
-        return pq.ParquetFile(source).read().to_pylist()
+        table = pq.ParquetFile(source)
+        for group in range(table.num_row_groups):
+            yield from table.read_row_group(group, use_threads=False).to_pylist()
+
+
+def read_records(path: Path) -> list[dict[str, Any]]:
+    return list(stream_records(path))

@@ -10,6 +10,7 @@ from bassette.audit.numbers import Number, Precision
 from bassette.audit.transcription import Transcription
 
 STATUSES = ("exact", "rounded", "blank", "last_digit", "error", "missing", "illegible", "unchecked")
+SOUND = ("exact", "rounded", "blank")
 FAULTS = ("error", "missing", "illegible")
 FLAGGED = (*FAULTS, "last_digit")
 
@@ -44,7 +45,7 @@ class Cell:
 
     @property
     def comparable(self) -> bool:
-        return self.number is not None and self.value is not None
+        return self.number is not None and self.value is not None and self.obstacle is None
 
     @property
     def residual(self) -> Fraction | None:
@@ -76,6 +77,21 @@ class RuleScore:
     survives: bool
 
 
+@dataclass(frozen=True)
+class Recovered:
+    """The interval of a parameter that explains the most cells, of one column or of all."""
+
+    name: str
+    column: str | None
+    low: float
+    high: float
+    rule: str
+    explained: int
+    cells: int
+    adopted: str  # the value that the audit goes on with
+    explained_by_adopted: int
+
+
 @dataclass
 class Audit:
     transcription: Transcription
@@ -83,6 +99,7 @@ class Audit:
     grid: list[list[Cell]]
     findings: list[Finding] = field(default_factory=list)
     scores: list[RuleScore] = field(default_factory=list)
+    recovered: list[Recovered] = field(default_factory=list)
 
     @property
     def cells(self) -> Iterator[Cell]:

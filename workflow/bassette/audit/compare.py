@@ -1,35 +1,120 @@
 """Audit one witness: read its cells, recompute them, and judge them."""
 
-from bassette.audit.cells import Audit, Cell
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from bassette.audit.cells import Audit, Cell, Finding
+from bassette.audit.differences import flag_suspects
+from bassette.audit.fit import Search, recover
+from bassette.audit.formulas.formula import Formula
+from bassette.audit.formulas.function import Function
 from bassette.audit.judge import judge
-from bassette.audit.model import Model
+from bassette.audit.labels import numbers_in
+from bassette.audit.model import Model, Uncomputable
 from bassette.audit.numbers import read_number
-from bassette.audit.precision import assign_precision, boundary_grid
+from bassette.audit.precision import assign_precision
+from bassette.audit.structure import find_misplaced
 from bassette.audit.transcription import Transcription
+from bassette.audit.trial import Argument, Trial
+from bassette.errors import quoted
+from bassette.exact import Rational, to_fraction
+
+_SAMPLE = 12
 
 
-def audit(transcription: Transcription, model: Model) -> Audit:
-    grid = [
+def audit(
+    table: Transcription,
+    model: Model | str | Callable[..., Any] | None = None,
+    *,
+    labels: Mapping[str, Rational] | None = None,
+    fit: str | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> Audit:
+    """Compare a transcription with a formula, a function of (row, col), or a model.
+
+    With none of them, flag suspects by finite differences. `labels` maps odd labels to their
+    numbers. `fit` names a parameter to recover from the table, as `y` or `y=0:1`.
+    """
+    search = None if fit is None else Search.parse(fit)
+    unknown = {search.name: None} if search else {}
+    if isinstance(model, str):
+        model = Formula(model, unknown)
+    elif callable(model):
+        model = Function(model, unknown)
+    result = Audit(table, model, _read_cells(table))
+    assign_precision(result.columns)
+    given = {
+        label: [to_fraction(value, f"The label {quoted(label)}")]
+        for label, value in (labels or {}).items()
+    }
+    rows, columns = (
+        [given.get(label) or numbers_in(label, table.decimal) for label in axis]
+        for axis in (table.rows, table.columns)
+    )
+    for cell in (cell for row in result.grid for cell in row):
+        cell.row_argument = max(rows[cell.row_index], default=None)
+        cell.column_argument = max(columns[cell.column_index], default=None)
+    if model is None:
+        flag_suspects(result)
+        return result
+    models = recover(result, model, search) if search else [model] * len(columns)
+    trial = Trial(result.columns, models)
+    doubtful = _settle_labels(result, trial, rows, columns)
+    for row in result.grid:
+        for cell in row:
+            trial.place(cell, cell.row_argument, cell.column_argument)
+        if progress:
+            progress(len(row))
+    for cell, label in doubtful.items():
+        advice = (
+            f"the label {quoted(label)} holds several numbers and none fits; settle it with --label"
+        )
+        cell.value, cell.obstacle = None, Uncomputable(advice)
+    find_misplaced(result, trial)
+    judge(result)
+    return result
+
+
+def _read_cells(table: Transcription) -> list[list[Cell]]:
+    return [
         [
             Cell(
-                i,
-                j,
-                text or "",
-                read_number(text or "", transcription.decimal),
-                attested=text is not None,
+                i, j, text or "", read_number(text or "", table.decimal), attested=text is not None
             )
             for j, text in enumerate(row)
         ]
-        for i, row in enumerate(transcription.cells)
+        for i, row in enumerate(table.cells)
     ]
-    result = Audit(transcription, model, grid)
-    assign_precision(result.columns)
-    boundaries = boundary_grid(list(result.cells))
-    for cell in result.cells:
-        row = read_number(transcription.rows[cell.row_index])
-        column = read_number(transcription.columns[cell.column_index])
-        cell.row_argument = row.value if row else None
-        cell.column_argument = column.value if column else None
-        cell.recompute(model, boundaries)
-    judge(result)
-    return result
+
+
+def _settle_labels(
+    result: Audit, trial: Trial, rows: list[list[Fraction]], columns: list[list[Fraction]]
+) -> dict[Cell, str]:
+    """Of several numbers in a label, take the one that its cells fit. Returns the cells left in doubt."""
+    table, chosen = result.transcription, []
+    doubtful: dict[Cell, str] = {}
+
+    def fits(cell: Cell, by_row: bool, number: Fraction) -> bool:
+        others: list[Argument] = [*(columns[cell.column_index] if by_row else rows[cell.row_index])]
+        pairs = ((number, other) if by_row else (other, number) for other in others or [None])
+        return any(trial.fits(cell, *pair) for pair in pairs)
+
+    axes = ((False, columns, table.columns, result.columns), (True, rows, table.rows, result.grid))
+    for by_row, options, labels, lines in axes:
+        for numbers, label, cells in zip(options, labels, lines, strict=True):
+            if len(numbers) < 2:
+                continue
+            sample = cells[:: max(1, len(cells) // _SAMPLE)]
+            support, number = max((sum(fits(c, by_row, x) for c in sample), x) for x in numbers)
+            if not support:
+                doubtful |= dict.fromkeys(cells, label)
+                continue
+            chosen.append(f"{quoted(label)} as {number}")
+            for cell in cells:
+                setattr(cell, "row_argument" if by_row else "column_argument", number)
+    if chosen:
+        listed = ", ".join(chosen[:_SAMPLE]) + ", …" * (len(chosen) > _SAMPLE)
+        text = f"Labels with several numbers are read by the one that fits their cells: {listed}."
+        result.findings.append(Finding("labels", text))
+    return doubtful

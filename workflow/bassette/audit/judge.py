@@ -55,7 +55,7 @@ def _status(cell: Cell) -> tuple[str, str]:
     if cell.number is None:
         if not is_blank(cell.printed):
             return "illegible", "not a number"
-        if cell.value:
+        if cell.value and not cell.obstacle:
             return "missing", "a value exists but none is printed"
         if cell.obstacle is None or isinstance(cell.obstacle, Undefined):
             return "blank", ""

@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any
 
 from bassette.audit.cells import Audit, Cell
 from bassette.audit.model import Value
-from bassette.audit.rounding import round_to
+from bassette.audit.rounding import family, round_to
 
 COLUMNS = {
     "witness": str,
@@ -61,16 +61,25 @@ def _text(number: Fraction | None) -> str | None:
     return None if number is None else str(number)
 
 
-def _as_printed(cell: Cell, number: Fraction | None, leading_zero: bool) -> str | None:
-    if number is None or cell.precision is None or cell.precision.is_exact:
-        return exact_text(cell.value)
-    return cell.precision.write(number, leading_zero)
+class Writer:
+    """Writes numbers as one witness does."""
+
+    def __init__(self, audit: Audit) -> None:
+        self.leading_zero = not any(re.match(r"[-−]?[.,·]\d", cell.printed) for cell in audit.cells)
+
+    def write(self, cell: Cell, number: Fraction | None) -> str | None:
+        if number is None or cell.precision is None or cell.precision.is_exact:
+            return exact_text(cell.value)
+        return cell.precision.write(number, self.leading_zero)
+
+    def expected(self, cell: Cell) -> str | None:
+        return self.write(cell, cell.expected)
 
 
 def cell_records(audit: Audit) -> Iterator[dict[str, Any]]:
     table = audit.transcription
     ranks = {cell: rank for rank, cell in enumerate(audit.faults(), start=1)}
-    leading_zero = not any(re.match(r"[-−]?[.,·]\d", cell.printed) for cell in audit.cells)
+    writer = Writer(audit)
     for cell in audit.cells:
         value, nearest, part = None, None, Fraction(0)
         if cell.value:
@@ -84,8 +93,8 @@ def cell_records(audit: Audit) -> Iterator[dict[str, Any]]:
             "printed": cell.printed,
             "exact": exact_text(cell.value),
             "rule": cell.rule,
-            "expected": _as_printed(cell, cell.expected, leading_zero),
-            "nearest": _as_printed(cell, nearest, leading_zero),
+            "expected": writer.expected(cell),
+            "nearest": writer.write(cell, nearest),
             "residual": as_float(cell.residual),
             "status": cell.status,
             "diagnosis": cell.diagnosis or None,
@@ -105,6 +114,39 @@ def cell_records(audit: Audit) -> Iterator[dict[str, Any]]:
         }
 
 
+def all_records(audits: Iterable[Audit]) -> Iterator[dict[str, Any]]:
+    return (record for audit in audits for record in cell_records(audit))
+
+
+def rounding_summary(audit: Audit) -> list[str]:
+    """A sentence for each group of columns that share a rule and a step."""
+    labels, sentences = audit.transcription.columns, []
+    open_rules: dict[int, dict[str, None]] = {}
+    for score in (score for score in audit.scores if score.survives):
+        for j in score.columns:
+            open_rules.setdefault(j, {})[family(score.rule)] = None
+    groups: dict[str, list[int]] = {}
+    for j, column in enumerate(audit.columns):
+        cells = [cell for cell in column if cell.comparable]
+        steps = {
+            c.step: c.precision
+            for c in cells
+            if c.step and c.precision and not c.precision.is_exact
+        }
+        if steps:
+            written = [
+                precision.write(step) for step, precision in sorted(steps.items(), reverse=True)
+            ]
+            size = written[0] if len(written) == 1 else f"{written[0]} to {written[-1]}"
+            undecided = f" (the evidence doesn't decide among {', '.join(open_rules[j])})"
+            rule = cells[0].rule + undecided * (len(open_rules[j]) > 1)
+            groups.setdefault(f"{rule}, in steps of {size}", []).append(j)
+    for text, indices in groups.items():
+        names = ", ".join(labels[j] for j in indices[:8]) + ", …" * (len(indices) > 8)
+        sentences.append(f"Rounding{f' under {names}' * (len(groups) > 1)}: {text}.")
+    return sentences
+
+
 def summary(audit: Audit) -> dict[str, Any]:
     """What is known of the witness as a whole."""
     table = audit.transcription
@@ -114,6 +156,9 @@ def summary(audit: Audit) -> dict[str, Any]:
         "model": audit.model.description if audit.model else None,
         "counts": audit.counts(),
         "notes": table.notes,
+        "rounding": rounding_summary(audit),
+        "parameters": [vars(fit) for fit in audit.recovered],
+        "columns": table.columns,
         "findings": [vars(finding) for finding in audit.findings],
         "scores": [
             vars(score) | {"columns": [table.columns[j] for j in score.columns]}

@@ -93,13 +93,16 @@ class _Step:
 
 def _coarse_steps(cells: list[Cell]) -> list[_Step]:
     """Steps that nearly all the printed values keep to."""
-    counted = [c.number.value // c.precision.unit for c in cells if c.number and c.precision]
-    precision = cells[0].precision
-    assert precision
+    printed = [
+        (cell.number.value, cell.precision) for cell in cells if cell.number and cell.precision
+    ]
+    if not printed:
+        return []
+    counted, precision = [value // last.unit for value, last in printed], printed[0][1]
     steps = [
         _Step(multiple)
         for multiple in _COARSE_MULTIPLES[precision.style]
-        if 5 * sum(units % multiple == 0 for units in counted) >= 4 * len(cells)
+        if 5 * sum(units % multiple == 0 for units in counted) >= 4 * len(counted)
     ]
     if precision.unit == 1:
         figures = sorted(len(str(abs(units)).rstrip("0")) for units in counted)
@@ -107,11 +110,17 @@ def _coarse_steps(cells: list[Cell]) -> list[_Step]:
     return steps
 
 
+def coarsest_multiple(column: list[Cell]) -> int:
+    """The step that a column seems to keep to, in last places, before anything is recomputed."""
+    # Twos are left out: too many exact tables are all even.
+    return max((step.multiple for step in _coarse_steps(column) if step.multiple > 2), default=1)
+
+
 def _column_matches(column: list[Cell]) -> Matches:
     """Settle a column's step, and say which of its cells each rule explains at that step."""
     cells = [cell for cell in column if cell.comparable]
     step, matches = _Step(), _matches(cells, _Step().of)
-    for coarse in _coarse_steps(cells) if cells else []:
+    for coarse in _coarse_steps(cells):
         rival = _matches(cells, coarse.of)
         if _beats(_best(rival), _best(matches), lead=3):
             step, matches = coarse, rival

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from bassette import __version__
-from bassette.cli import banking, pipeline
+from bassette.cli import audit, banking, pipeline
 from bassette.errors import exit_cleanly
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
 app.command(context_settings=pipeline.PASS_FLAGS_ON)(pipeline.run)
 app.command(context_settings=banking.NEGATIVE_NUMBERS)(banking.loss)
 app.command(context_settings=banking.NEGATIVE_NUMBERS)(banking.simulate)
+app.command()(audit.audit)
 
 
 def _show_version(asked: bool) -> None:

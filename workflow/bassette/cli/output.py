@@ -1,7 +1,8 @@
 """Printing, for people and for programs."""
 
 import json
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import StrEnum
 from typing import Annotated, Any
@@ -14,17 +15,48 @@ class Format(StrEnum):
     json = "json"
 
 
+class TableFormat(StrEnum):
+    text = "text"
+    json = "json"
+    csv = "csv"
+
+
+TableFormatOption = Annotated[
+    TableFormat, typer.Option("--format", help="For people, or for programs.")
+]
 FormatOption = Annotated[Format, typer.Option("--format", help="For people, or for programs.")]
 SeedOption = Annotated[int, typer.Option(help="The same seed gives the same numbers.")]
 ThreadsOption = Annotated[int | None, typer.Option(help="Default: all cores.")]
 
 
+def _finite(item: Any) -> Any:
+    """JSON has no infinity."""
+    if isinstance(item, dict):
+        return {key: _finite(value) for key, value in item.items()}
+    if isinstance(item, list):
+        return [_finite(value) for value in item]
+    return None if isinstance(item, float) and not math.isfinite(item) else item
+
+
+def print_json(record: Any) -> None:
+    print(json.dumps(_finite(record)))
+
+
+def print_csv(heads: list[str], records: Iterable[Mapping[str, Any]]) -> None:
+    from bassette.audit.export import csv_text
+
+    print(csv_text(heads, ([record[head] for head in heads] for record in records)), end="")
+
+
 def show(style: str, record: Any, text: str) -> None:
-    print(json.dumps(record) if style == "json" else text)
+    if style == "json":
+        print_json(record)
+    else:
+        print(text)
 
 
 @contextmanager
-def progress_bar(task: str, total: int) -> Iterator[Callable[[int], None]]:
+def progress_bar(task: str, total: int | None = None) -> Iterator[Callable[..., None]]:
     """Yields the function that advances it. It shows on standard error, if that is a terminal."""
     from rich.console import Console
     from rich.progress import Progress
@@ -32,4 +64,4 @@ def progress_bar(task: str, total: int) -> Iterator[Callable[[int], None]]:
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task(task, total=total)
-        yield lambda amount: progress.advance(bar, amount)
+        yield lambda amount, total=total: progress.update(bar, advance=amount, total=total)

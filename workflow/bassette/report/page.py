@@ -63,6 +63,13 @@ def report_page(results: Results, tables: list[str]) -> str:
     return _render("report.html", results=results, tables=tables, figures=figures, picture=picture)
 
 
+def audit_page(table: Path) -> str:
+    results = Results(table.parent)
+    return _render(
+        "audit.html", about=results.about(table.stem), cells=results.shown_cells(table.stem)
+    )
+
+
 def findings_text(page: str) -> str:
     """The report's opening list as plain text, so that the terminal says just what the page does."""
     items = re.findall(r'<li class="finding">(.*?)</li>', page, re.DOTALL)

@@ -3,10 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bassette.store import read_about, read_records
+from bassette.store import read_about, read_records, stream_records
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_LONGEST_SHOWN = 40
 
 
 class Results:
@@ -23,6 +25,13 @@ class Results:
 
     def about(self, name: str) -> dict[str, Any]:
         return read_about(self.path(name))
+
+    def shown_cells(self, name: str) -> list[dict[str, Any]]:
+        """An audit's rows, less the exact values too long to show, which could fill the memory."""
+        return [
+            row | {"exact": row["exact"] and row["exact"][:_LONGEST_SHOWN]}
+            for row in stream_records(self.path(name))
+        ]
 
     def frame(self, name: str) -> "pd.DataFrame":
         import pandas as pd

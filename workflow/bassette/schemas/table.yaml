@@ -1,6 +1,7 @@
+# `shorthand` lets plain text stand for a list of one, or for a set with just that key.
 type: object
 additionalProperties: false
-required: [format_version, witnesses, model]
+required: [format_version, witnesses]
 properties:
   format_version: {type: integer, enum: [1]}
   title: {type: string}
@@ -8,14 +9,28 @@ properties:
   provenance: {type: string}
   witnesses:
     type: array
+    shorthand: true
     minItems: 1
     items:
       type: object
+      shorthand: file
       additionalProperties: false
       required: [file]
       properties:
         file: {type: string}
         name: {type: string}
+        layout: &layout {type: string, enum: [grid, list]}
+        delimiter: &delimiter {type: string}
+        decimal: &decimal {type: string, enum: [point, comma, ".", ","]}
+        sheet: &sheet {type: string}
+        header_line: &header_line {type: integer, minimum: 1}
   model: {type: string}
+  formula: {type: string}
   parameters: {type: object, additionalProperties: {format: fraction}}
-  layout: {type: string, enum: [grid, list]}
+  fit: {type: string}
+  labels: {type: object, additionalProperties: {format: fraction}}
+  layout: *layout
+  delimiter: *delimiter
+  decimal: *decimal
+  sheet: *sheet
+  header_line: *header_line

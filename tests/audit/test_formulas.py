@@ -1,0 +1,136 @@
+import math
+from fractions import Fraction as F
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bassette.audit.formulas.formula import Formula
+from bassette.audit.model import Uncomputable, Undefined
+from bassette.errors import InputError
+
+
+def value(text, row=3, col=5, grid=2 * 10**6):
+    return Formula(text).value(F(row), F(col), grid)
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ("0.1 + 0.2", F(3, 10)),
+        ("-2^2 + row % 2", -3),
+        ("binomial(col, row) * factorial(row)", 60),
+        ("sum(1/k, k, 1, row) + product(k, k, 1, 0)", F(17, 6)),
+        ("sin(radians(30))", F(1, 2)),
+        ("log10(1000) + floor(sqrt(2)**2) + cbrt(-8)", 3),
+        ("cos(pi/2) + max(row, col, 4)", 5),
+    ],
+)
+def test_exact_values(text, expected):
+    assert value(text) == (expected, True)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "sqrt",
+        "exp",
+        "log",
+        "sin",
+        "cos",
+        "tan",
+        "asin",
+        "acos",
+        "atan",
+        "sinh",
+        "cosh",
+        "tanh",
+        "erf",
+        "erfc",
+    ],
+)
+def test_functions_agree_with_the_standard_library(name):
+    assert float(value(f"{name}(row/col)").number) == pytest.approx(
+        getattr(math, name)(0.6), rel=1e-14
+    )
+
+
+def test_a_near_miss_is_not_taken_for_the_boundary():
+    assert value("1 - exp(-500)").number < 1
+    assert value("(exp(200) + pi) - exp(200)").number == pytest.approx(math.pi)
+
+
+@pytest.mark.parametrize(
+    "text", ["1/(row-3)", "tan(pi/2)", "sqrt(-row)", "log(0*row)", "factorial(row/2)"]
+)
+def test_where_there_is_no_value(text):
+    with pytest.raises(Undefined):
+        value(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "9**9**9**9",
+        "row + factorial(10**9)",
+        "sum(k, k, 1, 10**12)",
+        "1e999999999",
+        "__import__('os')",
+        "row.real",
+        "open(row)",
+        "row if col else 1",
+        "2row",
+        "rate",
+        "-" * 1500 + "1",
+        "1+" * 2000 + "1",
+    ],
+    ids=lambda text: text[:20],
+)
+def test_refusals(text):
+    with pytest.raises(InputError):
+        value(text)
+
+
+def _combine(parts):
+    (left, x), sign, (right, y) = parts
+    return f"({left}) {sign} ({right})", {"+": x + y, "-": x - y, "*": x * y}[sign]
+
+
+LEAVES = st.fractions(-99, 99, max_denominator=50).map(lambda x: (str(x), x)) | st.just(
+    ("row", F(3))
+)
+
+
+@given(
+    st.recursive(
+        LEAVES,
+        lambda inner: st.tuples(inner, st.sampled_from("+-*"), inner).map(_combine),
+        max_leaves=12,
+    )
+)
+def test_rational_formulas_are_exact(case):
+    assert value(case[0]) == (case[1], True)
+
+
+PIECES = [
+    *"()+-*/,.%9 ",
+    "**",
+    "row",
+    "col",
+    "pi",
+    "99",
+    "sqrt(",
+    "exp(",
+    "sum(",
+    "k",
+    "floor(",
+    "erf(",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | st.text(max_size=20))
+def test_any_text_gives_a_value_or_a_message(text):
+    try:
+        assert isinstance(value(text).number, F)
+    except (InputError, Uncomputable) as error:
+        assert str(error)

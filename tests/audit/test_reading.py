@@ -1,0 +1,148 @@
+from fractions import Fraction as F
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from bassette.audit.numbers import read_number
+from bassette.audit.read import read_table
+from bassette.errors import InputError
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    path = tmp_path_factory.mktemp("tables") / "table.txt"
+
+    def reading(content, encoding="utf-8", **options):
+        path.write_bytes(content.encode(encoding) if isinstance(content, str) else content)
+        return read_table(path, **options)
+
+    return reading
+
+
+def values(table):
+    numbers = [[read_number(text, table.decimal) for text in row] for row in table.cells]
+    return [[number and (number.value, number.places) for number in row] for row in numbers]
+
+
+@pytest.mark.parametrize(
+    "text, value, places",
+    [
+        (".9520", F(952, 1000), 4),
+        ("1,234,567.50", F(2469135, 2), 2),
+        ("0·301 03", F(30103, 10**5), 5),
+        ("−3½", F(-7, 2), 0),
+        ("83;41,4", 83 + F(41, 60) + F(4, 3600), 2),
+        ("£12.80*", F(64, 5), 2),
+        ("1.5e-3", F(3, 2000), 4),
+        ("l.O5", F(21, 20), 2),
+    ],
+)
+def test_numbers(text, value, places):
+    assert (read_number(text).value, read_number(text).places) == (value, places)
+
+
+FORMATS = {
+    "csv": ",".join,
+    "tsv": "\t".join,
+    "semicolons": lambda row: ";".join(field.replace(".", ",") for field in row),
+    "aligned": lambda row: "".join(field.rjust(14) for field in row),
+    "markdown": lambda row: "| " + " | ".join(row) + " |",
+    "html": lambda row: "<tr>" + "".join(f"<td>{field}</td>" for field in row) + "</tr>",
+}
+
+
+@given(
+    grid=st.lists(
+        st.lists(st.integers(-(10**7), 10**7), min_size=3, max_size=3), min_size=3, max_size=8
+    ),
+    style=st.sampled_from(sorted(FORMATS)),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]),
+    ending=st.sampled_from(["\n", "\r\n", "\r"]),
+    untidy=st.booleans(),
+)
+def test_every_format_gives_the_same_table(read, grid, style, encoding, ending, untidy):
+    heading = FORMATS[style](["Années", "3 per c", "3½ per c", "4 per c"])
+    rows = [
+        FORMATS[style]([str(i), *(f"{x / 100:.2f}" for x in row)]) for i, row in enumerate(grid)
+    ]
+    lines = [heading, *rows]
+    if untidy:
+        lines = [
+            "Table 2. Rates of 3, 4, and 5",
+            "",
+            *lines[:3],
+            "",
+            heading,
+            *lines[3:],
+            "See p. 12.",
+        ]
+    table = read(ending.join(lines), encoding)
+    assert table.columns == ["3 per c", "3½ per c", "4 per c"]
+    assert values(table) == [[(F(x, 100), 2) for x in row] for row in grid]
+
+
+@given(st.binary(max_size=100) | st.text('0123456789.,;|\t\n "<>/trd-*½a', max_size=200))
+def test_any_file_gives_a_table_or_a_message(read, content):
+    try:
+        table = read(content)
+    except InputError as error:
+        assert "table.txt" in str(error)
+    else:
+        assert all(len(row) == len(table.columns) for row in table.cells)
+
+
+def test_aligned_text_keeps_a_gap_in_its_column(read):
+    table = read("N    1    2    3\n5   10   20   30\n7   14        35\n9   18   72   56\n")
+    assert table.cells[1] == ["14", "", "35"]
+
+
+def test_sexagesimals_are_not_split_at_their_commas(read):
+    assert read("Arc Chord\n88 83;21,33\n88½ 83;44,4\n89 84;6,32\n").cells[1] == ["83;44,4"]
+
+
+def test_illegible_rows_and_word_labels_are_kept(read):
+    table = read("Age,3,4\nbirth,1.50,1.60\n1,1.40,1.30\n2,blot,torn\n3,,\n4,1.10,1.00\n")
+    assert table.rows == ["birth", "1", "2", "3", "4"]
+
+
+def test_panels_and_continued_columns(read):
+    assert read("n,sq,n,sq\n1,1,3,9\n2,4,4,16\n").cells == [["1"], ["4"], ["9"], ["16"]]
+    assert read("n,2\n1,1\n2,4\nn,3\n1,1\n2,8\n").cells == [["1", "1"], ["4", "8"]]
+
+
+def test_an_ambiguous_comma_names_the_option(read):
+    text = "n\t5\n1\t1,050\n2\t1,102\n"
+    with pytest.raises(InputError, match="--decimal"):
+        read(text)
+    assert values(read(text, decimal="comma"))[0] == [(F(105, 100), 3)]
+
+
+def test_a_row_with_too_many_cells_is_refused(read):
+    with pytest.raises(InputError, match="line 4"):
+        read("n,a,b\n1,10,20\n2,30,40\n3,1,050,60\n4,70,80\n")
+
+
+def test_limits(read):
+    with pytest.raises(InputError, match="limit"):
+        read("1,2\n" * 1_100_000)
+
+
+def test_a_workbook_keeps_its_zeros(tmp_path):
+    book = Workbook()
+    for row in (
+        ["Title"],
+        [],
+        [None, "Years", 3, 4],
+        [None, 1, 0.907, "=1+1"],
+        [None, 2, 0.5, 0.25],
+    ):
+        book.active.append(row)
+    book.active["C4"].number_format = "0.0000"
+    book.save(tmp_path / "t.xlsx")
+    assert read_table(tmp_path / "t.xlsx").cells == [["0.9070", "=1+1"], ["0.5", "0.25"]]
+    book.copy_worksheet(book.active)
+    book.save(tmp_path / "t.xlsx")
+    with pytest.raises(InputError, match="--sheet"):
+        read_table(tmp_path / "t.xlsx")

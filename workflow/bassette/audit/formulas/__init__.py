@@ -1,0 +1,1 @@
+"""Models that users supply: a formula as text, or a Python function."""

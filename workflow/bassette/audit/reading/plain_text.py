@@ -1,0 +1,135 @@
+"""Split delimited text, Markdown and space-aligned text into fields."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import pairwise
+from pathlib import Path
+
+from bassette.audit.reading.lines import Line, check_size, is_entry, is_number
+
+# In order of preference, where two split a file equally well.
+DELIMITERS = {
+    "tab": "\t",
+    "pipe": "|",
+    "semicolon": ";",
+    "comma": ",",
+    "spaces": "  ",
+    "space": " ",
+}
+_TOKENS = {"spaces": re.compile(r"\S+(?:[^\S\t]\S+)*"), "space": re.compile(r"\S+")}
+_RULE = re.compile(r"[\s|:+=_─━═┼-]*[=_─━═-]{3}[\s|:+=_─━═┼-]*|\s*\|?(\s*:?-+:?\s*\|)+[\s:-]*")
+_SAMPLE_CHARACTERS = 60_000
+
+Span = tuple[int, int]
+
+
+def split_text(path: Path, text: str, delimiter: str | None) -> tuple[list[Line], str]:
+    check_size(path, text.count("\n"))
+    delimiter = delimiter or _likeliest(text)
+    if delimiter in _TOKENS:
+        check_size(path, len(text.split()))
+    else:
+        check_size(path, text.count(DELIMITERS[delimiter]))
+    return _split(text, delimiter), delimiter
+
+
+def _likeliest(text: str) -> str:
+    """The delimiter that yields the most lines of equal width made of numbers."""
+    sample = "\n".join(line for line in text.split("\n") if re.search(r"\d|[,;|\t]", line))
+
+    def merit(delimiter: str) -> float:
+        lines = [line for line in _split(sample[:_SAMPLE_CHARACTERS], delimiter) if line.filled > 1]
+        worth: dict[int, float] = {}
+        for line in lines:
+            share = sum(map(is_entry, line.fields)) / len(line.fields)
+            worth[len(line.fields)] = worth.get(len(line.fields), 0) + 0.1 + share**2
+        # Spaces also split any file that has them around another delimiter, so they need a lead.
+        return (max(worth.values(), default=0) + sum(worth.values())) * (
+            0.8 if delimiter in _TOKENS else 1
+        )
+
+    return max(DELIMITERS, key=merit)
+
+
+def _split(text: str, delimiter: str) -> list[Line]:
+    # Only a newline ends a line: splitlines would also break at characters inside a cell.
+    texts = text.split("\n")
+    if delimiter in _TOKENS:
+        return _aligned(["" if _RULE.fullmatch(line[:200]) else line for line in texts], delimiter)
+    if delimiter == "pipe":
+        return [
+            Line(n, _markdown(line))
+            for n, line in enumerate(texts, 1)
+            if not _RULE.fullmatch(line[:200])
+        ]
+    mark = DELIMITERS[delimiter]
+    try:
+        reader = csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True, strict=True)
+        records = [(reader.line_num, fields) for fields in reader]
+        # A heading may run over lines, but two stray quotes must not swallow the rows between.
+        if not any("\n" in field and mark in field for _, fields in records for field in fields):
+            return [Line(*record) for record in records]
+    except csv.Error:
+        pass
+    return [Line(number, _one_record(line, mark)) for number, line in enumerate(texts, 1)]
+
+
+def _one_record(line: str, mark: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=mark, skipinitialspace=True, strict=True), [])
+    except csv.Error:
+        return line.split(mark)
+
+
+def _markdown(line: str) -> list[str]:
+    fields = re.split(r"(?<!\\)\|", line.strip().removeprefix("|").removesuffix("|"))
+    bare = (re.sub(r"^(\*\*|__|[*_`$])([^*_`$]+)\1$", r"\2", field.strip()) for field in fields)
+    return [re.sub(r"\\([|*_-])", r"\1", field) for field in bare]
+
+
+def _aligned(texts: list[str], delimiter: str) -> list[Line]:
+    """Where the full rows stand in columns, position also places a short row and the heading."""
+    texts = [
+        text.expandtabs() if delimiter == "space" else text.replace("\t", "  ") for text in texts
+    ]
+    tokens = [list(_TOKENS[delimiter].finditer(text)) for text in texts]
+    lines = [Line(number, [token[0] for token in found]) for number, found in enumerate(tokens, 1)]
+    numeric = [i for i, line in enumerate(lines) if _is_row(line.fields)]
+    if not numeric:
+        return lines
+    width = Counter(len(tokens[i]) for i in numeric).most_common(1)[0][0]
+    full = [tokens[i] for i in numeric if len(tokens[i]) == width]
+    spans = [
+        (min(t.start() for t in column), max(t.end() for t in column))
+        for column in zip(*full, strict=True)
+    ]
+    if any(left[1] >= right[0] for left, right in pairwise(spans)):
+        return lines
+    heading = next((i for i in reversed(range(numeric[0])) if tokens[i]), None)
+    for i in numeric if heading is None else [heading, *numeric]:
+        if len(tokens[i]) < width or (i == heading and len(tokens[i]) > width):
+            words = tokens[i] if i != heading else list(_TOKENS["spaces"].finditer(texts[i]))
+            if i == heading and len(words) not in (width, width - 1):
+                words = list(_TOKENS["space"].finditer(texts[i]))
+            fields = [""] * width
+            for word in words:
+                fields[_nearest(word.span(), spans)] += " " + word[0]
+            lines[i] = Line(i + 1, fields)
+    return lines
+
+
+def _is_row(fields: list[str]) -> bool:
+    """A label with a digit in it, and mostly numbers after it."""
+    labelled = len(fields) > 1 and any(map(str.isnumeric, fields[0]))
+    return (
+        labelled
+        and 2 * sum(map(is_entry, fields[1:])) >= len(fields)
+        and any(map(is_number, fields))
+    )
+
+
+def _nearest(word: Span, spans: list[Span]) -> int:
+    gaps = [max(start, word[0]) - min(end, word[1]) for start, end in spans]
+    return gaps.index(min(gaps))

@@ -1,0 +1,96 @@
+"""Audit a described table from its files to its results. The command and the pipeline both come here."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from bassette.audit import compare, records
+from bassette.audit.cells import Audit
+from bassette.audit.collate import Entry, collate
+from bassette.audit.fit import Search
+from bassette.audit.folder import TableFolder
+from bassette.audit.formulas.formula import Formula
+from bassette.audit.model import Model
+from bassette.audit.read import read_table
+from bassette.audit.transcription import Transcription
+from bassette.errors import InputError, quoted
+from bassette.exact import to_share
+from bassette.games.catalogue import game_named
+from bassette.models import DenominatorModel
+
+_READING_KEYS = ("layout", "delimiter", "decimal", "sheet", "header_line")
+
+
+@dataclass
+class AuditedTable:
+    folder: TableFolder
+    audits: list[Audit]
+    apparatus: list[Entry]
+
+    @property
+    def title(self) -> str:
+        return self.folder.settings.get("title") or ", ".join(
+            a.transcription.witness for a in self.audits
+        )
+
+    def about(self) -> dict[str, Any]:
+        """All but the cells. One witness has nothing to be collated with."""
+        return {
+            "title": self.title,
+            **{key: self.folder.settings.get(key, "") for key in ("citation", "provenance")},
+            "witnesses": [records.summary(audit) for audit in self.audits],
+            "collation": [asdict(entry) for entry in self.apparatus if len(entry.readings) > 1],
+        }
+
+    def write(self, path: Path) -> None:
+        from bassette.store import write_table
+
+        write_table(path, records.all_records(self.audits), self.about(), records.COLUMNS)
+
+
+def model_of(settings: dict[str, Any]) -> Model | None:
+    parameters: dict[str, Fraction | None] = dict(settings.get("parameters", {}))
+    if "formula" in settings and "model" in settings:
+        raise InputError("Give a formula or a model, not both.")
+    if "formula" in settings:
+        unknown = {Search.parse(settings["fit"]).name: None} if "fit" in settings else {}
+        return Formula(settings["formula"], parameters | unknown)
+    if "model" not in settings:
+        if "fit" in settings or parameters:
+            raise InputError("A parameter needs a formula or a model.")
+        return None
+    face = parameters.pop("y", None)
+    if parameters:
+        raise InputError(f"A game's one parameter is y, not {quoted(next(iter(parameters)))}.")
+    return DenominatorModel(
+        game_named(settings["model"], None if face is None else to_share(face, "y"))
+    )
+
+
+def read_witnesses(folder: TableFolder) -> list[Transcription]:
+    stems, tables = Counter(file.stem for file in folder.files), []
+    for witness, file in zip(folder.settings["witnesses"], folder.files, strict=True):
+        settings = folder.settings | witness
+        name = witness.get("name") or (file.stem if stems[file.stem] == 1 else witness["file"])
+        tables.append(
+            read_table(file, name, **{k: settings[k] for k in _READING_KEYS if k in settings})
+        )
+    name, times = Counter(table.witness for table in tables).most_common(1)[0]
+    if times > 1:
+        raise InputError(f"The witness {quoted(name)} is given twice.")
+    return tables
+
+
+def audit_table(
+    folder: TableFolder, progress: Callable[[int, int], object] | None = None
+) -> AuditedTable:
+    """`progress` is told how many more cells are done, and how many there are in all."""
+    model, tables = model_of(folder.settings), read_witnesses(folder)
+    total = sum(len(table.rows) * len(table.columns) for table in tables)
+    options = {key: folder.settings.get(key) for key in ("labels", "fit")}
+    advance = (lambda cells: progress(cells, total)) if progress else None
+    audits = [compare.audit(table, model, progress=advance, **options) for table in tables]
+    return AuditedTable(folder, audits, collate(audits))
