@@ -1,5 +1,6 @@
 """Name the slip that would turn the right number into the printed one."""
 
+import re
 from collections.abc import Collection
 from fractions import Fraction
 
@@ -13,16 +14,18 @@ def diagnose(
     if printed.glyph:
         return "glyph"
     right, wrong = precision.write(expected, leading_zero=False), printed.plain
-    if _transposed(right, wrong):
-        return "transposition"
-    if printed.value in neighbours:
-        return "neighbour"
-    if _one_digit_differs(right, wrong):
-        return "digit"
-    if _lacks_one_digit(right, wrong):
-        return "dropped_digit"
-    if _lacks_one_digit(wrong, right):
-        return "extra_digit"
+    # Sixtieths are printed as 4 or as 04.
+    for spelling in dict.fromkeys((right, re.sub(r"(?<=[;,])(\d)\b", r"0\1", right))):
+        if _transposed(spelling, wrong):
+            return "transposition"
+        if printed.value in neighbours:
+            return "neighbour"
+        if _one_digit_differs(spelling, wrong):
+            return "digit"
+        if _lacks_one_digit(spelling, wrong):
+            return "dropped_digit"
+        if _lacks_one_digit(wrong, spelling):
+            return "extra_digit"
     if printed.style == "decimal" == precision.style and printed.places <= precision.places:
         # The slip may have made a zero, at either end, that the copy then left off.
         padded = precision.write(printed.value, leading_zero=False).zfill(len(right))

@@ -11,7 +11,7 @@ from math import prod
 from bassette.audit.cells import Audit, Cell, Finding
 from bassette.audit.diagnose import diagnose
 from bassette.audit.numbers import is_blank
-from bassette.audit.rounding import coarsest_multiple
+from bassette.audit.rounding import Step, apparent_step
 
 _ORDERS = (6, 4, 3, 2)
 # Differences are scaled so that rounding alone can make one no larger than 1.
@@ -29,7 +29,7 @@ def flag_suspects(audit: Audit) -> None:
     for column in audit.columns:
         _search(
             [c for c in column if c.number and abs(c.number.value) < 10**100],
-            coarsest_multiple(column),
+            apparent_step(column),
         )
     count = sum(cell.suspect for cell in audit.cells)
     text = (
@@ -61,14 +61,10 @@ def _weights(xs: list[float], noise: list[float]) -> list[float]:
     return [weight / scale for weight in weights]
 
 
-def _search(cells: list[Cell], multiple: int) -> None:
+def _search(cells: list[Cell], step: Step) -> None:
     xs = _positions(cells)
     values = [float(cell.number.value) for cell in cells if cell.number]
-    units = [
-        float(min(cell.precision.unit, Fraction(10**100))) * multiple
-        for cell in cells
-        if cell.precision
-    ]
+    units = [float(min(step.of(cell), Fraction(10**100))) for cell in cells]
     noise = [
         max(unit / 2, 1e-15 * abs(value), 1e-100) for unit, value in zip(units, values, strict=True)
     ]

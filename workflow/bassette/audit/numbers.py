@@ -12,12 +12,13 @@ Style = Literal["decimal", "sexagesimal", "fraction"]
 MAX_NUMBER_LENGTH = 120
 EXACT_PARTS = 10**200  # finer than any fraction that fits in a cell
 _DIGIT_FOR_LETTER = str.maketrans("lI|іІOoОоΟοSsBZzЗ", "11111000000558223")
-_MINUS = str.maketrans("−–—‐‑’⁄", "-----'/")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_PLAIN_SIGNS = str.maketrans("−–—‐‑’⁄", "-----'/") | _FULL_WIDTH
 _BLANK = re.compile(r"[-*∗.·…_=\s]*|n/?a|nil|none|null", re.IGNORECASE)
 _ORNAMENT = re.compile(r"^[£$€]\s*|\s*(?:[£$€%°*†‡]+|\[\w\]|[¹²³⁴⁵⁶⁷⁸⁹])$")
 _VULGAR = re.compile("[¼-¾⅐-⅞]")
 _FRACTION = re.compile(r"(?:(\d+)[ -])?(\d+) ?/ ?(0*[1-9]\d*)")
-_SEXAGESIMAL = re.compile(r"(\d+(?:, ?\d\d?)*); ?(\d\d?(?:, ?\d\d?)*)")
+_SEXAGESIMAL = re.compile(r"(\d+(?:, ?\d\d?)*); ?(\d{1,3}(?:, ?\d{1,3})*)")
 _DECIMAL = re.compile(
     r"(\d*|[1-9]\d{0,2}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})"
     r"(?:\.(\d*(?: \d+)*))?(?:[eE]([-+]?\d{1,3}))?"
@@ -39,7 +40,7 @@ class Number:
 
 def is_blank(text: str) -> bool:
     """Empty, or the stars and dashes that printers put where there is no value."""
-    return bool(_BLANK.fullmatch(text.translate(_MINUS)))
+    return bool(_BLANK.fullmatch(text.translate(_PLAIN_SIGNS)))
 
 
 def spell_out_fractions(text: str) -> str:
@@ -58,7 +59,7 @@ def read_number(text: str, decimal: str = ".") -> Number | None:
     """
     if len(text) > MAX_NUMBER_LENGTH:
         return None
-    text = " ".join(spell_out_fractions(text).translate(_MINUS).split())
+    text = " ".join(spell_out_fractions(text).translate(_PLAIN_SIGNS).split())
     if number := _signed(text, decimal):
         return number
     mended = _signed(text.translate(_DIGIT_FOR_LETTER), decimal)
@@ -82,7 +83,7 @@ def _unsigned(text: str, decimal: str) -> Number | None:
     if found := _SEXAGESIMAL.fullmatch(text):
         before, after = ([int(part) for part in side.split(",")] for side in found.groups())
         value = Fraction(_from_sixties(before + after), 60 ** len(after))
-        plain = f"{_from_sixties(before)};{','.join(map(str, after))}"
+        plain = f"{_from_sixties(before)};{found[2].replace(' ', '')}"
         return Number(value, "sexagesimal", len(after), plain)
     if decimal == ",":
         text = text.translate(str.maketrans(".,", ",."))

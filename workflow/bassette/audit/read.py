@@ -32,12 +32,9 @@ def read_lines(
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path} is an old or encrypted Excel file: save it as plain xlsx or CSV.")
     text = decode(content, path)
-    if (
-        delimiter is None
-        and re.search(r"<tr[\s>]", text, re.I)
-        and re.search(r"</t(able|r|d)>", text, re.I)
-    ):
-        if (lines := split_page(path, text)) and sum(line.filled > 1 for line in lines) > 1:
+    if delimiter is None and re.search(r"<tr[\s>]", text, re.I):
+        lines = split_page(path, text)
+        if sum(line.filled > 1 for line in lines) > 1:
             return lines, "page"
     return split_text(path, text, delimiter)
 

@@ -77,21 +77,24 @@ def _best(matches: Matches) -> set[Cell]:
 
 
 @dataclass(frozen=True)
-class _Step:
+class Step:
     """A multiple of the last place, or a number of significant figures in whole numbers."""
 
     multiple: int = 1
     figures: int | None = None
 
     def of(self, cell: Cell) -> Fraction:
-        assert cell.precision and cell.value
+        size = (
+            cell.value.number if cell.value else cell.number.value if cell.number else Fraction(0)
+        )
+        assert cell.precision
         unit = cell.precision.unit
         if self.figures:
-            return unit * 10 ** max(0, len(str(int(abs(cell.value.number)))) - self.figures)
+            return unit * 10 ** max(0, len(str(int(abs(size)))) - self.figures)
         return unit if self.multiple == 1 else unit * self.multiple
 
 
-def _coarse_steps(cells: list[Cell]) -> list[_Step]:
+def _coarse_steps(cells: list[Cell]) -> list[Step]:
     """Steps that nearly all the printed values keep to."""
     printed = [
         (cell.number.value, cell.precision) for cell in cells if cell.number and cell.precision
@@ -100,26 +103,32 @@ def _coarse_steps(cells: list[Cell]) -> list[_Step]:
         return []
     counted, precision = [value // last.unit for value, last in printed], printed[0][1]
     steps = [
-        _Step(multiple)
+        Step(multiple)
         for multiple in _COARSE_MULTIPLES[precision.style]
         if 5 * sum(units % multiple == 0 for units in counted) >= 4 * len(counted)
     ]
     if precision.unit == 1:
         figures = sorted(len(str(abs(units)).rstrip("0")) for units in counted)
-        steps.append(_Step(figures=figures[4 * len(figures) // 5] or 1))
+        steps.append(Step(figures=figures[4 * len(figures) // 5] or 1))
     return steps
 
 
-def coarsest_multiple(column: list[Cell]) -> int:
-    """The step that a column seems to keep to, in last places, before anything is recomputed."""
+def apparent_step(column: list[Cell]) -> Step:
+    """The step that a column seems to keep to, before anything is recomputed."""
+    steps = _coarse_steps(column)
+    if steps and steps[-1].figures:
+        # Whole numbers are rounded to so many figures only if the longer ones all end in zeros.
+        longer = [c for c in column if c.number and c.number.figures > steps[-1].figures]
+        if len(longer) > 2 and 10 * sum(c.printed.endswith("0") for c in longer) >= 9 * len(longer):
+            return steps[-1]
     # Twos are left out: too many exact tables are all even.
-    return max((step.multiple for step in _coarse_steps(column) if step.multiple > 2), default=1)
+    return Step(max((step.multiple for step in steps if step.multiple > 2), default=1))
 
 
 def _column_matches(column: list[Cell]) -> Matches:
     """Settle a column's step, and say which of its cells each rule explains at that step."""
     cells = [cell for cell in column if cell.comparable]
-    step, matches = _Step(), _matches(cells, _Step().of)
+    step, matches = Step(), _matches(cells, Step().of)
     for coarse in _coarse_steps(cells):
         rival = _matches(cells, coarse.of)
         if _beats(_best(rival), _best(matches), lead=3):

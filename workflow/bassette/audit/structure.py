@@ -96,7 +96,11 @@ def _guesses(block: list[int], arguments: list[Argument]) -> Iterator[dict[int, 
 
 
 def _repairs(strip: Strip, arguments: list[Argument], trial: Trial) -> list[Repair]:
-    bad = [i for i, cells in enumerate(strip) if _mostly([trial.is_off(cell) for cell in cells])]
+    bad = [
+        i
+        for i, cells in enumerate(strip)
+        if arguments[i] is not None and _mostly([trial.is_off(cell) for cell in cells])
+    ]
     # A shifted value can fit its row by chance, so a block bridges short gaps.
     blocks: list[list[int]] = []
     for i in bad:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from bassette.audit.cells import Cell
 from bassette.audit.model import Model, Uncomputable, Value
 from bassette.audit.precision import boundary_grid
-from bassette.audit.rounding import coarsest_multiple
+from bassette.audit.rounding import apparent_step
 
 Argument = Fraction | None
 
@@ -17,13 +17,12 @@ class Trial:
         """`models` has one for each column."""
         self.models = models
         self.grid = boundary_grid([cell for column in columns for cell in column])
-        self._multiples = [coarsest_multiple(column) for column in columns]
+        self._steps = [apparent_step(column) for column in columns]
         self._values: dict[tuple[int, Argument, Argument], Value | None] = {}
 
     def step(self, cell: Cell) -> Fraction:
         """The widest step that the cell's column may have been rounded to."""
-        assert cell.precision
-        return cell.precision.unit * self._multiples[cell.column_index]
+        return self._steps[cell.column_index].of(cell)
 
     def place(self, cell: Cell, row: Argument, column: Argument) -> None:
         """Recompute the cell at these arguments, for good."""

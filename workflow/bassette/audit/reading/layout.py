@@ -210,6 +210,18 @@ class _Builder:
         return Transcription(witness, self.corner, columns, labels, cells, notes=notes)
 
 
+def _bring_labels_first(table: Transcription) -> None:
+    """If all the headings but one name a number, that one is over the row labels wherever it stands."""
+    wordy = [j for j, label in enumerate(table.columns) if not numbers_in(label)]
+    if len(wordy) != 1 or len(table.columns) < 2 or not numbers_in(table.corner):
+        return
+    (j,) = wordy
+    table.corner, table.columns[j] = table.columns[j], table.corner
+    for i, row in enumerate(table.cells):
+        table.rows[i], row[j] = row[j] or "", table.rows[i]
+    table.notes.append(f"The row labels are taken from the column {quoted(table.corner)}.")
+
+
 def _name_lines(numbers: list[int]) -> str:
     more = f" and {len(numbers) - _LINES_NAMED} more" if len(numbers) > _LINES_NAMED else ""
     return f"line{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:_LINES_NAMED]))}{more}"
@@ -237,6 +249,7 @@ def find_table(
     for line in lines[first:]:
         builder.add(line)
     table = builder.finish(witness)
+    _bring_labels_first(table)
     if not heading:
         table.notes.append(
             "No heading was found, so the columns are lettered; --header-line names one."

@@ -20,6 +20,7 @@ DELIMITERS = {
 }
 _TOKENS = {"spaces": re.compile(r"\S+(?:[^\S\t]\S+)*"), "space": re.compile(r"\S+")}
 _RULE = re.compile(r"[\s|:+=_─━═┼-]*[=_─━═-]{3}[\s|:+=_─━═┼-]*|\s*\|?(\s*:?-+:?\s*\|)+[\s:-]*")
+_HANDICAPS = {"spaces": 0.8, "space": 0.6}
 _SAMPLE_CHARACTERS = 60_000
 
 Span = tuple[int, int]
@@ -46,9 +47,7 @@ def _likeliest(text: str) -> str:
             share = sum(map(is_entry, line.fields)) / len(line.fields)
             worth[len(line.fields)] = worth.get(len(line.fields), 0) + 0.1 + share**2
         # Spaces also split any file that has them around another delimiter, so they need a lead.
-        return (max(worth.values(), default=0) + sum(worth.values())) * (
-            0.8 if delimiter in _TOKENS else 1
-        )
+        return (max(worth.values(), default=0) + sum(worth.values())) * _HANDICAPS.get(delimiter, 1)
 
     return max(DELIMITERS, key=merit)
 
