@@ -32,9 +32,7 @@ class AuditedTable:
 
     @property
     def title(self) -> str:
-        return self.folder.settings.get("title") or ", ".join(
-            a.transcription.witness for a in self.audits
-        )
+        return self.folder.settings.get("title") or self.audits[0].transcription.witness
 
     def about(self) -> dict[str, Any]:
         """All but the cells. One witness has nothing to be collated with."""

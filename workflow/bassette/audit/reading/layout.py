@@ -151,7 +151,10 @@ class _Builder:
             self._end_block()
             self._start_block(line.fields)
         elif (_is_label(label) and (_holds_numbers(line) or self._fills_the_width(line))) or (
-            len(line.fields) >= width and len(label) <= _LONGEST_LABEL and _holds_numbers(line)
+            len(line.fields) >= width
+            and len(label) <= _LONGEST_LABEL
+            and _holds_numbers(line)
+            and any(map(is_number, line.fields))
         ):
             self._add_row(line)
         else:
