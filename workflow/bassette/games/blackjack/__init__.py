@@ -1,0 +1,1 @@
+"""Blackjack by enumeration. Values are the player's, per initial bet, in double precision."""
