@@ -29,3 +29,7 @@ pharaon:
     precision: 0.025
     min_deals: 1000000
     shards: 1
+
+blackjack:
+  # The sizes of shoe tried in the search for the rules of the essay's charts.
+  search_decks: [1, 2, 4, 6, 8]

@@ -9,3 +9,5 @@ pharaon:
   simulation:
     precision: 0.5
     min_deals: 20000
+blackjack:
+  search_decks: [6]

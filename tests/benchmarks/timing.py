@@ -4,7 +4,8 @@ import time
 
 import numpy as np
 
-TURNS = 5
+TURNS = 7
+YARDSTICK_ROWS = 20_000
 
 
 def best_times(*jobs, clock=time.process_time):
@@ -22,6 +23,11 @@ def best_times(*jobs, clock=time.process_time):
 def shuffling(rows, cards):
     packs = np.tile(np.arange(cards, dtype=np.int16), (rows, 1))
     return lambda: np.random.default_rng(0).permuted(packs, axis=1)
+
+
+def yardstick():
+    """The peers' speeds are recorded against the time that one row of this takes."""
+    return shuffling(YARDSTICK_ROWS, 312)
 
 
 def report(name, figure, target, met, detail):

@@ -15,11 +15,13 @@ from bassette.audit.folder import TableFolder
 from bassette.audit.formulas.formula import Formula
 from bassette.audit.model import Model
 from bassette.audit.read import read_table
-from bassette.audit.transcription import Transcription
 from bassette.errors import InputError, quoted
 from bassette.exact import to_share
 from bassette.games.catalogue import game_named
 from bassette.models import DenominatorModel
+
+# Told how many more cells are done, and how many there are in all.
+Progress = Callable[[int, int], object]
 
 _READING_KEYS = ("layout", "delimiter", "decimal", "sheet", "header_line")
 
@@ -68,27 +70,48 @@ def model_of(settings: dict[str, Any]) -> Model | None:
     )
 
 
-def read_witnesses(folder: TableFolder) -> list[Transcription]:
-    stems, tables = Counter(file.stem for file in folder.files), []
+def _witnesses(folder: TableFolder) -> list[tuple[Path, str, dict[str, Any]]]:
+    """Each one's file, name, and options for reading it."""
+    stems, witnesses = Counter(file.stem for file in folder.files), []
     for witness, file in zip(folder.settings["witnesses"], folder.files, strict=True):
         settings = folder.settings | witness
         name = witness.get("name") or (file.stem if stems[file.stem] == 1 else witness["file"])
-        tables.append(
-            read_table(file, name, **{k: settings[k] for k in _READING_KEYS if k in settings})
+        witnesses.append(
+            (file, name, {key: settings[key] for key in _READING_KEYS if key in settings})
         )
-    name, times = Counter(table.witness for table in tables).most_common(1)[0]
+    name, times = Counter(name for _, name, _ in witnesses).most_common(1)[0]
     if times > 1:
         raise InputError(f"The witness {quoted(name)} is given twice.")
-    return tables
+    return witnesses
 
 
-def audit_table(
-    folder: TableFolder, progress: Callable[[int, int], object] | None = None
-) -> AuditedTable:
-    """`progress` is told how many more cells are done, and how many there are in all."""
-    model, tables = model_of(folder.settings), read_witnesses(folder)
+def _audit_numbers(folder: TableFolder, progress: Progress | None) -> list[Audit]:
+    model = model_of(folder.settings)
+    tables = [read_table(file, name, **reading) for file, name, reading in _witnesses(folder)]
     total = sum(len(table.rows) * len(table.columns) for table in tables)
     options = {key: folder.settings.get(key) for key in ("labels", "fit")}
     advance = (lambda cells: progress(cells, total)) if progress else None
-    audits = [compare.audit(table, model, progress=advance, **options) for table in tables]
+    return [compare.audit(table, model, progress=advance, **options) for table in tables]
+
+
+def _audit_charts(folder: TableFolder) -> list[Audit]:
+    # Only charts need Numba, which is slow to import.
+    from bassette.chart_audit import audit_chart
+    from bassette.chart_files import read_chart
+    from bassette.games.blackjack.rules import make_rules
+
+    if stray := sorted({"formula", "parameters", "fit", "labels"} & set(folder.settings)):
+        raise InputError(
+            f"A blackjack chart takes no {stray[0]}: give its rules to `bassette blackjack audit`."
+        )
+    rules = make_rules(**folder.settings.get("rules", {}))
+    return [
+        audit_chart(read_chart(file, name, reading.get("delimiter"), reading.get("sheet")), rules)
+        for file, name, reading in _witnesses(folder)
+    ]
+
+
+def audit_table(folder: TableFolder, progress: Progress | None = None) -> AuditedTable:
+    charts = folder.settings.get("model") == "blackjack"
+    audits = _audit_charts(folder) if charts else _audit_numbers(folder, progress)
     return AuditedTable(folder, audits, collate(audits))

@@ -19,11 +19,26 @@ rule claims_old_texts:
         " --dalembert-claims {input.dalembert:q} --table {output.table:q} 2> {log:q}"
 
 
+rule claims_essay:
+    input:
+        code=code("steps.essay_claims"),
+        claims=project.data_file("woerde_card_counting/claims.yaml"),
+        rule_search=rules.blackjack_rule_search.output.table,
+    output:
+        table="results/claims/essay.parquet",
+    log:
+        "results/logs/claims_essay.log",
+    shell:
+        "{STEP} essay_claims.judge --claims {input.claims:q} --rule-search {input.rule_search:q}"
+        " --table {output.table:q} 2> {log:q}"
+
+
 rule claims:
     input:
         code=code("steps.collecting"),
         parts=[
             rules.claims_old_texts.output.table,
+            rules.claims_essay.output.table,
         ],
     output:
         table="results/claims.parquet",

@@ -16,6 +16,10 @@ CHAPTER_INPUTS = {
         rules.pharaon_loss.output.table,
         rules.bassette_counting_simulation.output.table,
     ],
+    "blackjack": [
+        "results/audit/holland_casino_chart.parquet",
+        *rules.blackjack_edges.output,
+    ],
 }
 
 for chapter, tables in CHAPTER_INPUTS.items():
@@ -43,6 +47,7 @@ rule report_page:
         figures=[figures(chapter) for chapter in FIGURES],
         drawn_from=list(CHAPTER_INPUTS.values()),
         audits=expand(rules.audit_table.output.table, table=TABLES),
+        search=rules.blackjack_rule_search.output,
         claims=rules.claims.output.table,
         counting=rules.bassette_counting.output.table,
         pharaon="results/pharaon/simulation.parquet",

@@ -15,6 +15,17 @@ FAULTS = ("error", "missing", "illegible")
 FLAGGED = (*FAULTS, "last_digit")
 
 
+@dataclass(frozen=True)
+class Choice:
+    """The verdict on a cell that holds a choice rather than a number."""
+
+    best: str  # as the table would mark it
+    action: str  # in words
+    cost: float | None  # of the printed choice each time it is made; None if it can't be read
+    overall_cost: float | None  # weighted by how often that is
+    margin: float | None  # of the best choice over the next
+
+
 @dataclass(slots=True, eq=False)
 class Cell:
     row_index: int
@@ -33,6 +44,7 @@ class Cell:
     diagnosis: str = ""
     note: str = ""
     suspect: bool = False
+    choice: Choice | None = None
     attested: bool = True  # false for a gap in a witness that lists only some cells
 
     def recompute(self, model: Model, grid: int) -> None:
@@ -46,6 +58,11 @@ class Cell:
     @property
     def comparable(self) -> bool:
         return self.number is not None and self.value is not None and self.obstacle is None
+
+    @property
+    def gravity(self) -> Fraction:
+        """For ranking faults."""
+        return abs(Fraction((self.choice.overall_cost if self.choice else self.residual) or 0))
 
     @property
     def residual(self) -> Fraction | None:
@@ -100,6 +117,8 @@ class Audit:
     findings: list[Finding] = field(default_factory=list)
     scores: list[RuleScore] = field(default_factory=list)
     recovered: list[Recovered] = field(default_factory=list)
+    basis: str = ""  # what a table of choices was judged by
+    totals: dict[str, float] = field(default_factory=dict)  # and what it is worth as a whole
 
     @property
     def cells(self) -> Iterator[Cell]:
@@ -116,7 +135,7 @@ class Audit:
     def faults(self) -> list[Cell]:
         """The real faults, largest first. Last-place noise isn't among them."""
         faulty = [cell for cell in self.cells if cell.status in FAULTS]
-        return sorted(faulty, key=lambda cell: -abs(Fraction(cell.residual or 0)))
+        return sorted(faulty, key=lambda cell: -cell.gravity)
 
     @property
     def has_fault(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from bassette.audit.cells import FAULTS, SOUND, Audit, Cell
+from bassette.audit.choices import in_latin
 from bassette.audit.numbers import is_blank
 from bassette.audit.records import Writer
 
@@ -30,6 +31,8 @@ class Entry:
 
 def _content(cell: Cell) -> Hashable:
     """Spelling is no variant: .9524 and 0,9524 are one reading."""
+    if cell.choice:
+        return in_latin(cell.printed)
     if cell.number and not cell.number.glyph:
         return cell.number.value
     return None if is_blank(cell.printed) else cell.printed
@@ -48,6 +51,11 @@ def _aligned(audits: Sequence[Audit]) -> list[list[tuple[Audit, Cell]]]:
                 if cell.column_argument is None
                 else cell.column_argument
             )
+            if cell.choice:
+                row, column = (
+                    in_latin(f"{table.sections[cell.row_index]} {row}"),
+                    in_latin(str(column)),
+                )
             place = row, column if len(table.columns) > 1 else None
             repeats[place] += 1
             places.setdefault((place, repeats[place]), []).append((audit, cell))
@@ -81,7 +89,7 @@ def collate(audits: Sequence[Audit]) -> list[Entry]:
                 table.rows[cell.row_index],
                 table.columns[cell.column_index],
                 kind,
-                writers[witness].expected(cells[witness]),
+                None if cells[witness].suspect else writers[witness].expected(cells[witness]),
                 [Reading(w, c.printed, c.status, c.diagnosis) for w, c in cells.items()],
                 supported,
                 sharing,

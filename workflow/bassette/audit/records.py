@@ -36,6 +36,11 @@ COLUMNS = {
     "suspect": bool,
     "tells_rules_apart": bool,
     "exact_half": bool,
+    "section": str,
+    "best_action": str,
+    "cost": float,
+    "overall_cost": float,
+    "margin": float,
 }
 _SHOWN_DIGITS = 30
 
@@ -73,7 +78,7 @@ class Writer:
         return cell.precision.write(number, self.leading_zero)
 
     def expected(self, cell: Cell) -> str | None:
-        return self.write(cell, cell.expected)
+        return cell.choice.best if cell.choice else self.write(cell, cell.expected)
 
 
 def cell_records(audit: Audit) -> Iterator[dict[str, Any]]:
@@ -82,6 +87,7 @@ def cell_records(audit: Audit) -> Iterator[dict[str, Any]]:
     writer = Writer(audit)
     for cell in audit.cells:
         value, nearest, part = None, None, Fraction(0)
+        choice = cell.choice
         if cell.value:
             value = cell.value.number
         if cell.step and value is not None:
@@ -91,7 +97,7 @@ def cell_records(audit: Audit) -> Iterator[dict[str, Any]]:
             "row": table.rows[cell.row_index],
             "column": table.columns[cell.column_index],
             "printed": cell.printed,
-            "exact": exact_text(cell.value),
+            "exact": choice.best if choice else exact_text(cell.value),
             "rule": cell.rule,
             "expected": writer.expected(cell),
             "nearest": writer.write(cell, nearest),
@@ -111,6 +117,11 @@ def cell_records(audit: Audit) -> Iterator[dict[str, Any]]:
             "suspect": cell.suspect,
             "tells_rules_apart": part >= Fraction(1, 2),
             "exact_half": part == Fraction(1, 2),
+            "section": table.sections[cell.row_index] if table.sections else None,
+            "best_action": choice and choice.action,
+            "cost": choice and choice.cost,
+            "overall_cost": choice and choice.overall_cost,
+            "margin": choice and choice.margin,
         }
 
 
@@ -153,7 +164,8 @@ def summary(audit: Audit) -> dict[str, Any]:
     return {
         "witness": table.witness,
         "corner": table.corner,
-        "model": audit.model.description if audit.model else None,
+        "model": audit.model.description if audit.model else audit.basis or None,
+        "totals": audit.totals,
         "counts": audit.counts(),
         "notes": table.notes,
         "rounding": rounding_summary(audit),

@@ -11,4 +11,5 @@ class Transcription:
     rows: list[str]
     cells: list[list[str | None]]  # None where a list of cells leaves one out
     decimal: str = "."
+    sections: list[str] = field(default_factory=list)  # of each row, in a table with several parts
     notes: list[str] = field(default_factory=list)  # what the reader passed over or assumed

@@ -127,7 +127,7 @@ def _run(path: Path, record: Record, checks: Mapping[str, Check]) -> Outcome:
         if record.text("check") not in checks:
             raise InputError(f"there is no check {quoted(record.text('check'))}.")
         return checks[record.text("check")](record)
-    except (ValueError, TypeError, IndexError, ZeroDivisionError) as error:
+    except (ValueError, TypeError, LookupError, ZeroDivisionError) as error:
         cause = (
             error
             if isinstance(error, InputError)

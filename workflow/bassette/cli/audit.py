@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from bassette.audit.folder import TableFolder
     from bassette.tables import AuditedTable
 
+OutOption = Annotated[Path | None, Option(help="Write the cells, a report and the apparatus here.")]
+StrictOption = Annotated[bool, Option("--strict", help="Exit with 1 on a fault.")]
+
 FAULT_FOUND = 1
 _OUTPUTS = (
     "audit.parquet",
@@ -66,11 +69,32 @@ def _write_outputs(result: "AuditedTable", out: Path) -> None:
     write_text(tei, export.apparatus_tei(result.title, result.audits, result.apparatus))
 
 
+def report_audit(
+    files: list[Path], options: dict[str, Any], out: Path | None, strict: bool, style: str
+) -> None:
+    from bassette.audit.records import COLUMNS, all_records
+    from bassette.cli.audit_text import describe
+    from bassette.tables import audit_table
+
+    with progress_bar("Auditing") as advance:
+        result = audit_table(_described(files, options), advance)
+        if out:
+            _write_outputs(result, out)
+    if style == TableFormat.json:
+        print_json(result.about() | {"cells": list(all_records(result.audits))})
+    elif style == TableFormat.csv:
+        print_csv(list(COLUMNS), all_records(result.audits))
+    else:
+        print(describe(result) + (f"\n\nThe report is {out / 'report.html'}" if out else ""))
+    if strict and any(one.has_fault for one in result.audits):
+        raise typer.Exit(FAULT_FOUND)
+
+
 def audit(
     files: Annotated[list[Path], typer.Argument(help="Witnesses of one table, or its folder.")],
     formula: Annotated[str | None, Option(help="In row and col: '(1+col/100)**-row'.")] = None,
     model: Annotated[
-        str | None, Option(help="A game in place of a formula: bassette, pharaon.")
+        str | None, Option(help="A game in place of a formula: bassette, pharaon, blackjack.")
     ] = None,
     parameters: Annotated[
         list[str] | None, Option("--set", help="A parameter's value: y=2/3.")
@@ -86,17 +110,11 @@ def audit(
     decimal: Annotated[str | None, Option(help="The decimal mark: point or comma.")] = None,
     sheet: Annotated[str | None, Option(help="The workbook's sheet.")] = None,
     header_line: Annotated[int | None, Option(help="The line that heads the columns.")] = None,
-    out: Annotated[
-        Path | None, Option(help="Write the cells, a report and the apparatus here.")
-    ] = None,
-    strict: Annotated[bool, Option("--strict", help="Exit with 1 on a fault.")] = False,
+    out: OutOption = None,
+    strict: StrictOption = False,
     style: TableFormatOption = TableFormat.text,
 ) -> None:
     """Audit a transcription cell by cell. With no formula or model, use finite differences."""
-    from bassette.audit.records import COLUMNS, all_records
-    from bassette.cli.audit_text import describe
-    from bassette.tables import audit_table
-
     options = {
         "formula": formula,
         "model": model,
@@ -109,15 +127,4 @@ def audit(
         "sheet": sheet,
         "header_line": header_line,
     }
-    with progress_bar("Auditing") as advance:
-        result = audit_table(_described(files, options), advance)
-        if out:
-            _write_outputs(result, out)
-    if style == TableFormat.json:
-        print_json(result.about() | {"cells": list(all_records(result.audits))})
-    elif style == TableFormat.csv:
-        print_csv(list(COLUMNS), all_records(result.audits))
-    else:
-        print(describe(result) + (f"\n\nThe report is {out / 'report.html'}" if out else ""))
-    if strict and any(one.has_fault for one in result.audits):
-        raise typer.Exit(FAULT_FOUND)
+    report_audit(files, options, out, strict, style)

@@ -25,10 +25,14 @@ def _witness(audit: Audit) -> Iterator[str]:
         def line(cell: Cell) -> str:
             expected = None if cell.obstacle else writer.expected(cell)
             remarks = "; ".join(
-                filter(None, (cell.diagnosis * (cell.status != "last_digit"), cell.note))
+                filter(
+                    None,
+                    (cell.diagnosis * (cell.status != "last_digit" and not cell.choice), cell.note),
+                )
             )
             return (
-                f"row {table.rows[cell.row_index][:40]}, column {table.columns[cell.column_index][:40]}: "
+                f"{table.sections[cell.row_index] if table.sections else 'row'} "
+                f"{table.rows[cell.row_index][:40]}, column {table.columns[cell.column_index][:40]}: "
                 f"{cell.printed[:40] or '(empty)'}"
                 + f", expected {expected}" * bool(expected)
                 + f" ({remarks})" * bool(remarks)

@@ -55,4 +55,21 @@ FIGURES = {
             "Loss against covered cards for a blind punter and for the best and the worst choice.",
         ),
     },
+    "blackjack": {
+        "chart_margins": Entry(
+            "The best play in each cell of the charts, and its lead over the next best in per cent of "
+            "the bet. Paler cells are closer, and a frame marks one that is printed otherwise. A range "
+            "of totals shows its closest.",
+            "A coloured strategy chart with a letter and a margin in each cell.",
+        ),
+        "effects_of_removal": Entry(
+            "What taking out one card does to the player, beside three systems' tags, scaled to the "
+            "largest effect.",
+            "Bars for the ten ranks, with markers for the tags of Hi-Lo, the ten-count and the five-count.",
+        ),
+        "house_edges": Entry(
+            "The house edge on a first stake from a fresh pack. Blackjack is played by its best chart.",
+            "Horizontal bars of the house edge at Bassette, Pharaon, blackjack, craps and roulette.",
+        ),
+    },
 }

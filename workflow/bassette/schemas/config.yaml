@@ -28,3 +28,8 @@ properties:
     additionalProperties: false
     properties:
       simulation: *sampling
+  blackjack:
+    type: object
+    additionalProperties: false
+    properties:
+      search_decks: {type: array, minItems: 1, uniqueItems: true, items: {type: integer, minimum: 1, maximum: 8}}

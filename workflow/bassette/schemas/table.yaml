@@ -34,3 +34,17 @@ properties:
   decimal: *decimal
   sheet: *sheet
   header_line: *header_line
+  rules:
+    type: object
+    additionalProperties: false
+    properties:
+      preset: {type: string}
+      decks: {type: integer}
+      h17: {type: boolean}
+      das: {type: boolean}
+      double: {type: string}
+      max_hands: {type: integer}
+      surrender: {type: boolean}
+      hole_card: {type: boolean}
+      payout: {type: string}
+      resplit_aces: {type: boolean}

@@ -5,19 +5,29 @@ After a split, a hand is played as it would best be played unsplit, and a respli
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from bassette.errors import InputError
 from bassette.games.blackjack.cards import (
-    ACE, NAMES, RANKS, TEN, Card, Shoe, full_shoe, pips, rank_of, ranks_of, read_shoe, without,
+    ACE,
+    NAMES,
+    RANKS,
+    Card,
+    Shoe,
+    full_shoe,
+    pips,
+    rank_of,
+    ranks_of,
+    read_shoe,
+    without,
 )
-from bassette.games.blackjack.short_shoes import ShortShoe
 from bassette.games.blackjack.hands import DEALT, DOUBLE, INDEX, NATURAL, PAIRS, SIZE, STAND
-from bassette.games.blackjack.kernels import CHOOSE, TIE, Floats
+from bassette.games.blackjack.kernels import CHOOSE, TIE
 from bassette.games.blackjack.rules import Rules
+from bassette.games.blackjack.short_shoes import ShortShoe
 from bassette.games.blackjack.upcard import AFTER_SPLIT, HANDS, Upcard, doubling_hands, new_policies
 
 ACTIONS = ("stand", "hit", "double", "split", "surrender")
@@ -58,7 +68,9 @@ class _Solved:
         onward[NATURAL] = STAND
         policies = new_policies(onward)
         if rules.das:
-            policies[AFTER_SPLIT, may_double & possible & (double > np.fmax(stand, hit) + TIE)] = DOUBLE
+            policies[AFTER_SPLIT, may_double & possible & (double > np.fmax(stand, hit) + TIE)] = (
+                DOUBLE
+            )
         split = np.full(HANDS, np.nan)
         split[PAIRS] = table.splits(policies)
         surrender = np.where((SIZE == 2) & rules.surrender, table.surrender(), np.nan)
@@ -68,10 +80,16 @@ class _Solved:
         self.ev = table.expectation(np.fmax.reduce(self.values))
         playing = (self.dealt > 0) & (self.in_play > 0) & (np.arange(HANDS) != NATURAL)
         splittable = PAIRS[playing[PAIRS]] if rules.max_hands > 1 else []
-        self.limited = bool(np.isnan([stand + double])[0, playing].any() or np.isnan(split[splittable]).any())
+        self.limited = bool(
+            np.isnan([stand + double])[0, playing].any() or np.isnan(split[splittable]).any()
+        )
         # A natural is paid at once. What drawing to it would be worth is shown but never chosen.
-        self.values[ACTIONS.index("stand"), NATURAL] = float(rules.payout) * (1 - table.blackjack()[NATURAL])
-        self.values[ACTIONS.index("double"), NATURAL] = double[NATURAL] if rules.double == "any" else np.nan
+        self.values[ACTIONS.index("stand"), NATURAL] = float(rules.payout) * (
+            1 - table.blackjack()[NATURAL]
+        )
+        self.values[ACTIONS.index("double"), NATURAL] = (
+            double[NATURAL] if rules.double == "any" else np.nan
+        )
 
 
 class Analysis:
@@ -98,12 +116,16 @@ class Analysis:
         values = {NAMES[up]: self._against(up).ev for up in self._chances}
         if any(map(math.isnan, values.values())):
             shoe = ",".join(map(str, self.shoe))
-            raise InputError(f"The shoe {shoe} can run out before the round ends, however it is played.")
+            raise InputError(
+                f"The shoe {shoe} can run out before the round ends, however it is played."
+            )
         return values
 
     @property
     def ev(self) -> float:
-        return math.fsum(chance * self.ev_by_upcard[NAMES[up]] for up, chance in self._chances.items())
+        return math.fsum(
+            chance * self.ev_by_upcard[NAMES[up]] for up, chance in self._chances.items()
+        )
 
     @property
     def ev_with_insurance(self) -> float:
@@ -111,7 +133,9 @@ class Analysis:
         if ACE not in self._chances:
             return self.ev
         ace = self._against(ACE)
-        return self.ev + self._chances[ACE] * float((ace.dealt * np.maximum(ace.insurance, 0))[DEALT].sum())
+        return self.ev + self._chances[ACE] * float(
+            (ace.dealt * np.maximum(ace.insurance, 0))[DEALT].sum()
+        )
 
     @property
     def limited_by_shoe(self) -> bool:
@@ -123,7 +147,9 @@ class Analysis:
         left = without(self.shoe, upcard, *ranks)
         if min(left) < 0:
             short = left.index(min(left))
-            raise InputError(f"The shoe has only {self.shoe[short]} of the card {NAMES[short]}, too few for this deal.")
+            raise InputError(
+                f"The shoe has only {self.shoe[short]} of the card {NAMES[short]}, too few for this deal."
+            )
         if not any(left):
             raise InputError("The shoe has no card left for the dealer.")
         return ranks, upcard
@@ -138,11 +164,15 @@ class Analysis:
             raise InputError(f"The hand totals {pips(counts)}, so it has already bust.")
         hand, solved = INDEX[counts], self._against(upcard)
         if not solved.in_play[hand]:
-            raise InputError("The dealer is certain to have blackjack, so the hand is never played.")
+            raise InputError(
+                "The dealer is certain to have blackjack, so the hand is never played."
+            )
         values = solved.values[:, hand] / solved.in_play[hand]
         if np.isnan(values).all():
             raise InputError("The shoe can run out before this hand ends, however it is played.")
-        offered = {a: None if math.isnan(v) else float(v) for a, v in zip(ACTIONS, values, strict=True)}
+        offered = {
+            a: None if math.isnan(v) else float(v) for a, v in zip(ACTIONS, values, strict=True)
+        }
         insures = upcard == ACE and len(ranks) == 2
         return Hand(**offered, insurance=float(solved.insurance[hand]) if insures else None)
 
@@ -157,4 +187,7 @@ class Analysis:
     def effects_of_removal(self, copies: int = 1) -> dict[str, float]:
         """How the value changes when so many cards of a rank are taken out, and play adapts."""
         ranks = [rank for rank in RANKS if self.shoe[rank] >= copies]
-        return {NAMES[r]: Analysis(self.rules, without(self.shoe, *[r] * copies)).ev - self.ev for r in ranks}
+        return {
+            NAMES[r]: Analysis(self.rules, without(self.shoe, *[r] * copies)).ev - self.ev
+            for r in ranks
+        }

@@ -28,7 +28,9 @@ def rank_of(card: Card) -> int:
 
 
 def _items(listed: str | Iterable[Card]) -> list[Card]:
-    return [*re.split(r"\s*[,;]\s*|\s+", listed.strip())] if isinstance(listed, str) else list(listed)
+    return (
+        [*re.split(r"\s*[,;]\s*|\s+", listed.strip())] if isinstance(listed, str) else list(listed)
+    )
 
 
 def ranks_of(cards: str | Iterable[Card]) -> list[int]:

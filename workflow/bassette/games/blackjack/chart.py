@@ -12,8 +12,14 @@ from bassette.games.blackjack.cards import NAMES, RANKS
 PLAYS = ("H", "S", "D", "Ds", "Rh", "Rs", "P", "N")
 H, S, D, DS, RH, RS, P, N = range(len(PLAYS))
 PLAY_NAMES = (
-    "hit", "stand", "double, else hit", "double, else stand", "surrender, else hit",
-    "surrender, else stand", "split", "don't split",
+    "hit",
+    "stand",
+    "double, else hit",
+    "double, else stand",
+    "surrender, else hit",
+    "surrender, else stand",
+    "split",
+    "don't split",
 )
 
 # A hard or soft row is known by its total, and a pair's by its rank.

@@ -38,7 +38,9 @@ def final_hands(up: int, h17: bool) -> Counter[tuple[int, ...]]:
             hard, has_ace = up + 1 + sum(cards) + len(cards), ACE in (up, *cards)
             for rank in RANKS:
                 done = stands(hard + rank + 1, has_ace or rank == ACE, h17)
-                (finished if done else longer)[tuple(sorted((*cards, rank), reverse=True))] += orders
+                (finished if done else longer)[tuple(sorted((*cards, rank), reverse=True))] += (
+                    orders
+                )
         drawing = longer
     return finished
 
@@ -52,7 +54,13 @@ def trie(up: int, h17: bool) -> NDArray[np.int64]:
             standing[cards] = orders, total - 17
     nodes = sorted({cards[:length] for cards in standing for length in range(1, len(cards) + 1)})
     rows = [
-        [len(cards) - 1, cards[-1], cards.count(cards[-1]) - 1, *standing.get(cards, (0, 0)), len(nodes)]
+        [
+            len(cards) - 1,
+            cards[-1],
+            cards.count(cards[-1]) - 1,
+            *standing.get(cards, (0, 0)),
+            len(nodes),
+        ]
         for cards in nodes
     ]
     ancestors: list[list[int]] = []

@@ -29,7 +29,9 @@ DRAW = np.array(_links, np.int64)
 COUNTS = np.array(list(INDEX), np.float64)
 SIZE = COUNTS.sum(axis=1).astype(np.int64)
 HARD = (COUNTS @ np.arange(1, 11)).astype(np.int64)
-TOTAL = np.array([best_total(int(hard), hand[ACE] > 0) for hand, hard in zip(INDEX, HARD, strict=True)])
+TOTAL = np.array(
+    [best_total(int(hard), hand[ACE] > 0) for hand, hard in zip(INDEX, HARD, strict=True)]
+)
 SOFT = TOTAL != HARD
 
 # TWO_CARDS[first, second] is that hand.

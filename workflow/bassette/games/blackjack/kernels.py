@@ -10,7 +10,15 @@ divided by their chance. That lets the hole card be drawn last, as if he had non
 import numpy as np
 from numpy.typing import NDArray
 
-from bassette.games.blackjack.dealer import AFTER_BRANCH, DEPTH, LONGEST_DRAW, ORDERS, OUTCOME, RANK, REPEAT
+from bassette.games.blackjack.dealer import (
+    AFTER_BRANCH,
+    DEPTH,
+    LONGEST_DRAW,
+    ORDERS,
+    OUTCOME,
+    RANK,
+    REPEAT,
+)
 from bassette.games.blackjack.hands import BUST, DOUBLE, HIT, STAND
 from bassette.jit import Kernel, inlined
 
@@ -77,7 +85,11 @@ def fill_stand(
             if repeat >= shoes[0, rank]:
                 node = trie[node, AFTER_BRANCH]
                 continue
-            before, left, inverse = scratch[_PRODUCT + depth], scratch[_LEFT + rank], scratch[_INVERSE + depth]
+            before, left, inverse = (
+                scratch[_PRODUCT + depth],
+                scratch[_LEFT + rank],
+                scratch[_INVERSE + depth],
+            )
             if trie[node, AFTER_BRANCH] > node + 1:
                 product = scratch[_PRODUCT + depth + 1]
                 for lane in range(lanes):
@@ -90,11 +102,15 @@ def fill_stand(
 
         for lane in range(size):
             context, hand = divmod(wanted[start + lane], hands)
-            blackjack = scratch[_LEFT + natural, lane] * scratch[_INVERSE, lane] if natural >= 0 else 0.0
+            blackjack = (
+                scratch[_LEFT + natural, lane] * scratch[_INVERSE, lane] if natural >= 0 else 0.0
+            )
             # Start from a win everywhere, and take back the ties once and the losses twice.
             value = 1 - blackjack * (1 if peeks else 2)
             for outcome in range(max(0, totals[hand] - 17), 5):
-                value -= scratch[_CHANCE + outcome, lane] * (1 if 17 + outcome == totals[hand] else 2)
+                value -= scratch[_CHANCE + outcome, lane] * (
+                    1 if 17 + outcome == totals[hand] else 2
+                )
             stand[context, hand] = value
 
 
@@ -182,7 +198,9 @@ def follow(
             for rank in range(10):
                 left, larger = shoes[context, rank] - counts[hand, rank], draw[hand, rank]
                 if left > 0 and larger == BUST:
-                    busted[context] += weight * left * _bust_value(naturals - (rank == natural), cards - 1, peeks)
+                    busted[context] += (
+                        weight * left * _bust_value(naturals - (rank == natural), cards - 1, peeks)
+                    )
                 elif left > 0 and action == HIT:
                     reach[context, larger] += weight * left
                 elif left > 0:

@@ -34,10 +34,14 @@ class Rules:
         check_whole(self.decks, "The number of decks", 1, MAX_DECKS)
         check_whole(self.max_hands, "The most hands after splits", 1, MAX_HANDS)
         if self.double not in DOUBLES:
-            raise InputError(f"Doubling must be one of {', '.join(DOUBLES)}, not {quoted(self.double)}.")
+            raise InputError(
+                f"Doubling must be one of {', '.join(DOUBLES)}, not {quoted(self.double)}."
+            )
         payout = to_fraction(str(self.payout).replace(":", "/"), "The payout")
         if not 1 <= payout <= 10 or payout.denominator > 100:
-            raise InputError(f"The payout must be simple odds from 1 to 10, such as 3:2, not {self.payout}.")
+            raise InputError(
+                f"The payout must be simple odds from 1 to 10, such as 3:2, not {self.payout}."
+            )
         object.__setattr__(self, "payout", payout)
 
     def may_double(self, hard: int, has_ace: bool) -> bool:
@@ -72,7 +76,9 @@ PRESETS = {"standard": Rules(), "thorp": THORP, "holland": HOLLAND}
 def make_rules(preset: str = "standard", **changes: Any) -> Rules:
     """A preset with some rules changed."""
     if preset not in PRESETS:
-        raise InputError(f"There is no preset {quoted(preset)}: choose one of {', '.join(PRESETS)}.")
+        raise InputError(
+            f"There is no preset {quoted(preset)}: choose one of {', '.join(PRESETS)}."
+        )
     if unknown := sorted(set(changes) - {field.name for field in fields(Rules)}):
         raise InputError(f"There is no rule {quoted(unknown[0])}.")
     return replace(PRESETS[preset], **changes)

@@ -32,7 +32,9 @@ def _certain(ending: int) -> Endings:
 
 
 def _mixed(weighted: list[tuple[float, Endings]]) -> Endings:
-    return tuple(sum(chance * endings[i] for chance, endings in weighted) for i in range(len(weighted[0][1])))
+    return tuple(
+        sum(chance * endings[i] for chance, endings in weighted) for i in range(len(weighted[0][1]))
+    )
 
 
 def _draws(shoe: Shoe) -> list[tuple[int, float, Shoe]]:
@@ -55,7 +57,12 @@ class ShortShoe:
         natural = natural_card(self.up) if hard == self.up + 1 else -1
         return _mixed(
             [
-                (chance, _certain(_NATURAL) if rank == natural else self._dealer(rest, hard + rank + 1, has_ace or rank == ACE))
+                (
+                    chance,
+                    _certain(_NATURAL)
+                    if rank == natural
+                    else self._dealer(rest, hard + rank + 1, has_ace or rank == ACE),
+                )
                 for rank, chance, rest in _draws(shoe)
             ]
         )
@@ -71,7 +78,11 @@ class ShortShoe:
         if hand == BUST:
             return value - (1 - endings[_NATURAL])
         total = int(TOTAL[hand])
-        return value + endings[_BUSTS] + sum(((total > 17 + i) - (total < 17 + i)) * endings[i] for i in range(5))
+        return (
+            value
+            + endings[_BUSTS]
+            + sum(((total > 17 + i) - (total < 17 + i)) * endings[i] for i in range(5))
+        )
 
     def _after_draw(self, pair: int, policy: Sequence[int], turn: _Turn, rank: int) -> _Turn:
         left, single = without(turn.left, rank), int(DRAW[0, pair])
@@ -96,7 +107,9 @@ class ShortShoe:
             if turn.stake:
                 any_standing |= turn.hand != BUST
                 if turn.waiting:
-                    return runs_out(_Turn(turn.left, single, 0, turn.waiting - 1, turn.hands), any_standing)
+                    return runs_out(
+                        _Turn(turn.left, single, 0, turn.waiting - 1, turn.hands), any_standing
+                    )
                 return any_standing and self.dealer_can_run_out(turn.left)
             # The last card is the dealer's.
             return sum(turn.left) < 2 or any(
@@ -116,7 +129,9 @@ class ShortShoe:
             """The dealer's endings, followed by the value of this hand and those waiting."""
             if not turn.stake:
                 draws = _draws(turn.left)
-                return _mixed([(p, play(self._after_draw(pair, policy, turn, rank))) for rank, p, _ in draws])
+                return _mixed(
+                    [(p, play(self._after_draw(pair, policy, turn, rank))) for rank, p, _ in draws]
+                )
             following = _Turn(turn.left, single, 0, turn.waiting - 1, turn.hands)
             *endings, later = play(following) if turn.waiting else (*self.endings(turn.left), 0.0)
             return (*endings, later + turn.stake * self._settle(turn.hand, tuple(endings)))

@@ -36,4 +36,8 @@ def split_terms(most_hands: int) -> list[tuple[int, int]]:
 
     if most_hands > 1:
         deal(2, 0, 0)
-    return [(unpaired[t], paired[t]) for t in range(max(unpaired, default=-1) + 1) if t <= 2 * most_hands - 4]
+    return [
+        (unpaired[t], paired[t])
+        for t in range(max(unpaired, default=-1) + 1)
+        if t <= 2 * most_hands - 4
+    ]

@@ -14,13 +14,49 @@ from numpy.typing import NDArray
 
 from bassette.errors import InputError
 from bassette.games.blackjack.cards import RANKS, Shoe, full_shoe, read_shoe
-from bassette.games.blackjack.chart import DS, FIRST_PAIR, PLAYS, RH, ROW_OF, ROWS, RS, Chart, D, H, N, P, S
-from bassette.games.blackjack.hands import DOUBLE, HIT, NATURAL, PAIRS, SIZE, SOFT, STAND, SURRENDER, TOTAL
+from bassette.games.blackjack.chart import (
+    DS,
+    FIRST_PAIR,
+    PLAYS,
+    RH,
+    ROW_OF,
+    ROWS,
+    RS,
+    Chart,
+    D,
+    H,
+    N,
+    P,
+    S,
+)
+from bassette.games.blackjack.hands import (
+    DOUBLE,
+    HIT,
+    NATURAL,
+    PAIRS,
+    SIZE,
+    SOFT,
+    STAND,
+    SURRENDER,
+    TOTAL,
+)
 from bassette.games.blackjack.kernels import TIE, Floats, Integers
 from bassette.games.blackjack.rules import Rules
-from bassette.games.blackjack.upcard import AFTER_SPLIT, HANDS, UNSPLIT, Upcard, doubling_hands, new_policies
+from bassette.games.blackjack.upcard import (
+    AFTER_SPLIT,
+    HANDS,
+    UNSPLIT,
+    Upcard,
+    doubling_hands,
+    new_policies,
+)
 
-_HAND_ROW = np.array([ROW_OF.get(("soft" if soft else "hard", total), 0) for soft, total in zip(SOFT, TOTAL, strict=True)])
+_HAND_ROW = np.array(
+    [
+        ROW_OF.get(("soft" if soft else "hard", total), 0)
+        for soft, total in zip(SOFT, TOTAL, strict=True)
+    ]
+)
 _EVERY_HAND = np.arange(HANDS)
 _TOTAL_PLAYS = (H, S, D, DS, RH, RS)
 # A trace of weight on every short hand, so that a cell which the chart never reaches has a price too.
@@ -47,7 +83,11 @@ def _prepared(rules: Rules, shoe: Shoe, up: int) -> tuple[Upcard, NDArray[np.boo
         raise InputError("A chart needs a shoe that can't run out, and this one is too short.")
     possible = np.stack([table.possible(context) for context in range(len(table.shoes))])
     table.fill_stand(np.flatnonzero(possible.ravel()))
-    return table, possible, np.stack([table.in_play(context) for context in range(len(table.shoes))])
+    return (
+        table,
+        possible,
+        np.stack([table.in_play(context) for context in range(len(table.shoes))]),
+    )
 
 
 @dataclass(frozen=True)
@@ -65,7 +105,9 @@ class Prices:
         own = np.take_along_axis(values, self.chart.plays[..., None], axis=2)[..., 0]
         values[FIRST_PAIR:, :, :P] = -np.inf
         top = values.max(axis=2)
-        return np.where(top > own + TIE, (values >= top[..., None] - TIE).argmax(axis=2), self.chart.plays)
+        return np.where(
+            top > own + TIE, (values >= top[..., None] - TIE).argmax(axis=2), self.chart.plays
+        )
 
     def margin(self, row: int, up: int) -> float:
         """How much the best play beats the best of those that begin differently."""
@@ -77,9 +119,17 @@ class Prices:
         return float(ranked[-1] - ranked[-2]) if len(ranked) > 1 else math.nan
 
 
-def _price_column(rules: Rules, shoe: Shoe, up: int, plays: Integers) -> tuple[float, Floats, Floats]:
+def _price_column(
+    rules: Rules, shoe: Shoe, up: int, plays: Integers
+) -> tuple[float, Floats, Floats]:
     # Rules that don't touch the dealer or the splits can share the slow part.
-    dealing = Rules(h17=rules.h17, hole_card=rules.hole_card, max_hands=rules.max_hands, resplit_aces=rules.resplit_aces, payout=rules.payout)
+    dealing = Rules(
+        h17=rules.h17,
+        hole_card=rules.hole_card,
+        max_hands=rules.max_hands,
+        resplit_aces=rules.resplit_aces,
+        payout=rules.payout,
+    )
     table, possible, in_play = _prepared(dealing, shoe, up)
     actions = _actions(rules)
     policies = new_policies(np.zeros(HANDS, np.int64))
@@ -90,10 +140,14 @@ def _price_column(rules: Rules, shoe: Shoe, up: int, plays: Integers) -> tuple[f
 
     starts = table.split_starts()
     contexts, hands = np.nonzero(starts)
-    taken = np.choose(policies[table.policy_of[contexts], hands], [value[contexts, hands] for value in worth])
+    taken = np.choose(
+        policies[table.policy_of[contexts], hands], [value[contexts, hands] for value in worth]
+    )
     split = table.by_pair(np.bincount(contexts, starts[contexts, hands] * taken, len(starts)))
     opening = first[policies[UNSPLIT], _EVERY_HAND]
-    pair_values = np.column_stack([first[actions[UNSPLIT][:, PAIRS], PAIRS].T, split, opening[PAIRS]])
+    pair_values = np.column_stack(
+        [first[actions[UNSPLIT][:, PAIRS], PAIRS].T, split, opening[PAIRS]]
+    )
     pair_plays = np.where((plays[FIRST_PAIR:] == P) & np.isnan(split), N, plays[FIRST_PAIR:])
     opening[PAIRS] = pair_values[RANKS, pair_plays]
 
@@ -108,17 +162,36 @@ def _price_column(rules: Rules, shoe: Shoe, up: int, plays: Integers) -> tuple[f
 
     later = table.policy_of == AFTER_SPLIT
     weights = reach[later]
-    by_action = (reach[0] * first, np.stack([(weights * value[later]).sum(axis=0) for value in worth]))
-    met = np.bincount(_HAND_ROW, reach[0] * in_play[0] + (weights * in_play[later]).sum(axis=0), len(ROWS))
+    by_action = (
+        reach[0] * first,
+        np.stack([(weights * value[later]).sum(axis=0) for value in worth]),
+    )
+    met = np.bincount(
+        _HAND_ROW, reach[0] * in_play[0] + (weights * in_play[later]).sum(axis=0), len(ROWS)
+    )
     values = np.full((len(ROWS), len(PLAYS)), np.nan)
     for play in _TOTAL_PLAYS:
-        won = sum(by_action[policy][actions[policy, play], _EVERY_HAND] for policy in (UNSPLIT, AFTER_SPLIT))
+        won = sum(
+            by_action[policy][actions[policy, play], _EVERY_HAND]
+            for policy in (UNSPLIT, AFTER_SPLIT)
+        )
         # A double or a surrender that no hand of the row may make is only its fallback in disguise.
-        offered = np.bincount(_HAND_ROW, actions[UNSPLIT, play] == (HIT, STAND, DOUBLE, DOUBLE, SURRENDER, SURRENDER)[play], len(ROWS)) > 0
+        offered = (
+            np.bincount(
+                _HAND_ROW,
+                actions[UNSPLIT, play] == (HIT, STAND, DOUBLE, DOUBLE, SURRENDER, SURRENDER)[play],
+                len(ROWS),
+            )
+            > 0
+        )
         values[offered, play] = np.bincount(_HAND_ROW, won, len(ROWS))[offered]
     values[FIRST_PAIR:] = pair_values * table.dealt[PAIRS, None]
     met[FIRST_PAIR:] = table.dealt[PAIRS] * in_play[0, PAIRS]
-    return table.expectation(opening), values / np.where(met > 0, met, np.nan)[:, None], met
+    return (
+        table.expectation(opening),
+        values / np.where(met > 0, met, np.nan)[:, None],
+        met.astype(float),
+    )
 
 
 def price(chart: Chart, rules: Rules, shoe: str | Iterable[int] | None = None) -> Prices:

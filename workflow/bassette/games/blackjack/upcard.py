@@ -1,6 +1,7 @@
 """All of the player's hands against one upcard, unsplit and split."""
 
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,15 @@ from bassette.games.blackjack import kernels
 from bassette.games.blackjack.cards import ACE, RANKS, Shoe, pips, without
 from bassette.games.blackjack.dealer import natural_card, trie
 from bassette.games.blackjack.hands import (
-    COUNTS, DEALT, DOUBLE, DRAW, HARD, HIT, NATURAL, PAIRS, SIZE, STAND, TOTAL, TWO_CARDS,
+    COUNTS,
+    DEALT,
+    DRAW,
+    HARD,
+    NATURAL,
+    SIZE,
+    STAND,
+    TOTAL,
+    TWO_CARDS,
 )
 from bassette.games.blackjack.kernels import Floats, Integers
 from bassette.games.blackjack.rules import Rules
@@ -53,7 +62,9 @@ class Upcard:
                 weights.append((chance * unpaired, chance * paired))
                 chance *= (left[pair] - gone) / (sum(left) - gone)
         self.shoes, self._weights = np.array(shoes, np.float64), np.array(weights)
-        self.policy_of = np.array([{-1: UNSPLIT, ACE: SPLIT_ACES}.get(p, AFTER_SPLIT) for p in self.pair_of])
+        self.policy_of = np.array(
+            [{-1: UNSPLIT, ACE: SPLIT_ACES}.get(p, AFTER_SPLIT) for p in self.pair_of]
+        )
         self.stand = np.zeros((len(shoes), HANDS))
         self._short = ShortShoe(rules, up)
 
@@ -97,7 +108,15 @@ class Upcard:
         """`wanted` are flat positions in `stand`."""
         scratch, dealer = kernels.new_scratch(), trie(self.up, self.rules.h17)
         kernels.fill_stand(
-            self.shoes, wanted, COUNTS, TOTAL, dealer, self.natural, self.rules.hole_card, scratch, self.stand
+            self.shoes,
+            wanted,
+            COUNTS,
+            TOTAL,
+            dealer,
+            self.natural,
+            self.rules.hole_card,
+            scratch,
+            self.stand,
         )
 
     def bar_short_stands(self, possible: NDArray[np.bool_]) -> None:
@@ -110,7 +129,16 @@ class Upcard:
         """Hitting and doubling, in the first len(possible) contexts."""
         hit, double = np.zeros(possible.shape), np.zeros(possible.shape)
         table = (COUNTS, DRAW, self.natural, self.rules.hole_card)
-        kernels.look_ahead(self.shoes[: len(possible)], possible, *table, policy, self.stand, hit, double, np.zeros(HANDS))
+        kernels.look_ahead(
+            self.shoes[: len(possible)],
+            possible,
+            *table,
+            policy,
+            self.stand,
+            hit,
+            double,
+            np.zeros(HANDS),
+        )
         return hit, double
 
     def split_starts(self) -> Floats:
@@ -120,7 +148,9 @@ class Upcard:
         pairing = np.eye(len(RANKS), dtype=bool)[pairs]
         second = self.shoes[1:] - pairing
         weights = np.where(pairing, self._weights[1:, 1:], self._weights[1:, :1])
-        starts[contexts[:, None], TWO_CARDS[pairs]] = weights * second / second.sum(axis=1, keepdims=True)
+        starts[contexts[:, None], TWO_CARDS[pairs]] = (
+            weights * second / second.sum(axis=1, keepdims=True)
+        )
         return starts
 
     def follow(self, reach: Floats, policies: Integers) -> tuple[Floats, Floats]:
@@ -130,9 +160,9 @@ class Upcard:
         kernels.follow(self.shoes, *table, policies, self.policy_of, reach, staked, busted)
         return staked, busted
 
-    def by_pair(self, terms: Floats) -> Floats:
+    def by_pair(self, terms: NDArray[Any]) -> Floats:
         """Add up each pair's terms. NaN where it can't be split."""
-        sums = np.bincount(np.array(self.pair_of) + 1, terms, len(RANKS) + 1)[1:]
+        sums = np.bincount(np.array(self.pair_of) + 1, terms, len(RANKS) + 1)[1:].astype(float)
         sums[[pair not in self.pair_of for pair in RANKS]] = np.nan
         return sums
 

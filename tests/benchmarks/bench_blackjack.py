@@ -1,0 +1,22 @@
+from timing import YARDSTICK_ROWS, best_times, report, yardstick
+
+from bassette.games.blackjack.analysis import Analysis
+from bassette.games.blackjack.rules import Rules
+
+# What a six-deck analysis takes Eric Farmer's C++ engine, in yardsticks, by the most hands.
+FARMER = {2: 8_900, 4: 38_000}
+
+
+def run():
+    for hands, his in FARMER.items():
+        rules = Rules(max_hands=hands)
+        ours, rows = best_times(lambda rules=rules: Analysis(rules).ev, yardstick())
+        cost = ours / (rows / YARDSTICK_ROWS)
+        detail = f"{ours * 1e3:.0f} ms, or {cost:,.0f} yardsticks against {his:,}"
+        yield report(
+            f"Exact blackjack, {hands} hands, over Farmer",
+            f"{his / cost:.1f}x",
+            "2x",
+            his / cost >= 2,
+            detail,
+        )

@@ -1,0 +1,287 @@
+"""Checks of the statements in Woerde's essay that can be settled exactly."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from bassette.audit.numbers import read_number, write_decimal
+from bassette.audit.rounding import round_to
+from bassette.claims.record import Check, Outcome, Record, over_cases
+from bassette.errors import InputError, quoted
+from bassette.games import casino
+from bassette.games.blackjack import dealer
+from bassette.games.blackjack.analysis import Analysis
+from bassette.games.blackjack.cards import ACE, NAMES, RANKS, Shoe, rank_of, ranks_of, without
+from bassette.games.blackjack.chart import PLAY_NAMES, PLAYS
+from bassette.games.blackjack.rules import MAX_DECKS, Rules, make_rules
+from bassette.games.blackjack.strategy import best_chart
+
+
+def rules_of(record: Record) -> Rules:
+    return make_rules(record.part("rules").text("preset"))
+
+
+_analysis = cache(Analysis)
+
+
+@cache
+def _effects(rules: Rules) -> dict[str, float]:
+    return _analysis(rules).effects_of_removal()
+
+
+def _rounded_like(printed: str, value: float | Fraction) -> tuple[bool, str, str]:
+    """Whether the value rounds to the printed figure, the value so rounded, and with more places."""
+    number = read_number(printed)
+    if number is None:
+        raise InputError(f"{quoted(printed)} is not a number.")
+    sign = "%" * printed.endswith("%")
+    scaled = Fraction(value) * (100 if sign else 1)
+    short, long = (
+        write_decimal(round_to(scaled, Fraction(1, 10**places), "nearest"), places) + sign
+        for places in (number.places, number.places + 2)
+    )
+    return Fraction(short.rstrip("%")) == number.value, short, long
+
+
+def _figure(printed: str, value: float | Fraction, domain: str) -> Outcome:
+    agrees, short, long = _rounded_like(printed, value)
+    outcome = Outcome(printed, long, domain)
+    if not agrees:
+        outcome.refuted_by, outcome.correction = (
+            f"{domain}, which gives {long}",
+            f"for {printed} read {short}",
+        )
+    return outcome
+
+
+def shoe_value(record: Record) -> Outcome:
+    analysis = Analysis(rules_of(record), record.text("shoe"))
+    value = analysis.ev_with_insurance if "insurance" in record else analysis.ev
+    return _figure(record.text("printed"), value, "every deal of that shoe")
+
+
+def hand_value(record: Record) -> Outcome:
+    rules, cards, up, quantity = rules_of(record), *map(record.text, ("hand", "up", "quantity"))
+    values = vars(_analysis(rules).hand(cards, up)) | _analysis(rules).dealer(up, cards)
+    if values.get(quantity) is None:
+        raise InputError(f"this hand has no quantity {quoted(quantity)}.")
+    return _figure(
+        record.text("printed"), values[quantity], f"by enumeration, with {rules.describe()}"
+    )
+
+
+def _count_sequences(shoe: Shoe, hard: int, has_ace: bool, h17: bool) -> int:
+    if dealer.stands(hard, has_ace, h17):
+        return 1
+    return sum(
+        _count_sequences(without(shoe, r), hard + r + 1, has_ace or r == ACE, h17)
+        for r in RANKS
+        if shoe[r]
+    )
+
+
+def sequences(record: Record) -> Outcome:
+    rules, up = rules_of(record), rank_of(record.text("up"))
+    left = without(_analysis(rules).shoe, up, *ranks_of(record.text("hand")))
+    start = (up + 1, up == ACE, rules.h17)
+    ways = {
+        "ordered sequences of values that the pack can supply, busts included": _count_sequences(
+            left, *start
+        ),
+        "such sequences from an endless pack": _count_sequences((99,) * len(RANKS), *start),
+        "sets of cards without regard to order": len(dealer.final_hands(up, rules.h17)),
+    }
+    matching = next(
+        (way for way, count in ways.items() if count == record.whole("printed")), next(iter(ways))
+    )
+    outcome = _figure(record.text("printed"), ways[matching], f"by listing the {matching}")
+    outcome.computed = str(ways.pop(matching))
+    outcome.remark = (
+        "Counted otherwise, there are "
+        + " and ".join(f"{n} {way}" for way, n in ways.items())
+        + "."
+    )
+    return outcome
+
+
+def composition(record: Record) -> Outcome:
+    rules, up = rules_of(record), record.text("up")
+    by_total = PLAY_NAMES[
+        PLAYS.index(best_chart(rules).chart.table()[record.text("row")][NAMES[rank_of(up)]])
+    ]
+    hand = _analysis(rules).hand(record.text("hand"), up)
+    printed = f"{record.text('by_total')} by total, {record.text('by_cards')} by the cards"
+    found = f"{by_total} by total, {hand.best} by the cards"
+    outcome = Outcome(
+        printed, f"{found} (stand {hand.stand:.4f}, hit {hand.hit:.4f})", rules.describe()
+    )
+    if found != printed:
+        outcome.refuted_by, outcome.correction = outcome.computed, found
+    return outcome
+
+
+def never_insure(record: Record) -> Outcome:
+    values = {
+        f"{decks} decks, holding {first},{second}": _analysis(Rules(decks, max_hands=1))
+        .hand([first, second], "A")
+        .insurance
+        or 0
+        for decks in range(1, MAX_DECKS + 1)
+        for i, first in enumerate(NAMES)
+        for second in NAMES[i:]
+    }
+    remark = f"At best it loses {-max(values.values()):.2%} of the main bet."
+    cases = [(value < 0, case) for case, value in values.items()]
+    return over_cases(
+        "", f"every two-card hand off the top of 1 to {MAX_DECKS} decks", cases, remark
+    )
+
+
+def old_estimate(record: Record) -> Outcome:
+    """History, which we can't hold against the essay. Only an estimate's direction is judged."""
+    rules, printed = rules_of(record), record.text("printed")
+    shoe = without(
+        _analysis(rules).shoe, *(ranks_of(record.text("removed")) if "removed" in record else [])
+    )
+    by_totals, perfect = best_chart(rules, shoe).ev, Analysis(rules, shoe).ev
+    computed = f"{by_totals:+.3%} by totals, {perfect:+.3%} by the very cards"
+    remark = (
+        f"The essay reports {printed} as an old estimate, so a difference is no misprint of its own. "
+        f"The exact value is {computed}. We do not hold the first publication, whose rules may differ."
+    )
+    outcome = Outcome(printed, computed, rules.describe(), remark=remark)
+    if not any(_rounded_like(printed, value)[0] for value in (by_totals, perfect)):
+        outcome.checkable = printed.startswith("-") == (perfect < 0)
+        outcome.exceptions = [
+            "the size of the estimate, though its sign is right"
+        ] * outcome.checkable
+    return outcome
+
+
+def _all_of(record: Record, printed: str, conditions: dict[str, bool]) -> Outcome:
+    """A statement about the effects of removal."""
+    rules = rules_of(record)
+    computed = ", ".join(f"{card} {effect:+.3%}" for card, effect in _effects(rules).items())
+    outcome = Outcome(
+        printed,
+        computed,
+        f"one card of each rank removed and play re-optimised, with {rules.describe()}",
+    )
+    if failed := [condition for condition, holds in conditions.items() if not holds]:
+        outcome.refuted_by, outcome.correction = (
+            f"it is false that {failed[0]}",
+            f"the effects are {computed}",
+        )
+    return outcome
+
+
+def largest_effect(record: Record) -> Outcome:
+    effects, card = _effects(rules_of(record)), NAMES[rank_of(record.text("card"))]
+    others = {
+        f"{card} outweighs {other}": abs(effects[card]) > abs(effects[other])
+        for other in NAMES
+        if other != card
+    }
+    return _all_of(record, "", others)
+
+
+def tens_against(record: Record) -> Outcome:
+    rules, rank = rules_of(record), rank_of(record.text("card"))
+    ten, other = _effects(rules)["T"], abs(_effects(rules)[NAMES[rank]])
+    tens, others = _analysis(rules).shoe[-1] * -ten, _analysis(rules).shoe[rank] * other
+    conditions = {
+        "a ten's removal hurts": ten < 0,
+        "one ten matters less": -ten < other,
+        "all the tens matter more": tens > others,
+    }
+    outcome = _all_of(record, "", conditions)
+    outcome.remark = (
+        f"Summed over the pack, the tens weigh {tens:.2%} and the {NAMES[rank]}s {others:.2%}."
+    )
+    return outcome
+
+
+def tags_follow_effects(record: Record) -> Outcome:
+    tags = dict(zip(NAMES, map(int, record.items("tags")), strict=True))
+    effects = _effects(rules_of(record))
+    weakest = min(abs(effects[card]) for card, tag in tags.items() if tag)
+    conditions = {
+        f"the tag {tag} suits {card}": tag * effects[card] > 0
+        if tag
+        else abs(effects[card]) < weakest
+        for card, tag in tags.items()
+    }
+    outcome = _all_of(
+        record, ", ".join(f"{card} {tag:+}" for card, tag in tags.items()), conditions
+    )
+    outcome.remark = (
+        "A tag of 0 suits a card whose effect is smaller than that of every counted card."
+    )
+    return outcome
+
+
+def house_edges(record: Record) -> Outcome:
+    edges, outcomes = casino.house_edges(), []
+    for bet in record.parts("bets"):
+        outcomes.append(
+            one := _figure(bet.text("printed"), edges[bet.text("game")], bet.text("game"))
+        )
+        one.computed = f"{edges[bet.text('game')]} = {one.computed}"
+    outcome = next((one for one in outcomes if one.refuted_by), outcomes[0])
+    joined = [
+        "; ".join(getattr(one, part) for one in outcomes)
+        for part in ("printed", "computed", "domain")
+    ]
+    outcome.printed, outcome.computed, outcome.domain = joined
+    return outcome
+
+
+def cheapest_game(record: Record) -> Outcome:
+    rules = rules_of(record)
+    edge = -best_chart(rules).ev
+    cases = [(edge < other, game) for game, other in casino.house_edges().items()]
+    return over_cases(
+        "",
+        f"two bets at each game, against {rules.describe()}",
+        cases,
+        f"The house's edge there is {edge:+.2%}.",
+    )
+
+
+def checks(rule_search: Sequence[dict[str, Any]]) -> dict[str, Check]:
+    """`rule_search` has the printed charts' cost under each set of rules that was tried."""
+
+    def chart_is_optimal(record: Record) -> Outcome:
+        optimal = [row["rules"] for row in rule_search if not row["cells_off"]]
+        nearest = min(rule_search, key=lambda row: row["cost"])
+        outcome = Outcome(
+            "",
+            f"optimal under {len(optimal)} of {len(rule_search)} rule sets",
+            "the best chart of totals for each rule set tried",
+        )
+        outcome.remark = "The essay gives no full rules. " + (
+            f"The charts are optimal with: {'; '.join(optimal)}." if optimal else ""
+        )
+        if not optimal:
+            outcome.refuted_by = (
+                f"even with {nearest['rules']}, {nearest['cells_off']} cells are not the best"
+            )
+            outcome.correction = "see the audit of the charts"
+        return outcome
+
+    listed = (
+        shoe_value,
+        hand_value,
+        sequences,
+        composition,
+        never_insure,
+        old_estimate,
+        largest_effect,
+        tens_against,
+        tags_follow_effects,
+        house_edges,
+        cheapest_game,
+        chart_is_optimal,
+    )
+    return {check.__name__: check for check in listed}

@@ -1,0 +1,171 @@
+"""`bassette blackjack ev`, `hand`, `chart` and `audit`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+from bassette.cli.audit import OutOption, StrictOption, report_audit
+from bassette.cli.blackjack_options import with_rules
+from bassette.cli.output import (
+    Format,
+    FormatOption,
+    TableFormat,
+    TableFormatOption,
+    ThreadsOption,
+    print_csv,
+    print_json,
+    progress_bar,
+    show,
+)
+from bassette.errors import InputError
+from bassette.games.blackjack.cards import Shoe
+from bassette.games.blackjack.rules import Rules
+
+app = typer.Typer(help="Exact analysis and simulation of blackjack.", no_args_is_help=True)
+
+ShoeOption = Annotated[
+    str | None, Option(help="Ten counts, for A,2,3,4,5,6,7,8,9,T, in place of full decks.")
+]
+
+
+def _value(rules: Rules, shoe: str | Shoe | None, insurance: bool, removal: bool) -> dict[str, Any]:
+    from bassette.games.blackjack.analysis import Analysis
+
+    analysis = Analysis(rules, shoe)
+    return {
+        "shoe": list(analysis.shoe),
+        "ev": analysis.ev_with_insurance if insurance else analysis.ev,
+        "ev_with_insurance": analysis.ev_with_insurance,
+        "limited_by_shoe": analysis.limited_by_shoe,
+        "by_upcard": analysis.ev_by_upcard,
+    } | ({"effects_of_removal": analysis.effects_of_removal()} if removal else {})
+
+
+def _values_in_file(
+    path: Path, threads: int | None, rules: Rules, *asked: bool
+) -> list[dict[str, Any]]:
+    from bassette.parallel import in_parallel
+    from bassette.shoe_files import read_shoes
+
+    shoes, records = read_shoes(path), []
+
+    def work(line: int) -> dict[str, Any]:
+        try:
+            return _value(rules, shoes[line], *asked)
+        except InputError as error:
+            raise InputError(f"{path}, line {line}: {error}") from None
+
+    with progress_bar("Analysing", len(shoes)) as advance:
+        for record in in_parallel(work, shoes, threads):
+            records.append(record)
+            advance(1)
+    return records
+
+
+def _describe_value(record: dict[str, Any]) -> str:
+    lines = [f"Shoe {','.join(map(str, record['shoe']))}: {record['ev']:+.6%} of the initial bet."]
+    if record["ev_with_insurance"] != record["ev"]:
+        lines.append(f"  With insurance: {record['ev_with_insurance']:+.6%}")
+    for key in ("by_upcard", "effects_of_removal"):
+        if key in record:
+            listed = "  ".join(f"{card} {value:+.3%}" for card, value in record[key].items())
+            lines.append(f"  {key.replace('_', ' ').capitalize()}: {listed}")
+    return "\n".join(lines)
+
+
+@app.command()
+@with_rules
+def ev(
+    rules: Rules,
+    shoe: ShoeOption = None,
+    shoes: Annotated[Path | None, Option(help="A file with one shoe to a line.")] = None,
+    insurance: Annotated[bool, Option("--insurance", help="Insure whenever it pays.")] = False,
+    removal: Annotated[bool, Option("--removal", help="Add the effects of removal.")] = False,
+    threads: ThreadsOption = None,
+    style: TableFormatOption = TableFormat.text,
+) -> None:
+    """The player's expectation, playing each hand's very cards at best."""
+    if shoe is not None and shoes is not None:
+        raise InputError("Give --shoe or --shoes, not both.")
+    records = (
+        _values_in_file(shoes, threads, rules, insurance, removal)
+        if shoes
+        else [_value(rules, shoe, insurance, removal)]
+    )
+    if any(record["limited_by_shoe"] for record in records):
+        print("Warning: actions that could exhaust the shoe are not offered.", file=sys.stderr)
+    if style == TableFormat.json:
+        print_json(records if shoes else records[0])
+    elif style == TableFormat.csv:
+        rows = (record | {"shoe": " ".join(map(str, record["shoe"]))} for record in records)
+        print_csv(["shoe", "ev", "ev_with_insurance", "limited_by_shoe"], rows)
+    else:
+        print("\n".join(map(_describe_value, records)))
+
+
+@app.command()
+@with_rules
+def hand(
+    rules: Rules,
+    cards: Annotated[str, typer.Argument(help="The player's cards: T,6.")],
+    up: Annotated[str, Option(help="The dealer's upcard.")],
+    shoe: ShoeOption = None,
+    style: FormatOption = Format.text,
+) -> None:
+    """The value of each action. A shoe is as it was before these cards were dealt."""
+    from bassette.games.blackjack.analysis import Analysis
+
+    analysis = Analysis(rules, shoe)
+    values = analysis.hand(cards, up)
+    dealer = None if values.stand is None else analysis.dealer(up, cards)
+    lines = [
+        f"{action:<10}{value:+.6f}" + "  best" * (action == values.best)
+        for action, value in vars(values).items()
+        if value is not None
+    ]
+    if dealer:
+        lines.append(
+            "The dealer, before any peek: "
+            + "  ".join(f"{end} {p:.4f}" for end, p in dealer.items())
+        )
+    show(style, vars(values) | {"best": values.best, "dealer": dealer}, "\n".join(lines))
+
+
+@app.command()
+@with_rules
+def chart(
+    rules: Rules, shoe: ShoeOption = None, style: TableFormatOption = TableFormat.text
+) -> None:
+    """The best total-dependent strategy, and its value."""
+    from bassette.games.blackjack.chart import PLAY_NAMES, PLAYS
+    from bassette.games.blackjack.strategy import best_chart
+
+    best = best_chart(rules, shoe)
+    table = best.chart.table()
+    upcards = list(next(iter(table.values())))
+    if style == TableFormat.csv:
+        print_csv(["hand", *upcards], ({"hand": label} | plays for label, plays in table.items()))
+        return
+    grid = {"": upcards} | {label: list(plays.values()) for label, plays in table.items()}
+    lines = [
+        f"{label:<8}" + "".join(f"{play:>4}" for play in plays) for label, plays in grid.items()
+    ]
+    key = "; ".join(f"{play} {name}" for play, name in zip(PLAYS, PLAY_NAMES, strict=True))
+    text = "\n".join([*lines, "", key, f"This chart is worth {best.ev:+.6%} of the initial bet."])
+    show(style, {"ev": best.ev, "chart": table}, text)
+
+
+@app.command()
+@with_rules
+def audit(
+    rules: Rules,
+    files: Annotated[list[Path], typer.Argument(help="Copies of a strategy chart.")],
+    out: OutOption = None,
+    strict: StrictOption = False,
+    style: TableFormatOption = TableFormat.text,
+) -> None:
+    """Audit a strategy chart, and price it against perfect play."""
+    report_audit(files, {"model": "blackjack", "rules": vars(rules)}, out, strict, style)

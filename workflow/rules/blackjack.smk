@@ -1,0 +1,35 @@
+"""Exact blackjack.
+
+Inputs:  data/holland_casino_chart/, and `blackjack.search_decks`
+Outputs: results/blackjack/{rule_search,chart_changes,removal}.parquet, results/house_edges.parquet
+"""
+
+
+rule blackjack_rule_search:
+    input:
+        code=code("steps.charts"),
+        description=TABLES["holland_casino_chart"].path,
+        witnesses=TABLES["holland_casino_chart"].files,
+    output:
+        table="results/blackjack/rule_search.parquet",
+        changes="results/blackjack/chart_changes.parquet",
+    params:
+        decks=setting("blackjack", "search_decks"),
+    log:
+        "results/logs/blackjack_rule_search.log",
+    shell:
+        "{STEP} charts.search --description {input.description:q} --decks {params.decks:q}"
+        " --table {output.table:q} --changes {output.changes:q} 2> {log:q}"
+
+
+rule blackjack_edges:
+    input:
+        code=code("steps.edges"),
+    output:
+        removal="results/blackjack/removal.parquet",
+        house_edge="results/house_edges.parquet",
+    log:
+        "results/logs/blackjack_edges.log",
+    shell:
+        "{STEP} edges.compute --removal {output.removal:q} --house-edge {output.house_edge:q}"
+        " 2> {log:q}"
