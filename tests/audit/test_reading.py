@@ -1,3 +1,4 @@
+import math
 from fractions import Fraction as F
 
 import pytest
@@ -146,3 +147,54 @@ def test_a_workbook_keeps_its_zeros(tmp_path):
     book.save(tmp_path / "t.xlsx")
     with pytest.raises(InputError, match="--sheet"):
         read_table(tmp_path / "t.xlsx")
+
+
+@pytest.mark.parametrize("first", [1, 9], ids=["even rows", "uneven rows"])
+@pytest.mark.parametrize("gap", [" ", "  "])
+@pytest.mark.parametrize(
+    "heading",
+    [["Years", "3 per cent", "3 1/2 per cent"], ["No. of years", "At 3 p. c.", "At 4 p. c."]],
+)
+def test_headings_of_several_words_over_single_spaces(read, heading, gap, first):
+    rows = "".join(f"{n} .9709 .9615\n" for n in range(first, first + 4))
+    table = read(f"{gap.join(heading)}\n{rows}")
+    assert [table.corner, *table.columns] == heading
+    assert table.cells == [[".9709", ".9615"]] * 4
+
+
+def test_a_heading_that_cannot_be_shared_out_is_refused(read):
+    with pytest.raises(InputError, match="more fields than any row"):
+        read("Table 2 years at 3 or 4\n9 .9709 .9615\n10 .9426 .9246\n11 .9151 .8890\n")
+
+
+@pytest.mark.parametrize("pad", [0, 5])
+def test_a_triangle_of_aligned_text(read, pad):
+    rows = [[str(math.comb(n, k)) for k in range(n + 1)] for n in range(9)]
+    lines = [["n", *map(str, range(9))], *([str(n), *row] for n, row in enumerate(rows))]
+    table = read("\n".join(" ".join(field.rjust(pad) for field in line) for line in lines))
+    assert table.cells == [row + [""] * (9 - len(row)) for row in rows]
+
+
+@pytest.mark.parametrize("note", ["1,See,above", "1810,Edinburgh", "2,Vol. II.,"])
+def test_a_numbered_note_is_not_a_row_but_a_torn_row_is(read, note):
+    table = read(f"n,3,4\n1,.9709,.9615\n2,.9426,.9246\n3,torn\n4,.8885,.8548\n{note}\n")
+    assert table.rows == ["1", "2", "3", "4"]
+    assert "Not part of the table: line 6." in table.notes
+
+
+def test_a_workbook_gives_back_typed_fractions(tmp_path):
+    book = Workbook()
+    for row in (["n", "value"], [1, 1 / 3], [2, 10 / 3], [3, 2]):
+        book.active.append(row)
+    for cell in book.active["B"]:
+        cell.number_format = "# ?/?"
+    book.save(tmp_path / "table.xlsx")
+    assert read_table(tmp_path / "table.xlsx").cells == [["1/3"], ["3 1/3"], ["2"]]
+
+
+@pytest.mark.parametrize(
+    "top", ["Years 3 4\nper cent per cent", "Table 4 page 12\nYears 3 4"], ids=["units", "title"]
+)
+def test_other_lines_beside_a_single_spaced_heading(read, top):
+    table = read(f"{top}\n9 .9709 .9615\n10 .9426 .9246\n11 .9151 .8890\n")
+    assert (table.columns, table.rows) == (["3", "4"], ["9", "10", "11"])

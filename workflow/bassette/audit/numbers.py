@@ -43,6 +43,10 @@ def is_blank(text: str) -> bool:
     return bool(_BLANK.fullmatch(text.translate(_PLAIN_SIGNS)))
 
 
+def is_infinity(text: str) -> bool:
+    return bool(re.fullmatch(r"[-+−±]? ?(∞|inf(in(it[ey]|itum)?)?\.?)", text, re.IGNORECASE))
+
+
 def spell_out_fractions(text: str) -> str:
     """3½ becomes 3 1/2."""
     return _VULGAR.sub(lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), text).replace(

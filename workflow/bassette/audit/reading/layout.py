@@ -124,6 +124,7 @@ class _Builder:
     def _start_block(self, heading: list[str]) -> None:
         self.heading = heading[: _extent(Line(0, heading))]
         self.earlier_rows = dict(self.rows)
+        self.block_labels: set[str] = set()
         # Panels printed side by side each begin with the corner's word.
         starts = [
             j for j, label in enumerate(self.heading) if j == 0 or (label and label == self.corner)
@@ -150,7 +151,7 @@ class _Builder:
         elif repeats_corner and line.filled > 1 and (self.corner or _places(line) == 0):
             self._end_block()
             self._start_block(line.fields)
-        elif (_is_label(label) and (_holds_numbers(line) or self._fills_the_width(line))) or (
+        elif (_is_label(label) and (_holds_numbers(line) or self._is_damaged_row(line))) or (
             len(line.fields) >= width
             and len(label) <= _LONGEST_LABEL
             and _holds_numbers(line)
@@ -160,13 +161,25 @@ class _Builder:
         else:
             self.passed_over.append(line.number)
 
-    def _fills_the_width(self, line: Line) -> bool:
-        """A row that is all illegible or all empty is still a row."""
+    def _is_damaged_row(self, line: Line) -> bool:
+        """A row that is all illegible or all empty is still a row. A numbered footnote is not."""
+        label, width = line.fields[0], len(self.heading)
         if line.filled == 1:
-            return is_number(line.fields[0]) and len(line.fields) >= len(self.heading)
-        return is_number(line.fields[0]) or (
-            _extent(line) == len(self.heading) and any(map(is_number, line.fields))
-        )
+            return is_number(label) and len(line.fields) >= width
+        if not any(map(is_number, line.fields)):
+            return False
+        wordy = any(re.search(r"[^\W\d]{3}", field) for field in line.fields[1:])
+        if is_number(label) and (not wordy or self._comes_next(label)):
+            return True
+        return _extent(line) == width and label not in self.block_labels
+
+    def _comes_next(self, label: str) -> bool:
+        """Whether the label goes on from the last rows, by at most twice their step."""
+        numbers = [numbers_in(text) for text in (*(row[0] for row in self.rows[-2:]), label)]
+        if len(numbers) < 3 or not all(numbers):
+            return True
+        before, last, this = map(max, numbers)
+        return last == before or 0 < (this - last) / (last - before) <= 2
 
     def _add_row(self, line: Line) -> None:
         width = len(self.heading)
@@ -175,6 +188,7 @@ class _Builder:
                 f"{self.path}, line {line.number}: the row {quoted(line.fields[0])} has {_extent(line) - 1} "
                 f"cells under {width - 1} headings (mend it, or give --delimiter or --header-line)."
             )
+        self.block_labels.add(line.fields[0])
         if len(line.fields) < width and len(self.panels) == 1:
             self.short.append(line.number)
         fields = line.fields + [""] * (width - len(line.fields))
@@ -208,9 +222,21 @@ class _Builder:
                 )
         if not kept or not self.rows:
             raise InputError(f"{self.path}: no numbers were found under the heading.")
+        self._check_heading(kept)
         columns, labels = [self.columns[j] for j in kept], [label for label, _ in self.rows]
         cells = [[row.get(j) for j in kept] for _, row in self.rows]
         return Transcription(witness, self.corner, columns, labels, cells, notes=notes)
+
+    def _check_heading(self, kept: list[int]) -> None:
+        """Cells under mere words, and none under a number, mean that the heading was split wrongly."""
+        if len(self.short) < len(self.rows):
+            return
+        unused = [j for j in kept if not any(cells.get(j) for _, cells in self.rows)]
+        if unused and not all(numbers_in(self.columns[j]) for j in kept):
+            raise InputError(
+                f"{self.path}: the heading has more fields than any row, and nothing stands under "
+                f"{quoted(self.columns[unused[0]])} (put two spaces between headings, or give --delimiter)."
+            )
 
 
 def _bring_labels_first(table: Transcription) -> None:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from bassette.audit.numbers import is_blank, read_number
+from bassette.audit.numbers import is_blank, is_infinity, read_number
 from bassette.errors import InputError
 
 MAX_FILE_BYTES = 20 << 20
@@ -34,7 +34,7 @@ def is_number(text: str) -> bool:
 
 
 def is_entry(text: str) -> bool:
-    return is_blank(text) or is_number(text)
+    return is_blank(text) or is_infinity(text) or is_number(text)
 
 
 def check_size(path: Path, count: int, limit: int = MAX_FIELDS) -> None:

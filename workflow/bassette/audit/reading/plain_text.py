@@ -19,6 +19,7 @@ DELIMITERS = {
     "space": " ",
 }
 _TOKENS = {"spaces": re.compile(r"\S+(?:[^\S\t]\S+)*"), "space": re.compile(r"\S+")}
+_HEADING_WORD = re.compile(r"(?:\d+ (?=\d/\d|[¼-¾⅐-⅞]))?\S+")
 _RULE = re.compile(r"[\s|:+=_─━═┼-]*[=_─━═-]{3}[\s|:+=_─━═┼-]*|\s*\|?(\s*:?-+:?\s*\|)+[\s:-]*")
 _HANDICAPS = {"spaces": 0.8, "space": 0.6}
 _SAMPLE_CHARACTERS = 60_000
@@ -98,25 +99,68 @@ def _aligned(texts: list[str], delimiter: str) -> list[Line]:
     numeric = [i for i, line in enumerate(lines) if _is_row(line.fields)]
     if not numeric:
         return lines
-    width = Counter(len(tokens[i]) for i in numeric).most_common(1)[0][0]
-    full = [tokens[i] for i in numeric if len(tokens[i]) == width]
+    widths = Counter(len(tokens[i]) for i in numeric)
+    width, count = widths.most_common(1)[0]
+    if 3 * count <= len(numeric):  # a triangle, whose rows have no usual length
+        width = max(widths)
+    spans = _column_spans([tokens[i] for i in numeric if len(tokens[i]) == width])
+    for i in numeric:
+        # Single spaces pad nothing, so they don't show where a gap is.
+        if spans and len(tokens[i]) < width and "  " in texts[i].rstrip():
+            lines[i] = Line(i + 1, _placed(tokens[i], spans))
+    top = next((i for i in reversed(range(numeric[0])) if tokens[i]), None)
+    if top is not None and len(tokens[top]) != width:
+        words, heading = lines[top].fields, _heading(texts[top], width, spans)
+        for line in lines:
+            if heading and line.fields == words:
+                line.fields = Line(line.number, heading).fields
+    return lines
+
+
+def _column_spans(rows: list[list[re.Match[str]]]) -> list[Span]:
+    """Empty unless the rows stand in columns."""
     spans = [
         (min(t.start() for t in column), max(t.end() for t in column))
-        for column in zip(*full, strict=True)
+        for column in zip(*rows, strict=True)
     ]
-    if any(left[1] >= right[0] for left, right in pairwise(spans)):
-        return lines
-    heading = next((i for i in reversed(range(numeric[0])) if tokens[i]), None)
-    for i in numeric if heading is None else [heading, *numeric]:
-        if len(tokens[i]) < width or (i == heading and len(tokens[i]) > width):
-            words = tokens[i] if i != heading else list(_TOKENS["spaces"].finditer(texts[i]))
-            if i == heading and len(words) not in (width, width - 1):
-                words = list(_TOKENS["space"].finditer(texts[i]))
-            fields = [""] * width
-            for word in words:
-                fields[_nearest(word.span(), spans)] += " " + word[0]
-            lines[i] = Line(i + 1, fields)
-    return lines
+    return [] if any(left[1] >= right[0] for left, right in pairwise(spans)) else spans
+
+
+def _placed(words: list[re.Match[str]], spans: list[Span]) -> list[str]:
+    fields = [""] * len(spans)
+    for word in words:
+        fields[_nearest(word.span(), spans)] += " " + word[0]
+    return fields
+
+
+def _heading(text: str, width: int, spans: list[Span]) -> list[str] | None:
+    """Share a heading's words among the columns, by its wide gaps, its numbers or its position."""
+    phrases = list(_TOKENS["spaces"].finditer(text))
+    if len(phrases) == width:
+        return [phrase[0] for phrase in phrases]
+    if len(phrases) == width - 1 and "  " in text.rstrip():
+        return _placed(phrases, spans) if spans else [phrase[0] for phrase in phrases]
+    words = _HEADING_WORD.findall(text)
+    numbered = [i for i, word in enumerate(words) if any(map(str.isnumeric, word))]
+    if len(numbered) == width - 1 > 1:
+        # Like headings have as many words before their numbers: "at 3 per cent at 4 per cent".
+        lead = max(numbered[-1] - numbered[-2] - (len(words) - numbered[-1]), 0)
+        if all(b - a > lead for a, b in pairwise([-1, *numbered])):
+            cuts = [0, *(i - lead for i in numbered), len(words)]
+            corner, *labels = (words[start:stop] for start, stop in pairwise(cuts))
+            # A title's numbers have no words in common.
+            if len(labels[0]) == 1 or set(labels[0]) & set(labels[-1]):
+                return [" ".join(part) for part in (corner, *labels)]
+    if width == 2 and len(words) > 1 and len(numbered) < 2:
+        cut = 0 if numbered == [0] else 1
+        return [" ".join(words[:cut]), " ".join(words[cut:])]
+    if not numbered and not spans and len(words) > width:
+        return [text]  # a title or a line of units
+    fields = _placed(list(_TOKENS["space"].finditer(text)), spans) if spans else None
+    # Two numbers over one column mean that the heading isn't aligned, or has further columns.
+    if fields and any(sum(map(is_number, _HEADING_WORD.findall(f))) > 1 for f in fields):
+        return None
+    return fields
 
 
 def _is_row(fields: list[str]) -> bool:

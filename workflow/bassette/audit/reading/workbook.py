@@ -1,13 +1,16 @@
 """The rows of one sheet of an xlsx workbook, as text."""
 
 import io
+import math
 import re
 import warnings
 import zipfile
 from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from bassette.audit.numbers import precision_of
 from bassette.audit.reading.lines import Line, check_size, is_number
 from bassette.errors import InputError, quoted
 
@@ -83,6 +86,10 @@ def _text(cell: Any) -> str:
     if type(cell.value) not in (int, float):
         return "" if cell.value is None else str(cell.value)
     pattern = re.sub(r'"[^"]*"|\[[^]]*\]', "", (cell.number_format or "").split(";")[0])
+    if "?/" in pattern:  # a spreadsheet stores a typed 3 1/3 as 3.333…
+        typed = Fraction(cell.value).limit_denominator(100_000)
+        if math.isclose(typed, cell.value, rel_tol=1e-14):
+            return precision_of("fraction", typed.denominator).write(typed)
     percent = "%" in pattern
     number = (Decimal(f"{cell.value:.15g}") * (100 if percent else 1)).normalize()
     whole, _, tail = f"{number:f}".partition(".")
