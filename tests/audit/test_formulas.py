@@ -134,3 +134,13 @@ def test_any_text_gives_a_value_or_a_message(text):
         assert isinstance(value(text).number, F)
     except (InputError, Uncomputable) as error:
         assert str(error)
+
+
+def test_a_series_of_costly_terms_is_refused_early():
+    with pytest.raises(InputError, match="seconds for one cell"):
+        Formula("sum(factorial(20000)/factorial(19999), k, 1, 90000)")
+
+
+def test_the_message_gives_the_whole_range_of_arguments():
+    with pytest.raises(InputError, match="2 to 49 arguments, not 1"):
+        Formula("max(row)")

@@ -73,7 +73,10 @@ def _convert(node: ast.expr, source: str, functions: Mapping[str, range], depth:
             if name not in functions:
                 raise InputError(f"there is no function {quoted(name)}")
             if len(node.args) not in functions[name]:
-                counts = " or ".join(map(str, functions[name][:2]))
-                raise InputError(f"{name} takes {counts} arguments, not {len(node.args)}")
+                least, most = functions[name][0], functions[name][-1]
+                counts = f"{least} to {most}" if least < most else least
+                raise InputError(
+                    f"{name} takes {counts} argument{'s' * (most > 1)}, not {len(node.args)}"
+                )
             return operation(name, *node.args)
     raise InputError(f"{quoted(ast.get_source_segment(source, node))} is not allowed")

@@ -1,6 +1,7 @@
 """A formula in `row` and `col`, evaluated closely enough that its rounding is certain."""
 
 import math
+import time
 from collections.abc import Iterator, Mapping
 from copy import copy
 from fractions import Fraction
@@ -14,6 +15,7 @@ from bassette.expressions import Expression, Operation, parse
 
 MAX_TERMS_IN_CELL = 100_000
 MAX_TERMS_IN_TABLE = 10_000_000
+MAX_SECONDS_IN_SERIES = 30
 _PRECISIONS = (192, 768, 3400)  # bits
 _LARGEST_RESULT = 10**1000
 _AXES = {"row": "row", "col": "column"}
@@ -144,7 +146,15 @@ class Formula:
                 f"or {MAX_TERMS_IN_TABLE:,} in a table."
             )
         combine, total = SERIES[tree.name]
-        for k in range(int(first), int(last) + 1):
+        start = time.process_time()
+        for done, k in enumerate(range(int(first), int(last) + 1)):
+            # Terms differ a millionfold in cost, so the first second's pace foretells the rest.
+            spent = time.process_time() - start
+            if spent > 1 and spent * terms > MAX_SECONDS_IN_SERIES * done:
+                raise InputError(
+                    f"The formula's {tree.name} would take over the limit of "
+                    f"{MAX_SECONDS_IN_SERIES} seconds for one cell."
+                )
             value = self._evaluate(term, {**names, str(index): Fraction(k)})
             total = arithmetic.checked(combine(total, value))
         return total
