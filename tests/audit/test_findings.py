@@ -137,3 +137,59 @@ def test_collation():
     shared, variant = collate([audit(table, DISCOUNT) for table in (first, second)])
     assert (shared.kind, shared.sharing_a_fault) == ("shared_fault", ["made", "other"])
     assert (variant.kind, variant.supported, variant.lemma) == ("variant", ["made"], ".9426")
+
+
+def test_a_zero_may_be_left_blank():
+    table = tabulate(lambda n, k: str(math.comb(n, k) or ""), range(6), range(6))
+    table.cells[4][2] = ""
+    faults = audit(table, "binomial(row, col)").faults()
+    assert [(cell.row_index, cell.column_index) for cell in faults] == [(4, 2)]
+
+
+def test_infinity_is_right_only_where_there_is_no_value():
+    def write(n, _):
+        return "∞" if n >= 80 else f"{math.tan(math.radians(n)):.4f}"
+
+    result = audit(tabulate(write, range(0, 91, 10), [1]), "tan(radians(row))")
+    assert [row[0].status for row in result.grid[-2:]] == ["illegible", "blank"]
+
+
+def test_a_wrong_fraction_is_not_excused_as_rounding():
+    result = audit(tabulate(lambda n, _: f"1/{n + (n == 5)}", range(1, 7), [1]), "1/row")
+    assert [cell.row_index for cell in result.faults()] == [4]
+
+
+@pytest.mark.parametrize("formula", [DISCOUNT, None])
+def test_a_lost_point_does_not_change_the_precision(formula):
+    table = tabulate(lambda n, r: f"{(1 + r / 100) ** -n:.4f}", range(1, 21), [4])
+    table.cells[9][0] = "6756"
+    flagged = [c for c in audit(table, formula).cells if c.suspect or c.status == "error"]
+    assert [cell.row_index for cell in flagged] == [9]
+    assert abs(flagged[0].expected - F("0.6756")) <= F("0.0001")
+
+
+@pytest.mark.parametrize("start", [6, 30])
+def test_columns_swapped_part_of_the_way_down(start):
+    table = discount_table()
+    for row in table.cells[start:]:
+        row[0], row[1] = row[1], row[0]
+    result = audit(table, DISCOUNT)
+    assert kinds(result) == ["swapped_columns"]
+    assert is_clean(result)
+
+
+def test_a_shared_tail_does_not_vouch_for_a_wrong_formula():
+    table = tabulate(lambda n, _: f"{math.exp(-n):.4f}", range(1, 30), [1])
+    assert is_clean(audit(table, "exp(-row)"))
+    result = audit(table, "exp(-2*row)")
+    assert (kinds(result), result.faults()) == (["formula_misfit"], [])
+
+
+def test_a_wrong_formula_finds_no_shifted_rows():
+    assert kinds(audit(discount_table(), "(1 + col/100)**row")) == ["formula_misfit"]
+
+
+def test_an_empty_column_is_expected_at_the_precision_of_the_rest():
+    table = tabulate(lambda n, r: f"{1.03**-n:.4f}" if r == 3 else "", range(1, 21), [3, 4])
+    cell = audit(table, DISCOUNT).grid[0][1]
+    assert (cell.status, cell.expected) == ("missing", F("0.9615"))

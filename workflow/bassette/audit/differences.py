@@ -10,7 +10,7 @@ from math import prod
 
 from bassette.audit.cells import Audit, Cell, Finding
 from bassette.audit.diagnose import diagnose
-from bassette.audit.numbers import is_blank
+from bassette.audit.numbers import is_blank, is_infinity
 from bassette.audit.rounding import Step, apparent_step
 
 _ORDERS = (6, 4, 3, 2)
@@ -20,7 +20,7 @@ _ALARM, _CALM = 3.0, 1.5
 
 def flag_suspects(audit: Audit) -> None:
     for cell in audit.cells:
-        if cell.number is None and not is_blank(cell.printed):
+        if cell.number is None and not (is_blank(cell.printed) or is_infinity(cell.printed)):
             cell.status, cell.note = "illegible", "not a number"
         elif cell.number and cell.number.glyph:
             cell.status, cell.diagnosis = "error", "glyph"

@@ -5,7 +5,7 @@ from fractions import Fraction
 from bassette.audit.cells import Audit, Cell
 from bassette.audit.diagnose import diagnose
 from bassette.audit.model import Undefined
-from bassette.audit.numbers import is_blank
+from bassette.audit.numbers import is_blank, is_infinity
 from bassette.audit.precision import own_precision
 from bassette.audit.rounding import family, infer_rules, round_to
 
@@ -53,9 +53,13 @@ def _expected(cell: Cell, rules: list[str]) -> Fraction | None:
 
 def _status(cell: Cell) -> tuple[str, str]:
     if cell.number is None:
+        if is_infinity(cell.printed) and isinstance(cell.obstacle, Undefined):
+            return "blank", ""
         if not is_blank(cell.printed):
             return "illegible", "not a number"
         if cell.value and not cell.obstacle:
+            if 0 in (cell.value.number, cell.expected):
+                return "blank", "the entry would be zero"
             return "missing", "a value exists but none is printed"
         if cell.obstacle is None or isinstance(cell.obstacle, Undefined):
             return "blank", ""

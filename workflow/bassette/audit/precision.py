@@ -28,6 +28,13 @@ def assign_precision(columns: list[list[Cell]]) -> None:
         remaining = iter(precisions)
         for cell in column:
             cell.precision = current = next(remaining) if cell.number else current
+    # A column without a number takes the table's usual precision.
+    cells = [cell for column in columns for cell in column]
+    if bare := [cell for cell in cells if cell.precision is None]:
+        usual = Counter(cell.precision for cell in cells if cell.precision)
+        for precision, _ in usual.most_common(1):
+            for cell in bare:
+                cell.precision = precision
 
 
 def _column_precisions(
@@ -39,10 +46,11 @@ def _column_precisions(
     styles = Counter(n.style for n in numbers if n.style != "decimal" or n.places)
     style: Style = styles.most_common(1)[0][0] if styles else "decimal"
     if style == "fraction":
-        part = lcm(*{number.value.denominator for number in numbers})
-        return [precision_of(style, part if part <= _FINEST_COMMON_PART else EXACT_PARTS)] * len(
-            numbers
-        )
+        denominators = {number.value.denominator for number in numbers}
+        part = lcm(*denominators)
+        # Halves, thirds and quarters don't show rounding to twelfths unless a twelfth is printed.
+        common = part in denominators and part <= _FINEST_COMMON_PART
+        return [precision_of(style, part if common else EXACT_PARTS)] * len(numbers)
     places = _places(numbers, keeps_zeros, table_places)
     return [
         precision_of(style, count)
@@ -62,10 +70,16 @@ def _places(numbers: list[Number], keeps_zeros: bool, table_places: Counter[int]
         and 4 * sharing >= 3 * len(numbers)
     ):
         # Significant figures: the last place moves with the size of the number.
-        return [
+        moving = [
             max(n.places + figures - n.figures, min(n.places, 0)) if n.value else n.places
             for n in numbers
         ]
+        for i in range(1, len(numbers) - 1):
+            before, this, after = (n.value for n in numbers[i - 1 : i + 2])
+            # A lost or misplaced point keeps the figures too, but towers over both neighbours.
+            if before * after > 0 and abs(this) > 5 * max(abs(before), abs(after)):
+                moving[i] = min(moving[i - 1], moving[i + 1])
+        return moving
     if not keeps_zeros:
         common = [places for places in counts if counts[places] >= max(2, len(numbers) / 4)]
         usual = max([usual, *common])

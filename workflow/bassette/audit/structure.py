@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from bassette.audit.cells import Audit, Cell, Finding
 from bassette.audit.model import Uncomputable
@@ -44,6 +44,7 @@ def find_misplaced(audit: Audit, trial: Trial) -> None:
         strip = [[cell] if cell.number else [] for cell in column]
         for repair in _repairs(strip, [cell.row_argument for cell in column], trial):
             _move(audit, trial, repair, [column[i] for i in repair], f" of column {quoted(label)}")
+    _swapped_stretches(audit, trial)
     _misfit(audit, trial)
 
 
@@ -64,10 +65,40 @@ def _swapped_columns(audit: Audit, trial: Trial) -> None:
         if source != j and 3 * fitting[source] >= 2 * len(sample):
             moves.append(f"under {quoted(labels[j])} stand the values for {quoted(labels[source])}")
             for cell in column:
-                trial.place(cell, cell.row_argument, arguments[source])
+                # The swap may hold for some pages only.
+                sound = trial.is_near(cell, cell.value)
+                if not sound or trial.fits(cell, cell.row_argument, arguments[source]):
+                    trial.place(cell, cell.row_argument, arguments[source])
     if moves:
         text = f"Columns are swapped: {'; '.join(moves[:8])}. They are audited as what they hold."
         audit.findings.append(Finding("swapped_columns", text, fault=True))
+
+
+def _swapped_stretches(audit: Audit, trial: Trial) -> None:
+    """Two adjacent columns that change places for some rows, as on one page of several."""
+    labels, rows = audit.transcription.columns, audit.transcription.rows
+
+    def exchanged(pair: tuple[Cell, Cell]) -> bool:
+        return all(
+            trial.is_off(cell) and trial.fits(cell, cell.row_argument, other.column_argument)
+            for cell, other in (pair, pair[::-1])
+        )
+
+    for j, (left, right) in enumerate(pairwise(audit.columns)):
+        for swapped, run in groupby(zip(left, right, strict=True), exchanged):
+            pairs = list(run)
+            if not swapped or len(pairs) < _LEAST_CELLS:
+                continue
+            for first, second in pairs:
+                argument = first.column_argument
+                trial.place(first, first.row_argument, second.column_argument)
+                trial.place(second, second.row_argument, argument)
+            top, bottom = (quoted(rows[pairs[end][0].row_index]) for end in (0, -1))
+            text = (
+                f"Columns {quoted(labels[j])} and {quoted(labels[j + 1])} are swapped in rows "
+                f"{top} to {bottom}. They are audited as what they hold."
+            )
+            audit.findings.append(Finding("swapped_columns", text, fault=True))
 
 
 def _shifted(arguments: list[Argument], i: int) -> Argument:
@@ -154,29 +185,48 @@ def _move(audit: Audit, trial: Trial, repair: Repair, cells: list[Cell], where: 
             f"{_plain(repair[first])} to {_plain(repair[last])}"
         )
     advice = ": shifted or wrongly numbered, and audited as such."
+    if len(repair) == len(labels) and not where:
+        advice += " As that is every row, the formula may count from another start."
     audit.findings.append(Finding("shifted_rows", text + advice, fault=True))
+
+
+def _disagreements(column: list[Cell], trial: Trial) -> list[bool]:
+    """Whether each number is off. The 0.0000s or 1.0000s of a tail count once: many formulas share it."""
+    cells = [(c.number.value, c) for c in column if c.number and not c.obstacle]
+    flags = [trial.is_off(cell) for _, cell in cells]
+    while len(flags) > 1 and not any(flags[-2:]):
+        (above, _), (last, cell) = cells[len(flags) - 2 : len(flags)]
+        if above != last or (cell.value and cell.value.number == last):
+            break
+        flags.pop()
+    return flags
 
 
 def _misfit(audit: Audit, trial: Trial) -> None:
     """Where most cells disagree, the formula is the likelier culprit, and no cell is accused."""
     columns = audit.columns
-    off = [[trial.is_off(c) for c in column if c.number and not c.obstacle] for column in columns]
+    off = [_disagreements(column, trial) for column in columns]
     everywhere = [flag for flags in off for flag in flags]
     failing = [j for j, flags in enumerate(off) if len(flags) > _LEAST_CELLS and _mostly(flags)]
     if len(everywhere) >= _LEAST_CELLS and 4 * sum(everywhere) > 3 * len(everywhere):
         failing = list(range(len(columns)))
     if not failing:
         return
+    if len(failing) == len(columns):
+        # Under the wrong formula, whatever seemed misplaced fitted by chance.
+        audit.findings[:] = [f for f in audit.findings if f.kind != "shifted_rows"]
     labels = [audit.transcription.columns[j] for j in failing]
     part = (
         "this table"
         if len(failing) == len(columns)
         else f"column{'s' * (len(labels) > 1)} {_listed(labels)}"
     )
-    far, total = sum(sum(off[j]) for j in failing), sum(len(off[j]) for j in failing)
+    far = sum(sum(off[j]) for j in failing)
+    total = sum(bool(c.number and not c.obstacle) for j in failing for c in columns[j])
+    tail = ", and most others only repeat a final value" * (2 * far <= total)
     text = (
         f"The formula does not fit {part}: {far} of {total} numbers are two or more units of the "
-        "last place away. They are left unchecked; check the formula, its units and the labels."
+        f"last place away{tail}. They are left unchecked; check the formula, its units and the labels."
     )
     audit.findings.append(Finding("formula_misfit", text, fault=True))
     obstacle = Uncomputable("the formula does not fit this column")
