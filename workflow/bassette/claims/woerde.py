@@ -249,20 +249,24 @@ def cheapest_game(record: Record) -> Outcome:
     )
 
 
+def _what_they_share(optimal: list[dict[str, Any]]) -> str:
+    phrases = zip(*(row["rules"].split(", ") for row in optimal), strict=True)
+    listed = "; ".join(" or ".join(dict.fromkeys(options)) for options in phrases)
+    return f" Every set under which the charts are optimal has: {listed}." if optimal else ""
+
+
 def checks(rule_search: Sequence[dict[str, Any]]) -> dict[str, Check]:
     """`rule_search` has the printed charts' cost under each set of rules that was tried."""
 
     def chart_is_optimal(record: Record) -> Outcome:
-        optimal = [row["rules"] for row in rule_search if not row["cells_off"]]
+        optimal = [row for row in rule_search if not row["cells_off"]]
         nearest = min(rule_search, key=lambda row: row["cost"])
         outcome = Outcome(
             "",
             f"optimal under {len(optimal)} of {len(rule_search)} rule sets",
             "the best chart of totals for each rule set tried",
         )
-        outcome.remark = "The essay gives no full rules. " + (
-            f"The charts are optimal with: {'; '.join(optimal)}." if optimal else ""
-        )
+        outcome.remark = "The essay gives no full rules." + _what_they_share(optimal)
         if not optimal:
             outcome.refuted_by = (
                 f"even with {nearest['rules']}, {nearest['cells_off']} cells are not the best"

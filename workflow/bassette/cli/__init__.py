@@ -1,5 +1,7 @@
 """The `bassette` command: arguments and printing. Heavy imports wait inside each command."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated, Any
 
@@ -41,5 +43,8 @@ def main() -> None:
     # A terminal that can't show a user's text must not crash the command that quotes it.
     output: Any = sys.stdout
     output.reconfigure(errors="backslashreplace")
+    # Importing Numba makes a great many objects and no garbage, so collect seldom.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     with exit_cleanly():
         app(prog_name="bassette")
