@@ -33,3 +33,7 @@ pharaon:
 blackjack:
   # The sizes of shoe tried in the search for the rules of the essay's charts.
   search_decks: [1, 2, 4, 6, 8]
+  simulation:
+    # For each of the counting experiments.
+    rounds: 30000000
+    shards: 2

@@ -11,3 +11,5 @@ pharaon:
     min_deals: 20000
 blackjack:
   search_decks: [6]
+  simulation:
+    rounds: 300000

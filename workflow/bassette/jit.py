@@ -1,11 +1,10 @@
 """Numba kernels with a cache that can be trusted.
 
 Numba's own cache misses edits to helpers in other files, and two processes can race to fill it.
-So the cache folder is named after the source of the kernel's whole package, and a lock guards it.
+So the cache folder is named after all the source that a kernel imports, and a lock guards it.
 """
 
 import hashlib
-import inspect
 import os
 import sys
 import tempfile
@@ -18,10 +17,14 @@ from typing import Any
 import numba
 from filelock import FileLock
 
+from bassette.project import code
+
 _loading = threading.Lock()
 
 # A helper that is compiled into the kernels that call it.
 inlined: Callable[[Callable[..., Any]], Any] = numba.njit(inline="always")
+# One that would only crowd their registers.
+rarely_called: Callable[[Callable[..., Any]], Any] = numba.njit(_nrt=False)
 
 
 def _cache_roots() -> Iterator[Path]:
@@ -33,9 +36,9 @@ def _cache_roots() -> Iterator[Path]:
 
 
 @cache
-def _cache_folder(package: Path) -> Path | None:
-    sources = [Path(__file__), *sorted(package.glob("*.py"))]
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources))
+def _cache_folder(module: str) -> Path | None:
+    sources = code(module.removeprefix("bassette."))
+    digest = hashlib.sha256(b"".join(Path(path).read_bytes() for path in sources))
     for root in _cache_roots():
         folder = root / digest.hexdigest()[:16]
         try:
@@ -69,7 +72,7 @@ class Kernel:
     def _load(self, signature: tuple[Any, ...]) -> Any:
         # Kernels allocate nothing, so the runtime's reference counting is pure overhead.
         options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
-        folder = _cache_folder(Path(inspect.getfile(self.function)).parent)
+        folder = _cache_folder(self.function.__module__)
         if folder is None:
             _announce()
             return numba.njit(signature, **options)(self.function)

@@ -33,12 +33,27 @@ rule claims_essay:
         " --table {output.table:q} 2> {log:q}"
 
 
+rule claims_simulated:
+    input:
+        code=code("steps.simulated_claims"),
+        claims=project.data_file("woerde_card_counting/simulated_claims.yaml"),
+        tallies=COUNTING_TALLIES,
+    output:
+        table="results/claims/simulated.parquet",
+    log:
+        "results/logs/claims_simulated.log",
+    shell:
+        "{STEP} simulated_claims.judge --claims {input.claims:q} --tallies {input.tallies:q}"
+        " --table {output.table:q} 2> {log:q}"
+
+
 rule claims:
     input:
         code=code("steps.collecting"),
         parts=[
             rules.claims_old_texts.output.table,
             rules.claims_essay.output.table,
+            rules.claims_simulated.output.table,
         ],
     output:
         table="results/claims.parquet",

@@ -26,6 +26,11 @@ def setting(*keys):
     return lambda wildcards: json.dumps(value)
 
 
+def shard_threads(wildcards):
+    """Shards that run side by side share the cores."""
+    return max(1, workflow.cores // int(wildcards.shards))
+
+
 def figures(chapter):
     return expand("results/figures/{name}.{kind}", name=FIGURES[chapter], kind=["svg", "png"])
 

@@ -20,6 +20,7 @@ CHAPTER_INPUTS = {
         "results/audit/holland_casino_chart.parquet",
         *rules.blackjack_edges.output,
     ],
+    "counting": [*rules.counting_merge.output, *rules.counting_examples.output],
 }
 
 for chapter, tables in CHAPTER_INPUTS.items():

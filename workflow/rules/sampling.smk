@@ -23,7 +23,7 @@ rule banking_shard:
     params:
         sampling=lambda wildcards: json.dumps(SETTINGS[wildcards.game]["simulation"]),
         seed=setting("seed"),
-    threads: workflow.cores
+    threads: shard_threads
     log:
         "results/logs/{game}_shard_{shard}-of-{shards}.log",
     shell:

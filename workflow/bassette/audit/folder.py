@@ -24,7 +24,7 @@ class TableFolder:
 
 
 def _descriptions(folder: Path) -> list[Path]:
-    return [p for p in sorted(folder.glob("[!.]*.y*ml")) if p.name != _CLAIMS]
+    return [p for p in sorted(folder.glob("[!.]*.y*ml")) if not p.name.endswith(_CLAIMS)]
 
 
 def open_folder(path: Path) -> TableFolder:
@@ -46,5 +46,5 @@ def find_tables(folders: Iterable[Path]) -> dict[str, TableFolder]:
     return {
         folder.name: open_folder(folder)
         for folder in folders
-        if _descriptions(folder) or not (folder / _CLAIMS).is_file()
+        if _descriptions(folder) or not any(folder.glob(f"*{_CLAIMS}"))
     }

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from bassette import __version__
-from bassette.cli import audit, banking, blackjack, pipeline
+from bassette.cli import audit, banking, counting, pipeline
 from bassette.errors import exit_cleanly
 
 app = typer.Typer(
@@ -21,7 +21,7 @@ app.command(context_settings=pipeline.PASS_FLAGS_ON)(pipeline.run)
 app.command(context_settings=banking.NEGATIVE_NUMBERS)(banking.loss)
 app.command(context_settings=banking.NEGATIVE_NUMBERS)(banking.simulate)
 app.command()(audit.audit)
-app.add_typer(blackjack.app, name="blackjack")
+app.add_typer(counting.app, name="blackjack")
 
 
 def _show_version(asked: bool) -> None:

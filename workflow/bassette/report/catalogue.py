@@ -72,4 +72,26 @@ FIGURES = {
             "Horizontal bars of the house edge at Bassette, Pharaon, blackjack, craps and roulette.",
         ),
     },
+    "counting": {
+        "edge_against_count": Entry(
+            "The Hi-Lo counter's edge at each true count, and how often he bets at it.",
+            "Edge and frequency against the true count, for one deck and for six.",
+        ),
+        "systems_compared": Entry(
+            "What each system wins, with 95% intervals. The two scales differ.",
+            "Bars for flat betting and four counting systems, for one deck and for six.",
+        ),
+        "betting_against_playing": Entry(
+            "What Hi-Lo wins by varying the play, the bet, or both. The two scales differ.",
+            "Bars for four uses of the count, for one deck and for six.",
+        ),
+        "decks_against_penetration": Entry(
+            "What Hi-Lo wins by the number of decks and the depth of the deal, other rules alike.",
+            "Win rate against penetration, with a line for each number of decks.",
+        ),
+        "bankroll_paths": Entry(
+            "Simulated careers of a Hi-Lo counter at six decks.",
+            "Wandering lines of units won against rounds, around a straight line of expected winnings.",
+        ),
+    },
 }

@@ -33,3 +33,9 @@ properties:
     additionalProperties: false
     properties:
       search_decks: {type: array, minItems: 1, uniqueItems: true, items: {type: integer, minimum: 1, maximum: 8}}
+      simulation:
+        type: object
+        additionalProperties: false
+        properties:
+          rounds: {type: integer, minimum: 100000, maximum: 10000000000000}
+          shards: *shards

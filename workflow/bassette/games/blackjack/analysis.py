@@ -28,7 +28,14 @@ from bassette.games.blackjack.hands import DEALT, DOUBLE, INDEX, NATURAL, PAIRS,
 from bassette.games.blackjack.kernels import CHOOSE, TIE
 from bassette.games.blackjack.rules import Rules
 from bassette.games.blackjack.short_shoes import ShortShoe
-from bassette.games.blackjack.upcard import AFTER_SPLIT, HANDS, Upcard, doubling_hands, new_policies
+from bassette.games.blackjack.upcard import (
+    AFTER_SPLIT,
+    HANDS,
+    Upcard,
+    doubling_hands,
+    insurance_value,
+    new_policies,
+)
 
 ACTIONS = ("stand", "hit", "double", "split", "surrender")
 
@@ -76,7 +83,7 @@ class _Solved:
         surrender = np.where((SIZE == 2) & rules.surrender, table.surrender(), np.nan)
         self.values = np.stack([stand, hit, np.where(may_double, double, np.nan), split, surrender])
         self.in_play, self.dealt = table.in_play(), table.dealt
-        self.insurance = (3 * table.blackjack() - 1) / 2
+        self.insurance = insurance_value(table.blackjack())
         self.ev = table.expectation(np.fmax.reduce(self.values))
         playing = (self.dealt > 0) & (self.in_play > 0) & (np.arange(HANDS) != NATURAL)
         splittable = PAIRS[playing[PAIRS]] if rules.max_hands > 1 else []

@@ -51,7 +51,7 @@ from bassette.games.blackjack.upcard import (
     new_policies,
 )
 
-_HAND_ROW = np.array(
+HAND_ROW = np.array(
     [
         ROW_OF.get(("soft" if soft else "hard", total), 0)
         for soft, total in zip(SOFT, TOTAL, strict=True)
@@ -133,7 +133,7 @@ def _price_column(
     table, possible, in_play = _prepared(dealing, shoe, up)
     actions = _actions(rules)
     policies = new_policies(np.zeros(HANDS, np.int64))
-    policies[:2] = actions[:, plays[_HAND_ROW], _EVERY_HAND]
+    policies[:2] = actions[:, plays[HAND_ROW], _EVERY_HAND]
     hit, double = table.look_ahead(possible, policies[AFTER_SPLIT])
     worth = (table.stand, hit, double)
     first = np.stack([*(value[0] for value in worth), table.surrender()])
@@ -167,7 +167,7 @@ def _price_column(
         np.stack([(weights * value[later]).sum(axis=0) for value in worth]),
     )
     met = np.bincount(
-        _HAND_ROW, reach[0] * in_play[0] + (weights * in_play[later]).sum(axis=0), len(ROWS)
+        HAND_ROW, reach[0] * in_play[0] + (weights * in_play[later]).sum(axis=0), len(ROWS)
     )
     values = np.full((len(ROWS), len(PLAYS)), np.nan)
     for play in _TOTAL_PLAYS:
@@ -178,13 +178,13 @@ def _price_column(
         # A double or a surrender that no hand of the row may make is only its fallback in disguise.
         offered = (
             np.bincount(
-                _HAND_ROW,
+                HAND_ROW,
                 actions[UNSPLIT, play] == (HIT, STAND, DOUBLE, DOUBLE, SURRENDER, SURRENDER)[play],
                 len(ROWS),
             )
             > 0
         )
-        values[offered, play] = np.bincount(_HAND_ROW, won, len(ROWS))[offered]
+        values[offered, play] = np.bincount(HAND_ROW, won, len(ROWS))[offered]
     values[FIRST_PAIR:] = pair_values * table.dealt[PAIRS, None]
     met[FIRST_PAIR:] = table.dealt[PAIRS] * in_play[0, PAIRS]
     return (

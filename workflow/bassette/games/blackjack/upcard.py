@@ -31,6 +31,11 @@ HANDS = len(DRAW)
 _MOST_OF_A_RANK = 21
 
 
+def insurance_value(chance_of_ten: Any) -> Any:
+    """Half a unit, at two to one."""
+    return (3 * chance_of_ten - 1) / 2
+
+
 @cache
 def doubling_hands(rules: Rules) -> NDArray[np.bool_]:
     allowed = np.zeros(HANDS, bool)

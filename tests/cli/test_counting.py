@@ -1,0 +1,58 @@
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from support import answer, bassette, refusal
+
+
+def test_simulate():
+    options = [
+        "--decks",
+        1,
+        "--rounds",
+        200_000,
+        "--tags",
+        "-1,1,1,1,1,1,0,0,0,-1",
+        "--ramp",
+        "2:4",
+    ]
+    one, two = (answer("blackjack", "simulate", *options, "--threads", t) for t in (1, 2))
+    assert one == two
+    assert one["rounds"] == 200_000 and one["betting_correlation"] > 0.9
+    assert {row["bet"] for row in one["by_count"]} == {1, 4}
+    assert "1 rounds" in bassette("blackjack", "simulate", "--rounds", 1, "--system", "none").stdout
+
+
+def test_ctrl_c_stops_cleanly():
+    command = [sys.executable, "-m", "bassette", "simulate", "49", "2", "--deals", str(10**13)]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as run:
+        time.sleep(4)
+        run.send_signal(signal.SIGINT)
+        output, errors = run.communicate(timeout=60)
+    assert (run.returncode, output) == (130, "")
+    assert "Traceback" not in errors
+
+
+@pytest.mark.parametrize(
+    "arguments, cause",
+    [
+        ("--tags 1,2,3", "ten tags"),
+        ("--tags 0.5,1,1,1,1,1,0,0,0,-1", "'0.5'"),
+        ("--system zen", "zen"),
+        ("--ramp 3:2,1:4", "rise"),
+        ("--ramp 2", "COUNT:BET"),
+        ("--ramp 2:-1", "bet"),
+        ("--spread 0", "spread"),
+        ("--penetration 75", "penetration"),
+        ("--seats 8", "seats"),
+        ("--rounds 0", "rounds"),
+        ("--risk 1", "risk"),
+    ],
+)
+def test_bad_input(arguments, cause):
+    assert cause in refusal("blackjack", "simulate", *arguments.split())

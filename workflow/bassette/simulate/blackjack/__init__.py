@@ -1,0 +1,1 @@
+"""Play real shoes of blackjack. The strategy is handed in, and no value is ever looked up."""

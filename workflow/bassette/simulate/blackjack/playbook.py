@@ -1,0 +1,146 @@
+"""A setup and its charts, flattened into the look-up tables that the kernel plays from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import lcm
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bassette.games.blackjack.cards import DECK, RANKS, best_total
+from bassette.games.blackjack.chart import DS, FIRST_PAIR, RH, ROW_OF, RS, Chart, D, H, N, P
+from bassette.games.blackjack.rules import Rules
+from bassette.games.blackjack.setup import COUNTS, MAX_COUNT, Setup
+
+Bytes = NDArray[np.uint8]
+
+STAND, HIT, DOUBLE, SURRENDER, SPLIT, BY_TOTAL = range(6)
+LONGER_HAND, FIRST_CARDS, AFTER_SPLIT = range(3)
+# A hand's state is its total with aces as one, plus this if it has an ace.
+HAS_ACE = 32
+# Tables are indexed by count + MAX_COUNT, with one more place for basic strategy.
+BASIC = len(COUNTS)
+
+
+@dataclass(frozen=True)
+class Strategy:
+    basic: Chart
+    charts: Sequence[Chart]  # one for each of COUNTS
+    insures: Sequence[bool]
+
+    @classmethod
+    def fixed(cls, chart: Chart) -> "Strategy":
+        return cls(chart, [chart] * len(COUNTS), [False] * len(COUNTS))
+
+
+class Playbook(NamedTuple):
+    actions: Bytes  # by count, upcard, situation and state
+    pair_actions: Bytes  # by count, upcard and rank
+    insures: Bytes
+    # One number, the tally, holds both the cards unseen and the running count.
+    fresh_tally: int
+    tally_steps: NDArray[np.int64]  # what seeing each rank adds to it
+    betting_count: Bytes  # by tally
+    playing_count: Bytes
+    bets: NDArray[np.int64]  # by count
+    totals: Bytes  # by state; 0 when bust
+    dealer_stands: Bytes
+    most_hands: Bytes  # by rank
+    peeks: bool
+    seats: int
+    burn: int
+    cut: int
+    chips: int  # in a unit, so that every payment is a whole number
+    natural_pays: int
+
+
+def chips_in_a_unit(rules: Rules) -> int:
+    return lcm(2, rules.payout.denominator)
+
+
+def _resolved(plays: NDArray[np.int64], may_double: bool, may_surrender: bool) -> NDArray[np.int64]:
+    actions = np.where(np.isin(plays, (H, D, RH)), HIT, STAND)
+    actions[np.isin(plays, (D, DS)) & may_double] = DOUBLE
+    actions[np.isin(plays, (RH, RS)) & may_surrender] = SURRENDER
+    return actions
+
+
+def _action_tables(rules: Rules, charts: Sequence[Chart]) -> tuple[Bytes, Bytes]:
+    plays = np.stack([chart.plays for chart in charts])
+    actions = np.full((len(charts), len(RANKS), 3, 2 * HAS_ACE), STAND, np.uint8)
+    for state in range(2 * HAS_ACE):
+        has_ace, hard = divmod(state, HAS_ACE)
+        total = best_total(hard, bool(has_ace))
+        row = ROW_OF.get(("soft" if total != hard else "hard", total))
+        if row is not None and total < 21:
+            may_double = rules.may_double(hard, bool(has_ace))
+            actions[:, :, LONGER_HAND, state] = _resolved(plays[:, row], False, False)
+            actions[:, :, FIRST_CARDS, state] = _resolved(
+                plays[:, row], may_double, rules.surrender
+            )
+            actions[:, :, AFTER_SPLIT, state] = _resolved(
+                plays[:, row], may_double and rules.das, False
+            )
+    pairs = np.empty((len(charts), len(RANKS), len(RANKS)), np.uint8)
+    for rank in RANKS:
+        play = plays[:, FIRST_PAIR + rank]
+        own = _resolved(play, rules.may_double(2 * rank + 2, rank == 0), rules.surrender)
+        pairs[:, :, rank] = np.select(
+            [(play == P) & (rules.max_hands > 1), np.isin(play, (P, N))], [SPLIT, BY_TOTAL], own
+        )
+    return actions.ravel(), pairs
+
+
+def _true_counts(
+    setup: Setup, unseen: NDArray[np.int64], running: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    """In integers, so that a count on a boundary rounds as it should."""
+    system = setup.system
+    above = system.scale.numerator * (
+        sum(DECK) * running - (setup.cards - unseen) * system.imbalance
+    )
+    below = system.scale.denominator * np.maximum(unseen, 1)
+    return {
+        "floor": above // below,
+        "ceiling": -(-above // below),
+        "truncate": np.sign(above) * (abs(above) // below),
+        "nearest": np.sign(above) * ((2 * abs(above) + below) // (2 * below)),
+    }[setup.rounding]
+
+
+def compile_playbook(setup: Setup, strategy: Strategy) -> Playbook:
+    rules, tags = setup.rules, np.array(setup.system.tags)
+    weights = tags * DECK * rules.decks
+    running = np.arange(weights[weights < 0].sum(), weights[weights > 0].sum() + 1)
+    unseen = np.arange(setup.cards + 1)[:, None]
+
+    def by_tally(counts: NDArray[np.int64]) -> Bytes:
+        return (np.clip(counts, -MAX_COUNT, MAX_COUNT) + MAX_COUNT).astype(np.uint8).ravel()
+
+    playing = by_tally(_true_counts(setup, unseen, running))
+    states = [(state % HAS_ACE, state >= HAS_ACE) for state in range(2 * HAS_ACE)]
+    totals = [best_total(*state) for state in states]
+    hits = [
+        total < 17 or (total == 17 > hard and rules.h17)
+        for total, (hard, _) in zip(totals, states, strict=True)
+    ]
+    chips = chips_in_a_unit(rules)
+    return Playbook(
+        *_action_tables(rules, [*strategy.charts, strategy.basic]),
+        insures=np.array([*strategy.insures, False], np.uint8),
+        fresh_tally=int(setup.cards * len(running) - running[0]),
+        tally_steps=tags - len(running),
+        betting_count=playing if setup.system.true_count else by_tally(running + 0 * unseen),
+        playing_count=playing,
+        bets=np.array([setup.bet(count) for count in COUNTS]),
+        totals=np.array([total if total <= 21 else 0 for total in totals], np.uint8),
+        dealer_stands=np.logical_not(hits).astype(np.uint8),
+        most_hands=np.array([rules.most_hands(rank) for rank in RANKS], np.uint8),
+        peeks=bool(rules.hole_card),
+        seats=int(setup.seats),
+        burn=int(setup.burn),
+        cut=setup.cut,
+        chips=chips,
+        natural_pays=int(chips * rules.payout),
+    )

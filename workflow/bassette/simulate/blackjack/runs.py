@@ -1,0 +1,121 @@
+"""Run the kernel over blocks of rounds.
+
+A block starts from a new shoe and its own stretch of the random stream, and its tally is integers.
+So neither threads nor shards can change a total.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from bassette.exact import check_whole
+from bassette.games.blackjack.cards import RANKS, full_shoe
+from bassette.games.blackjack.setup import COUNTS, Setup
+from bassette.parallel import in_parallel, share_of
+from bassette.simulate.blackjack.kernel import SCRATCH_SHAPE, Integers, play_rounds
+from bassette.simulate.blackjack.playbook import Playbook, Strategy, compile_playbook
+from bassette.simulate.streams import stream_key
+
+MAX_ROUNDS = 10**13
+BATCHES = 64
+# A block's last shoe is cut short, so blocks hold many shoes. They also end soon after Ctrl-C.
+_SMALLEST_BLOCK, _LARGEST_BLOCK = 1 << 12, 1 << 20
+_STREAM_PER_BLOCK = 1 << 32
+
+
+@dataclass
+class Tally:
+    """Blocks fall into independent batches in turn, which gives errors for any ratio of sums."""
+
+    by_count: Integers = field(
+        default_factory=lambda: np.zeros((BATCHES, len(COUNTS), 3), np.int64)
+    )
+    by_shoe: list[int] = field(default_factory=lambda: [0] * 4)
+
+    def add(self, batch: int | slice, by_count: Integers, by_shoe: Iterable[int]) -> None:
+        self.by_count[batch] += by_count
+        self.by_shoe = [
+            total + int(more) for total, more in zip(self.by_shoe, by_shoe, strict=True)
+        ]
+
+
+def _play(
+    book: Playbook, cards: Sequence[int], stacked: bool, key: np.uint64, block: int, rounds: int
+) -> tuple[Integers, Integers]:
+    by_count, by_shoe = np.zeros((len(COUNTS), 3), np.int64), np.zeros(4, np.int64)
+    scratch = np.zeros(SCRATCH_SHAPE, np.int64)
+    play_rounds(
+        book,
+        np.array(cards, np.uint8),
+        stacked,
+        key,
+        block * _STREAM_PER_BLOCK,
+        rounds,
+        scratch,
+        by_count,
+        by_shoe,
+    )
+    return by_count, by_shoe
+
+
+def _new_cards(setup: Setup) -> list[int]:
+    return np.repeat(RANKS, full_shoe(setup.rules.decks)).tolist()
+
+
+def play(
+    setup: Setup,
+    strategy: Strategy,
+    rounds: int,
+    seed: int,
+    threads: int | None = None,
+    *,
+    stream: str = "rounds",
+    shard: tuple[int, int] = (0, 1),
+    progress: Callable[[int], object] | None = None,
+) -> Tally:
+    """`shard` is which part of how many to play, from 0."""
+    check_whole(rounds, "The number of rounds", 1, MAX_ROUNDS)
+    book, cards, key = (
+        compile_playbook(setup, strategy),
+        _new_cards(setup),
+        stream_key(seed, stream),
+    )
+    size = min(max(-(-rounds // BATCHES), _SMALLEST_BLOCK), _LARGEST_BLOCK)
+    blocks, tally = share_of(-(-rounds // size), *shard), Tally()
+    played = in_parallel(
+        lambda b: _play(book, cards, False, key, b, min(size, rounds - b * size)), blocks, threads
+    )
+    for block, (by_count, by_shoe) in zip(blocks, played, strict=True):
+        tally.add(block % BATCHES, by_count, by_shoe)
+        if progress:
+            progress(int(by_count[:, 0].sum()))
+    return tally
+
+
+def _units_won(book: Playbook, by_count: Integers) -> float:
+    return float((by_count[:, 1] * book.bets).sum()) / book.chips
+
+
+def sessions(
+    setup: Setup, strategy: Strategy, count: int, rounds: int, seed: int
+) -> Iterator[float]:
+    """The units won in each of so many sittings, each at a new shoe."""
+    book, cards, key = (
+        compile_playbook(setup, strategy),
+        _new_cards(setup),
+        stream_key(seed, "sessions"),
+    )
+    return (
+        _units_won(book, _play(book, cards, False, key, block, rounds)[0]) for block in range(count)
+    )
+
+
+def play_stacked(setup: Setup, strategy: Strategy, cards: Sequence[int]) -> list[float]:
+    """The units won in each round of one whole shoe, dealt in this order of ranks."""
+    book, totals = compile_playbook(setup, strategy), [0.0]
+    while True:
+        by_count, by_shoe = _play(book, cards, True, np.uint64(0), 0, len(totals))
+        if by_shoe[0] > 1:
+            return np.diff(totals).tolist()
+        totals.append(_units_won(book, by_count))

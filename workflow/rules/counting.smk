@@ -1,0 +1,57 @@
+"""Card counting at blackjack, in shards.
+
+Inputs:  the settings under `blackjack.simulation`, and `seed`
+Outputs: results/blackjack/{counting,by_count,indices,bankroll_paths}.parquet
+"""
+
+COUNTING_SHARDS = SETTINGS["blackjack"]["simulation"]["shards"]
+
+
+rule counting_shard:
+    input:
+        code=code("steps.playing"),
+    output:
+        tally="results/shards/blackjack/{shard}-of-{shards}.parquet",
+    params:
+        rounds=setting("blackjack", "simulation", "rounds"),
+        seed=setting("seed"),
+    threads: shard_threads
+    log:
+        "results/logs/counting_shard_{shard}-of-{shards}.log",
+    shell:
+        "{STEP} playing.play --rounds {params.rounds} --seed {params.seed} --shard {wildcards.shard}"
+        " --shards {wildcards.shards} --threads {threads} --tally {output.tally:q} 2> {log:q}"
+
+
+COUNTING_TALLIES = expand(
+    rules.counting_shard.output.tally, shard=range(1, COUNTING_SHARDS + 1), shards=COUNTING_SHARDS
+)
+
+
+rule counting_merge:
+    input:
+        code=code("steps.playing"),
+        tallies=COUNTING_TALLIES,
+    output:
+        table="results/blackjack/counting.parquet",
+        by_count="results/blackjack/by_count.parquet",
+    log:
+        "results/logs/counting_merge.log",
+    shell:
+        "{STEP} playing.merge --tallies {input.tallies:q} --table {output.table:q}"
+        " --by-count {output.by_count:q} 2> {log:q}"
+
+
+rule counting_examples:
+    input:
+        code=code("steps.playing"),
+    output:
+        indices="results/blackjack/indices.parquet",
+        paths="results/blackjack/bankroll_paths.parquet",
+    params:
+        seed=setting("seed"),
+    log:
+        "results/logs/counting_examples.log",
+    shell:
+        "{STEP} playing.illustrate --seed {params.seed} --indices {output.indices:q}"
+        " --paths {output.paths:q} 2> {log:q}"
