@@ -18,8 +18,8 @@ claims:
   - id: pw-positive-count
     statement: Whenever the running count is positive, the player has the edge.
     check: positive_count
-    experiments: ["one deck, simple count", "six decks, simple count"]
-    up_to: 8
+    experiments: ["one deck, simple count", "six decks, simple count", "six decks, simple count, shallow"]
+    up_to: 6
     remark: The essay says this of Thorp's single deck, and we use the simple point count's tags.
 
   - id: pw-true-count

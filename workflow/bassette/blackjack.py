@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from bassette.exact import check_whole
 from bassette.games.blackjack.analysis import Analysis
 from bassette.games.blackjack.chart import Chart
 from bassette.games.blackjack.indices import Indices, basic_strategy
@@ -9,7 +10,7 @@ from bassette.games.blackjack.rules import HOLLAND, THORP, Rules
 from bassette.games.blackjack.setup import COUNTS, Setup, make_setup
 from bassette.games.blackjack.strategy import best_chart, price
 from bassette.simulate.blackjack.playbook import Strategy
-from bassette.simulate.blackjack.runs import play
+from bassette.simulate.blackjack.runs import MAX_ROUNDS, play
 from bassette.simulate.blackjack.summary import Summary
 
 __all__ = [
@@ -49,5 +50,6 @@ def simulate(
     progress: Callable[[int], object] | None = None,
 ) -> Summary:
     """A `chart` is played at every count and in every seat, in place of the derived strategy."""
+    check_whole(rounds, "The number of rounds", 1, MAX_ROUNDS)
     strategy = Strategy.fixed(chart) if chart else strategy_for(setup)
     return Summary(setup, play(setup, strategy, rounds, seed, threads, progress=progress))

@@ -21,10 +21,13 @@ from bassette.project import code
 
 _loading = threading.Lock()
 
+# Kernels allocate nothing, so the runtime's reference counting is pure overhead.
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+
 # A helper that is compiled into the kernels that call it.
 inlined: Callable[[Callable[..., Any]], Any] = numba.njit(inline="always")
 # One that would only crowd their registers.
-rarely_called: Callable[[Callable[..., Any]], Any] = numba.njit(_nrt=False)
+rarely_called: Callable[[Callable[..., Any]], Any] = numba.njit(**_OPTIONS)
 
 
 def _cache_roots() -> Iterator[Path]:
@@ -70,12 +73,10 @@ class Kernel:
         return self._compiled(*arguments)
 
     def _load(self, signature: tuple[Any, ...]) -> Any:
-        # Kernels allocate nothing, so the runtime's reference counting is pure overhead.
-        options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
         folder = _cache_folder(self.function.__module__)
         if folder is None:
             _announce()
-            return numba.njit(signature, **options)(self.function)
+            return numba.njit(signature, **_OPTIONS)(self.function)
         name = self.function.__name__
         with FileLock(folder / f"{name}.lock"):
             if not any(
@@ -85,6 +86,6 @@ class Kernel:
             settings: Any = numba.config
             users_choice, settings.CACHE_DIR = settings.CACHE_DIR, str(folder)
             try:
-                return numba.njit(signature, cache=True, **options)(self.function)
+                return numba.njit(signature, cache=True, **_OPTIONS)(self.function)
             finally:
                 settings.CACHE_DIR = users_choice

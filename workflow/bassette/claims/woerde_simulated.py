@@ -53,8 +53,8 @@ def _judged(domain: str, measures: list[_Measured], printed: str = "", remark: s
     )
     outcome.computed = "; ".join(map(str, measures))
     outcome.checkable = 2 * len(decided) > len(measures)
-    if len(decided) < len(measures):
-        outcome.remark += f" {len(measures) - len(decided)} of {len(measures)} cases are too close to decide with these rounds."
+    if undecided := [m.name for m in measures if m not in decided]:
+        outcome.remark += f" Too close to decide with these rounds: {'; '.join(undecided)}."
     if not outcome.checkable:
         outcome.refuted_by = outcome.correction = ""
     return outcome

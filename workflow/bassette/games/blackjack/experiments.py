@@ -34,6 +34,7 @@ def experiments() -> dict[str, tuple[str, Setup]]:
         "one deck, simple count, shallow": make_setup(
             preset="thorp", system="simple", penetration="0.3"
         ),
+        "six decks, simple count, shallow": make_setup(system="simple", penetration="0.3"),
         "six decks, hi-lo, continuous shuffler": make_setup(csm=True),
         "six decks, flat, continuous shuffler": make_setup(system="none", csm=True),
     }

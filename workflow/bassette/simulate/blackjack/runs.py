@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from bassette.exact import check_whole
 from bassette.games.blackjack.cards import RANKS, full_shoe
 from bassette.games.blackjack.setup import COUNTS, Setup
 from bassette.parallel import in_parallel, share_of
@@ -75,7 +74,6 @@ def play(
     progress: Callable[[int], object] | None = None,
 ) -> Tally:
     """`shard` is which part of how many to play, from 0."""
-    check_whole(rounds, "The number of rounds", 1, MAX_ROUNDS)
     book, cards, key = (
         compile_playbook(setup, strategy),
         _new_cards(setup),
