@@ -1,11 +1,13 @@
 PYTHON ?= python3
+# For Snakemake, as in: make FLAGS="--configfile workflow/quick.yaml"
+FLAGS ?=
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: all test lint bench
+.PHONY: all test lint bench test-on-demand
 
 all: $(INSTALLED)
-	@$(BIN)/python -m bassette run --quiet rules
+	@$(BIN)/python -m bassette run --quiet rules $(FLAGS)
 
 test: $(INSTALLED)
 	$(BIN)/python -m pytest
@@ -14,6 +16,10 @@ lint: $(INSTALLED)
 	$(BIN)/python -m ruff check .
 	$(BIN)/python -m ruff format --check .
 	$(BIN)/python -m mypy
+
+test-on-demand: $(INSTALLED)
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev,slurm]'
+	$(BIN)/python -m pytest tests/on_demand
 
 bench: $(INSTALLED)
 	$(BIN)/python tests/benchmarks/run.py

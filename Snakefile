@@ -8,11 +8,15 @@ min_version("9.27")
 include: "workflow/rules/common.smk"
 
 
+onstart:
+    add_data_dictionary()
+
+
 rule all:
     default_target: True
     input:
         "results/report.html",
-        "results/bassette/loss.parquet",
+        "results/manifest.json",
 
 
 include: "workflow/rules/bassette.smk"

@@ -1,10 +1,12 @@
 """Helpers that tests share."""
 
+import hashlib
 import json
 import os
 import shutil
 import subprocess
 import sys
+import time
 from itertools import combinations
 from pathlib import Path
 
@@ -41,6 +43,36 @@ def refusal(*arguments, **options):
 def brute_force(rules, n, k):
     stocks = [[place in chosen for place in range(n)] for chosen in combinations(range(n), k)]
     return sum(play(rules, stock, True) for stock in stocks) / len(stocks)
+
+
+def digests(results):
+    """Every result's hash. Logs are no results."""
+    files = (path for path in results.rglob("*") if path.is_file() and "logs" not in path.parts)
+    return {
+        str(path.relative_to(results)): hashlib.sha256(path.read_bytes()).hexdigest()
+        for path in files
+    }
+
+
+def start_run(folder, *flags):
+    """A quick run in a process group of its own."""
+    folder.mkdir(exist_ok=True)
+    command = [sys.executable, "-m", "bassette", "run", *flags, *QUICK]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    return subprocess.Popen(command, cwd=folder, start_new_session=True, **quiet)
+
+
+def finish_run(folder, *flags):
+    folder.mkdir(exist_ok=True)
+    done = bassette("run", *flags, *QUICK, cwd=folder)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def wait_for(condition, run):
+    while not condition():
+        assert run.poll() is None, "the run ended first"
+        time.sleep(0.05)
 
 
 class Checkout:

@@ -56,9 +56,10 @@ def test_a_change_reruns_just_what_depends_on_it(built, edited):
         "bassette_loss",
         "bassette_counting",
         "report_page",
+        "manifest",
     }
     with edited("workflow/bassette/report/figures/table.py", "Exact denominator", "Exact"):
-        assert built.pending() == {"figures_table", "report_page"}
+        assert built.pending() == {"figures_table", "report_page", "manifest"}
     with edited("workflow/bassette/audit/diagnose.py", "Name the slip", "Name a slip"):
         assert "audit_table" in built.pending()
         assert "banking_shard" not in built.pending()
@@ -86,6 +87,8 @@ def test_shards_do_not_change_the_simulation(built, edited):
         assert built.snakemake("results/bassette/simulation.parquet").returncode == 0
     assert len(list(built.results.glob("shards/bassette/*-of-3.parquet"))) == 3
     assert path.read_bytes() == before
+    for shard in built.results.glob("shards/bassette/*-of-3.parquet"):
+        shard.unlink()
     assert built.snakemake().returncode == 0
 
 
@@ -108,5 +111,6 @@ def test_a_folder_under_data_joins_the_report(built):
         shutil.rmtree(folder)
     assert "The amount of £1" in page and "two digits exchanged" in page
     assert len(pd.read_parquet(built.results / "audit/intérêt composé.parquet")) == 160
+    (built.results / "audit/intérêt composé.parquet").unlink()
     assert built.snakemake().returncode == 0
     assert "The amount of £1" not in (built.results / "report.html").read_text("utf-8")

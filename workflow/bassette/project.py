@@ -5,7 +5,8 @@ from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
-ROOT = PACKAGE.parents[1]
+# An installed package holds the pipeline, and a checkout holds the package.
+ROOT = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parents[1]
 
 
 def data_folders() -> list[Path]:
@@ -53,3 +54,10 @@ def code(*modules: str) -> list[str]:
             reached.add(module)
             waiting += imports_of(module)
     return sorted(str(_source(module)) for module in reached)
+
+
+def pipeline_code() -> list[str]:
+    """Everything that some step runs."""
+    entry_points = [*PACKAGE.glob("steps/*.py"), *PACKAGE.glob("report/figures/*.py")]
+    modules = (".".join(path.relative_to(PACKAGE).with_suffix("").parts) for path in entry_points)
+    return [*code(*modules), *templates()]

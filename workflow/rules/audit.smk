@@ -12,6 +12,10 @@ rule audit_table:
         witnesses=lambda wildcards: TABLES[wildcards.table].files,
     output:
         table="results/audit/{table}.parquet",
+    threads: 1
+    resources:
+        mem_mb=1500,
+        runtime=10,
     log:
         "results/logs/audit_{table}.log",
     shell:
@@ -26,6 +30,10 @@ rule audit_sensitivity:
         witnesses=TABLES["demoivre_1756_bassette"].files,
     output:
         table="results/bassette/sensitivity.parquet",
+    threads: 1
+    resources:
+        mem_mb=800,
+        runtime=10,
     log:
         "results/logs/audit_sensitivity.log",
     shell:

@@ -12,6 +12,10 @@ rule bassette_loss:
         table="results/bassette/loss.parquet",
     params:
         faces=setting("bassette", "faces"),
+    threads: 1
+    resources:
+        mem_mb=800,
+        runtime=10,
     log:
         "results/logs/bassette_loss.log",
     shell:
@@ -23,6 +27,10 @@ rule bassette_fair_face:
         code=code("steps.exact"),
     output:
         table="results/bassette/fair_face.parquet",
+    threads: 1
+    resources:
+        mem_mb=800,
+        runtime=10,
     log:
         "results/logs/bassette_fair_face.log",
     shell:
@@ -36,6 +44,10 @@ rule bassette_counting:
         table="results/bassette/counting.parquet",
     params:
         faces=setting("bassette", "faces"),
+    threads: 1
+    resources:
+        mem_mb=800,
+        runtime=10,
     log:
         "results/logs/bassette_counting.log",
     shell:
@@ -50,6 +62,10 @@ rule bassette_counting_simulation:
     params:
         counting=setting("bassette", "counting"),
         seed=setting("seed"),
+    threads: 1
+    resources:
+        mem_mb=800,
+        runtime=minutes(SETTINGS["bassette"]["counting"]["shuffles"], done_in_a_minute=1e5),
     log:
         "results/logs/bassette_counting_simulation.log",
     shell:

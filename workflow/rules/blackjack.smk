@@ -15,6 +15,10 @@ rule blackjack_rule_search:
         changes="results/blackjack/chart_changes.parquet",
     params:
         decks=setting("blackjack", "search_decks"),
+    threads: 1
+    resources:
+        mem_mb=800,
+        runtime=10,
     log:
         "results/logs/blackjack_rule_search.log",
     shell:
@@ -28,6 +32,10 @@ rule blackjack_edges:
     output:
         removal="results/blackjack/removal.parquet",
         house_edge="results/house_edges.parquet",
+    threads: 1
+    resources:
+        mem_mb=800,
+        runtime=10,
     log:
         "results/logs/blackjack_edges.log",
     shell:

@@ -12,6 +12,10 @@ rule claims_old_texts:
         dalembert=project.data_file("dalembert_1752_bassette/claims.yaml"),
     output:
         table="results/claims/old_texts.parquet",
+    threads: 1
+    resources:
+        mem_mb=800,
+        runtime=10,
     log:
         "results/logs/claims_old_texts.log",
     shell:
@@ -26,6 +30,10 @@ rule claims_essay:
         rule_search=rules.blackjack_rule_search.output.table,
     output:
         table="results/claims/essay.parquet",
+    threads: 1
+    resources:
+        mem_mb=800,
+        runtime=10,
     log:
         "results/logs/claims_essay.log",
     shell:
@@ -40,6 +48,10 @@ rule claims_simulated:
         tallies=COUNTING_TALLIES,
     output:
         table="results/claims/simulated.parquet",
+    threads: 1
+    resources:
+        mem_mb=800,
+        runtime=10,
     log:
         "results/logs/claims_simulated.log",
     shell:
@@ -47,16 +59,23 @@ rule claims_simulated:
         " --table {output.table:q} 2> {log:q}"
 
 
+CLAIM_PARTS = [
+    rules.claims_old_texts.output.table,
+    rules.claims_essay.output.table,
+    rules.claims_simulated.output.table,
+]
+
+
 rule claims:
     input:
         code=code("steps.collecting"),
-        parts=[
-            rules.claims_old_texts.output.table,
-            rules.claims_essay.output.table,
-            rules.claims_simulated.output.table,
-        ],
+        parts=CLAIM_PARTS,
     output:
         table="results/claims.parquet",
+    threads: 1
+    resources:
+        mem_mb=800,
+        runtime=10,
     log:
         "results/logs/claims.log",
     shell:

@@ -16,6 +16,9 @@ rule counting_shard:
         rounds=setting("blackjack", "simulation", "rounds"),
         seed=setting("seed"),
     threads: shard_threads
+    resources:
+        mem_mb=800,
+        runtime=minutes(SETTINGS["blackjack"]["simulation"]["rounds"], done_in_a_minute=3e7),
     log:
         "results/logs/counting_shard_{shard}-of-{shards}.log",
     shell:
@@ -35,6 +38,10 @@ rule counting_merge:
     output:
         table="results/blackjack/counting.parquet",
         by_count="results/blackjack/by_count.parquet",
+    threads: 1
+    resources:
+        mem_mb=800,
+        runtime=10,
     log:
         "results/logs/counting_merge.log",
     shell:
@@ -50,6 +57,10 @@ rule counting_examples:
         paths="results/blackjack/bankroll_paths.parquet",
     params:
         seed=setting("seed"),
+    threads: 1
+    resources:
+        mem_mb=800,
+        runtime=10,
     log:
         "results/logs/counting_examples.log",
     shell:

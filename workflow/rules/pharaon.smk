@@ -9,6 +9,10 @@ rule pharaon_loss:
         code=code("steps.exact"),
     output:
         table="results/pharaon/loss.parquet",
+    threads: 1
+    resources:
+        mem_mb=800,
+        runtime=10,
     log:
         "results/logs/pharaon_loss.log",
     shell:

@@ -9,10 +9,16 @@ wildcard_constraints:
     game="bassette|pharaon",
 
 
-def banking_tallies(wildcards):
-    shards = SETTINGS[wildcards.game]["simulation"]["shards"]
+def banking_tallies(game):
+    shards = SETTINGS[game]["simulation"]["shards"]
     pattern = rules.banking_shard.output.tally
-    return expand(pattern, game=wildcards.game, shard=range(1, shards + 1), shards=shards)
+    return expand(pattern, game=game, shard=range(1, shards + 1), shards=shards)
+
+
+def banking_minutes(wildcards):
+    sampling = SETTINGS[wildcards.game]["simulation"]
+    deals = 7e6 / sampling["precision"] ** 2 + 100 * sampling["min_deals"]
+    return minutes(deals, done_in_a_minute=2e10)(wildcards)
 
 
 rule banking_shard:
@@ -24,6 +30,9 @@ rule banking_shard:
         sampling=lambda wildcards: json.dumps(SETTINGS[wildcards.game]["simulation"]),
         seed=setting("seed"),
     threads: shard_threads
+    resources:
+        mem_mb=800,
+        runtime=banking_minutes,
     log:
         "results/logs/{game}_shard_{shard}-of-{shards}.log",
     shell:
@@ -35,9 +44,13 @@ rule banking_shard:
 rule banking_simulation:
     input:
         code=code("steps.sampling"),
-        tallies=banking_tallies,
+        tallies=lambda wildcards: banking_tallies(wildcards.game),
     output:
         table="results/{game}/simulation.parquet",
+    threads: 1
+    resources:
+        mem_mb=800,
+        runtime=10,
     log:
         "results/logs/{game}_simulation.log",
     shell:
@@ -53,6 +66,10 @@ rule bassette_convergence:
         table="results/bassette/convergence.parquet",
     params:
         seed=setting("seed"),
+    threads: 1
+    resources:
+        mem_mb=800,
+        runtime=60,
     log:
         "results/logs/bassette_convergence.log",
     shell:

@@ -1,16 +1,14 @@
 """The apparatus as CSV, xlsx, LaTeX and TEI. In each, a user's text stays text."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 from xml.etree import ElementTree as xml
 
 from bassette.audit.cells import Audit
 from bassette.audit.collate import Entry
 from bassette.files import replacing
+from bassette.spreadsheets import BYTE_ORDER_MARK, csv_text
 
 _HEADS = ["row", "column", "kind", "lemma", "witness", "printed", "status", "diagnosis"]
 _FILLS = {
@@ -42,21 +40,8 @@ def _rows(entries: Iterable[Entry]) -> Iterator[list[str]]:
             yield [entry.row, entry.column, entry.kind, entry.lemma or "", *vars(reading).values()]
 
 
-def csv_text(heads: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-
-    def inert(field: Any) -> Any:
-        risky = isinstance(field, str) and re.match(r"\s*[-+=@]", field)
-        return "'" + field if risky and not re.fullmatch(r"-+|[-+][\d.,/]+", field) else field
-
-    sink = io.StringIO()
-    csv.writer(sink, lineterminator="\n").writerows([*map(inert, row)] for row in (heads, *rows))
-    return sink.getvalue()
-
-
 def apparatus_csv(entries: Sequence[Entry]) -> str:
-    # The mark makes Excel read it as UTF-8.
-    return "\ufeff" + csv_text(_HEADS, _rows(entries))
+    return BYTE_ORDER_MARK + csv_text(_HEADS, _rows(entries))
 
 
 def write_workbook(path: Path, audits: Sequence[Audit], entries: Sequence[Entry]) -> None:

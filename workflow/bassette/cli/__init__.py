@@ -21,6 +21,7 @@ app.command(context_settings=pipeline.PASS_FLAGS_ON)(pipeline.run)
 app.command(context_settings=banking.NEGATIVE_NUMBERS)(banking.loss)
 app.command(context_settings=banking.NEGATIVE_NUMBERS)(banking.simulate)
 app.command()(audit.audit)
+app.command()(pipeline.verify)
 app.add_typer(counting.app, name="blackjack")
 
 

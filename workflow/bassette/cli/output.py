@@ -9,6 +9,8 @@ from typing import Annotated, Any
 
 import typer
 
+from bassette.spreadsheets import csv_text
+
 
 class Format(StrEnum):
     text = "text"
@@ -43,8 +45,6 @@ def print_json(record: Any) -> None:
 
 
 def print_csv(heads: list[str], records: Iterable[Mapping[str, Any]]) -> None:
-    from bassette.audit.export import csv_text
-
     print(csv_text(heads, ([record[head] for head in heads] for record in records)), end="")
 
 

@@ -5,6 +5,7 @@ import json
 import re
 import textwrap
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,10 @@ from bassette import __version__
 from bassette.report import mathml
 from bassette.report.catalogue import FIGURES
 from bassette.report.results import Results
+from bassette.spreadsheets import BYTE_ORDER_MARK, csv_text
+from bassette.store import stream_records
+
+_MOST_ROWS_EMBEDDED = 5000
 
 
 def _data_uri(content: bytes, kind: str) -> str:
@@ -55,12 +60,27 @@ def _render(template: str, **context: Any) -> str:
     return pages.get_template(template).render()
 
 
-def report_page(results: Results, tables: list[str]) -> str:
+def report_page(results: Results, tables: list[str], downloads: list[str]) -> str:
+    """`tables` are the audited ones, and `downloads` the results to embed as CSV."""
+
+    def as_csv(name: str) -> str | None:
+        rows = list(islice(stream_records(results.path(name)), _MOST_ROWS_EMBEDDED + 1))
+        text = BYTE_ORDER_MARK + csv_text(rows[0] if rows else [], (row.values() for row in rows))
+        return _data_uri(text.encode(), "text/csv") if len(rows) <= _MOST_ROWS_EMBEDDED else None
+
     def picture(name: str) -> str:
         return _data_uri((results.root / "figures" / f"{name}.svg").read_bytes(), "image/svg+xml")
 
     figures = {name: entry for chapter in FIGURES.values() for name, entry in chapter.items()}
-    return _render("report.html", results=results, tables=tables, figures=figures, picture=picture)
+    return _render(
+        "report.html",
+        results=results,
+        tables=tables,
+        figures=figures,
+        picture=picture,
+        downloads=downloads,
+        as_csv=as_csv,
+    )
 
 
 def audit_page(table: Path) -> str:

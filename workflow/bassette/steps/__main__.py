@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 from bassette.errors import exit_cleanly
+from bassette.locking import announce_job
 
 
 def main() -> None:
@@ -25,6 +26,7 @@ def main() -> None:
             parser.add_argument(
                 flag, type=kind if kind in (Path, str) else json.loads, required=True
             )
+    announce_job()
     step(**vars(parser.parse_args(sys.argv[2:])))
 
 
