@@ -45,6 +45,8 @@ SCRIPT = """
 set -e
 hostname localhost
 ip link set lo up
+# The resolver takes a host with only 127.0.0.1 to have no IPv4 at all.
+ip address add 127.0.0.2/8 dev lo
 mungekey --create --keyfile {state}/munge.key
 munged --force --key-file {state}/munge.key --socket {state}/munge.socket \\
     --pid-file {state}/munge.pid --log-file {state}/munge.log --seed-file {state}/munge.seed
