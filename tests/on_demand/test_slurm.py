@@ -43,6 +43,8 @@ PartitionName=main Nodes=ALL Default=YES State=UP
 """
 SCRIPT = """
 set -e
+# Not SLURM_CONF, which the plugin drops from a job's environment.
+mount --bind {state} /etc/slurm
 hostname localhost
 ip link set lo up
 # The resolver takes a host with only 127.0.0.1 to have no IPv4 at all.
@@ -61,7 +63,7 @@ TABLES = ["bassette/simulation.parquet", "blackjack/counting.parquet", "blackjac
 
 
 def test_sharded_results_equal_the_local_ones(built, tmp_path):
-    state = tmp_path / "slurm"
+    state = tmp_path / "cluster"
     (state / "spool").mkdir(parents=True)
     (state / "slurm.conf").write_text(CLUSTER.format(state=state))
     (tmp_path / "config.yaml").write_text(
@@ -81,7 +83,6 @@ def test_sharded_results_equal_the_local_ones(built, tmp_path):
     done = subprocess.run(
         [*isolated, "bash", "-c", SCRIPT.format(state=state, run=shlex.join(run))],
         cwd=tmp_path,
-        env=os.environ | {"SLURM_CONF": str(state / "slurm.conf")},
         capture_output=True,
         text=True,
         timeout=400,
