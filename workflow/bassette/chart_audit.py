@@ -23,6 +23,7 @@ class PricedChart:
     @classmethod
     def of(cls, printed: PrintedChart, rules: Rules) -> "PricedChart":
         """What the chart leaves out is played as well as it can be."""
+        printed = printed.under(rules)
         plays = Chart.mimic_the_dealer().plays
         free = np.ones(plays.shape, bool)
         for rows, line in zip(printed.rows, printed.plays, strict=True):

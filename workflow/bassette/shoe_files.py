@@ -5,24 +5,37 @@ from pathlib import Path
 
 from bassette.errors import InputError
 from bassette.files import read_text
-from bassette.games.blackjack.cards import NAMES, Shoe, read_shoe
+from bassette.games.blackjack.cards import NAMES, RANKS, TEN, Shoe, read_shoe
 
 _MAX_BYTES = 50 << 20
+_WORDS = ("ACE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "TEN")
+_RANK_HEADED = {
+    prefix + name + plural: rank
+    for rank, name in (*enumerate(NAMES), *enumerate(_WORDS), (TEN, "10"))
+    for prefix in ("", "N", "N_")
+    for plural in ("", "S", "ES")
+}
 
 
 def read_shoes(path: Path) -> dict[int, Shoe]:
-    """By line number. Comments after #, and a title or heading before the first shoe, are passed over."""
+    """By line number. Comments after # and titles are passed over. A heading may reorder the ranks."""
     shoes: dict[int, Shoe] = {}
+    columns = list(RANKS)  # where each rank's count is
     for number, line in enumerate(read_text(path, _MAX_BYTES).split("\n"), start=1):
         text = re.sub(r"[\"']", "", line.partition("#")[0]).strip().strip(",;").strip()
         words = re.split(r"\s*[,;\t]\s*|\s+", text.upper())
-        heading = [re.sub("^N", "", word).replace("10", "T") for word in words] == list(NAMES)
+        ranks = [_RANK_HEADED.get(word, -1) for word in words]
+        if sorted(ranks) == list(RANKS):
+            columns = [ranks.index(rank) for rank in RANKS]
+            continue
         prose = (
             not shoes
             and 2 * sum(word.isdecimal() for word in words) < len(words)
             and not words[0].isdecimal()
         )
-        if text and not heading and not prose:
+        if text and not prose:
+            if len(words) == len(columns):
+                words = [words[column] for column in columns]
             try:
                 shoes[number] = read_shoe(",".join(re.sub(r"\.0+$", "", word) for word in words))
             except InputError as error:
