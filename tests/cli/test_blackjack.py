@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 from support import ROOT, answer, bassette, refusal
@@ -37,6 +39,18 @@ def test_a_printed_chart_passes_its_own_audit(tmp_path, style):
     assert 0 < witness["totals"]["cost"] < 0.001
 
 
+def test_effects_of_removal_as_csv():
+    arguments = ["blackjack", "ev", "--shoe", "0,4,4,4,4,4,4,4,4,16", "--removal"]
+    (row,) = csv.DictReader(bassette(*arguments, "--format", "csv").stdout.splitlines())
+    assert float(row["removal_5"]) == answer(*arguments)["effects_of_removal"]["5"]
+    assert row["removal_A"] == ""
+
+
+def test_a_chart_warns_of_cells_that_are_never_dealt():
+    assert "never deals" in bassette("blackjack", "chart", "--shoe", "9,9,9,9,9,9,9,9,9,0").stderr
+    assert "never deals" not in bassette("blackjack", "chart", "--decks", 1).stderr
+
+
 def test_the_essays_charts(tmp_path):
     result = answer("blackjack", "audit", CHARTS, "--preset", "holland")
     cells = {(cell["row"], cell["column"]): cell for cell in result["cells"]}
@@ -60,6 +74,7 @@ def test_the_essays_charts(tmp_path):
         ("ev --shoe 4,4,4", "ten counts"),
         ("ev --shoe 4,4,4,4,-1,4,4,4,4,16", "count of 5"),
         ("ev --shoe 0,5,0,0,0,0,0,0,0,0", "run out"),
+        ("ev --shoe 1,0,0,0,0,0,0,0,0,3 --removal", "effects of removal"),
         ("hand T,X --up 9", "'X'"),
         ("hand T,T,5 --up 9", "bust"),
         ("hand 4,4,4,4 --up 4 --decks 1", "only 4"),

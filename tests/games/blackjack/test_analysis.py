@@ -6,6 +6,7 @@ from bassette.errors import InputError
 from bassette.games.blackjack.analysis import Analysis
 from bassette.games.blackjack.chart import ROW_OF, Chart, D, N, P, S
 from bassette.games.blackjack.rules import Rules
+from bassette.games.blackjack.setup import make_setup
 from bassette.games.blackjack.strategy import best_chart, price
 from bassette.games.casino import house_edges
 from blackjack_by_brute_force import Game
@@ -100,3 +101,19 @@ def test_a_cells_price_is_what_changing_it_costs(row, up, play):
 
 def test_craps_and_roulette():
     assert list(house_edges().values()) == [F(3, 220), F(7, 495), F(1, 37), F(1, 19)]
+
+
+def test_a_natural_stands_even_when_doubling_would_pay():
+    hand = Analysis(shoe="1,0,0,0,0,1,0,0,0,30").hand("A,T", 6)
+    assert (hand.stand, hand.double, hand.best) == (1.5, pytest.approx(2), "stand")
+
+
+def test_arguments_that_would_be_misread():
+    with pytest.raises(InputError, match="true or false"):
+        Rules(h17="no")
+    with pytest.raises(InputError, match="cards removed"):
+        Analysis().effects_of_removal(-1)
+
+
+def test_a_ramp_of_pairs():
+    assert make_setup(ramp=[(2, 2), (5, 8)]) == make_setup(ramp="2:2,5:8")

@@ -21,7 +21,7 @@ from bassette.cli.output import (
     show,
 )
 from bassette.errors import InputError
-from bassette.games.blackjack.cards import Shoe
+from bassette.games.blackjack.cards import NAMES, Shoe
 from bassette.games.blackjack.rules import Rules
 
 app = typer.Typer(help="Exact analysis and simulation of blackjack.", no_args_is_help=True)
@@ -100,8 +100,14 @@ def ev(
     if style == TableFormat.json:
         print_json(records if shoes else records[0])
     elif style == TableFormat.csv:
-        rows = (record | {"shoe": " ".join(map(str, record["shoe"]))} for record in records)
-        print_csv(["shoe", "ev", "ev_with_insurance", "limited_by_shoe"], rows)
+        effects = {f"removal_{card}": card for card in NAMES if removal}
+        rows = (
+            record
+            | {"shoe": " ".join(map(str, record["shoe"]))}
+            | {head: record["effects_of_removal"].get(card) for head, card in effects.items()}
+            for record in records
+        )
+        print_csv(["shoe", "ev", "ev_with_insurance", "limited_by_shoe", *effects], rows)
     else:
         print("\n".join(map(_describe_value, records)))
 
@@ -144,6 +150,11 @@ def chart(
     from bassette.games.blackjack.strategy import best_chart
 
     best = best_chart(rules, shoe)
+    if unmet := int((best.frequency == 0).sum()):
+        print(
+            f"Warning: this shoe never deals {unmet} of the cells, and their plays mean nothing.",
+            file=sys.stderr,
+        )
     table = best.chart.table()
     upcards = list(next(iter(table.values())))
     if style == TableFormat.csv:

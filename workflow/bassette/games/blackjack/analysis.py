@@ -11,8 +11,10 @@ from functools import cached_property
 import numpy as np
 
 from bassette.errors import InputError
+from bassette.exact import check_whole
 from bassette.games.blackjack.cards import (
     ACE,
+    MAX_OF_A_RANK,
     NAMES,
     RANKS,
     Card,
@@ -59,6 +61,14 @@ class Hand:
     def best(self) -> str:
         offered = {action: getattr(self, action) for action in ACTIONS}
         return max((a for a in ACTIONS if offered[a] is not None), key=offered.__getitem__)
+
+
+class _Natural(Hand):
+    """It is paid at once, whatever drawing to it would be worth."""
+
+    @property
+    def best(self) -> str:
+        return "stand"
 
 
 class _Solved:
@@ -181,7 +191,8 @@ class Analysis:
             a: None if math.isnan(v) else float(v) for a, v in zip(ACTIONS, values, strict=True)
         }
         insures = upcard == ACE and len(ranks) == 2
-        return Hand(**offered, insurance=float(solved.insurance[hand]) if insures else None)
+        kind = _Natural if hand == NATURAL else Hand
+        return kind(**offered, insurance=float(solved.insurance[hand]) if insures else None)
 
     def dealer(self, up: Card, cards: str | Iterable[Card] = ()) -> dict[str, float]:
         """The chance of each of the dealer's outcomes, with the player's `cards` gone, before any peek."""
@@ -193,8 +204,15 @@ class Analysis:
 
     def effects_of_removal(self, copies: int = 1) -> dict[str, float]:
         """How the value changes when so many cards of a rank are taken out, and play adapts."""
-        ranks = [rank for rank in RANKS if self.shoe[rank] >= copies]
-        return {
-            NAMES[r]: Analysis(self.rules, without(self.shoe, *[r] * copies)).ev - self.ev
-            for r in ranks
-        }
+        check_whole(copies, "The number of cards removed", 1, MAX_OF_A_RANK)
+        whole, effects = self.ev, {}
+        for rank in (rank for rank in RANKS if self.shoe[rank] >= copies):
+            try:
+                value = Analysis(self.rules, without(self.shoe, *[rank] * copies)).ev
+            except InputError:
+                raise InputError(
+                    f"The shoe is too short for effects of removal: without {copies} of the card "
+                    f"{NAMES[rank]}, it can run out."
+                ) from None
+            effects[NAMES[rank]] = value - whole
+        return effects

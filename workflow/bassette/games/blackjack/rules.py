@@ -33,6 +33,10 @@ class Rules:
     def __post_init__(self) -> None:
         check_whole(self.decks, "The number of decks", 1, MAX_DECKS)
         check_whole(self.max_hands, "The most hands after splits", 1, MAX_HANDS)
+        for name in ("h17", "das", "surrender", "hole_card", "resplit_aces"):
+            if (value := getattr(self, name)) not in (True, False):
+                raise InputError(f"The rule {name} must be true or false, not {quoted(value)}.")
+            object.__setattr__(self, name, bool(value))
         if self.double not in DOUBLES:
             raise InputError(
                 f"Doubling must be one of {', '.join(DOUBLES)}, not {quoted(self.double)}."

@@ -1,6 +1,6 @@
 """Everything that a simulation needs to know: the table, the dealing, and how the counter bets."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from typing import Any
@@ -79,10 +79,14 @@ class Setup:
         )
 
 
-def read_ramp(ramp: str | Mapping[int, int]) -> tuple[tuple[int, int], ...]:
+def read_ramp(
+    ramp: str | Mapping[int, int] | Iterable[tuple[int, int]],
+) -> tuple[tuple[int, int], ...]:
     """From 2:2,3:4,5:8, which bets one unit below a count of 2."""
-    if not isinstance(ramp, str):
+    if isinstance(ramp, Mapping):
         return tuple(sorted(ramp.items()))
+    if not isinstance(ramp, str):
+        return tuple((count, bet) for count, bet in ramp)
     try:
         return tuple(
             (int(count), int(bet)) for count, bet in (step.split(":") for step in ramp.split(","))
