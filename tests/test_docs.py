@@ -29,7 +29,9 @@ def test_command(example, tmp_path):
 
 def test_python(monkeypatch):
     monkeypatch.chdir(ROOT)
-    failed, tried = doctest.testfile(str(ROOT / "docs/commands.md"), module_relative=False, encoding="utf-8")
+    failed, tried = doctest.testfile(
+        str(ROOT / "docs/commands.md"), module_relative=False, encoding="utf-8"
+    )
     assert tried and not failed
 
 

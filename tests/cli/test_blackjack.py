@@ -83,3 +83,13 @@ def test_the_essays_charts(tmp_path):
 )
 def test_bad_input(arguments, cause):
     assert cause in refusal("blackjack", *arguments.split())
+
+
+def test_many_shoes_keep_their_order_on_any_cores(tmp_path):
+    path = tmp_path / "shoes.csv"
+    path.write_text("".join(f"4,4,4,4,4,4,4,4,4,{tens}\n" for tens in range(10, 22)))
+    one, two = (answer("blackjack", "ev", "--shoes", path, "--threads", t) for t in (1, 2))
+    assert one == two
+    assert [record["shoe"][-1] for record in two] == list(range(10, 22))
+    path.write_text(path.read_text() + "0,5,0,0,0,0,0,0,0,0\n")
+    assert "line 13" in refusal("blackjack", "ev", "--shoes", path, "--threads", 2)

@@ -36,7 +36,9 @@ def test_nothing_overflows_and_every_picture_and_link_works(page):
     page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
     assert page.evaluate("[...document.images].every(i => i.naturalWidth > 0 && i.alt.length > 20)")
-    assert page.evaluate("[...document.links].every(a => !a.hash || document.querySelector(a.hash))")
+    assert page.evaluate(
+        "[...document.links].every(a => !a.hash || document.querySelector(a.hash))"
+    )
 
 
 @pytest.mark.parametrize("gesture", ["hover", "focus"])

@@ -1,9 +1,11 @@
-"""Spread work that releases the GIL over threads."""
+"""Spread work over the cores."""
 
+import multiprocessing
 import os
+import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from typing import TypeVar
 
 from bassette.exact import check_whole
@@ -20,16 +22,26 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
+def _process_pool(workers: int) -> Executor:
+    # Not forked, since a progress bar has a thread. Ctrl-C is for the parent to handle.
+    context = multiprocessing.get_context("spawn")
+    return ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+
+
 def in_parallel(
-    work: Callable[[Task], Result], tasks: Iterable[Task], threads: int | None = None
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    threads: int | None = None,
+    processes: bool = False,
 ) -> Iterator[Result]:
     """Results in the order of the tasks.
 
     Only a few tasks wait at a time, so memory stays flat and Ctrl-C has little to wait for.
+    Threads suit work that releases the GIL. `processes` are for the rest, and take a second to start.
     """
     threads = available_cores() if threads is None else threads
     check_whole(threads, "The number of threads", 1, MAX_THREADS)
-    pool = ThreadPoolExecutor(threads)
+    pool = _process_pool(threads) if processes and threads > 1 else ThreadPoolExecutor(threads)
     waiting: deque[Future[Result]] = deque()
     try:
         for task in tasks:

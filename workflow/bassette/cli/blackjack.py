@@ -1,6 +1,7 @@
 """`bassette blackjack ev`, `hand`, `chart` and `audit`."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,6 +27,8 @@ from bassette.games.blackjack.rules import Rules
 
 app = typer.Typer(help="Exact analysis and simulation of blackjack.", no_args_is_help=True)
 
+_SHOES_WORTH_PROCESSES = 10
+
 ShoeOption = Annotated[
     str | None, Option(help="Ten counts, for A,2,3,4,5,6,7,8,9,T, in place of full decks.")
 ]
@@ -44,6 +47,15 @@ def _value(rules: Rules, shoe: str | Shoe | None, insurance: bool, removal: bool
     } | ({"effects_of_removal": analysis.effects_of_removal()} if removal else {})
 
 
+def _value_on_line(
+    path: Path, rules: Rules, asked: tuple[bool, ...], line: tuple[int, Shoe]
+) -> dict[str, Any]:
+    try:
+        return _value(rules, line[1], *asked)
+    except InputError as error:
+        raise InputError(f"{path}, line {line[0]}: {error}") from None
+
+
 def _values_in_file(
     path: Path, threads: int | None, rules: Rules, *asked: bool
 ) -> list[dict[str, Any]]:
@@ -51,15 +63,11 @@ def _values_in_file(
     from bassette.shoe_files import read_shoes
 
     shoes, records = read_shoes(path), []
-
-    def work(line: int) -> dict[str, Any]:
-        try:
-            return _value(rules, shoes[line], *asked)
-        except InputError as error:
-            raise InputError(f"{path}, line {line}: {error}") from None
-
+    work = partial(_value_on_line, path, rules, asked)
     with progress_bar("Analysing", len(shoes)) as advance:
-        for record in in_parallel(work, shoes, threads):
+        for record in in_parallel(
+            work, shoes.items(), threads, len(shoes) >= _SHOES_WORTH_PROCESSES
+        ):
             records.append(record)
             advance(1)
     return records
