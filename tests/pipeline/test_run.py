@@ -114,3 +114,10 @@ def test_a_folder_under_data_joins_the_report(built):
     (built.results / "audit/intérêt composé.parquet").unlink()
     assert built.snakemake().returncode == 0
     assert "The amount of £1" not in (built.results / "report.html").read_text("utf-8")
+
+
+def test_a_bad_table_is_refused_before_any_job(built, edited):
+    with edited("data/hoyle_pharaon/table.yaml", "model: pharaon", "formula: 2row"):
+        done = built.snakemake()
+    assert done.returncode == 2
+    assert "hoyle_pharaon/table.yaml" in done.stderr and "Building DAG" not in done.stderr

@@ -1,5 +1,6 @@
 """Audit a described table from its files to its results. The command and the pipeline both come here."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -17,6 +18,7 @@ from bassette.audit.model import Model
 from bassette.audit.read import read_table
 from bassette.errors import InputError, quoted
 from bassette.exact import to_share
+from bassette.games.blackjack.rules import make_rules
 from bassette.games.catalogue import game_named
 from bassette.models import DenominatorModel
 
@@ -70,6 +72,21 @@ def model_of(settings: dict[str, Any]) -> Model | None:
     )
 
 
+def check_description(folder: TableFolder) -> None:
+    """Refuse a bad name, formula or set of rules before any work begins."""
+    try:
+        if re.search(
+            "[{}]", " ".join([folder.path.parent.name, *(file.name for file in folder.files)])
+        ):
+            raise InputError("Snakemake can't handle braces in a folder's or a file's name.")
+        if folder.settings.get("model") == "blackjack":
+            make_rules(**folder.settings.get("rules", {}))
+        else:
+            model_of(folder.settings)
+    except InputError as error:
+        raise InputError(f"{folder.path}: {error}") from None
+
+
 def _witnesses(folder: TableFolder) -> list[tuple[Path, str, dict[str, Any]]]:
     """Each one's file, name, and options for reading it."""
     stems, witnesses = Counter(file.stem for file in folder.files), []
@@ -98,7 +115,6 @@ def _audit_charts(folder: TableFolder) -> list[Audit]:
     # Only charts need Numba, which is slow to import.
     from bassette.chart_audit import audit_chart
     from bassette.chart_files import read_chart
-    from bassette.games.blackjack.rules import make_rules
 
     if stray := sorted({"formula", "parameters", "fit", "labels"} & set(folder.settings)):
         raise InputError(

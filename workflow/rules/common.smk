@@ -13,10 +13,13 @@ from bassette.files import write_text
 from bassette.locking import claim_folder
 from bassette.project import code
 from bassette.report.catalogue import FIGURES
+from bassette.tables import check_description
 
 with exit_cleanly():
     SETTINGS = load_config(config)
     TABLES = find_tables(project.data_folders())
+    for folder in TABLES.values():
+        check_description(folder)
     if workflow.is_main_process and not workflow.output_settings.dryrun:
         claim_folder()
 

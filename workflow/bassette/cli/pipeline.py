@@ -16,7 +16,7 @@ DIFFERENCE_FOUND = 1
 
 # With these, Snakemake succeeds without bringing the report up to date.
 _NO_REPORT = re.compile(
-    r"-[a-z]*[nhvlt][a-z]*|-[SDU]|results/.*"
+    r"-[pkfF]*n[pkfFq]*|-[hvltSDUO]|results/.*"
     r"|--(dry|dag|d3dag|rulegraph|filegraph|report|summary|detailed|list|lint|unlock|version|delete|until|omit|touch|clean).*"
 )
 
