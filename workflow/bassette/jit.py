@@ -7,7 +7,6 @@ So the cache folder is named after all the source that a kernel imports, and a l
 import hashlib
 import os
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -17,7 +16,7 @@ from typing import Any
 import numba
 from filelock import FileLock
 
-from bassette.project import code
+from bassette.project import code, make_writable_folder, user_cache
 
 _loading = threading.Lock()
 
@@ -34,7 +33,7 @@ def _cache_roots() -> Iterator[Path]:
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
         yield Path(chosen)
     yield Path(__file__).parent / "__pycache__" / "kernels"
-    yield Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / "bassette"
+    yield user_cache() / "bassette"
     yield Path(".snakemake", "kernels").absolute()
 
 
@@ -42,15 +41,8 @@ def _cache_roots() -> Iterator[Path]:
 def _cache_folder(module: str) -> Path | None:
     sources = code(module.removeprefix("bassette."))
     digest = hashlib.sha256(b"".join(Path(path).read_bytes() for path in sources))
-    for root in _cache_roots():
-        folder = root / digest.hexdigest()[:16]
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
-        except OSError:
-            continue
-        return folder
-    return None
+    folders = (root / digest.hexdigest()[:16] for root in _cache_roots())
+    return next(filter(make_writable_folder, folders), None)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The games as models for the audit. This is the one place where the two meet."""
+"""The banking games as models for the audit, which itself knows no game."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

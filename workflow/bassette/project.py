@@ -1,6 +1,8 @@
-"""Where the pipeline's own files are, and which source files each step depends on."""
+"""Where the pipeline's own files and caches are, and which source files each step depends on."""
 
 import ast
+import os
+import tempfile
 from functools import cache
 from pathlib import Path
 
@@ -26,6 +28,20 @@ def data_file(name: str) -> Path:
 
 def templates() -> list[str]:
     return sorted(str(path) for path in (PACKAGE / "report" / "templates").glob("[!.]*"))
+
+
+def user_cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
+
+
+def make_writable_folder(folder: Path) -> bool:
+    """Make it if need be. False if it can't be made or written to."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return False
+    return True
 
 
 def _source(module: str) -> Path | None:

@@ -18,7 +18,7 @@ from bassette.audit.model import Model
 from bassette.audit.read import read_table
 from bassette.errors import InputError, quoted
 from bassette.exact import to_share
-from bassette.games.blackjack.rules import make_rules
+from bassette.games.blackjack.rules import Rules, make_rules
 from bassette.games.catalogue import game_named
 from bassette.models import DenominatorModel
 
@@ -72,6 +72,14 @@ def model_of(settings: dict[str, Any]) -> Model | None:
     )
 
 
+def _chart_rules(settings: dict[str, Any]) -> Rules:
+    if stray := sorted({"formula", "parameters", "fit", "labels"} & set(settings)):
+        raise InputError(
+            f"A blackjack chart takes no {stray[0]}: give its rules to `bassette blackjack audit`."
+        )
+    return make_rules(**settings.get("rules", {}))
+
+
 def check_description(folder: TableFolder) -> None:
     """Refuse a bad name, formula or set of rules before any work begins."""
     try:
@@ -80,7 +88,7 @@ def check_description(folder: TableFolder) -> None:
         ):
             raise InputError("Snakemake can't handle braces in a folder's or a file's name.")
         if folder.settings.get("model") == "blackjack":
-            make_rules(**folder.settings.get("rules", {}))
+            _chart_rules(folder.settings)
         else:
             model_of(folder.settings)
     except InputError as error:
@@ -116,11 +124,7 @@ def _audit_charts(folder: TableFolder) -> list[Audit]:
     from bassette.chart_audit import audit_chart
     from bassette.chart_files import read_chart
 
-    if stray := sorted({"formula", "parameters", "fit", "labels"} & set(folder.settings)):
-        raise InputError(
-            f"A blackjack chart takes no {stray[0]}: give its rules to `bassette blackjack audit`."
-        )
-    rules = make_rules(**folder.settings.get("rules", {}))
+    rules = _chart_rules(folder.settings)
     return [
         audit_chart(read_chart(file, name, reading.get("delimiter"), reading.get("sheet")), rules)
         for file, name, reading in _witnesses(folder)

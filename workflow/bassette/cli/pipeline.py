@@ -2,14 +2,13 @@
 
 import os
 import re
-import tempfile
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bassette.cli.output import Format, FormatOption, show
-from bassette.project import ROOT
+from bassette.project import ROOT, make_writable_folder, user_cache
 
 PASS_FLAGS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 DIFFERENCE_FOUND = 1
@@ -23,11 +22,7 @@ _NO_REPORT = re.compile(
 
 def _use_a_writable_cache() -> None:
     """Snakemake and Matplotlib keep caches in the home folder, which may be read-only."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
-    try:
-        cache.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=cache).close()
-    except OSError:
+    if not make_writable_folder(user_cache()):
         cache = Path(".snakemake", "cache").absolute()
         os.environ["XDG_CACHE_HOME"] = str(cache)
         os.environ.setdefault("MPLCONFIGDIR", str(cache / "matplotlib"))

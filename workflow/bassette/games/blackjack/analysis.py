@@ -101,9 +101,7 @@ class _Solved:
             np.isnan([stand + double])[0, playing].any() or np.isnan(split[splittable]).any()
         )
         # A natural is paid at once. What drawing to it would be worth is shown but never chosen.
-        self.values[ACTIONS.index("stand"), NATURAL] = float(rules.payout) * (
-            1 - table.blackjack()[NATURAL]
-        )
+        self.values[ACTIONS.index("stand"), NATURAL] = table.paid_on_a_natural()
         self.values[ACTIONS.index("double"), NATURAL] = (
             double[NATURAL] if rules.double == "any" else np.nan
         )

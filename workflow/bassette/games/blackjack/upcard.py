@@ -102,10 +102,13 @@ class Upcard:
     def surrender(self) -> Floats:
         return (1 - self.blackjack()) / 2 - self.in_play()
 
+    def paid_on_a_natural(self) -> float:
+        return float(self.rules.payout) * (1 - self.blackjack()[NATURAL])
+
     def expectation(self, values: Floats) -> float:
         """Over the deal, from the value of playing on with each two-card hand."""
         payoffs = values - (1 - self.in_play())
-        payoffs[NATURAL] = float(self.rules.payout) * (1 - self.blackjack()[NATURAL])
+        payoffs[NATURAL] = self.paid_on_a_natural()
         dealt = DEALT[self.dealt[DEALT] > 0]
         return float((self.dealt[dealt] * payoffs[dealt]).sum())
 
