@@ -125,7 +125,9 @@ def _entry_fields(
             continue
         if labelling.restates_labels(strip, j, labels):
             notes.append(f"The column {quoted(name)} gives the labels again, and is passed over.")
-        elif numbers_in(name) or any(is_number(row.fields[j]) for row in strip.rows):
+        elif numbers_in(name) or any(
+            is_number(row.fields[j]) or row.why_unsure(j) for row in strip.rows
+        ):
             kept.append(j)
         elif name or not all(is_blank(row.fields[j]) for row in strip.rows):
             notes.append(f"The column {quoted(name)} holds no numbers, and is taken as remarks.")
@@ -224,6 +226,23 @@ def _add_strip(
     for index, row in zip(indices, strip.rows, strict=True):
         if row.doubt:
             table.unsure |= {(index, column): row.doubt for column in targets}
+        if row.part.block.unsure:
+            for j, column in column_of.items():
+                if reason := _why_unsure(strip, row, labels, j):
+                    table.unsure[index, column] = reason
+
+
+def _why_unsure(strip: Strip, row: Row, labels: list[int], j: int) -> str:
+    """An entry can't be checked if it, its label or its heading can't be read faithfully."""
+    if reason := row.why_unsure(j):
+        return reason
+    if reason := next(filter(None, map(row.why_unsure, labels)), ""):
+        return f"in its label, {reason}"
+    part = row.part if row.part.heading else strip.rows[0].part
+    for line in part.heading:
+        if (reason := part.why_unsure(line.number, row.start + j)) and numbers_in(strip.names[j]):
+            return f"in its heading, {reason}"
+    return ""
 
 
 def _merge_rows(

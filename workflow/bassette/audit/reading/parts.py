@@ -40,8 +40,15 @@ class Part:
     notes: list[str] = field(default_factory=list)
 
     def place(self, line_number: int, field_index: int) -> str:
+        return self.block.place(line_number, self._origin(field_index))
+
+    def why_unsure(self, line_number: int, field_index: int) -> str:
+        """Why the format's reader could not read this field faithfully, if it couldn't."""
+        return self.block.unsure.get((line_number, self._origin(field_index)), "")
+
+    def _origin(self, field_index: int) -> int:
         beyond = max(field_index - len(self.origins) + 1, 0)
-        return self.block.place(line_number, self.origins[field_index - beyond] + beyond)
+        return self.origins[field_index - beyond] + beyond
 
 
 def split_parts(

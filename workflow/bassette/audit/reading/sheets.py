@@ -35,10 +35,15 @@ class Sheet:
     is_hidden: bool = False
     marks: list[tuple[str, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    unsure: dict[tuple[int, int], str] = field(default_factory=dict)
 
     def put(self, row: int, column: int, text: str) -> None:
         if text:
             self.rows.setdefault(row, {})[column] = text
+
+    def put_unsure(self, row: int, column: int, text: str, reason: str) -> None:
+        self.put(row, column, text)
+        self.unsure[row, column] = reason
 
     def put_runs(self, row: int, column: int, runs: list[Run]) -> None:
         text, left_out = plain_text_of(runs)
@@ -67,7 +72,7 @@ class Sheet:
             return f'sheet "{name}", cell {column_name(field_index)}{number}'
 
         notes = [*self.notes, *self._notes_on_hidden(width), *notes_on_marks(self.marks)]
-        return Block(lines, "workbook", sheet=name, notes=notes, place=place)
+        return Block(lines, "workbook", sheet=name, notes=notes, place=place, unsure=self.unsure)
 
     def _spanned(self, path: Path, width: int) -> tuple[dict[int, set[int]], dict[int, set[int]]]:
         from_left: dict[int, set[int]] = {}

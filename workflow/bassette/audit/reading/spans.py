@@ -18,6 +18,7 @@ class MarkedCell:
     rows: int = 1  # 0 reaches the end of the row group
     is_heading: bool = False
     left_out: list[str] = field(default_factory=list)
+    unsure: str = ""  # why it can't be read faithfully, if it can't
 
 
 @dataclass(slots=True)
@@ -77,7 +78,14 @@ class Grids:
             for cell, start in zip(row.cells, starts, strict=True)
             for mark in cell.left_out
         ]
-        return Block(lines, split_by, title, notes=notes_on_marks(marks), place=place)
+        unsure = {
+            (number, start): cell.unsure
+            for number, (_, row, starts) in origins.items()
+            for cell, start in zip(row.cells, starts, strict=True)
+            if cell.unsure
+        }
+        notes = notes_on_marks(marks)
+        return Block(lines, split_by, title, notes=notes, place=place, unsure=unsure)
 
     def _line(
         self, row: MarkedRow, index: int, covered_until: dict[int, int]

@@ -18,6 +18,9 @@ class Row:
     def place(self, field_index: int) -> str:
         return self.part.place(self.line, self.start + field_index)
 
+    def why_unsure(self, field_index: int) -> str:
+        return self.part.why_unsure(self.line, self.start + field_index)
+
 
 @dataclass
 class Strip:

@@ -138,7 +138,9 @@ def _fill(sheet: Sheet, root: Element, strings: list[list[Run]], formats: dict[s
             elif value or (kind == "str" and value is not None):  # a stored result may be empty
                 sheet.put(number, column, value)
             elif (formula := cell.findtext(f"{space}f")) is not None:
-                sheet.put(number, column, f"={formula or '?'}")  # never computed, so illegible
+                sheet.put_unsure(
+                    number, column, f"={formula or '?'}", "its formula was never computed"
+                )
     for merge in root.iterfind(f"{space}mergeCells/{space}mergeCell"):
         first, _, last = merge.attrib["ref"].partition(":")
         (top, left), (bottom, right) = _position(first), _position(last or first)
