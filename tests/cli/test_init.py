@@ -164,3 +164,12 @@ def test_a_config_is_left_alone(capsys, path, text, said):
     init([FIRST])
     assert said in capsys.readouterr().out
     assert {str(p): p.read_text() for p in Path().rglob("config.yaml")} == {path: text}
+
+
+def test_an_encoding_is_written_down_and_yields_to_unicode(tmp_path):
+    (old := tmp_path / "old.csv").write_bytes("n,3½\n1,1.035\n2,1.071\n3,1.109\n".encode("cp1252"))
+    assert "read as cp1252" in bassette("tables", old).stderr
+    assert bassette("init", old, "--formula", INTEREST).returncode == 0
+    assert described("old")["encoding"] == "cp1252"
+    written(Path("data/old/old.csv"), old.read_text("cp1252"))
+    assert set(audit_files(Path("data/old")).cells["column"]) == {"3½"}

@@ -124,14 +124,15 @@ def chart_to_play(
     rules: Rules,
     legend: Mapping[str, str] | None = None,
     sheet: str | None = None,
+    encoding: str | None = None,
 ) -> Chart:
     """The one chart that the `files` hold, with what it leaves out played at best under `rules`.
 
-    `legend` and `sheet` are as for `read_chart`. A chart that would get no price is refused.
+    The other options are as for `read_chart`. A chart that would get no price is refused.
     """
     named = ", ".join(map(str, files))
     printed, *others = joined(
-        [read_chart(Path(file), sheet=sheet, legend=legend) for file in files]
+        [read_chart(Path(file), sheet=sheet, legend=legend, encoding=encoding) for file in files]
     )
     if others:
         raise InputError(f"{named}: these have hands in common, so they are not one chart's parts.")

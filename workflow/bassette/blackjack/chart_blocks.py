@@ -10,12 +10,11 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from bassette.audit.reading.formats import read_blocks
-from bassette.audit.reading.lines import MAX_FILE_BYTES, Block, Line
+from bassette.audit.reading.formats import read_blocks, text_in
+from bassette.audit.reading.lines import Block, Line
 from bassette.audit.reading.plain_text import DELIMITERS, text_blocks
 from bassette.blackjack.chart_labels import upcards_in
 from bassette.blackjack.chart_marks import Marks
-from bassette.support.files import decode_any, read_bytes
 
 # The usual guess at the delimiter looks for columns of numbers, so each is tried in turn.
 DELIMITERS_TRIED = (None, "tab", "pipe", "semicolon", "comma", "spaces", "space")
@@ -27,11 +26,13 @@ _TABLE_MARKUP = re.compile(r"</?t[rdh][\s>]|^[\s|:>-]*\|[\s|:-]*$|^\s*(?:```|~~~
 _TAG = re.compile(r"</?[a-z][^<>]*>", re.I)
 
 
-def blocks_of(path: Path, delimiter: str | None, sheet: str | None, marks: Marks) -> list[Block]:
+def blocks_of(
+    path: Path, delimiter: str | None, sheet: str | None, marks: Marks, encoding: str | None
+) -> list[Block]:
     """In the file's order. A Markdown heading is a block with a title and no lines."""
-    blocks = read_blocks(path, delimiter, sheet)
+    blocks = read_blocks(path, delimiter, sheet, encoding=encoding)
     if delimiter in (None, "pipe") and not any(block.sheet or block.scan for block in blocks):
-        blocks = _with_the_rest(path, blocks, marks)
+        blocks = _with_the_rest(path, text_in(path, encoding).text, blocks, marks)
     return [
         replace(block, lines=[_split_anew(line, marks, block.split_by) for line in block.lines])
         for block in blocks
@@ -54,9 +55,8 @@ def _split_anew(line: Line, marks: Marks, split_by: str = "space") -> Line:
     return line
 
 
-def _with_the_rest(path: Path, blocks: list[Block], marks: Marks) -> list[Block]:
+def _with_the_rest(path: Path, text: str, blocks: list[Block], marks: Marks) -> list[Block]:
     """With the headings and the typed charts that stand between a document's tables."""
-    text, _ = decode_any(read_bytes(path, MAX_FILE_BYTES), path)
     taken = {line.number for block in blocks for line in block.lines}
     found = [(block.lines[0].number, block) for block in blocks if block.lines]
 

@@ -62,11 +62,13 @@ class PrintedChart:
         return replace(self, table=table, plays=plays)
 
 
-def _layout(path: Path, delimiter: str | None, sheet: str | None, marks: Marks) -> Layout:
+def _layout(
+    path: Path, delimiter: str | None, sheet: str | None, marks: Marks, encoding: str | None
+) -> Layout:
     """By the delimiter that gives the most rows with a known label."""
     layouts = []
     for tried in [delimiter] if delimiter else DELIMITERS_TRIED:
-        blocks = blocks_of(path, tried, sheet, marks)
+        blocks = blocks_of(path, tried, sheet, marks, encoding)
         layouts.append(layout := Layout.of(blocks, marks, path.stem))
         is_delimited = any(block.split_by in DELIMITERS for block in blocks)
         if layout.rows and (not is_delimited or (tried is None and _is_mostly_known(layout))):
@@ -99,12 +101,13 @@ def read_chart(
     delimiter: str | None = None,
     sheet: str | None = None,
     legend: Mapping[str, str] | None = None,
+    encoding: str | None = None,
 ) -> PrintedChart:
     """`name` is the witness's. All sheets of a workbook are read, unless `sheet` chooses one.
 
     `legend` gives the play for each mark of the chart's own, as in {"X": "double, else stand"}.
     """
-    layout = _layout(path, delimiter, sheet, Marks(legend))
+    layout = _layout(path, delimiter, sheet, Marks(legend), encoding)
     try:
         rows = settled_rows(layout)
     except InputError as error:

@@ -59,9 +59,11 @@ def _check_apart(path: Path, numbered: list[tuple[int, Departure]]) -> None:
             raise InputError(f"{path}, line {later}: it repeats or contradicts line {number}.")
 
 
-def read_indices(path: Path, setup: Setup, chart: Chart | None = None) -> list[Departure]:
+def read_indices(
+    path: Path, setup: Setup, chart: Chart | None = None, encoding: str | None = None
+) -> list[Departure]:
     """The list in a file, for the setup's rules and system, over basic strategy or a `chart`."""
-    resolver, lines = Resolver(setup, chart), lines_in(Path(path), setup.rules.h17)
+    resolver, lines = Resolver(setup, chart), lines_in(Path(path), setup.rules.h17, encoding)
     flat = replace(setup, ramp=(), spread=1, sit_out_below=None)
 
     def outwards(place: int) -> float:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from bassette.audit.reading.formats import read_blocks
-from bassette.audit.reading.lines import MAX_FILE_BYTES, Block, Line
+from bassette.audit.reading.formats import read_blocks, text_in
+from bassette.audit.reading.lines import Block, Line
 from bassette.audit.reading.plain_text import DELIMITERS
 from bassette.blackjack.chart_blocks import DELIMITERS_TRIED
 from bassette.blackjack.chart_labels import upcards_in
@@ -20,7 +20,6 @@ from bassette.blackjack.index_titles import (
 )
 from bassette.errors import InputError
 from bassette.games.blackjack.departures import INSURANCE
-from bassette.support.files import decode_any, read_bytes
 
 
 class _LineError(InputError):
@@ -29,9 +28,8 @@ class _LineError(InputError):
         self.lines_read = lines_read
 
 
-def _beside_the_tables(path: Path, taken: set[int]) -> Iterator[Line]:
+def _beside_the_tables(text: str, taken: set[int]) -> Iterator[Line]:
     """Of Markdown's other lines: its titles, and any that give an index."""
-    text, _ = decode_any(read_bytes(path, MAX_FILE_BYTES), path)
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         is_telling = kind_of_hands(line) or is_of_surrenders(line)
         is_title = line.startswith("#") or (is_telling and not line.endswith("."))
@@ -39,7 +37,7 @@ def _beside_the_tables(path: Path, taken: set[int]) -> Iterator[Line]:
             yield Line(number, [line])
 
 
-def _stretches(path: Path, blocks: list[Block]) -> Iterator[list[Line]]:
+def _stretches(text: str, blocks: list[Block]) -> Iterator[list[Line]]:
     """The file's lines, parted where a table of markup ends, or at blank lines."""
     if not any(block.split_by in (*DELIMITERS, "workbook") for block in blocks):
         for block in blocks:
@@ -47,7 +45,7 @@ def _stretches(path: Path, blocks: list[Block]) -> Iterator[list[Line]]:
         return
     lines = [line for block in blocks for line in block.lines if line.filled]
     if any(block.split_by == "pipe" for block in blocks):
-        lines += _beside_the_tables(path, {line.number for line in lines})
+        lines += _beside_the_tables(text, {line.number for line in lines})
     else:
         lines += [
             Line(b.lines[0].number - 1, [f"# {b.title}"]) for b in blocks if b.title and b.lines
@@ -108,11 +106,16 @@ class _Reader:
         return [(number, line) for number, line in self.found if line.rule in (None, own)]
 
 
-def _read_with(path: Path, delimiter: str | None, h17: bool) -> list[tuple[int, IndexLine]]:
-    blocks, reader = read_blocks(path, delimiter, may_be_list=False), _Reader(h17)
+def _read_with(
+    path: Path, delimiter: str | None, h17: bool, encoding: str | None
+) -> list[tuple[int, IndexLine]]:
+    blocks, reader = (
+        read_blocks(path, delimiter, may_be_list=False, encoding=encoding),
+        _Reader(h17),
+    )
     if len({block.sheet for block in blocks}) > 1:
         raise InputError(f"{path} has several sheets: save the list of indices on its own.")
-    for stretch in _stretches(path, blocks):
+    for stretch in _stretches(text_in(path, encoding).text, blocks):
         for line in (line for line in stretch if line.filled):
             try:
                 reader.take(line)
@@ -124,7 +127,7 @@ def _read_with(path: Path, delimiter: str | None, h17: bool) -> list[tuple[int, 
     return reader.for_the_rules()
 
 
-def lines_in(path: Path, h17: bool) -> list[tuple[int, IndexLine]]:
+def lines_in(path: Path, h17: bool, encoding: str | None) -> list[tuple[int, IndexLine]]:
     """Each with its number. `h17` chooses where the file gives indices for both rules on soft 17.
 
     The first delimiter that reads them all is used. The error is that of the one that gets furthest.
@@ -132,7 +135,7 @@ def lines_in(path: Path, h17: bool) -> list[tuple[int, IndexLine]]:
     errors = []
     for delimiter in DELIMITERS_TRIED:
         try:
-            if found := _read_with(path, delimiter, h17):
+            if found := _read_with(path, delimiter, h17, encoding):
                 return found
         except _LineError as error:
             errors.append(error)

@@ -1,11 +1,12 @@
 """Read a file with one blackjack shoe to a line."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from bassette.errors import InputError
 from bassette.games.blackjack.cards import NAMES, RANKS, TEN, Shoe, read_shoe
-from bassette.support.files import read_text
+from bassette.support.files import decode, read_bytes
 
 _MAX_BYTES = 50 << 20
 _WORDS = ("ACE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "TEN")
@@ -17,11 +18,16 @@ _RANK_HEADED = {
 }
 
 
-def read_shoes(path: Path) -> dict[int, Shoe]:
+def read_shoes(
+    path: Path, encoding: str | None = None, warn: Callable[[str], None] | None = None
+) -> dict[int, Shoe]:
     """By line number. Comments after # and titles are passed over. A heading may reorder the ranks."""
     shoes: dict[int, Shoe] = {}
     columns = list(RANKS)  # where each rank's count is
-    for number, line in enumerate(read_text(path, _MAX_BYTES).split("\n"), start=1):
+    decoded = decode(read_bytes(path, _MAX_BYTES), path, encoding)
+    if warn and decoded.note:
+        warn(decoded.note)
+    for number, line in enumerate(decoded.text.split("\n"), start=1):
         text = re.sub(r"[\"']", "", line.partition("#")[0]).strip().strip(",;").strip()
         words = re.split(r"\s*[,;\t]\s*|\s+", text.upper())
         ranks = [_RANK_HEADED.get(word, -1) for word in words]

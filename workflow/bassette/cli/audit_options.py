@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from bassette.cli.output import EncodingOption
 from bassette.cli.scan import PagesOption, PdfTextOption, RegionOption, RotateOption
 from bassette.errors import InputError, quoted
 
@@ -67,6 +68,7 @@ def _table_options(
     rotate: RotateOption = None,
     pages: PagesOption = None,
     pdf_text: PdfTextOption = None,
+    encoding: EncodingOption = None,
 ) -> None:
     """Only its signature is used. Each option is named as its key in table.yaml.
 

@@ -11,6 +11,7 @@ from typer import Option
 from bassette.cli.audit import ForceOption, OutOption, StrictOption, report_audit
 from bassette.cli.blackjack_options import with_rules
 from bassette.cli.output import (
+    EncodingOption,
     Format,
     FormatOption,
     TableFormat,
@@ -20,6 +21,7 @@ from bassette.cli.output import (
     print_json,
     progress_bar,
     show,
+    warn_of,
 )
 from bassette.errors import InputError
 from bassette.games.blackjack.cards import NAMES, Shoe
@@ -57,12 +59,12 @@ def _value_on_line(
 
 
 def _values_in_file(
-    path: Path, threads: int | None, rules: Rules, *asked: bool
+    path: Path, encoding: str | None, threads: int | None, rules: Rules, *asked: bool
 ) -> list[dict[str, Any]]:
     from bassette.blackjack.shoe_files import read_shoes
     from bassette.support.parallel import in_parallel
 
-    shoes, records = read_shoes(path), []
+    shoes, records = read_shoes(path, encoding, partial(warn_of, path)), []
     work = partial(_value_on_line, path, rules, asked)
     with progress_bar("Analysing", len(shoes)) as advance:
         for record in in_parallel(
@@ -94,12 +96,14 @@ def ev(
     removal: Annotated[bool, Option("--removal", help="Add the effects of removal.")] = False,
     threads: ThreadsOption = None,
     style: TableFormatOption = TableFormat.text,
+    *,
+    encoding: EncodingOption = None,
 ) -> None:
     """The player's expectation, playing each hand's very cards at best."""
     if shoe is not None and shoes is not None:
         raise InputError("Give --shoe or --shoes, not both.")
     records = (
-        _values_in_file(shoes, threads, rules, insurance, removal)
+        _values_in_file(shoes, encoding, threads, rules, insurance, removal)
         if shoes
         else [_value(rules, shoe, insurance, removal)]
     )
@@ -191,10 +195,11 @@ def audit(
         list[str] | None, Option(help="The chart's own marks: X=stand,Z=Ds. May be repeated.")
     ] = None,
     sheet: Annotated[str | None, Option(help="Read only this sheet of a workbook.")] = None,
+    encoding: EncodingOption = None,
 ) -> None:
     """Audit a strategy chart, and price it against perfect play."""
     from bassette.blackjack.chart_marks import parse_legend
 
-    options = {"model": "blackjack", "rules": vars(rules), "sheet": sheet}
+    options = {"model": "blackjack", "rules": vars(rules), "sheet": sheet, "encoding": encoding}
     options["legend"] = parse_legend(legend) if legend else None
     report_audit(files, options, out, strict, style, force)

@@ -35,6 +35,7 @@ from bassette.cli.counting_text import (
     describe_systems,
 )
 from bassette.cli.output import (
+    EncodingOption,
     Format,
     FormatOption,
     SeedOption,
@@ -44,6 +45,7 @@ from bassette.cli.output import (
     print_csv,
     progress_bar,
     show,
+    warn_of_encodings,
 )
 from bassette.errors import InputError
 from bassette.games.blackjack.rules import Rules
@@ -58,14 +60,20 @@ _INDEX_COLUMNS = ["hand", "up", "basic", "play", "when", "index", "worth", "shar
 
 
 def _chosen_departures(
-    setup: Setup, chart: "Chart | None", file: Path | None, best: int | None, every: bool
+    setup: Setup,
+    chart: "Chart | None",
+    file: Path | None,
+    encoding: str | None,
+    best: int | None,
+    every: bool,
 ) -> "list[Departure]":
     """Those in the `file`, or else the system's own: `every` one, or those worth listing."""
     from bassette.blackjack import best_departures, departures_for, read_indices
     from bassette.games.blackjack.departures import onto
 
     if file:
-        found = read_indices(file, setup, chart)
+        found = read_indices(file, setup, chart, encoding)
+        warn_of_encodings([file], encoding)
     else:
         found = departures_for(setup, not every)
         found = onto(chart, found) if chart else found
@@ -111,6 +119,7 @@ def simulate(
     legend: LegendOption = None,
     sheet: SheetOption = None,
     index_file: IndicesOption = None,
+    encoding: EncodingOption = None,
     best: BestOption = None,
 ) -> None:
     """Play real shoes, counting cards."""
@@ -136,10 +145,10 @@ def simulate(
         seats=seats,
     )
     own_chart, fitting = (
-        chart_from(rules, chart, legend, sheet),
+        chart_from(rules, chart, legend, sheet, encoding),
         play.rounds_to_fit(setup, how_many),
     )
-    played = _chosen_departures(setup, own_chart, index_file, best, every=True)
+    played = _chosen_departures(setup, own_chart, index_file, encoding, best, every=True)
     with progress_bar("Playing", fitting + how_many) as advance:
         summary = play.simulate(
             setup, how_many, seed, threads, chart=own_chart, departures=played, progress=advance
@@ -184,6 +193,7 @@ def indices(
     legend: LegendOption = None,
     sheet: SheetOption = None,
     index_file: IndicesOption = None,
+    encoding: EncodingOption = None,
     best: BestOption = None,
     every: Annotated[bool, Option("--all", help="Those at extreme counts too.")] = False,
 ) -> None:
@@ -207,8 +217,10 @@ def indices(
     )
     if setup.optimal:
         raise InputError("An optimal ramp needs rounds: give the one that `simulate` prints.")
-    own_chart = chart_from(rules, chart, legend, sheet)
-    rows, gain = index_records(setup, _chosen_departures(setup, own_chart, index_file, best, every))
+    own_chart = chart_from(rules, chart, legend, sheet, encoding)
+    rows, gain = index_records(
+        setup, _chosen_departures(setup, own_chart, index_file, encoding, best, every)
+    )
     if style == TableFormat.csv:
         print_csv(_INDEX_COLUMNS, rows)
     else:

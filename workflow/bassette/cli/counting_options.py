@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from bassette.cli.output import warn_of_encodings
 from bassette.errors import InputError, quoted
 from bassette.games.blackjack.rules import Rules
 from bassette.games.blackjack.setup import ROUNDINGS, Setup, make_setup
@@ -85,7 +86,11 @@ def setup_from(rules: Rules, **options: Any) -> Setup:
 
 
 def chart_from(
-    rules: Rules, files: list[Path] | None, legend: list[str] | None, sheet: str | None
+    rules: Rules,
+    files: list[Path] | None,
+    legend: list[str] | None,
+    sheet: str | None,
+    encoding: str | None,
 ) -> "Chart | None":
     if not files:
         if legend or sheet:
@@ -94,4 +99,6 @@ def chart_from(
     from bassette.blackjack.chart_audit import chart_to_play
     from bassette.blackjack.chart_marks import parse_legend
 
-    return chart_to_play(files, rules, parse_legend(legend or []), sheet)
+    chart = chart_to_play(files, rules, parse_legend(legend or []), sheet, encoding)
+    warn_of_encodings(files, encoding)
+    return chart

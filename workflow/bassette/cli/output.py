@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -27,6 +28,9 @@ class TableFormat(StrEnum):
 TableFormatOption = Annotated[
     TableFormat, typer.Option("--format", help="For people, or for programs.")
 ]
+EncodingOption = Annotated[
+    str | None, typer.Option(help="Of text that isn't Unicode: cp1252, cp850, latin2, mac-roman, …")
+]
 FormatOption = Annotated[Format, typer.Option("--format", help="For people, or for programs.")]
 SeedOption = Annotated[int, typer.Option(help="The same seed gives the same numbers.")]
 ThreadsOption = Annotated[int | None, typer.Option(help="Default: all cores.")]
@@ -44,6 +48,19 @@ def _finite(item: Any) -> Any:
 def printable(text: str) -> str:
     """A control character in a user's text must not reach the terminal as a command."""
     return "".join(c if c == "\n" or c.isprintable() else "\ufffd" for c in text)
+
+
+def warn_of(file: Path, note: str) -> None:
+    print(printable(f"Warning: {file}: {note}"), file=sys.stderr)
+
+
+def warn_of_encodings(files: list[Path], encoding: str | None) -> None:
+    """For a command whose result has no place for a reader's notes."""
+    from bassette.audit.reading.formats import text_in
+
+    for file in files:
+        if note := text_in(file, encoding).note:
+            warn_of(file, note)
 
 
 def print_json(record: Any) -> None:

@@ -6,7 +6,15 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bassette.cli.output import Format, FormatOption, print_json, printable, progress_bar
+from bassette.cli.output import (
+    EncodingOption,
+    Format,
+    FormatOption,
+    print_json,
+    printable,
+    progress_bar,
+    warn_of_encodings,
+)
 from bassette.cli.scan import PagesOption, PdfTextOption, RegionOption, RotateOption
 
 _HEADINGS_SHOWN = 24
@@ -25,6 +33,7 @@ def tables(
     rotate: RotateOption = None,
     pages: PagesOption = None,
     pdf_text: PdfTextOption = None,
+    encoding: EncodingOption = None,
 ) -> None:
     """List the tables in a file, numbered as --table counts them."""
     from bassette.audit.reading.witness import list_tables
@@ -35,7 +44,10 @@ def tables(
     if scan_format(file):
         with progress_bar("Reading pages") as advance:
             scan_once(file, scan_options(scan), advance)
-    found = list_tables(file, layout=layout, delimiter=delimiter, sheet=sheet, **scan)
+    found = list_tables(
+        file, layout=layout, delimiter=delimiter, sheet=sheet, encoding=encoding, **scan
+    )
+    warn_of_encodings([file], encoding)
     if style == Format.json:
         print_json([asdict(table) for table in found])
     else:

@@ -36,7 +36,7 @@ class DecisionFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.content = _content_of(path)
-        self._text = decode(self.content, path)
+        self._text = decode(self.content, path).text
         document = parse_yaml(self._text, path)
         self.decisions = decisions_in(document, str(path))
         if not document:

@@ -24,6 +24,7 @@ properties:
         delimiter: &delimiter {type: string}
         decimal: &decimal {type: string, enum: [point, comma, ".", ","]}
         sheet: &sheet {type: string}
+        encoding: &encoding {type: string}
         header_line: &header_line {type: integer, minimum: 1}
         table: &table {type: integer, minimum: 1}
         header_lines: &header_lines {type: integer, minimum: 0}
@@ -61,6 +62,7 @@ properties:
   delimiter: *delimiter
   decimal: *decimal
   sheet: *sheet
+  encoding: *encoding
   header_line: *header_line
   table: *table
   header_lines: *header_lines

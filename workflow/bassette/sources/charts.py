@@ -10,7 +10,14 @@ def charts_of(folder: TableFolder) -> list[PrintedChart]:
     legends = [(folder.settings | entry).get("legend") for entry in folder.settings["witnesses"]]
     return joined(
         [
-            read_chart(file, name, reading.get("delimiter"), reading.get("sheet"), legend)
+            read_chart(
+                file,
+                name,
+                reading.get("delimiter"),
+                reading.get("sheet"),
+                legend,
+                reading.get("encoding"),
+            )
             for (file, name, reading), legend in zip(witnesses_of(folder), legends, strict=True)
         ]
     )

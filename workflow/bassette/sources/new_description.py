@@ -20,6 +20,7 @@ _HINTS = {
     "layout": "grid, or list for lines of row, column, entry",
     "sheet": "the workbook's sheet",
     "delimiter": "tab, pipe, semicolon, comma, spaces or space",
+    "encoding": "such as cp1252, cp850 or latin2; a file in Unicode is read as that",
     "decimal": "point or comma",
     "table": "which of the file's tables, as `bassette tables` numbers them",
     "header_lines": "how many lines the heading has",

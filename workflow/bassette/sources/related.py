@@ -81,7 +81,9 @@ class Relatives:
         file, witness_name, reading = self.witness
         if isinstance(name, Fraction):
             options = {
-                key: reading[key] for key in ("delimiter", "sheet", *SCAN_KEYS) if key in reading
+                key: reading[key]
+                for key in ("delimiter", "sheet", "encoding", *SCAN_KEYS)
+                if key in reading
             }
             read = partial(read_table, file, witness_name, table=int(name), **options)
             return Relative((file.resolve(), name), f"table {name}", read, None, {}, self)

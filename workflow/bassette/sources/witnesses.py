@@ -9,7 +9,7 @@ from bassette.errors import InputError, quoted
 from bassette.scan.options import SCAN_KEYS, scan_format
 from bassette.sources.folder import TableFolder
 
-_READING_KEYS = ("layout", "delimiter", "decimal", "sheet", "header_line")
+_READING_KEYS = ("layout", "delimiter", "decimal", "sheet", "header_line", "encoding")
 _LAYOUT_KEYS = ("table", "header_lines", "label_columns", "ignore")
 _NOTATION_KEYS = ("notation", "label_notation", "notations", "columns")
 

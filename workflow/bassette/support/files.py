@@ -2,29 +2,38 @@
 
 import codecs
 import hashlib
+import json
 import os
-import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from bassette.errors import InputError
+import chardetng_py
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_DECLARATION = re.compile(
-    rb"<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*[\"']?\s*([\w-]+)", re.I
-)
-_COMMENT = re.compile(rb"<!--.*?-->", re.S)
-_DECLARATION_REACH = 8192  # bytes
-_WEB_LABELS = {"windows-874": "cp874", "iso-8859-8-i": "iso-8859-8", "gb2312": "gb18030"}
+from bassette.errors import InputError, quoted
+
+# A table has few words to tell its language by, so the detector is told to expect Western Europe's.
+# Otherwise it takes £ and ¾ for Polish letters.
+_WESTERN_DOMAIN = b"fr"
 _NO_CHARSETS = ("unicode-escape", "raw-unicode-escape", "idna", "punycode", "utf-7")
-# Four accented letters in a row, and no ruled line of one: no Western language has such a word.
-_WORD_OF_ANOTHER_SCRIPT = re.compile(rb"([\xc0-\xff])(?!\1)[\xc0-\xff]{3}")
+
+
+class NotText(InputError):
+    pass
+
+
+class Decoded(NamedTuple):
+    text: str
+    code_page: str | None = None  # what it was read as, unless that is Unicode
+
+    @property
+    def note(self) -> str | None:
+        """For the user."""
+        return self.code_page and (
+            f"The file isn't Unicode, and is read as {self.code_page}. "
+            "If that is wrong, name its encoding with --encoding."
+        )
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -38,82 +47,45 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return content
 
 
-def _encodings(content: bytes) -> list[str]:
-    for mark, encoding in _MARKS.items():
-        if content.startswith(mark):
-            return [encoding]
-    # Digits in UTF-16 without a mark show as every other byte being zero.
-    start = content[:2000]
-    for encoding, half in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
-        if 2 * half.count(0) > len(half):
-            return [encoding]
-    return ["utf-8", "cp1252"]
+def codec_named(encoding: str) -> str:
+    """Python's own name for a character encoding."""
+    with suppress(LookupError, ValueError):
+        if (name := codecs.lookup(encoding).name) not in _NO_CHARSETS and "a".encode(name):
+            return name
+    raise InputError(
+        f"The encoding {quoted(encoding)} is unknown: give one such as utf-8, cp1252, cp850, "
+        "latin2 or mac-roman."
+    )
 
 
-def _declared_encoding(content: bytes) -> str | None:
-    """That of an HTML page's `meta` or an XML declaration, if Python knows it."""
-    found = _DECLARATION.search(_COMMENT.sub(b"", content[:_DECLARATION_REACH]))
-    if not found:
-        return None
-    label = found[1].decode().lower().removeprefix("x-")
+def with_newlines(text: str) -> str:
+    """Every kind of line end as a newline, and no mark of a file's start or end."""
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\ufeff", "").rstrip("\x1a")
+
+
+def decode(content: bytes, path: Path, encoding: str | None = None) -> Decoded:
+    """A code page in `encoding` doesn't hold for Unicode: a file may have been saved again."""
+    name = json.detect_encoding(content)  # tells only the forms of Unicode apart
+    if name == "utf-8":
+        name = chardetng_py.detect(content, allow_utf8=True, tld=_WESTERN_DOMAIN).lower()
+    if encoding and (codec_named(encoding).startswith("utf") or not name.startswith("utf")):
+        name = encoding
+    complaint = f"this is not text in {name}. Name its encoding with --encoding."
     try:
-        name = codecs.lookup(_WEB_LABELS.get(label, label)).name
-        # The declaration was read as ASCII, so one that names UTF-16, say, is wrong.
-        if found[1].decode(name) != found[1].decode() or name in _NO_CHARSETS:
-            return None
-    except (LookupError, ValueError):
-        return None
-    return "cp1252" if name in ("ascii", "iso8859-1") else name  # as browsers take them
-
-
-def _decoded(content: bytes, encodings: list[str]) -> tuple[str, str] | None:
-    for encoding in encodings:
-        try:
-            text = content.decode(encoding)
-        except UnicodeError:
-            continue
-        if "\0" not in text:
-            text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-            return text.replace("\ufeff", "").rstrip("\x1a"), encoding
-    return None
-
-
-def _not_text(path: Path) -> InputError:
-    return InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252.")
-
-
-def decode(content: bytes, path: Path) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with every kind of line end made a newline."""
-    if found := _decoded(content, _encodings(content)):
-        return found[0]
-    raise _not_text(path)
-
-
-def decode_any(content: bytes, path: Path) -> tuple[str, str | None]:
-    """As `decode`, in a declared or guessed encoding too. Returns the text, and the guess if any."""
-    encodings = _encodings(content)
-    legacy = "cp1252" in encodings
-    if legacy and (declared := _declared_encoding(content)):
-        # Valid UTF-8 is no accident: an editor saved the page again and left the declaration.
-        first = [declared] if content.isascii() else ["utf-8", declared]
-        if found := _decoded(content, first):
-            return found[0], None
-    found = _decoded(content, encodings)
-    if found and not (found[1] == "cp1252" and _WORD_OF_ANOTHER_SCRIPT.search(content)):
-        return found[0], None
-    if legacy and b"\0" not in content:
-        from charset_normalizer import from_bytes
-
-        best = from_bytes(content, cp_exclusion=["utf_16", "utf_16_be", "utf_16_le"]).best()
-        if best and (guessed := _decoded(content, [best.encoding])):
-            return guessed
-    if found:
-        return found[0], None
-    raise _not_text(path)
+        text, codec = content.decode(name), codec_named(name)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise NotText(f"{path}, line {line}: {complaint}") from None
+    except LookupError:
+        raise NotText(f"{path}: {complaint}") from None
+    if "\0" in text:
+        raise NotText(f"{path} is not text, unless in an encoding that --encoding must name.")
+    return Decoded(with_newlines(text), None if codec.startswith("utf") else codec)
 
 
 def read_text(path: Path, limit: int) -> str:
-    return decode(read_bytes(path, limit), path)
+    return decode(read_bytes(path, limit), path).text
 
 
 def digest(path: Path) -> str:

@@ -13,7 +13,7 @@ from bassette.audit.reading.scans import scan_block
 from bassette.errors import InputError, quoted
 from bassette.scan.options import SIGNATURES, ScanOptions, scan_format
 from bassette.scan.storage import is_stored_reading, stored_reading
-from bassette.support.files import decode_any, read_bytes
+from bassette.support.files import Decoded, NotText, codec_named, decode, read_bytes
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NOT_TABLES = {
@@ -35,6 +35,7 @@ _PARTED_FROM_ITS_PAGES = (
 )
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{])')
 _TEI = re.compile(r"<(?:\w+:)?cell[\s>/]")
+_XML_CHARSET = re.compile(r"<\?xml\s[^>]*encoding\s*=\s*[\"']([\w.-]+)")
 _WHOLE_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", re.I)
 _HTML_TABLE = re.compile(r"<(?:t[rd]|pre)[\s>]", re.I)
 _RULED_LINE = re.compile(r"^(?=[^\n]*\|)(?=[^\n]*-)[>|: \t-]+$", re.M)
@@ -49,12 +50,15 @@ def read_blocks(
     sheet: str | None = None,
     may_be_list: bool = True,
     scan: ScanOptions | None = None,
+    encoding: str | None = None,
 ) -> list[Block]:
     """In the file's order. `delimiter` makes it plain text, and `sheet` keeps one of a workbook's.
 
     Markdown is still read as such with the delimiter `pipe`, or where its tables are plain text.
-    `may_be_list` is as for `check_cell_count`. `scan` says how to read an image or a PDF.
+    `may_be_list` is as for `check_cell_count`. `scan` says how to read an image or a PDF, and
+    `encoding` how to read text that isn't Unicode.
     """
+    encoding = codec_named(encoding) if encoding else None
     delimiter = next((name for name, mark in DELIMITERS.items() if mark == delimiter), delimiter)
     if delimiter is not None and delimiter not in DELIMITERS:
         raise InputError(
@@ -74,10 +78,16 @@ def read_blocks(
     for start, kind in _NOT_TABLES.items():
         if content.startswith(start):
             raise InputError(f"{path} is {kind}, not a transcription: give a text or a workbook.")
-    text, guessed = _decoded(path, content)
+    decoded = _decoded(path, content, encoding)
+    text = decoded.text
     if "\t" in text and delimiter in (None, "tab") and is_stored_reading(path):
         check_size(path, text.count("\t") + text.count("\n"))
         blocks = [scan_block(stored_reading(path, text), is_stored=True)]
+    elif delimiter is None and _is_tei(text):
+        from bassette.audit.reading.tei import tei_blocks
+
+        is_as_declared = decoded.code_page and not encoding and _XML_CHARSET.match(text)
+        blocks = tei_blocks(path, text, may_be_list, content if is_as_declared else None)
     else:
         blocks = _marked_up_blocks(path, text, delimiter, may_be_list)
     if not blocks:
@@ -87,26 +97,44 @@ def read_blocks(
     for block in blocks if is_stored_reading(path) else ():
         if block.scan is None:
             block.notes.append(_PARTED_FROM_ITS_PAGES)
-    if guessed:
+    if decoded.note:
         for block in blocks:
-            block.notes.append(f"The file declares no encoding, and is read as {guessed}.")
+            block.notes.append(decoded.note)
+            block.encoding = decoded.code_page
     return blocks
 
 
-def _decoded(path: Path, content: bytes) -> tuple[str, str | None]:
-    """As `decode_any`, but what was meant as a page is not refused for being no text."""
+def text_in(path: Path, encoding: str | None = None) -> Decoded:
+    """The text that `read_blocks` finds its blocks in. A workbook or a scan has none."""
+    if not path.is_file() or scan_format(path):  # a pipe can't be read again
+        return Decoded("")
+    content = read_bytes(path, MAX_FILE_BYTES)
+    if content.startswith(_WORKBOOKS):
+        return Decoded("")
+    return _decoded(path, content, encoding)
+
+
+def _decoded(path: Path, content: bytes, encoding: str | None) -> Decoded:
     for kind, signature in _OTHER_IMAGES.items():
         if signature.match(content):
             raise InputError(f"{path} is an image in {kind}: save it as PNG, JPEG, TIFF or PDF.")
-    if path.suffix.lower() not in _SCAN_ENDINGS:
-        return decode_any(content, path)
+    is_named_as_a_scan = path.suffix.lower() in _SCAN_ENDINGS
     damaged = InputError(f"{path} is damaged, or is not what its name says: get it again.")
-    if not content:
+    if is_named_as_a_scan and not content:
         raise damaged
     try:
-        return decode_any(content, path)
-    except InputError:
-        raise damaged from None
+        decoded = decode(content, path, encoding)
+    except NotText as error:
+        raise damaged if is_named_as_a_scan else error from None
+    if encoding or not decoded.code_page:
+        return decoded
+    if _is_tei(decoded.text) and (declared := _XML_CHARSET.match(decoded.text)):
+        return Decoded(decoded.text, declared[1])  # the parser reads the bytes for itself
+    if _HTML_TABLE.search(decoded.text):
+        from bassette.audit.reading.web_page import as_declared
+
+        return as_declared(path, content, decoded)
+    return decoded
 
 
 def _marked_up_blocks(
@@ -119,10 +147,6 @@ def _marked_up_blocks(
         return json_blocks(path, text)
     has_tags = "<" in text
     starts_with_tag = has_tags and text.lstrip().startswith("<")
-    if delimiter is None and starts_with_tag and _TEI.search(text):
-        from bassette.audit.reading.tei import tei_blocks
-
-        return tei_blocks(path, text, may_be_list)
     has_html = has_tags and bool(_HTML_TABLE.search(text))
     if not _WHOLE_PAGE.match(text) and _is_markdown(text, has_html):
         from bassette.audit.reading.markdown import markdown_blocks
@@ -143,6 +167,10 @@ def _marked_up_blocks(
         if text.lstrip().startswith(("<?xml", "<TEI")):
             raise InputError(f"{path} is XML with no TEI table of rows and cells in it.")
     return []
+
+
+def _is_tei(text: str) -> bool:
+    return "<" in text and text.lstrip().startswith("<") and bool(_TEI.search(text))
 
 
 def _is_json(text: str) -> bool:

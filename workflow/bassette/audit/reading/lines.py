@@ -60,6 +60,7 @@ class Block:
     # From a line's number and a field's index, the words that lead a user to that cell.
     place: Callable[[int, int], str] = line_and_field
     scan: Scan | None = None  # if it was read from pages
+    encoding: str | None = None  # of its file, unless that is Unicode
     # By line number and field index, why a cell can't be read faithfully. It goes unchecked.
     unsure: dict[tuple[int, int], str] = field(default_factory=dict)
 

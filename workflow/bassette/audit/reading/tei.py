@@ -21,9 +21,9 @@ _BREAKS = {"lb", "p", "l", "item", "space", "cell", "cb", "pb"}
 _EDITORIAL = {"corr", "reg", "expan"}
 
 
-def _parse(path: Path, text: str) -> Element:
+def _parse(path: Path, source: str | bytes) -> Element:
     """With local names and source lines. No entity is fetched, and none may hold another."""
-    builder, parser = TreeBuilder(), expat.ParserCreate("utf-8")
+    builder, parser = TreeBuilder(), expat.ParserCreate()
 
     def start(name: str, attributes: dict[str, str]) -> None:
         attributes[_LINE] = str(parser.CurrentLineNumber)
@@ -48,10 +48,18 @@ def _parse(path: Path, text: str) -> Element:
     parser.ExternalEntityRefHandler = external
     parser.SkippedEntityHandler = lambda name, _: builder.data(html5.get(f"{name};", GAP))
     try:
-        parser.Parse(text.encode(errors="replace"), True)
+        parser.Parse(source, True)
     except expat.ExpatError as error:
         cause = expat.ErrorString(error.code)
+        if isinstance(source, bytes):
+            cause += "; if it isn't in the encoding that it declares, give --encoding"
         raise InputError(f"{path}, line {error.lineno}: not well-formed XML ({cause}).") from None
+    except InputError:
+        raise
+    except (LookupError, ValueError):
+        raise InputError(
+            f"{path} declares an encoding that the XML parser lacks: name it with --encoding."
+        ) from None
     return builder.close()
 
 
@@ -112,10 +120,15 @@ def _head_of(element: Element) -> str:
     return " ".join(" ".join(heads).split())
 
 
-def tei_blocks(path: Path, text: str, may_be_list: bool = True) -> list[Block]:
-    """A block for each `table`, under its own `head` or else that of the division that it opens."""
+def tei_blocks(
+    path: Path, text: str, may_be_list: bool = True, content: bytes | None = None
+) -> list[Block]:
+    """A block for each `table`, under its own `head` or else that of the division that it opens.
+
+    The parser reads the `content`, if that is given, in the charset that it declares.
+    """
     check_cell_count(path, text.count("<cell"), text.count("<row"), may_be_list)
-    root, grids, blocks = _parse(path, text), Grids(path), []
+    root, grids, blocks = _parse(path, content or text), Grids(path), []
     try:
         titles = {
             table: as_title(_head_of(parent))

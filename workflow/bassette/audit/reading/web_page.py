@@ -12,6 +12,7 @@ from bassette.audit.reading.lines import Block, Line, as_title, check_cell_count
 from bassette.audit.reading.loose_text import loose_blocks
 from bassette.audit.reading.spans import Grids, MarkedCell, MarkedRow, span_of
 from bassette.errors import InputError
+from bassette.support.files import Decoded, decode, with_newlines
 
 # The parser keeps no positions, so each tag that matters is given its line as an attribute.
 _LINE = "data-bassette-line"
@@ -20,6 +21,9 @@ _PLACED_TAG = re.compile(r"<(?:t[rdh]|pre)(?=[\s>/]|$)", re.I)
 _NESTING_TAG = re.compile(
     r"<(/?)(?:div|[uod]l|blockquote|center|section|article|aside|nav|figure|main|(td))\b", re.I
 )
+_CHARSET = re.compile(r"charset\s*=\W*([\w.-]+)", re.I)
+# To the standard and to browsers. The parser takes these labels literally, and would lose every dash.
+_MEANS_WINDOWS_1252 = re.compile(r"(?:us-)?ascii|iso[-_]?8859[-_]1|latin-?1", re.I)
 _DEEPEST = 2000  # the parser's time grows with the square of the depth
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "figcaption"}
 
@@ -39,9 +43,8 @@ def page_blocks(
     lowered = text.lower()
     cells = lowered.count("<td") + lowered.count("<th") - lowered.count("<thead")
     check_cell_count(path, cells, lowered.count("<tr"), may_be_list)
-    too_deep = InputError(f"{path}: its HTML elements are nested too deeply to be read.")
     if _depth(text) > _DEEPEST:
-        raise too_deep
+        raise _too_deep(path)
     text = re.sub(r"(?i)<pre(?=(?:\s[^<>]*)?>\n)", f"<pre {_STARTS_BELOW} ", text)
     text = "\n".join(
         _PLACED_TAG.sub(_tagger(number), line) if "<" in line else line
@@ -57,8 +60,26 @@ def page_blocks(
         if page.body:
             reader.walk(page.body)
     except RecursionError:
-        raise too_deep from None
+        raise _too_deep(path) from None
     return reader.blocks
+
+
+def as_declared(path: Path, content: bytes, detected: Decoded) -> Decoded:
+    """A page that isn't Unicode, in the charset that the parser finds declared, if there is one."""
+    if _depth(detected.text) > _DEEPEST:
+        raise _too_deep(path)
+    page = LexborHTMLParser(content, encoding=True)
+    if page.raw_html == content:
+        return detected
+    labels = (_CHARSET.search(meta.html or "") for meta in page.css("meta"))
+    label = next((found[1] for found in labels if found), "it declares")
+    if _MEANS_WINDOWS_1252.fullmatch(label):
+        return decode(content, path, "cp1252")
+    return Decoded(with_newlines(page.raw_html.decode(errors="replace")), label)
+
+
+def _too_deep(path: Path) -> InputError:
+    return InputError(f"{path}: its HTML elements are nested too deeply to be read.")
 
 
 def _tagger(number: int) -> Callable[[re.Match[str]], str]:

@@ -40,6 +40,7 @@ def list_tables(
     layout: str = "grid",
     delimiter: str | None = None,
     sheet: str | None = None,
+    encoding: str | None = None,
     **scan_keys: Any,
 ) -> list[TableSummary]:
     """The tables in a file, numbered as `read_table` counts them under the same options."""
@@ -48,7 +49,7 @@ def list_tables(
     is_list = layout == "list"
     if strange := sorted(scan_keys.keys() - set(SCAN_KEYS)):
         raise TypeError(f"list_tables() got an unexpected keyword argument {strange[0]!r}")
-    blocks = _blocks(path, delimiter, sheet, is_list, scan_options(scan_keys))
+    blocks = _blocks(path, delimiter, sheet, is_list, scan_options(scan_keys), encoding)
     tables = tables_in(path, blocks, is_list=is_list)
     return [summarise(path, number, table) for number, table in enumerate(tables, 1)]
 
@@ -71,6 +72,7 @@ def read_table(
     rotate: float | str | None = None,
     pages: int | str | Sequence[int | str] | None = None,
     pdf_text: str | None = None,
+    encoding: str | None = None,
     **notation_options: Any,
 ) -> Transcription:
     """`name` is the witness's, and is by default the file's. The rest is inferred unless given.
@@ -78,7 +80,8 @@ def read_table(
     `table` chooses among several, from 1. The heading ends on `header_line` and has `header_lines`
     lines. `label_columns` says how many columns on the left hold labels, or names them, as `ignore`
     names those to leave out: by heading, or by position as `@3` or `@3-5`. `region`, `rotate`,
-    `pages` and `pdf_text` are for an image or a PDF, as in `bassette scan`.
+    `pages` and `pdf_text` are for an image or a PDF, as in `bassette scan`. `encoding` is that of
+    text that isn't Unicode.
     """
     path = Path(path)
     if decimal is not None and decimal not in DECIMAL_MARKS:
@@ -86,7 +89,7 @@ def read_table(
     _check_layout(layout or "grid")
     may_be_list = layout == "list" or bool(label_columns or ignore)
     scan = scan_options({"region": region, "rotate": rotate, "pages": pages, "pdf_text": pdf_text})
-    blocks = _blocks(path, delimiter, sheet, may_be_list, scan)
+    blocks = _blocks(path, delimiter, sheet, may_be_list, scan, encoding)
     found, number = choose_table(path, blocks, table, header_line, header_lines, layout == "list")
     block = found.parts[0].block
     declared = dict(block.declared)
@@ -100,6 +103,8 @@ def read_table(
         read = from_list(path, read)
     read.decimal = DECIMAL_MARKS[decimal] if decimal else decimal_mark(path, read, block.split_by)
     reading: dict[str, Any] = {"layout": layout}
+    if block.encoding:
+        reading["encoding"] = block.encoding
     if number is not None:
         reading["table"] = number
     elif block.sheet:
@@ -117,11 +122,16 @@ def read_table(
 
 
 def _blocks(
-    path: Path, delimiter: str | None, sheet: str | None, may_be_list: bool, scan: ScanOptions
+    path: Path,
+    delimiter: str | None,
+    sheet: str | None,
+    may_be_list: bool,
+    scan: ScanOptions,
+    encoding: str | None,
 ) -> list[Block]:
     if scan != ScanOptions() and path.exists() and not scan_format(path):
         raise InputError(f"{path} is no image or PDF, so it takes no region, rotation or pages.")
-    blocks = read_blocks(path, delimiter, sheet, may_be_list, scan)
+    blocks = read_blocks(path, delimiter, sheet, may_be_list, scan, encoding)
     return [piece for block in blocks for piece in apart(block)]
 
 
