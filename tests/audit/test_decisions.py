@@ -35,7 +35,6 @@ def test_a_shared_fault_stands_and_a_variant_is_chosen(interest):
 @pytest.mark.parametrize(
     ("decision", "text", "basis"),
     [
-        ({"action": "keep"}, "1.6010", "kept"),
         ({"action": "keep", "read": "1.6100"}, "1.6100", "kept"),
         ({"action": "emend", "read": "1.6", "saw": SAW}, "1.6", "emended"),
         ({"action": "emend", "read": "", "column": "4", "row": "12."}, "", "emended"),

@@ -230,7 +230,8 @@ def test_a_fault_is_shared_with_a_renumbered_witness(write):
     texts = {"a.csv": rows, "b.csv": renumbered.replace("1.5395", "1.5095")}
     tables = [read_table(write("years,3,4,5\n" + text, name)) for name, text in texts.items()]
     entries = collate([audit(table, "(1+col/100)**row") for table in tables])
-    assert [(e.row, e.kind) for e in entries] == [("10", "shared_fault"), ("11", "variant")]
+    others = [(e.row, e.kind) for e in entries if e.kind != "query"]
+    assert others == [("10", "shared_fault"), ("11", "variant")]
 
 
 def named_lines(notes):

@@ -29,7 +29,7 @@ SCRIPTS = "Œuvres Łódź Dvořák Κανόνιον τῶν ἐν κύκλῳ �
 DECISIONS = """format_version: 1
 decisions:
   - {row: "3", column: "4", action: emend, read: "1.1249", by: printer, editor: Łucja, reason: 5% & <b>}
-  - {row: "9", column: "3", action: keep}
+  - {row: "9", column: "3", action: keep, read: "1.3408"}
   - {row: "11", column: "3", action: retranscribe, witness: second, read: "1.3842"}
   - {row: "99", column: "3", action: keep}
 """
@@ -139,7 +139,8 @@ def test_the_tei_accounts_for_every_witness_and_editor(publication):
     ids = {f"#{one.get('{http://www.w3.org/XML/1998/namespace}id')}": one for one in tei.iter()}
     apps = tei.findall(".//{*}table/{*}row/{*}cell/{*}app")
     marks = [app.find("{*}lem").get("type") for app in apps]
-    assert marks == ["emended", "doubted", "chosen", "kept", "retranscribed"]  # not row 20's noise
+    # The last is where the third witness's omission begins. Row 20's noise has none.
+    assert marks == ["emended", "doubted", "chosen", "kept", "retranscribed", "doubted"]
     for app in apps:
         assert sorted(" ".join(one.get("wit", "") for one in app).split()) == ["#w1", "#w2", "#w3"]
     assert ids[apps[0].find("{*}lem").get("resp")].findtext("{*}name") == "Łucja"

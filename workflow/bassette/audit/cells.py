@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import islice
 
 from bassette.audit.formulas.model import Model, Uncomputable, Value
 from bassette.audit.notation.numbers import Number, Precision
@@ -102,11 +103,15 @@ class Cell:
 
 @dataclass(frozen=True)
 class Finding:
-    """Something true of the table rather than of one cell."""
+    """Something true of the table rather than of one cell.
+
+    An edition marks a fault at its `cells`, or at the witness's first cell if it names none.
+    """
 
     kind: str
     text: str
     fault: bool = False
+    cells: Sequence[Cell] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -209,6 +214,26 @@ class Audit:
         """The real faults, largest first, and then the probable misreadings. Noise isn't among them."""
         faulty = [c for row in self.grid for c in row if c.status in FAULTS and c.attested]
         return sorted(faulty, key=lambda cell: (cell.opinion == "misread", -cell.gravity))
+
+    def queries(self) -> dict[Cell, list[str]]:
+        """What an editor must be told at each cell, beyond its status.
+
+        That is every finding that is a fault, and every doubt that the reading of the file left.
+        """
+        table, found = self.transcription, dict[Cell, list[str]]()
+        for finding in self.findings:
+            if finding.fault:
+                named = [cell for cell in finding.cells if cell.attested]
+                for cell in dict.fromkeys(named or islice(self.cells, 1)):
+                    found.setdefault(cell, []).append(finding.text)
+        for cell in self.cells if table.unsure or table.left_over else ():
+            own = cell.row_index, cell.column_index
+            if reason := table.unsure.get(own):
+                found.setdefault(cell, []).append(f"Left unchecked: {reason}.")
+            if table.left_over and (fields := table.left_over.get(table.place(*own))):
+                text = f"Its line also has {' | '.join(fields)}, for which the table has no place."
+                found.setdefault(cell, []).append(text)
+        return found
 
     @property
     def has_fault(self) -> bool:

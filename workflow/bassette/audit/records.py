@@ -56,6 +56,7 @@ COLUMNS = {
     "alternatives": str,
     "page": int,
     "box": str,
+    "query": str,
 }
 _SHOWING = Context(prec=30)
 _COLUMNS_NAMED = 8
@@ -144,7 +145,7 @@ def cell_records(audit: Audit, position: Locate = _own_position) -> Iterator[dic
     """`position` gives a cell's row and column in the edition."""
     table = audit.transcription
     ranks = {cell: rank for rank, cell in enumerate(audit.faults(), start=1)}
-    writer = Writer(audit)
+    writer, queries = Writer(audit), audit.queries()
     for cell in audit.cells:
         value, nearest, past_half = None, None, -1
         choice = cell.choice
@@ -191,6 +192,7 @@ def cell_records(audit: Audit, position: Locate = _own_position) -> Iterator[dic
             "edition_column": edition_column,
             "opinion": cell.opinion or None,
             **_on_the_page(table.sighting(cell.row_index, cell.column_index)),
+            "query": " ".join(queries[cell]) if cell in queries else None,
         }
 
 
@@ -283,7 +285,9 @@ def summary(audit: Audit) -> dict[str, Any]:
         "methods": [_method_record(audit, account) for account in audit.methods],
         "parameters": [vars(fit) for fit in audit.recovered],
         "columns": table.columns,
-        "findings": [vars(finding) for finding in audit.findings],
+        "findings": [
+            {"kind": one.kind, "text": one.text, "fault": one.fault} for one in audit.findings
+        ],
         "scores": [
             vars(score) | {"columns": [table.columns[j] for j in score.columns]}
             for score in audit.scores

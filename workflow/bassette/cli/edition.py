@@ -36,6 +36,7 @@ def _summary(result: "AuditedTable", out: Path) -> list[str]:
         f"  Retranscribed: {counts['retranscribed']}",
         f"  Stale decisions, not applied: {counts['stale']}",
         *(f"    {stale_text(ruling)}" for ruling in edition.stale),
+        *result.folder.warnings,
     ]
     if lacking := characters_not_drawn((out / "edition.tex").read_text("utf-8")):
         lines.append(f"edition.tex has no type for {', '.join(lacking)}, and prints these codes.")

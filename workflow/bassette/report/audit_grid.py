@@ -18,6 +18,7 @@ FAULTS = ("error", "missing", "illegible")
 LOOKS = {
     "shared": ("✗✗", "shared fault"),
     "fault": ("✗", "fault in one witness"),
+    "queried": ("?", "queried, for a fault of its row or column"),
     "variant": ("≠", "variant, with no fault found"),
     "suspect": ("!", "suspect"),
     "last_digit": ("±", "one off in the last place"),
@@ -63,6 +64,8 @@ def look_of(cell: Record) -> str:
     """How one witness's cell is marked, whatever the others read."""
     if cell["status"] in FAULTS:
         return "fault"
+    if cell.get("query"):
+        return "queried"
     if cell["suspect"]:
         return "suspect"
     return "bare" if lacks_formula(cell) else str(cell["status"])
@@ -93,6 +96,10 @@ class Place:
     def computed(self) -> str:
         return str((self.entry["lemma"] if self.entry else self.cells[0]["expected"]) or "")
 
+    @property
+    def queries(self) -> list[Record]:
+        return list(self.entry.get("queries", [])) if self.entry else []
+
     def readings(self) -> dict[str, list[Record]]:
         """The cells, by their text."""
         by_text: dict[str, list[Record]] = {}
@@ -120,7 +127,7 @@ class Place:
         """The cells that aren't plainly sound, by the verdict on them."""
         by_verdict: dict[str, list[Record]] = {}
         for cell in self.cells:
-            if LOOKS[look_of(cell)][0]:
+            if LOOKS[look_of(cell | {"query": None})][0]:
                 by_verdict.setdefault(verdict(cell), []).append(cell)
         return by_verdict
 
@@ -131,6 +138,8 @@ def _look(place: Place) -> str:
         looks.append("shared")
     if place.entry and place.entry["kind"] == "variant":
         looks.append("variant")
+    if place.queries:
+        looks.append("queried")
     return min(looks, key=_GRAVITY.__getitem__)
 
 
@@ -197,9 +206,15 @@ class AuditGrid:
         return sorted(places, key=lambda place: place.cells[0]["rank"] or len(self.places))
 
     @cached_property
+    def queried(self) -> list[Place]:
+        return [place for place in self.places.values() if place.look == "queried"]
+
+    @cached_property
     def variants(self) -> list[Place]:
         """The other places where some witness differs from the edition, row by row."""
-        others = (place for place in self.places.values() if place.look not in _AT_FAULT)
+        others = (
+            place for place in self.places.values() if place.look not in (*_AT_FAULT, "queried")
+        )
         return [place for place in others if place.look == "variant" or place.basis == "emended"]
 
     @cached_property
@@ -210,7 +225,7 @@ class AuditGrid:
 
     @property
     def listed(self) -> list[Place]:
-        return self.faults + self.scanned_suspects + self.variants
+        return self.faults + self.queried + self.scanned_suspects + self.variants
 
     def tally(self) -> Counter[str]:
         """How many places have a `variant`, an `omission`, or a fault that is `in_all` who have it."""

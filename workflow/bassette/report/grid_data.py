@@ -11,8 +11,9 @@ from bassette.report.results import MOST_CELLS
 
 _ENTRY_KEYS = (
     *("kind", "lemma", "text", "text_witnesses", "basis", "ground", "supported"),
-    *("sharing_a_fault", "within_scatter", "faults", "decisions"),
+    *("sharing_a_fault", "within_scatter", "faults", "decisions", "queries"),
 )
+_OPEN_KINDS = ("variant", "shared_fault", "fault")
 
 
 def _packed(values: list[Any]) -> Record:
@@ -65,7 +66,10 @@ def _witness(name: str, grid: AuditGrid) -> Record:
 
 def _entry(entry: Record) -> Record:
     """Less what is empty, and what the cells already say."""
-    kept = {key: entry[key] for key in _ENTRY_KEYS if entry[key]}
+    kept = {key: entry[key] for key in _ENTRY_KEYS if entry.get(key)}
+    # A result that was stored before entries said so went by their kind.
+    is_open = entry["basis"] in ("agreed", "chosen") and entry["kind"] in _OPEN_KINDS
+    kept["to_review"] = entry.get("to_review", is_open)
     readings = [
         {key: reading[key] for key in ("witness", "status", "transcribed")}
         for reading in entry["readings"]

@@ -78,6 +78,7 @@ def make_plan(choice: str | list[str]) -> Plan:
                     f"{table.folder.path} and {plan.tables[table.key].folder.path} would both "
                     f"write the audit {quoted(table.key, 80)}: rename one."
                 )
+            plan.warnings.extend(f"{table.folder.path}: {text}" for text in table.folder.warnings)
             study = table.about.get("study")
             if study == "hand_calculation" and not source.values_by_upcard:
                 plan.warnings.append(

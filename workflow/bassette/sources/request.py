@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, is_dataclass
+from dataclasses import asdict, is_dataclass, replace
 from numbers import Number
 from pathlib import Path
 from typing import Any
@@ -60,14 +60,14 @@ def requested_table(paths: Sequence[Path], keys: Mapping[str, Any], origin: str)
         raise InputError(f"{origin}: several tables can be chosen only of files, not of a folder.")
     if names_a_folder(paths):
         folder = open_folder(paths[0])
-        path, settings, decisions = folder.path, folder.settings, folder.decisions
+        settings = folder.settings
         if "formula" in given or "model" in given:
             settings = {key: value for key, value in settings.items() if key not in _MODEL_KEYS}
     elif bool(paths) == ("witnesses" in given):
         raise InputError(f"{origin}: give either the table's files or `witnesses`.")
     else:
-        path, decisions = Path("table.yaml"), None
+        folder = TableFolder(Path("table.yaml"), {})
         files = [path / READING if _is_folder_of_a_scan(path) else path for path in paths]
         witnesses = witness_entries(files, tables, origin)
         settings = {"format_version": _FORMAT_VERSION, "witnesses": witnesses}
-    return TableFolder(path, validated(settings | given, "table", origin), decisions)
+    return replace(folder, settings=validated(settings | given, "table", origin))

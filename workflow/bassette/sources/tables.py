@@ -149,6 +149,7 @@ class Witnesses:
         else:
             chosen = model or model_of(folder.settings)
             self._audits, self._audit_again = _audit_numbers(folder, chosen, progress)
+        self._audits[0].transcription.notes += folder.warnings
         self._as_in_the_files = establish(self._audits, printings_of(folder))
         self._edition = self._as_in_the_files
         self.retranscribed: Mapping[str, Mapping[Position, str]] = {}

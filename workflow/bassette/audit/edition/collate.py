@@ -1,7 +1,7 @@
 """The critical apparatus: where witnesses differ or are at fault, and what the edition reads there."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -16,7 +16,7 @@ from bassette.audit.edition.decisions import (
     witnesses_reading,
 )
 from bassette.audit.edition.descent import Descent, Placement
-from bassette.audit.edition.loci import Grid, Locus
+from bassette.audit.edition.loci import Grid, Locus, Position
 from bassette.audit.records import Writer, exact_text
 
 OMITTED = "omitted"  # the status of the reading of a witness that lacks the row
@@ -46,10 +46,35 @@ class Reading:
 
 
 @dataclass(frozen=True)
+class Query:
+    """What the audit holds against a witness at one place, beyond the status of its cell."""
+
+    witness: str
+    text: str
+
+
+Queries = Mapping[Position, list[Query]]
+
+
+def queries_on(grid: Grid) -> Queries:
+    """The one way by which a finding of any kind comes into the edition."""
+    found: dict[Position, list[Query]] = {}
+    for name, audit in grid.audits.items():
+        own, table = audit.queries(), audit.transcription
+        for cell in grid.displaced_cells(name):
+            row, column = table.rows[cell.row_index], table.columns[cell.column_index]
+            own.setdefault(cell, [f"It stands out of place, in row {row} under {column}."])
+        for cell, texts in own.items():
+            here = found.setdefault(grid.position(cell), [])
+            here += [query for text in texts if (query := Query(name, text)) not in here]
+    return found
+
+
+@dataclass(frozen=True)
 class Entry:
     row: str
     column: str
-    kind: str  # variant, shared_fault, omission, fault, last_digit, suspect or decision
+    kind: str  # variant, shared_fault, omission, fault, query, last_digit, suspect or decision
     lemma: str | None  # what the computation gives, by the author's method if it is known
     readings: list[Reading]
     supported: list[str]
@@ -65,6 +90,16 @@ class Entry:
     true_value: str | None = None
     faults: list[Placement] = field(default_factory=list)
     decisions: list[dict[str, Any]] = field(default_factory=list)  # as `Ruling.record` gives them
+    queries: list[Query] = field(default_factory=list)
+    is_suspect: bool = False  # from its neighbours, in some witness
+    is_astray: bool = False  # the `lemma` is that of another place, where the audit puts the cell
+
+    @property
+    def is_to_review(self) -> bool:
+        """The count, the marks and the page all go by this, whatever the entry's kind."""
+        has_fault = any(reading.status in FAULTS for reading in self.readings)
+        is_open = self.basis == Basis.CHOSEN or has_fault or self.is_suspect or bool(self.queries)
+        return is_open and not self.is_reviewed
 
     @property
     def is_reviewed(self) -> bool:
@@ -79,8 +114,11 @@ def collate(audits: Sequence[Audit]) -> list[Entry]:
 
 
 class Collator:
-    def __init__(self, grid: Grid, descent: Descent, transcribed: Transcribed) -> None:
+    def __init__(
+        self, grid: Grid, descent: Descent, transcribed: Transcribed, queries: Queries
+    ) -> None:
         self.grid, self.descent, self.transcribed = grid, descent, transcribed
+        self.queries = queries
         self._writers = {name: Writer(audit) for name, audit in grid.audits.items()}
         self._sizes = {name: len(one.transcription.rows) for name, one in grid.audits.items()}
 
@@ -97,11 +135,13 @@ class Collator:
         """None where the witnesses agree and are sound, and the editor has said nothing."""
         cells, placed = locus.cells, self.placed(locus)
         sharing = _sharing_a_fault(locus, placed)
+        queries = self.queries.get((locus.row, locus.column), [])
         kinds = {
             "variant": len(set(placed.values())) > 1,
             "shared_fault": bool(sharing),
             "omission": bool(locus.omitting),
             "fault": any(cell.status in FAULTS for cell in cells.values()),
+            "query": bool(queries),
             "last_digit": any(cell.status == "last_digit" for cell in cells.values()),
             "suspect": any(cell.suspect for cell in cells.values()),
             "decision": bool(rulings),
@@ -132,7 +172,16 @@ class Collator:
             None if judged.obstacle else exact_text(judged.value),
             self.descent.placements.get((locus.row, locus.column), []),
             [ruling.record() for ruling in rulings],
+            queries,
+            kinds["suspect"],
+            self._is_astray(locus, witness),
         )
+
+    def _is_astray(self, locus: Locus, witness: str) -> bool:
+        """With no other witness, a displaced cell stays under its own labels."""
+        if len(self.grid.audits) > 1:
+            return witness in locus.astray
+        return locus.cells[witness] in self.grid.audits[witness].labelled
 
     def _best_known(self, locus: Locus, witnesses: list[str]) -> str:
         """Whose audit gives the author's value. Where they differ, the fullest shows the method best."""

@@ -190,6 +190,9 @@ def _what_changed(decision: Decision, grid: Grid, locus: Locus, transcribed: Tra
             weighed = [*decision.saw.values(), *filter(None, [decision.read])]
             if not any(reads_alike(grid, locus, name, old, present[1]) for old in weighed):
                 return f"{name}, which it didn't see, reads {quoted(present[1])}"
+    if decision.action == Action.KEEP and decision.read is None and not decision.saw:
+        readings = " or ".join(dict.fromkeys(quoted(cell.printed) for cell in locus.cells.values()))
+        return f"it doesn't say which reading it keeps, so add `read` with {readings}"
     is_keeping = decision.action == Action.KEEP and decision.read is not None
     if is_keeping and not witnesses_reading(grid, locus, decision.read or ""):
         return f"no witness reads {quoted(decision.read)}, so it can't be kept"

@@ -6,14 +6,12 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from bassette.audit.cells import FLAGGED, Audit
-from bassette.audit.edition.collate import Basis, Collator, Entry
+from bassette.audit.edition.collate import Basis, Collator, Entry, Queries, queries_on
 from bassette.audit.edition.decisions import Decision, Ruling, State, Transcribed, rule_on
 from bassette.audit.edition.descent import Descent, trace_descent
 from bassette.audit.edition.loci import Grid, Locus, Position, lay_out
 
 FORMAT_VERSION = 1
-# The kinds of entry that call for the editor's eye.
-TO_REVIEW = ("variant", "shared_fault", "fault")
 
 
 @dataclass(frozen=True)
@@ -21,6 +19,7 @@ class Edition:
     grid: Grid
     descent: Descent
     transcribed: Transcribed
+    queries: Queries
     undecided: dict[Position, Entry]  # the apparatus, before the editor keeps or emends anything
     entries: list[Entry]  # and after, row by row
     rulings: list[Ruling] = field(default_factory=list)
@@ -36,7 +35,7 @@ class Edition:
         for ruling in rulings:
             if ruling.position:
                 by_position.setdefault(ruling.position, []).append(ruling)
-        collator = Collator(self.grid, self.descent, self.transcribed)
+        collator = Collator(self.grid, self.descent, self.transcribed, self.queries)
         entries = dict(self.undecided)
         for position, own in by_position.items():
             locus = self.grid.at(*position)
@@ -65,12 +64,11 @@ class Edition:
 
     def counts(self) -> dict[str, int]:
         bases = Counter(entry.basis for entry in self.entries)
-        waiting = sum(one.kind in TO_REVIEW and not one.is_reviewed for one in self.entries)
         return {
             **{basis.value: bases[basis] for basis in (Basis.CHOSEN, Basis.KEPT, Basis.EMENDED)},
             "retranscribed": sum(map(len, self.transcribed.values())),
             "stale": len(self.stale),
-            "to_review": waiting,
+            "to_review": sum(entry.is_to_review for entry in self.entries),
         }
 
     def record(self) -> dict[str, Any]:
@@ -82,16 +80,22 @@ class Edition:
             "columns": self.grid.columns,
             "sections": self.grid.sections,
             "counts": self.counts(),
-            "entries": [asdict(entry) for entry in self.entries],
+            "entries": [
+                asdict(entry) | {"to_review": entry.is_to_review} for entry in self.entries
+            ],
             "stale": [ruling.record() for ruling in self.stale],
         }
 
 
-def _worth_collating(grid: Grid) -> Iterator[Locus]:
+def _worth_collating(grid: Grid, queries: Queries) -> Iterator[Locus]:
     if len(grid.audits) > 1:
         return grid.loci()
     ((name, audit),) = grid.audits.items()
-    marked = (cell for cell in audit.cells if cell.status in FLAGGED or cell.suspect)
+    marked = (
+        cell
+        for cell in audit.cells
+        if cell.status in FLAGGED or cell.suspect or (queries and grid.position(cell) in queries)
+    )
     return (Locus(cell.row_index, cell.column_index, {name: cell}) for cell in marked)
 
 
@@ -107,7 +111,8 @@ def establish(
     """
     grid = lay_out(audits)
     descent = trace_descent(grid, printings or {})
-    collator = Collator(grid, descent, transcribed or {})
-    found = filter(None, map(collator.entry, _worth_collating(grid)))
+    queries = queries_on(grid)
+    collator = Collator(grid, descent, transcribed or {}, queries)
+    found = filter(None, map(collator.entry, _worth_collating(grid, queries)))
     entries = {(entry.row_index, entry.column_index): entry for entry in found}
-    return Edition(grid, descent, transcribed or {}, entries, list(entries.values()))
+    return Edition(grid, descent, transcribed or {}, queries, entries, list(entries.values()))

@@ -90,6 +90,11 @@ class Grid:
         found = (cell for cell in audit.grid[row] if cell.column_index == column and cell.attested)
         return next((Locus(row, column, {name: cell}) for cell in found), None)
 
+    def displaced_cells(self, witness: str) -> list[Cell]:
+        """Those that are collated under other labels than their own."""
+        loci = (self._loci or {}).values()
+        return [locus.cells[witness] for locus in loci if witness in locus.displaced]
+
     def position(self, cell: Cell) -> Position:
         """Where a witness's cell stands in the grid."""
         return self._positions.get(cell) or (cell.row_index, cell.column_index)
@@ -101,6 +106,7 @@ def lay_out(audits: Sequence[Audit]) -> Grid:
     by_name = {audit.transcription.witness: audit for audit in audits}
     first = audits[0].transcription
     if len(audits) == 1:
+        report_gaps(audits[0], [], first.rows, {})  # it may have been collated with others before
         return Grid(by_name, first.corner, first.rows, first.columns, first.sections)
     alignment = align(audits)
     seated = {name: _with_repeats(seats) for name, seats in alignment.seats.items()}
@@ -194,8 +200,11 @@ def _note_omissions(grid: Grid, alignment: Alignment, keys: list[Any]) -> None:
         held[name] = [i for row in positions for i in dict.fromkeys(i for i, _ in row)]
         columns[name] = {j for row in positions for _, j in row}
     grid.gaps = find_gaps(keys, held)
+    first_cells: dict[int, Cell] = {}
+    for place in grid.loci() if grid.gaps else ():
+        first_cells.setdefault(place.row, next(iter(place.cells.values())))
     for audit in grid.audits.values():
-        report_gaps(audit, grid.gaps, grid.rows)
+        report_gaps(audit, grid.gaps, grid.rows, first_cells)
     lost = [
         (gap.witness, i, j) for gap in grid.gaps for i in gap.rows for j in columns[gap.witness]
     ]

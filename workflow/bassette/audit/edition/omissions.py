@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 from typing import Any
 
-from bassette.audit.cells import Audit, Finding
+from bassette.audit.cells import Audit, Cell, Finding
 
 _RUNS_NAMED = 12
 
@@ -84,8 +84,13 @@ def name_rows(runs: list[range], labels: list[str]) -> str:
     return f"{noun} {', '.join(texts)}{more}"
 
 
-def report_gaps(audit: Audit, gaps: list[Gap], labels: list[str]) -> None:
-    """A gap inside the witness's range is a fault. To begin late or to stop early is not."""
+def report_gaps(
+    audit: Audit, gaps: list[Gap], labels: list[str], first_cells: Mapping[int, Cell]
+) -> None:
+    """A gap inside the witness's range is a fault. To begin late or to stop early is not.
+
+    `first_cells` has some witness's cell at the start of each row, where a gap can be marked.
+    """
     audit.findings[:] = [found for found in audit.findings if found.kind != "omitted_rows"]
     own = [gap for gap in gaps if gap.witness == audit.transcription.witness]
     for is_inside, remark in (
@@ -94,4 +99,5 @@ def report_gaps(audit: Audit, gaps: list[Gap], labels: list[str]) -> None:
     ):
         if alike := [gap for gap in own if gap.is_inside == is_inside]:
             text = f"This witness omits {name_rows([gap.rows for gap in alike], labels)}, {remark}."
-            audit.findings.append(Finding("omitted_rows", text, fault=alike[0].is_fault))
+            starts = [first_cells[gap.rows[0]] for gap in alike]
+            audit.findings.append(Finding("omitted_rows", text, alike[0].is_fault, starts))

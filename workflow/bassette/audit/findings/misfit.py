@@ -129,10 +129,18 @@ def refuse_misfits(audit: Audit, trial: Trial) -> None:
         "them. They are left unchecked; check the formula, its units and the labels, or state a "
         "--tolerance."
     )
-    audit.findings.append(Finding("formula_misfit", text, fault=True))
+    heads = _heads(audit, failing)
+    audit.findings.append(Finding("formula_misfit", text, fault=True, cells=heads))
     obstacle = Uncomputable(_MISFIT)
     for cell in (cell for j in failing for cell in columns[j]):
         cell.obstacle = obstacle
+
+
+def _heads(audit: Audit, indices: list[int]) -> list[Cell]:
+    """The first cell of each column stands for it, since none of its cells is accused."""
+    columns = audit.columns
+    firsts = (next((cell for cell in columns[j] if cell.attested), None) for j in indices)
+    return [cell for cell in firsts if cell]
 
 
 def _part(audit: Audit, indices: list[int]) -> str:
@@ -154,4 +162,6 @@ def report_unchecked(audit: Audit) -> None:
             reason = reason or skipped[len(skipped) // 2].note
     if unchecked:
         text = f"Most of {_part(audit, unchecked)} could not be checked: {reason}."
-        audit.findings.append(Finding("unchecked", text, fault=True))
+        audit.findings.append(
+            Finding("unchecked", text, fault=True, cells=_heads(audit, unchecked))
+        )

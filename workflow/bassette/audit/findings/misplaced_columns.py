@@ -67,6 +67,7 @@ def mend_headings(audit: Audit, frame: Frame) -> None:
     columns, labels, trial = audit.columns, audit.transcription.columns, frame.trial
     arguments = [column[0].column_argument for column in columns]
     found: dict[int, Fraction] = {}
+    moved: list[Cell] = []
     for j, column in enumerate(columns):
         cells = list(filter(is_evidence, column))
         if len(cells) < LEAST_CELLS or not mostly([cell in frame.off for cell in cells]):
@@ -82,6 +83,7 @@ def mend_headings(audit: Audit, frame: Frame) -> None:
                     cell, cell.row_argument, heading
                 ):
                     frame.place(cell, cell.row_argument, heading)
+                    moved.append(cell)
     if not found:
         return
     # They are swapped only if each heading's values stand somewhere.
@@ -98,7 +100,7 @@ def mend_headings(audit: Audit, frame: Frame) -> None:
     text = f"Columns are {what}: {'; '.join(moves[:_LABELS_NAMED])}. They are audited as what they hold."
     if kind == "misnamed_columns" and len(found) == len(columns):
         text += " As that is every column, the formula may take the headings in another unit."
-    audit.findings.append(Finding(kind, text, fault=True))
+    audit.findings.append(Finding(kind, text, fault=True, cells=moved))
 
 
 def mend_stretches(audit: Audit, frame: Frame) -> None:
@@ -130,4 +132,5 @@ def mend_stretches(audit: Audit, frame: Frame) -> None:
                 f"Columns {quoted(labels[j])} and {quoted(labels[j + 1])} are swapped in rows "
                 f"{top} to {bottom}. They are audited as what they hold."
             )
-            audit.findings.append(Finding("swapped_columns", text, fault=True))
+            moved = [cell for pair in pairs for cell in pair]
+            audit.findings.append(Finding("swapped_columns", text, fault=True, cells=moved))

@@ -219,6 +219,10 @@ class SlipTracer:
             if cell.status == "error" and not cell.note and cell not in self.ledger.mended:
                 cell.note = "the slip may instead be in a cell that its formula uses"
 
+    def _report(self, text: str, cells: list[Cell]) -> None:
+        own = [cell for cell in cells if self.ledger.homes.get(cell, self.sheet) is self.sheet]
+        self.audit.findings.append(Finding("relations", text, fault=True, cells=own))
+
     def _record_slip(self, slip: Slip) -> None:
         source, dependents = slip.cell, _in_order(slip.mended - {slip.cell})
         assert source.number and source.precision
@@ -230,13 +234,13 @@ class SlipTracer:
                 f"One slip would explain {self._named(dependents)}. It could be in any of "
                 f"{self._named([source, *slip.rivals])}, so no cell is accused."
             )
-            self.audit.findings.append(Finding("relations", text, fault=True))
+            self._report(text, [source, *slip.rivals, *dependents])
         elif home is not self.sheet:
             text = (
                 f"One slip explains {self._named(dependents)}: {source.printed} for {reading} in "
                 f"{home.describe(source)}. They are audited with {reading}."
             )
-            self.audit.findings.append(Finding("relations", text, fault=True))
+            self._report(text, dependents)
         else:
             if source.status != "error":
                 source.status, source.expected, source.note = "error", slip.number, ""

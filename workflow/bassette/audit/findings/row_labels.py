@@ -54,4 +54,4 @@ def mend_row_labels(audit: Audit, fits_its_label: Callable[[list[Cell]], bool]) 
             f"Row {own} stands between {before} and {after}, so it is wrongly numbered, "
             f"and is audited as {float(implied):.10g}."
         )
-        audit.findings.append(Finding("shifted_rows", text, fault=True))
+        audit.findings.append(Finding("shifted_rows", text, fault=True, cells=rows[i]))

@@ -226,4 +226,4 @@ def _move(audit: Audit, frame: Frame, repair: Repair, cells: list[Cell], where: 
     advice = ": shifted or wrongly numbered, and audited as such."
     if len(repair) == len(labels) and not where:
         advice += " As that is every row, the formula may count from another start."
-    audit.findings.append(Finding("shifted_rows", text + advice, fault=True))
+    audit.findings.append(Finding("shifted_rows", text + advice, fault=True, cells=cells))

@@ -226,6 +226,8 @@ def _add_strip(
     for index, row in zip(indices, strip.rows, strict=True):
         if row.doubt:
             table.unsure |= {(index, column): row.doubt for column in targets}
+        if row.left_over:
+            table.left_over |= {row.place(j): row.left_over for j in entries}
         if row.part.block.unsure:
             for j, column in column_of.items():
                 if reason := _why_unsure(strip, row, labels, j):

@@ -138,6 +138,15 @@ def _ragged(line: Line, width: int) -> str:
     return f"line {line.number} has {count} fields where the table has {width}"
 
 
+def _keep_left_over(line: Line, pieces: list[Row | None]) -> None:
+    """What no piece of the line took goes with the doubted ones, or else with the last."""
+    rows = [row for row in pieces if row]
+    taken = {j for row in rows for j in range(row.start, row.start + len(row.fields))}
+    left_over = tuple(text for j, text in enumerate(line.fields) if text and j not in taken)
+    for row in [row for row in rows if row.doubt] or rows[-1:]:
+        row.left_over = left_over
+
+
 def _whole_rows(part: Part, width: int) -> list[Row]:
     rows, short, remarks = [], [], []
     for i, line in enumerate(part.rows):
@@ -147,6 +156,7 @@ def _whole_rows(part: Part, width: int) -> list[Row]:
         row = Row(_padded(line.fields, 0, width), part, line.number)
         if any(map(is_number, line.fields[width:])) or _is_cut_short(part.rows, i, width):
             row.doubt = _ragged(line, width)
+            _keep_left_over(line, [row])
         elif len(line.fields) < width:
             short.append(line.number)
         elif any(line.fields[width:]):
@@ -222,6 +232,7 @@ def _pieces(part: Part, index: int, bounds: list[tuple[int, int]]) -> list[Row |
             pieces.append(None)
     if None in pieces or not any(row and row.doubt for row in pieces):
         part.lost_pieces.append(line.number)
+    _keep_left_over(line, pieces)
     return pieces
 
 

@@ -14,6 +14,7 @@ class Row:
     line: int
     start: int = 0  # the index in its line of its first field
     doubt: str = ""  # why its cells can't be trusted to stand under their headings
+    left_over: tuple[str, ...] = ()  # the fields of its line that no row took
 
     def place(self, field_index: int) -> str:
         return self.part.place(self.line, self.start + field_index)

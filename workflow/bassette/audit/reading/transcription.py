@@ -66,6 +66,8 @@ class Transcription:
     label_parts: list[tuple[str, ...]] = field(default_factory=list)
     # Why a cell, by row and column, can't be trusted to stand where it does. It goes unchecked.
     unsure: dict[tuple[int, int], str] = field(default_factory=dict)
+    # By a cell's `place`, the fields of its line that no column took.
+    left_over: dict[str, tuple[str, ...]] = field(default_factory=dict)
     # Each column's notation and that of the labels, where one is declared or shown by marks.
     notations: list[Any] = field(default_factory=list)
     label_notation: Any = None
@@ -93,4 +95,8 @@ class Transcription:
             cells[i][j] = text
         unsure = {place: why for place, why in self.unsure.items() if place not in texts}
         scan = self.scan and self.scan.corrected({self.place(*at): texts[at] for at in texts})
-        return replace(self, cells=cells, unsure=unsure, notes=list(self.notes), scan=scan)
+        settled = {self.place(*at) for at in texts}
+        left_over = {at: fields for at, fields in self.left_over.items() if at not in settled}
+        return replace(
+            self, cells=cells, unsure=unsure, left_over=left_over, notes=list(self.notes), scan=scan
+        )

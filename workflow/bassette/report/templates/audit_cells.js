@@ -2,17 +2,18 @@
 
 const DECIDED = { kept: "✓", emended: "✎" };
 const BASES = { chosen: "not yet reviewed", kept: "kept", emended: "emended" };
-const TO_REVIEW = ["variant", "shared_fault", "fault"];
 
 // The pointer and the keyboard both change `selected`, and nothing else says what is shown.
 const view = { selected: null, status: "", witness: null };
 
 const isFault = (place, witness) => ["shared", "fault"].includes(lookAt(place, witness));
 const concerned = (witness) => (witness ? [witness] : data.witnesses);
+const isQueried = (place, witness) =>
+  (entryAt(place)?.queries ?? []).some((query) => !witness || query.witness === witness.name);
 function isToReview(place, witness) {
-  const entry = entryAt(place);
-  if (!entry?.basis || !TO_REVIEW.includes(entry.kind) || entry.basis in DECIDED) return false;
-  return !witness || isFault(place, witness) || isRejected(place, witness);
+  if (!entryAt(place)?.to_review) return false;
+  if (!witness || lookAt(place, witness) === "suspect") return true;
+  return isFault(place, witness) || isQueried(place, witness) || isRejected(place, witness);
 }
 
 const isVariant = (place, witness) =>
@@ -42,7 +43,8 @@ const LESSER_LOOKS = ["suspect", "last_digit", "noise", "unchecked", "rounded", 
 
 // Each says whether it `picks` a place, in one witness or in any.
 const FILTERS = {
-  faults: inApparatus("faults", isFault),
+  faults: inApparatus("faults", (place, witness) => isFault(place, witness) || isQueried(place, witness)),
+  queried: inApparatus("queried", isQueried),
   ...(isCollated && {
     shared: inApparatus("shared faults", hasLook("shared")),
     fault: inApparatus("faults in one witness", hasLook("fault")),

@@ -39,7 +39,7 @@ function readingList(place, readings) {
 function standingOf(entry) {
   if (entry?.basis === "chosen") return `${entry.ground}; not yet reviewed`;
   if (entry?.basis in DECIDED) return `${entry.basis} by the editor`;
-  return TO_REVIEW.includes(entry?.kind) ? "stands until it is emended" : "";
+  return entry?.to_review ? "stands until it is emended" : "";
 }
 
 function valueList(place, readings) {
@@ -92,6 +92,7 @@ function detailsOf(place) {
   return [
     heading,
     element("p", {}, element("span", { class: `key ${look}` }, `${data.signs[look]} ${data.names[look]}`)),
+    ...(entryAt(place)?.queries ?? []).map(({ witness, text }) => element("p", {}, isCollated && `${witness}: `, text)),
     valueList(place, readings),
     element("ul", { "aria-label": "Decisions" }, [...decisionsAt(place)].reverse().map(decisionItem)),
     readingList(place, readings),

@@ -1,14 +1,12 @@
 """The edition and its apparatus as CSV."""
 
-import csv
-import io
-import re
 from collections.abc import Iterator, Sequence
 
 from bassette.audit.edition.collate import OMITTED, Entry
 from bassette.audit.edition.writing.publication import Publication
 from bassette.audit.edition.writing.wording import (
     lemma_of,
+    queries_in_words,
     remarks,
     sigla_of,
     stale_text,
@@ -20,26 +18,35 @@ HEADS = [
     *("row", "column", "kind", "lemma", "witness", "printed", "status", "diagnosis"),
     *("computed", "siglum", "basis", "editor", "by", "reason", "transcribed", "section", "note"),
 ]
-_STARTS_A_FORMULA = re.compile(r"\s*[-+=@]")
-# A signed number in any notation. With no bracket or operator it can call nothing.
-_SIGNED_NUMBER = re.compile(r"[-+ ]+|[-+] ?[£$]?[.,·]?\d([eE]\+\d|[^()|!=@+*&^\[\\\"])*")
+_QUERY_HEADING = "Not yet reviewed"
 
 
-def _inert(text: str) -> str:
-    is_risky = _STARTS_A_FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text)
-    return "'" + text if is_risky else text
+def _open_queries(publication: Publication) -> dict[int, str]:
+    """By row, those on a witness that the edition follows, or its damage would pass unseen."""
+    rows: dict[int, dict[str, None]] = {}
+    for (row, _), entry in publication.entries.items():
+        is_followed = any(query.witness in entry.text_witnesses for query in entry.queries)
+        if is_followed and entry.is_to_review:
+            texts = queries_in_words(entry, publication.sigla)
+            rows.setdefault(row, {}).update(dict.fromkeys(texts))
+    return {row: " ".join(texts) for row, texts in rows.items()}
 
 
 def edition_csv(publication: Publication) -> str:
-    """The table alone. Each section has its title and the heading above it."""
-    sink = io.StringIO()
-    writer = csv.writer(sink, lineterminator="\n")
+    """The table, with a last column of remarks for as long as a query is open.
+
+    Each section has its title and the heading above it.
+    """
+    queries = _open_queries(publication)
+    heading = publication.heading() + ([_QUERY_HEADING] if queries else [])
+    lines = []
     for section, rows in publication.parts():
         if section:
-            writer.writerow([section, *[""] * (len(publication.heading()) - 1)])
-        writer.writerow(map(_inert, publication.heading()))
-        writer.writerows(map(_inert, publication.line(row)) for row in rows)
-    return BYTE_ORDER_MARK + sink.getvalue()
+            lines.append([section, *[""] * (len(heading) - 1)])
+        lines.append(heading)
+        for row in rows:
+            lines.append(publication.line(row) + ([queries.get(row, "")] if queries else []))
+    return BYTE_ORDER_MARK + csv_text(lines[0], lines[1:])
 
 
 def apparatus_rows(

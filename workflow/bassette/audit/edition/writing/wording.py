@@ -19,7 +19,7 @@ NOT_REVIEWED = "not yet reviewed"
 # The marks of the printed table, in the order of its key.
 MARKS = {
     "chosen": f"chosen among the witnesses' readings, and {NOT_REVIEWED}",
-    "doubted": f"stands as transmitted though it seems at fault, and {NOT_REVIEWED}",
+    "doubted": f"stands as transmitted though a witness seems at fault here, and {NOT_REVIEWED}",
     "kept": "kept by the editor",
     "emended": "emended by the editor",
     "retranscribed": "retranscribed in a witness",
@@ -46,10 +46,10 @@ def verdict(entry: Entry) -> dict[str, Any]:
 
 
 def mark_of(entry: Entry) -> str:
-    """One of `MARKS`. Nothing for an omission, or for a last place that no witness disputes."""
+    """One of `MARKS`. Nothing for a mere omission, or for a last place that no witness disputes."""
     if entry.basis != Basis.AGREED:
         return str(entry.basis)
-    if entry.kind == "suspect" or any(reading.status in FAULTS for reading in entry.readings):
+    if entry.is_to_review:
         return "doubted"
     is_retranscribed = any(reading.transcribed is not None for reading in entry.readings)
     return "retranscribed" if is_retranscribed else ""
@@ -83,13 +83,25 @@ def standing(entry: Entry) -> str:
     return NOT_REVIEWED if mark_of(entry) == "doubted" else ""
 
 
+def queries_in_words(entry: Entry, sigla: Sigla) -> list[str]:
+    """Witnesses that have the same query are named together, and a lone witness not at all."""
+    named: dict[str, list[str]] = {}
+    for query in entry.queries:
+        named.setdefault(query.text, []).append(sigla.get(query.witness, query.witness))
+    if len(sigla) <= 1 and len(entry.readings) == 1:
+        return list(named)
+    return [f"In {' '.join(names)}: {text}" for text, names in named.items()]
+
+
 def remarks(entry: Entry, sigla: Sigla) -> list[tuple[str, str]]:
     """The kind and the sentence of each note on an entry. A witness with no siglum is named."""
 
     notes = [("review", standing(entry))]
+    notes += [("query", text) for text in queries_in_words(entry, sigla)]
     if entry.text is not None and entry.lemma and entry.lemma != entry.text:
         if set(entry.supported).isdisjoint(entry.text_witnesses):
-            notes.append(("computed", f"the computation gives {entry.lemma}"))
+            where = " for the place that the reading seems to belong to" if entry.is_astray else ""
+            notes.append(("computed", f"the computation gives {entry.lemma}{where}"))
     elif entry.kind == "suspect":
         notes.append(("computed", "out of step with its neighbours"))
     if entry.within_scatter:

@@ -3,11 +3,11 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from bassette.audit.cells import Audit, Cell
+from bassette.audit.cells import FAULTS, Audit, Cell
 from bassette.audit.edition.collate import Entry
 from bassette.audit.edition.writing.csv_files import HEADS, apparatus_rows
 from bassette.audit.edition.writing.publication import Publication
@@ -31,12 +31,13 @@ MEANINGS = {
     "illegible": "not a number",
     "blank": "rightly blank",
     "unchecked": "not recomputed",
+    "queried": "a fault of its row or column bears on it: see the apparatus",
 }
 _FILLS = {
     **dict.fromkeys(("rounded", "emended"), "E6F0F7"),
     **dict.fromkeys(("noise", "kept"), "E3F1E4"),
     **dict.fromkeys(("last_digit", "chosen"), "FDEEBC"),
-    **dict.fromkeys(("error", "missing", "illegible", "doubted"), "F8D0C0"),
+    **dict.fromkeys(("error", "missing", "illegible", "doubted", "queried"), "F8D0C0"),
     **dict.fromkeys(("blank", "unchecked", "retranscribed"), "F0F0F0"),
 }
 _LONGEST_SHEET_NAME = 31  # Excel's limit
@@ -116,15 +117,18 @@ def write_workbook(
 def _witness(audit: Audit) -> Iterator[_Row]:
     table = audit.transcription
     yield _plain(table.corner, *table.columns)
+    queried = audit.queries()
     for label, row in zip(table.rows, audit.grid, strict=True):
-        yield [(label, ""), *_in_their_columns(row)]
+        yield [(label, ""), *_in_their_columns(row, queried)]
 
 
-def _in_their_columns(row: list[Cell]) -> list[tuple[str, str]]:
+def _in_their_columns(row: list[Cell], queried: Container[Cell]) -> list[tuple[str, str]]:
     """Each cell's text and colour. The row of a thin list leaves out its gaps."""
     shown = [("", "")] * (row[-1].column_index + 1 if row else 0)
     for cell in row:
-        shown[cell.column_index] = cell.printed, "last_digit" if cell.suspect else cell.status
+        colour = "last_digit" if cell.suspect else cell.status
+        is_queried = cell in queried and cell.status not in FAULTS
+        shown[cell.column_index] = cell.printed, "queried" if is_queried else colour
     return shown
 
 
