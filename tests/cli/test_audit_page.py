@@ -64,7 +64,7 @@ def test_the_page_shows_the_method_its_rivals_and_the_slips(tmp_path, capsys):
     assert re.search(r"2 errors, \d+ noise\.", capsys.readouterr().out)
     assert "reproduces 58 of 60" in audit_files(table, formula=SINES)._repr_html_()
     key = load_workbook(tmp_path / "out" / "apparatus.xlsx")["Key"]
-    assert {row[0].value for row in key.rows} == set(STATUSES)
+    assert {row[0].value for row in key.rows} == {*STATUSES, "queried"}
 
 
 def test_collation_supports_what_the_method_gives_over_the_true_value(tmp_path):
