@@ -1,5 +1,10 @@
+import errno
+import hashlib
+import json
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
 
 import pytest
 
@@ -7,6 +12,7 @@ from bassette import InputError
 from bassette.cli import audit_out
 from bassette.cli.audit import audit
 from bassette.sources.edition_files import EDITION_FILES
+from bassette.support.files import replacing
 from support import ROOT, bassette, refusal
 
 FIRST = ROOT / "docs" / "example" / "first.csv"
@@ -72,18 +78,62 @@ def test_an_input_is_kept_even_when_forced(tmp_path):
 
 @pytest.mark.parametrize("fresh", [True, False])
 def test_an_interrupted_audit_locks_nobody_out(out, monkeypatch, fresh):
-    out, copy = out / "new" if fresh else out, shutil.copyfile
+    out, rename = out / "new" if fresh else out, Path.replace
 
-    def interrupted(source, target):
-        if source.name == "apparatus.csv":
+    def interrupted(draft, target):
+        if target == out / "apparatus.csv":
             raise KeyboardInterrupt
-        copy(source, target)
+        rename(draft, target)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(shutil, "copyfile", interrupted)
+        patch.setattr(Path, "replace", interrupted)
         audit([FIRST], "row", out=out)
     audit([FIRST], out=out)
     assert set(contents(out)) == {*NAMES, *EDITION_FILES, audit_out.RECORD}
+
+
+def test_a_full_disk_leaves_the_earlier_audit_whole(out, monkeypatch):
+    before, write = contents(out), Path.write_bytes
+
+    def filling(path, content):
+        if path.parent == out and "apparatus.xml" in path.name:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        write(path, content)
+
+    monkeypatch.setattr(Path, "write_bytes", filling)
+    with pytest.raises(OSError, match="No space"):
+        audit([FIRST], out=out)
+    assert contents(out) == before
+
+
+def test_of_two_audits_at_once_the_later_is_left_whole(out, monkeypatch):
+    rename, later = Path.replace, []
+
+    def overtaken(draft, target):
+        if target == out / "report.html" and not later:
+            later.append(pool.submit(audit, [FIRST], INTEREST, out=out, force=True))
+            wait(later, timeout=2)  # its chance to get in between
+        rename(draft, target)
+
+    monkeypatch.setattr(Path, "replace", overtaken)
+    with ThreadPoolExecutor(1) as pool:
+        audit([FIRST], "row", out=out)
+    later[0].result()
+    files = contents(out)
+    record = json.loads(files.pop(audit_out.RECORD))["sha256"]
+    assert record == {name: [hashlib.sha256(files[name]).hexdigest()] for name in files}
+    assert INTEREST.encode() in files["report.html"]
+
+
+def test_writers_of_one_file_share_no_draft(tmp_path):
+    def write(letter):
+        with replacing(tmp_path / "file") as draft:
+            draft.write_text(letter)
+            assert draft.read_text() == letter
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(write, "abcd" * 25))
+    assert list(contents(tmp_path)) == ["file"]
 
 
 @pytest.fixture

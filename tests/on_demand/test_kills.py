@@ -20,7 +20,7 @@ KILLS = 20
 def assert_no_partial_result(folder, whole):
     """A draft's name starts with a dot. Anything else must be the finished file."""
     for name, digest in digests(folder / "results").items():
-        assert name.endswith(".partial") or digest == whole[name], name
+        assert name.endswith((".partial", ".partial.lock")) or digest == whole[name], name
 
 
 def test_kills_at_random_moments(built, tmp_path):

@@ -1,6 +1,8 @@
 """A scan as a witness: stored, corrected, audited and collated."""
 
+import errno
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -155,6 +157,24 @@ def test_a_corrected_reading_is_replaced_only_by_force(page, stored, recogniser)
     stored.write_text(corrected := stored.read_text().replace("Years", "Age"))
     assert "--force" in refusal(*command) and stored.read_text() == corrected
     assert bassette(*command, "--force").returncode == 0 and "Years" in stored.read_text()
+
+
+@pytest.mark.parametrize("last_straw", ["reading.tsv", "page1", "scan.json"])
+def test_a_full_disk_leaves_the_corrected_reading(
+    last_straw, page, stored, recogniser, monkeypatch
+):
+    stored.write_text(stored.read_text().replace("Years", "Age"))
+    before, write = {path: path.read_bytes() for path in stored.parent.iterdir()}, Path.write_bytes
+
+    def filling(path, content):
+        if last_straw in path.name:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        write(path, content)
+
+    recogniser.tables = [table_of(interest())]
+    monkeypatch.setattr(Path, "write_bytes", filling)
+    assert "No space" in bassette("scan", page, "--out", stored.parent, "--force").stderr
+    assert {path: path.read_bytes() for path in stored.parent.iterdir()} == before
 
 
 @pytest.mark.parametrize(

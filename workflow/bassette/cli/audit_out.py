@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,9 +12,10 @@ from bassette.errors import InputError
 from bassette.sources.edition_files import EDITION_FILES, publication_of, write_edition, write_page
 from bassette.sources.folder import TableFolder
 from bassette.sources.tables import AuditedTable
-from bassette.support.files import replacing, write_text
+from bassette.support.files import locked, replacing_together, write_text
 
 RECORD = ".bassette-audit.json"
+_LOCK = "bassette-audit"
 _FORMAT_VERSION = 1
 _CELLS, _PAGE = "audit.parquet", "report.html"
 _APPARATUS = ("apparatus.xlsx", "apparatus.tex", "apparatus.xml")
@@ -74,8 +74,8 @@ def inputs_of(folder: TableFolder) -> list[Path]:
 
 def check_out_folder(
     out: Path, inputs: list[Path], force: bool, *, edition_only: bool = False
-) -> list[Path]:
-    """Refuse `out` if writing there would lose something. Returns the files in it that are ours.
+) -> None:
+    """Refuse `out` if writing there would lose something.
 
     `force` gives up any file that is in the way, except the `inputs`. With `edition_only`, the
     files that only an audit writes are in nobody's way.
@@ -83,6 +83,13 @@ def check_out_folder(
     nearest = next(path for path in (out, *out.absolute().parents) if os.path.lexists(path))
     if not nearest.is_dir():
         raise InputError(f"{nearest} is not a folder: choose another --out.")
+    if out.is_dir():
+        with locked(out, _LOCK):  # or another audit's half-written folder would seem a stranger's
+            _replaceable(out, inputs, force, edition_only)
+
+
+def _replaceable(out: Path, inputs: list[Path], force: bool, edition_only: bool) -> list[Path]:
+    """The files in `out` that are ours, unless another is in the way."""
     names = _EDITION_OUTPUTS if edition_only else _ALL_OUTPUTS
     taken = [out / name for name in (*names, RECORD) if os.path.lexists(out / name)]
     for path in taken:
@@ -123,19 +130,21 @@ def write_out_folder(
         result.write(drafts / _CELLS)
         write_page(drafts / _CELLS, drafts / _PAGE)
         write_edition(result, drafts)
-        # Asked again, since a file may have been edited while the audit ran.
-        ours = check_out_folder(out, inputs_of(result.folder), force, edition_only=edition_only)
-        old = {path.name: [_digest(path)] for path in ours}
-        wanted = {*old, *(_EDITION_OUTPUTS if edition_only else _ALL_OUTPUTS)}
-        if not wanted.isdisjoint([*_APPARATUS, _DISHAS]):
-            _export_apparatus(result, drafts)
-        names = [name for name in _ALL_OUTPUTS if name in wanted and (drafts / name).exists()]
-        new = {name: [_digest(drafts / name)] for name in names}
-        if _DISHAS in old and _DISHAS not in new:  # an earlier table's
-            (out / _DISHAS).unlink()
-        # The record goes first and allows both, so an interruption leaves no file unaccounted for.
-        _write_record(out, {name: old.get(name, []) + new[name] for name in names})
-        for name in names:
-            with replacing(out / name) as draft:
-                shutil.copyfile(drafts / name, draft)
-        _write_record(out, new)
+        out.mkdir(parents=True, exist_ok=True)
+        with locked(out, _LOCK):
+            # Asked again, since a file may have been edited while the audit ran.
+            ours = _replaceable(out, inputs_of(result.folder), force, edition_only)
+            old = {path.name: [_digest(path)] for path in ours}
+            wanted = {*old, *(_EDITION_OUTPUTS if edition_only else _ALL_OUTPUTS)}
+            if not wanted.isdisjoint([*_APPARATUS, _DISHAS]):
+                _export_apparatus(result, drafts)
+            names = [name for name in _ALL_OUTPUTS if name in wanted and (drafts / name).exists()]
+            new = {name: [_digest(drafts / name)] for name in names}
+            with replacing_together({out / name: (drafts / name).read_bytes() for name in names}):
+                # The record allows both, so an interruption leaves no file unaccounted for.
+                _write_record(
+                    out, {name: old.get(name, []) + new.get(name, []) for name in _ALL_OUTPUTS}
+                )
+                if _DISHAS in old and _DISHAS not in new:  # an earlier table's
+                    (out / _DISHAS).unlink()
+            _write_record(out, new)

@@ -46,8 +46,7 @@ def scan(
             raise InputError(f"{file} is an input and might be overwritten: choose another --out.")
     with progress_bar("Reading pages") as advance:
         reading = scan_files(files, options, advance)
-    check_replaceable(text, force)  # it may have been corrected meanwhile
-    write_reading(reading, text)
+    write_reading(reading, text, force)
     body = [line for line in reading.lines if not line.is_heading]
     seen = [one for line in body for one in line.sightings.values() if one.text]
     doubted = sum(one.opinion == Opinion.MISREAD for one in seen)

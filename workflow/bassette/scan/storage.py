@@ -14,11 +14,12 @@ from bassette.errors import InputError
 from bassette.scan.corrections import traced
 from bassette.scan.reading import Page, Reading, ReadLine, Sighting, one_line
 from bassette.scan.records import Opinion
-from bassette.support.files import digest, read_bytes, replacing, write_text
+from bassette.support.files import digest, locked, read_bytes, replacing_together
 
 READING = "reading.tsv"
 FORMAT_VERSION = 1
 _LARGEST_FILE = 100 << 20
+_LOCK = "bassette-scan"
 _ENDINGS = {"png": "png", "jpeg": "jpg"}
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
@@ -71,6 +72,14 @@ def check_replaceable(text: Path, force: bool) -> None:
     nearest = next(path for path in text.absolute().parents if os.path.lexists(path))
     if not nearest.is_dir():
         raise InputError(f"{nearest} is not a folder: choose another --out.")
+    if text.parent.is_dir():
+        with locked(text.parent, _LOCK):
+            _check_untouched(text, force)
+
+
+def _check_untouched(text: Path, force: bool) -> None:
+    if text.is_dir():
+        raise InputError(f"{text} is a folder and would be overwritten: choose another --out.")
     if force or not os.path.lexists(text):
         return
     try:
@@ -89,11 +98,7 @@ def _line_record(line: ReadLine) -> dict[str, Any]:
     return {"table": line.table, "heading": line.is_heading, "fields": line.fields, "cells": cells}
 
 
-def write_companions(reading: Reading, text: Path) -> None:
-    for page in reading.pages:
-        if page.picture:
-            with replacing(_picture_beside(text, page.number, page.picture_format)) as draft:
-                draft.write_bytes(page.picture)
+def _record_text(reading: Reading) -> str:
     head = {
         "format_version": FORMAT_VERSION,
         "sha256": hashlib.sha256(reading.text.encode()).hexdigest(),
@@ -103,21 +108,30 @@ def write_companions(reading: Reading, text: Path) -> None:
     # One line for each of the text's, which keeps the file small and its changes legible.
     lines = ",\n".join(json.dumps(_line_record(line)) for line in reading.lines)
     opening = json.dumps(head, indent=1).removesuffix("\n}")
-    write_text(record_beside(text), f'{opening},\n "lines": [\n{lines}\n]}}\n')
+    return f'{opening},\n "lines": [\n{lines}\n]}}\n'
 
 
-def write_reading(reading: Reading, text: Path) -> None:
-    """Over whatever is there: see `check_replaceable`."""
-    try:
-        earlier = companions(text)
-    except InputError:
-        earlier = []
-    # The text goes first and comes last, so that it never lies beside another reading's boxes.
-    text.unlink(missing_ok=True)
-    for path in earlier:
-        path.unlink()
-    write_companions(reading, text)
-    write_text(text, reading.text)
+def write_reading(reading: Reading, text: Path, force: bool = False) -> None:
+    """What `check_replaceable` refuses is left alone. So is an old reading, until the new is whole."""
+    pictures = {
+        _picture_beside(text, page.number, page.picture_format): page.picture
+        for page in reading.pages
+        if page.picture
+    }
+    record = record_beside(text)
+    contents = {text: reading.text.encode(), **pictures, record: _record_text(reading).encode()}
+    text.parent.mkdir(parents=True, exist_ok=True)
+    with locked(text.parent, _LOCK):
+        try:
+            earlier = companions(text)
+        except InputError:
+            earlier = []
+        with replacing_together(contents):
+            _check_untouched(text, force)
+            # The record goes first and comes last, so no text lies beside another reading's boxes.
+            record.unlink(missing_ok=True)
+        for path in set(earlier) - set(contents):
+            path.unlink(missing_ok=True)
 
 
 def copy_reading(text: Path, copy: Path) -> None:

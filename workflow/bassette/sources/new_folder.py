@@ -15,6 +15,7 @@ from bassette.sources.folder import open_folder
 from bassette.sources.new_description import description_text
 from bassette.sources.tables import AuditedTable, check_description
 from bassette.sources.witnesses import witnesses_of
+from bassette.support.files import locked
 
 _DATA = Path("data")
 _DESCRIPTION = "table.yaml"
@@ -90,12 +91,13 @@ def write_folder(place: Path, result: AuditedTable) -> Path:
         draft.mkdir()
         for (file, scan), name in zip(originals, names, strict=True):
             if scan:
-                write_reading(scan_once(file, scan), draft / name)
+                write_reading(scan_once(file, scan), draft / name, force=True)
             else:
                 shutil.copyfile(file, draft / name)
                 copy_reading(file, draft / name)
         (draft / _DESCRIPTION).write_text(text, "utf-8", newline="\n")
         check_description(open_folder(draft))
-        _check_free(place)
-        draft.rename(place)
+        with locked(place.parent, "bassette-init"):
+            _check_free(place)
+            draft.rename(place)
     return place / _DESCRIPTION

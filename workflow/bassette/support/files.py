@@ -1,10 +1,11 @@
 """Read users' files in whatever encoding they come, and write ours all at once or not at all."""
 
 import codecs
+import fcntl
 import hashlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -94,18 +95,69 @@ def digest(path: Path) -> str:
 
 
 @contextmanager
+def locked(folder: Path, name: str) -> Iterator[None]:
+    """Wait for whoever holds the lock of this `name` in `folder`, and hold it.
+
+    The lock is the kernel's, and ends with its process. The next holder removes a dead one's file.
+    """
+    path = folder / f".{name}.lock"
+    while True:
+        with path.open("ab") as lock:
+            with suppress(OSError):  # some file systems have no locks
+                fcntl.flock(lock, fcntl.LOCK_EX)
+            try:
+                is_current = os.path.samestat(os.fstat(lock.fileno()), path.stat())
+            except FileNotFoundError:
+                is_current = False
+            if not is_current:  # its last holder removed the file while we waited
+                continue
+            try:
+                yield
+            finally:
+                path.unlink(missing_ok=True)
+            return
+
+
+def _draft_of(path: Path) -> Path:
+    """One fixed name, so that a rerun overwrites the draft that a killed run left."""
+    return path.with_name(f".{path.name}.partial")
+
+
+def _flush(draft: Path) -> None:
+    with draft.open("rb+") as stream:
+        os.fsync(stream.fileno())
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft path. It takes the real name only when whole and on the disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    # One fixed name, so that a rerun overwrites the draft that a killed run left.
-    draft = path.with_name(f".{path.name}.partial")
+    draft = _draft_of(path)
+    with locked(path.parent, f"{path.name}.partial"):
+        try:
+            yield draft
+            _flush(draft)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing_together(contents: Mapping[Path, bytes]) -> Iterator[None]:
+    """Put every content on the disk, run the block, and only then rename each, in their order.
+
+    So a full disk replaces none. The caller holds a lock against other writers of these files.
+    """
     try:
-        yield draft
-        with draft.open("rb+") as stream:
-            os.fsync(stream.fileno())
-        draft.replace(path)
+        for path, content in contents.items():
+            _draft_of(path).write_bytes(content)
+            _flush(_draft_of(path))
+        yield
+        for path in contents:
+            _draft_of(path).replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        for path in contents:
+            _draft_of(path).unlink(missing_ok=True)
 
 
 def write_text(path: Path, text: str) -> None:
