@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 import pytest
 import yaml
@@ -211,6 +212,8 @@ def serve(folder, port=0):
 
 
 def saved(folder, *keys):
+    if not (folder / "decisions.yaml").exists():
+        return []
     decisions = yaml.safe_load((folder / "decisions.yaml").read_text())["decisions"] or []
     return [tuple(one.get(key) for key in keys) for one in decisions]
 
@@ -233,7 +236,6 @@ def test_open_decide_restart_export(visit, tmp_path):
     expect(page.locator("#details .decision").first).to_contain_text(HOSTILE)
     assert saved(folder, "row", "action", "read", "reason", "editor") == [
         ("5", "emend", "10010", None, "N. N."),
-        ("20", "keep", "240240", None, "N. N."),
         ("20", "keep", "240240", HOSTILE, "N. N."),
     ]
     press(page, "1")
@@ -241,16 +243,15 @@ def test_open_decide_restart_export(visit, tmp_path):
     press(page, "u")
     expect(cell(page, *IN_TWO)).to_contain_text("240240✓")
 
-    # A retranscription reloads the page, which keeps its place, its filter and what can be undone.
+    # After a retranscription the page keeps its place, its filter and what can be undone.
     page.select_option("#status-filter", "to_review")
     cell(page, *IN_ONE).click()
-    with page.expect_event("load"):
-        press(page, "r", "114114", "Enter")
+    press(page, "r", "114114", "Enter")
+    settles(page, "Saved")
     shows(page, *IN_ONE)
     expect(page.locator("#details")).to_contain_text("the file has 114414")
     expect(page.locator("#status-filter")).to_have_value("to_review")
-    with page.expect_event("load"):
-        press(page, "u")
+    press(page, "u")
     expect(cell(page, *IN_ONE)).to_have_class("fault")
 
     end(server)
@@ -292,6 +293,154 @@ def test_a_second_tab_loses_nothing_and_stale_decisions_are_shown(visit, tmp_pat
     one.locator("#stale").get_by_role("button", name="Withdraw").click()
     expect(one.locator("#stale")).to_be_hidden()
     expect(cell(one, *IN_ALL)).to_contain_text("10011")
+
+
+@pytest.fixture
+def reviewed(visit, tmp_path):
+    """A page under review, at the fault that all three witnesses share."""
+    page = visit(serve(three_witnesses(tmp_path))[1])
+    cell(page, *IN_ALL).click()
+    return page
+
+
+def hold_back(page, path):
+    """Requests for `path` wait in the list that is returned, until the test lets them go."""
+    waiting = []
+    page.route(lambda url: urlsplit(url).path == path, lambda route: waiting.append(route))
+    return waiting
+
+
+def let_go(page, waiting):
+    while not waiting:
+        page.wait_for_timeout(10)
+    waiting.pop(0).continue_()
+
+
+def test_typing_goes_on_through_a_slow_audit(reviewed, tmp_path):
+    page, reason = reviewed, "The page has a figure one, like 1 or 2"
+    decisions, pages = hold_back(page, "/decide"), hold_back(page, "/")
+    cell(page, *IN_ONE).click()
+    press(page, "r", "114114", "Enter", "w", reason[:6])
+    let_go(page, decisions)
+    press(page, reason[6:12])
+    let_go(page, pages)
+    page.keyboard.type(reason[12:-4], delay=20)
+    settles(page, "Retranscribe second as 114114")
+    press(page, reason[-4:], "Enter")
+    settles(page, "with this reason")
+    assert saved(tmp_path, "action", "read", "reason") == [("retranscribe", "114114", reason)]
+    expect(page.locator(".faults").first).not_to_contain_text("Row 38")
+    expect(page.locator("#details")).to_contain_text("the file has 114414")
+
+
+def test_decisions_made_during_an_audit_are_all_saved(reviewed, tmp_path):
+    page = reviewed
+    waiting = hold_back(page, "/decide")
+    press(page, "r", "10010", "Enter", "w", "Blurred", "Enter", "n", "k", "n", "e", "1141")
+    let_go(page, waiting)
+    let_go(page, waiting)
+    settles(page, "Keep 240240")
+    press(page, "15", "Enter")
+    let_go(page, waiting)
+    settles(page, "Emend to 114115")
+    assert saved(tmp_path, "read", "reason") == [
+        ("10010", "Blurred"),
+        ("240240", None),
+        ("114115", None),
+    ]
+
+
+def test_typing_in_a_control_fires_no_shortcut(reviewed, tmp_path):
+    page = reviewed
+    for control in ("#status-filter", "#witness-filter", "#next", ".faults a", "#undo"):
+        page.locator(control).first.focus()
+        press(page, "error", "k1w")
+        expect(page.locator(control).first).to_be_focused()
+    page.focus("#status-filter")
+    press(page, "error", "Enter")
+    expect(page.locator("#decide:not([aria-busy]) #signing")).to_be_hidden()
+    assert saved(tmp_path) == []
+
+
+def test_words_typed_with_no_field_open_decide_nothing(reviewed, tmp_path):
+    page = reviewed
+    cell(page, *IN_TWO).click()
+    press(page, "k")
+    settles(page, "Saved")
+    for words in ("10010", "1.6", "12", "keep it", "know", "look up", "undo", "Keep", "k e"):
+        cell(page, *IN_ALL).click()
+        page.keyboard.type(words, delay=30)
+        press(page, "Enter")
+        settles(page, "typing is ignored")
+        assert saved(tmp_path, "row") == [("20",)], words
+
+
+def test_a_reason_amends_its_decision_and_undo_does_what_it_says(reviewed, tmp_path):
+    page = reviewed
+    press(page, "e", "Enter", "Enter", "w", "A slip", "Enter", "Enter", "w", " of one", "Enter")
+    settles(page, "with this reason")
+    press(page, "k")
+    settles(page, "already decided, and reads 10010")
+    assert saved(tmp_path, "action", "read", "reason") == [("emend", "10010", "A slip of one")]
+    press(page, "n", "k", "p", "w", " figure", "Enter")
+    settles(page, "with this reason")
+    assert saved(tmp_path, "reason") == [("A slip of one figure",), (None,)]
+    press(page, "u")
+    settles(page, "The reason is as it was")
+    assert saved(tmp_path, "reason") == [("A slip of one",), (None,)]
+    press(page, "uu")
+    settles(page, "Emend to 10010 is taken back. It reads 10310.")
+    assert saved(tmp_path) == []
+    press(page, "w", "Ahead", "Enter", "k")
+    settles(page, "Saved")
+    assert saved(tmp_path, "action", "reason") == [("keep", "Ahead")]
+
+
+def test_what_is_no_number_is_saved_only_when_confirmed(reviewed, tmp_path):
+    page = reviewed
+    press(page, "e", "Enter", "error", "Enter", "Enter", "w", "Torn", "Enter", "Enter")
+    settles(page, "Not saved")
+    press(page, "u")
+    settles(page, "nothing was undone")
+    press(page, "n", "k")
+    settles(page, "Saved")
+    assert saved(tmp_path, "read", "reason") == [("10010", None), ("240240", None)]
+    expect(page.locator("#unsaved")).to_contain_text("'rror' is no number")
+    page.get_by_role("button", name="Save it anyway").click()
+    settles(page, "Emend to rror")
+    assert saved(tmp_path, "read", "reason")[-1] == ("rror", "Torn")
+    expect(page.locator("#unsaved")).to_be_hidden()
+
+
+def test_a_key_kept_down_or_a_double_click_acts_once(reviewed, tmp_path):
+    page = reviewed
+    for _ in range(5):
+        page.keyboard.down("e")
+    page.keyboard.up("e")
+    for _ in range(5):
+        page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
+    press(page, "n")
+    page.dblclick("#keep")
+    settles(page, "already decided")
+    assert saved(tmp_path, "read") == [("10010",), ("240240",)]
+
+
+def test_a_row_added_by_hand_moves_no_decision_and_no_draft(reviewed, tmp_path):
+    page = reviewed
+    press(page, "e", "10011")
+    for file in tmp_path.glob("*.csv"):
+        heading, rest = file.read_text().split("\n", 1)
+        file.write_text(f"{heading}\n{','.join('0' * 15)}\n{rest}")
+    press(page, "Enter")
+    settles(page, "Not saved")
+    assert saved(tmp_path) == []
+    with page.expect_event("load"):
+        page.get_by_role("button", name="Reload").click()
+    cell(page, 6, 2).click()
+    page.click("#save")
+    settles(page, "Saved")
+    assert saved(tmp_path, "row", "read") == [("5", "10011")]
 
 
 @pytest.mark.parametrize("width", [1280, 390])

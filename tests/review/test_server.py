@@ -115,6 +115,53 @@ def test_a_bad_decision_is_refused_and_not_saved(interest, change):
     assert not (interest / "decisions.yaml").exists()
 
 
+@pytest.mark.parametrize("action", [{}, {"action": "retranscribe", "witness": "first"}], ids=str)
+@pytest.mark.parametrize(
+    "read", ["", " ", "rror", "has a figure one", "1.6O10", "1.6010k", "1.6010w"]
+)
+def test_what_is_no_number_needs_confirming(interest, action, read):
+    tab, asked = Tab(interest), {"action": "emend", "read": read} | action
+    assert tab.decide("12", "4 per c.", **asked).status_code == 422
+    assert not (interest / "decisions.yaml").exists()
+    assert tab.decide("12", "4 per c.", **asked, confirmed=True).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("entry", "good", "bad"),
+    [("{0};{0},30", "7;12,45", "7;x"), ("{0}l. {0}s. 6d.", "2l. 19s. 10d.", "2l. and")],
+)
+def test_a_number_is_one_in_the_tables_own_notation(tmp_path, entry, good, bad):
+    lines = [f"{n}\t{entry.format(n)}\n" for n in range(1, 12)]
+    (tmp_path / "one.tsv").write_text("n\tvalue\n" + "".join(lines))
+    (tmp_path / "table.yaml").write_text("format_version: 1\nwitnesses: [one.tsv]\n")
+    tab = Tab(tmp_path)
+    assert tab.decide("3", "value", "emend", read=bad).status_code == 422
+    assert tab.decide("3", "value", "emend", read=good).status_code == 200
+
+
+def test_a_bare_keep_never_brings_back_a_rejected_reading(interest):
+    tab = Tab(interest)
+    tab.decide("12", "4 per c.", "keep", read="1.6100")
+    tab.decide("12", "4 per c.", "keep")
+    assert tab.entry("12", "4 per c.")["text"] == "1.6100"
+    tab.decide("12", "4 per c.", "emend", read="1.6011")
+    assert tab.decide("12", "4 per c.", "keep").status_code == 400
+    assert tab.entry("12", "4 per c.")["text"] == "1.6011"
+
+
+def test_a_reason_amends_a_decision_in_its_place(interest):
+    tab = Tab(interest)
+    first = tab.decide("12", "4 per c.", "emend", read="1.6011", by="printer").json["id"]
+    tab.decide("3", "4 per c.", "keep")
+    before = saved(interest)
+    assert tab.post("/amend", {"id": first, "by": "nobody"}).status_code == 400
+    amended = tab.post("/amend", {"id": first, "by": "printer", "reason": "Why"}).json["id"]
+    assert saved(interest) == [before[0] | {"reason": "Why"}, before[1]]
+    assert tab.post("/amend", {"id": first, "reason": "Unseen"}).status_code == 409
+    tab.post("/undo", {"id": amended})
+    assert saved(interest) == before[1:]
+
+
 def test_a_broken_file_is_named_and_left_alone(interest):
     tab = Tab(interest)
     (interest / "decisions.yaml").write_text("decisions: [")

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 import yaml
@@ -55,6 +56,19 @@ def test_adding_and_removing_keep_what_was_typed(tmp_path, text):
     assert DecisionFile(path).decisions == []
     assert comments(path.read_bytes().decode()) == comments(text)
     assert [file.name for file in tmp_path.iterdir()] == ["decisions.yaml"]
+
+
+@pytest.mark.parametrize("name", [name for name in TEXTS if name != "alias last"])
+def test_replacing_keeps_the_order_and_the_comments(tmp_path, name):
+    path = tmp_path / "decisions.yaml"
+    path.write_bytes(TEXTS[name].encode())
+    DecisionFile(path).add(NEW)
+    meant = DecisionFile(path).decisions
+    for number in range(len(meant)):
+        meant[number] = replace(meant[number], reason=f"Reason {number}")
+        DecisionFile(path).replace(number, meant[number])
+        assert DecisionFile(path).decisions == meant
+    assert comments(path.read_bytes().decode()) == comments(TEXTS[name])
 
 
 def test_a_change_that_would_spoil_the_file_is_refused(tmp_path):

@@ -1,33 +1,19 @@
 """Change decisions.yaml: at once, whole or not at all, and only by the one entry."""
 
-import fcntl
-import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from bassette.audit.edition.decisions import Decision
 from bassette.errors import InputError
-from bassette.review.yaml_edits import with_entry, without_entry
+from bassette.review.yaml_edits import with_entry, with_entry_replaced, without_entry
 from bassette.sources.decision_file import FORMAT_VERSION, decisions_in
 from bassette.support.documents import MAX_BYTES, parse_yaml
 from bassette.support.files import decode, read_bytes, replacing
 
 _ORDER = ("section", "row", "occurrence", "column", "action", "witness", "read", "saw")
 _REMARKS = ("by", "editor", "reason")
-
-
-@contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Against another review of the same table. The lock is on its folder, and so leaves no file."""
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(folder)
 
 
 class DecisionFile:
@@ -47,9 +33,12 @@ class DecisionFile:
         return _content_of(self.path) == self.content
 
     def add(self, decision: Decision) -> None:
-        given = asdict(decision)
-        entry = {key: given[key] for key in (*_ORDER, *_REMARKS) if given[key] is not None}
-        self._save(with_entry(self._text, entry), [*self.decisions, decision])
+        self._save(with_entry(self._text, _entry(decision)), [*self.decisions, decision])
+
+    def replace(self, number: int, decision: Decision) -> None:
+        """`number` counts from 0."""
+        meant = [*self.decisions[:number], decision, *self.decisions[number + 1 :]]
+        self._save(with_entry_replaced(self._text, number, _entry(decision)), meant)
 
     def remove(self, number: int) -> None:
         """`number` counts from 0."""
@@ -77,6 +66,11 @@ class DecisionFile:
             # A text editor heeds no lock.
             if not self.is_current():
                 raise InputError(f"{self.path} was being edited just then: try again.")
+
+
+def _entry(decision: Decision) -> dict[str, Any]:
+    given = asdict(decision)
+    return {key: given[key] for key in (*_ORDER, *_REMARKS) if given[key] not in (None, {})}
 
 
 def _content_of(path: Path) -> bytes:

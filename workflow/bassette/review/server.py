@@ -15,7 +15,7 @@ from werkzeug.exceptions import HTTPException
 
 from bassette.errors import InputError
 from bassette.report.page import audit_page
-from bassette.review.desk import Desk, Overtaken
+from bassette.review.desk import Desk, Overtaken, Unconfirmed
 from bassette.sources.edition_files import EDITION_FILES, write_edition
 
 LOOPBACK = "127.0.0.1"
@@ -80,6 +80,10 @@ def _guard(app: Flask, token: str) -> None:
     def bad_input(error: InputError) -> tuple[Response, int]:
         return _failure(str(error), HTTPStatus.BAD_REQUEST)
 
+    @app.errorhandler(Unconfirmed)
+    def ask_first(error: Unconfirmed) -> tuple[Response, int]:
+        return _failure(str(error), HTTPStatus.UNPROCESSABLE_ENTITY)
+
     @app.errorhandler(OSError)
     def cannot_write(error: OSError) -> tuple[Response, int]:
         message = f"{error.filename or 'A file'}: {error.strerror or error}. Nothing was changed."
@@ -123,6 +127,10 @@ def review_app(desk: Desk, token: str, editor: str = "") -> Flask:
     @app.post("/decide")
     def decide() -> Response | tuple[Response, int]:
         return change(lambda: desk.decide(_body()))
+
+    @app.post("/amend")
+    def amend() -> Response | tuple[Response, int]:
+        return change(lambda: desk.amend(_body()))
 
     @app.post("/undo")
     def undo() -> Response | tuple[Response, int]:

@@ -1,4 +1,4 @@
-"""Add an entry to the list `decisions` in a YAML text, or take one out, and touch nothing else.
+"""Add, replace or remove an entry of the list `decisions` in a YAML text, and touch nothing else.
 
 Loading and dumping the document would lose the editor's comments, quotes and layout.
 """
@@ -107,6 +107,21 @@ def _comments(text: str, start: int, end: int, item: yaml.Node) -> str:
             comments.append(" " * _INDENT + text[index:after])
         index = text.find("#", after, end)
     return "".join(comments)
+
+
+def with_entry_replaced(text: str, number: int, entry: dict[str, Any]) -> str:
+    """`number` counts from 0. Comments within the old entry are kept, above the new one."""
+    text, _, _, items = _parse(text)
+    item = items.value[number]
+    if items.flow_style:
+        start, end = item.start_mark.index, _end(item)
+        comments = _comments(text, start, end, item)
+        new = (comments and f"{comments} ") + json.dumps(entry, ensure_ascii=False)
+    else:
+        dash = _dash_of(text, item)
+        start, end = _line_start(text, dash), _line_end(text, _end(item))
+        new = _comments(text, start, end, item) + _block(entry, dash - start)
+    return text[:start] + new + text[end:]
 
 
 def without_entry(text: str, number: int) -> str:

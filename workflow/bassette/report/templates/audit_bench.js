@@ -4,6 +4,7 @@ const statusFilter = byId("status-filter");
 const witnessFilter = byId("witness-filter");
 const onSelection = []; // functions that are told of each new selection
 const shortcuts = { n: () => step(1), p: () => step(-1) };
+let isShortcut = (event) => event.key.toLowerCase() in shortcuts; // a review is warier
 let stops = []; // the places that Next and Previous go to
 
 function listFilters() {
@@ -97,6 +98,7 @@ function findRow(event) {
   else byId("progress").textContent = `No row is labelled ${wanted}`;
 }
 
+const isControl = (target) => target.matches("input, select, option, textarea, button, summary, a[href]");
 const controlsIn = (list) => [...list.querySelectorAll("a[href], button, summary")];
 
 /** Tab comes to one of a list's links, and the arrows to the rest. */
@@ -141,12 +143,11 @@ document.addEventListener("click", (event) => {
   select(place);
 });
 document.addEventListener("keydown", (event) => {
-  const isTyping = event.target.matches("input, #decide select");
-  if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-  const shortcut = event.key.length === 1 && shortcuts[event.key.toLowerCase()];
-  if (!shortcut) return moveInList(event);
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (isControl(event.target) || event.key.length !== 1) return moveInList(event);
+  if (!isShortcut(event)) return;
   event.preventDefault();
-  shortcut(event);
+  shortcuts[event.key.toLowerCase()](event);
 });
 addEventListener("hashchange", followAddress);
 for (const filter of [statusFilter, witnessFilter]) {

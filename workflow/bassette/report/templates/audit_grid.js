@@ -13,10 +13,16 @@ let shownRows = []; // those that the filter leaves
 let lineOfRow = new Map(); // where each stands among them
 let drawn = ""; // the window that is drawn
 
-const lefts = [0]; // of each column of a huge table, from the first
-for (const characters of data.widths.slice(1)) {
-  lefts.push(lefts.at(-1) + characters * CHARACTER_WIDTH + CELL_PADDING);
+let lefts; // of each column of a huge table, from the first
+
+function measureColumns() {
+  lefts = [0];
+  for (const characters of data.widths.slice(1)) {
+    lefts.push(lefts.at(-1) + characters * CHARACTER_WIDTH + CELL_PADDING);
+  }
 }
+measureColumns();
+
 const labelWidth = () =>
   Math.floor(Math.min(data.widths[0] * CHARACTER_WIDTH + LABEL_PADDING, innerWidth * WIDEST_LABELS));
 const clamp = (number, least, most) => Math.max(least, Math.min(number, most));

@@ -5,13 +5,23 @@ const fields = form.elements;
 const TYPED = ["read", "witness", "reason", "by"];
 const PROMPTS = { emend: "Emend to", retranscribe: "The page has" };
 const MOST_NUMBERED = 9;
+const REASON_WAITS = "The reason will be saved with your decision on this cell.";
 
 const drafts = new Map();
 let action = ""; // that the form is open for
 let formPlace = null;
+const unsaved = new Map(); // by place, a failed save: its `decision`, `error` and `status`
+const onItsWay = new Map(); // by place, the last decision or reason that awaits an answer
 
-const draftKey = (place) => `draft:${anchorOf(place)}:${nameOf(place)}`;
+/** By its labels, so that a draft stays with its cell when a row is added above. */
+function draftKey(place) {
+  const repeats = (labels, index) => labels.slice(0, index).filter((label) => label === labels[index]).length;
+  return `draft:${nameOf(place)}:${repeats(data.rows, rowOf(place))}:${repeats(data.columns, columnOf(place))}`;
+}
+
 const draftAt = (place) => drafts.get(place) ?? stored("localStorage", draftKey(place)) ?? {};
+const standingAt = (place) => decisionsAt(place).findLast((one) => one.state === "applied");
+const presentRemarks = (place) => onItsWay.get(place) ?? standingAt(place) ?? {};
 const canDecide = () => placeIndex.has(view.selected);
 
 function setDraft(place, draft) {
@@ -40,30 +50,122 @@ function showDraft() {
   for (const option of fields.witness.options) {
     option.disabled = !data.witnesses[option.index].index.has(formPlace);
   }
-  for (const name of TYPED) fields[name].value = draft[name] ?? "";
+  // A field that is set loses its caret, and one may be in use.
+  for (const name of TYPED) if (fields[name].value !== (draft[name] ?? "")) fields[name].value = draft[name] ?? "";
   openFor(draft.action ?? "");
 }
 
-function send(decision) {
+function showUnsaved() {
+  const items = [...unsaved].map(([place, { decision, error, status }]) => {
+    const link = element("a", { href: `#${anchorOf(place)}` }, nameOf(place));
+    const confirm = () => {
+      select(place);
+      // Unless it has been retyped since the question.
+      send({ ...decision, read: fields.read.value, confirmed: fields.read.value === decision.read });
+    };
+    const offer = status === NEEDS_CONFIRMING && button("Save it anyway", decisionWords(decision), confirm);
+    return element("li", {}, link, ` is not saved. ${error} `, offer);
+  });
+  const reload = button("Reload", "What you have typed is kept", () => location.reload());
+  const notice = isOutdated && element("li", {}, "The table’s rows, columns or witnesses have changed. ", reload);
+  byId("unsaved").replaceChildren(...[notice, ...items].filter(Boolean));
+  if (notice || items.length) byId("unsaved").scrollIntoView({ block: "nearest" });
+}
+
+/** Back into its cell's form, beneath whatever has been typed there since. */
+function giveBack(place, draft) {
+  if (place === formPlace) keepDraft();
+  const since = draftAt(place);
+  const isRetyped = since.action in PROMPTS || !(draft.action in PROMPTS);
+  const leading = isRetyped && since.action ? since : draft;
+  setDraft(place, { ...leading, reason: since.reason || draft.reason, by: since.by || draft.by });
+  if (place === formPlace) showDraft();
+}
+
+/** A reason amends the cell's decision. One by another editor stays theirs, and is made anew. */
+function saveReason(place, remarks) {
+  const standing = standingAt(place);
+  const isOurs = made.some((one) => one.id === standing.id && !one.remarks);
+  if (isOurs) return amend(standing, remarks);
+  if (!standing.editor || !remarks.editor || standing.editor === remarks.editor) {
+    return amend(standing, { ...remarks, editor: standing.editor });
+  }
+  const { action, read, witness } = standing;
+  return decide(place, { action, read, witness, confirmed: true, ...remarks });
+}
+
+/** Whether the cell is already decided so. To keep the present reading is to let any decision stand. */
+function isInForce(place, { action, read, witness = null }) {
+  if (action === "keep" && read === undefined) return entryAt(place)?.basis in DECIDED;
+  const standing = standingAt(place);
+  return standing?.action === action && standing.read === read && standing.witness === witness;
+}
+
+/** A `decision` with no action is a reason alone. The form is free at once for what is typed next. */
+function send(decision, event = {}) {
   if (!canDecide()) return say("No witness has this cell.", true);
   const place = view.selected;
-  const signed = ["reason", "by", "editor"].map((name) => [name, fields[name].value.trim()]);
-  const sent = JSON.stringify(draftAt(place));
+  const remarks = Object.fromEntries(["reason", "by", "editor"].map((name) => [name, fields[name].value.trim()]));
+  const [draft, seen, meant] = [draftAt(place), sightOf(place), isMeant(event)];
+  unsaved.delete(place);
+  showUnsaved();
+  if (!decision.action || remarks.reason || !isInForce(place, decision)) onItsWay.set(place, remarks);
   focusGrid();
-  decide(place, { ...decision, ...Object.fromEntries(signed.filter(([, text]) => text)) }, () => {
-    if (JSON.stringify(draftAt(place)) !== sent) return; // more was typed meanwhile
-    setDraft(place, null);
-    if (place === view.selected) showDraft();
+  setDraft(place, null);
+  showDraft();
+  say("Saving…");
+
+  async function attempt() {
+    if (hasChangedUnseen(place, seen)) return { error: "The cell changed meanwhile: look at it, and save again." };
+    if (decision.action && !isInForce(place, decision)) return decide(place, { ...decision, ...remarks });
+    if (!decision.action) return saveReason(place, remarks);
+    if (remarks.reason || remarks.by) {
+      const { reason, by } = standingAt(place);
+      return saveReason(place, { ...remarks, reason: remarks.reason || reason, by: remarks.by || by });
+    }
+    undoBar = "The last decision changed nothing";
+    say(`Nothing to save. ${nameOf(place)} is already decided, and reads ${shownText(textAt(place))}.`);
+    return {};
+  }
+
+  inTurn(async () => {
+    try {
+      if (!(await meant)) return giveBack(place, draft);
+      // A reason for a decision that has failed must not go to an older one, nor a bare Keep pass over it.
+      if (unsaved.has(place) && decision.read === undefined) {
+        say(`Not saved (${nameOf(place)}).`, true);
+        return giveBack(place, draft);
+      }
+      if (!decision.action && !standingAt(place)) {
+        say(REASON_WAITS);
+        return giveBack(place, draft);
+      }
+      const { error, status } = await attempt();
+      if (error) {
+        unsaved.set(place, { decision, error, status });
+        undoBar = "The last decision was not saved";
+        say(`Not saved (${nameOf(place)}).`, true);
+        giveBack(place, draft);
+      } else unsaved.delete(place);
+      showUnsaved();
+    } finally {
+      if (onItsWay.get(place) === remarks) onItsWay.delete(place);
+    }
   });
 }
 
 /** The edition's present reading, or that of a `witness`. */
-function keep(witness) {
-  if (witness) {
-    const read = fieldOf(witness, view.selected, "printed");
-    return read === undefined ? say(`${witness.name} has no such cell.`, true) : send({ action: "keep", read });
-  }
-  send({ action: "keep" });
+function keep(event, witness) {
+  const read = witness && fieldOf(witness, view.selected, "printed");
+  if (witness && read === undefined) return say(`${witness.name} has no such cell.`, true);
+  closeUntouchedReason();
+  send({ action: "keep", read }, event);
+}
+
+function undo(event) {
+  const [selected, meant] = [view.selected, isMeant(event)];
+  if (event.type === "click") focusGrid();
+  inTurn(async () => (await meant) && undoLast(selected));
 }
 
 /** The one on show, or else the likeliest to have been misread. */
@@ -82,6 +184,7 @@ const chosenWitness = () => data.witnesses[fields.witness.selectedIndex];
 function begin(chosen) {
   if (!canDecide()) return say("No witness has this cell.", true);
   const place = view.selected;
+  closeUntouchedReason();
   if (action !== chosen) {
     fields.witness.value = witnessToRetranscribe(place).name;
     fields.read.value =
@@ -93,46 +196,61 @@ function begin(chosen) {
   fields.read.select();
 }
 
-function giveReason() {
-  if (!canDecide()) return;
-  if (!action) openFor("reason");
-  fields.reason.focus();
+/** With the present reason, unless another is being written. */
+function openReason() {
+  if (action || !canDecide()) return;
+  const { reason, by } = presentRemarks(formPlace);
+  fields.reason.value ||= reason ?? "";
+  fields.by.value ||= by ?? "";
+  openFor("reason");
 }
 
-/** A reason alone is added to the cell's last decision, or waits for its first. */
+/** One decision's reason must not pass to the next. */
+function closeUntouchedReason() {
+  if (action !== "reason" || fields.reason.value !== presentRemarks(formPlace).reason) return;
+  fields.reason.value = fields.by.value = "";
+  openFor("");
+  keepDraft();
+}
+
+function giveReason() {
+  if (!canDecide()) return say("No witness has this cell.", true);
+  openReason();
+  fields.reason.focus();
+  fields.reason.setSelectionRange(fields.reason.value.length, fields.reason.value.length);
+}
+
 function save() {
   const read = fields.read.value;
-  if (action === "emend") return send({ action, read });
-  if (action === "retranscribe") return send({ action, read, witness: fields.witness.value });
-  const place = view.selected;
-  inTurn(() => {
-    if (place !== view.selected) return;
-    const last = decisionsAt(place).findLast((one) => one.state === "applied");
-    if (!last) {
-      focusGrid();
-      return say("The reason will be saved with your decision on this cell.");
-    }
-    const repeated = ["action", "read", "witness", "by"].map((key) => [key, last[key]]);
-    send(Object.fromEntries(repeated.filter(([, value]) => value !== null)));
-  });
+  if (action === "emend") send({ action, read });
+  else if (action === "retranscribe") send({ action, read, witness: fields.witness.value });
+  else if (standingAt(formPlace) || onItsWay.has(formPlace)) send({});
+  else {
+    focusGrid();
+    say(REASON_WAITS);
+  }
 }
 
 function cancel() {
+  closeUntouchedReason();
   openFor("");
   keepDraft();
+  unsaved.delete(formPlace);
+  showUnsaved();
   focusGrid();
 }
 
+/** The second click of a double one may fall on another button, which has taken the first's place. */
 function button(name, hint, press) {
   const control = element("button", { type: "button", title: hint }, name);
-  control.addEventListener("click", press);
+  control.addEventListener("click", (event) => event.detail > 1 || press(event));
   return control;
 }
 
 besideReading.push(({ witness, at }) => {
   const number = data.witnesses.indexOf(witness) + 1;
   const name = ["Keep ", number <= MOST_NUMBERED && element("kbd", {}, String(number))];
-  return isRejected(at, witness) && button(name, `Keep the reading of ${witness.name}`, () => keep(witness));
+  return isRejected(at, witness) && button(name, `Keep the reading of ${witness.name}`, (event) => keep(event, witness));
 });
 besideReading.push(({ witness, alternatives }) => {
   const offer = (read) =>
@@ -144,31 +262,31 @@ besideDecision.push(({ id }) =>
 );
 onSelection.push(() => formPlace === view.selected || showDraft());
 
-/** A key decides only once however long it is held, and only about a cell that can be seen. */
+/** A key decides only about a cell that can be seen. */
 const deciding = (act) => (event) => {
-  if (event.repeat || view.selected === null) return;
+  if (view.selected === null) return;
   const box = selectedCell()?.getBoundingClientRect();
   const isSeen = box && selectedCell().contains(document.elementFromPoint(box.x + 5, box.y + box.height / 2));
   select(view.selected);
-  if (isSeen) act();
+  if (isSeen) act(event);
   else say("This is the selected cell. Press the key again to decide on it.");
 };
-const ACTS = { keep: () => keep(), emend: () => begin("emend"), retranscribe: () => begin("retranscribe") };
+const ACTS = { keep, emend: () => begin("emend"), retranscribe: () => begin("retranscribe") };
 for (const [name, act] of Object.entries(ACTS)) {
   shortcuts[name[0]] = deciding(act);
   byId(name).addEventListener("click", act);
 }
 data.witnesses.slice(0, MOST_NUMBERED).forEach((witness, index) => {
-  shortcuts[index + 1] = deciding(() => keep(witness));
+  shortcuts[index + 1] = deciding((event) => keep(event, witness));
 });
 shortcuts.w = giveReason;
-shortcuts.u = (event) => event.repeat || undo();
+shortcuts.u = undo;
 byId("undo").addEventListener("click", undo);
 byId("cancel").addEventListener("click", cancel);
 
 fields.editor.value = stored("sessionStorage", "editor") ?? data.review.editor;
 fields.editor.addEventListener("input", () => stored("sessionStorage", "editor", fields.editor.value));
-fields.reason.addEventListener("input", giveReason);
+for (const type of ["focus", "input"]) fields.reason.addEventListener(type, openReason);
 fields.witness.addEventListener("input", () => {
   const isUntouched = readingsAt(formPlace).some((one) => one.printed === fields.read.value);
   if (isUntouched) fields.read.value = fieldOf(chosenWitness(), formPlace, "printed");

@@ -5,7 +5,6 @@ const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("audit-data").textContent);
 const width = data.columns.length;
 const isCollated = data.witnesses.length > 1;
-if (!isCollated) data.names.fault = "fault";
 
 const rowOf = (place) => Math.floor(place / width);
 const columnOf = (place) => place % width;
@@ -38,8 +37,7 @@ function indexOf(places) {
   return index;
 }
 
-const placeIndex = indexOf(data.places);
-for (const witness of data.witnesses) witness.index = indexOf(witness.places);
+let placeIndex;
 
 /** One field of a witness's cell, or undefined if it has no cell there. */
 function fieldOf(witness, place, name) {
@@ -67,7 +65,15 @@ function adoptEdition({ entries, counts, stale }) {
   const placed = entries.map((entry) => [placeAt(entry.row_index, entry.column_index), entry]);
   Object.assign(edition, { entries: new Map(placed), counts, stale });
 }
-adoptEdition(data.edition);
+
+/** Whatever follows from `data`, which a review replaces after each new audit. */
+function indexData() {
+  if (!isCollated) data.names.fault = "fault";
+  placeIndex = indexOf(data.places);
+  for (const witness of data.witnesses) witness.index = indexOf(witness.places);
+  adoptEdition(data.edition);
+}
+indexData();
 
 const entryAt = (place) => edition.entries.get(place);
 const decisionsAt = (place) => entryAt(place)?.decisions ?? [];
