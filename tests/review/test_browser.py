@@ -396,6 +396,19 @@ def test_a_reason_amends_its_decision_and_undo_does_what_it_says(reviewed, tmp_p
     assert saved(tmp_path, "action", "reason") == [("keep", "Ahead")]
 
 
+def test_a_reason_is_never_put_under_another_editors_name(visit, tmp_path):
+    theirs = {"row": "5", "column": "2", "action": "emend", "read": "10010", "editor": "A. B."}
+    document = {"format_version": 1, "decisions": [theirs | {"reason": "One\nslip\n"}]}
+    (tmp_path / "decisions.yaml").write_text(yaml.safe_dump(document))
+    page = visit(serve(three_witnesses(tmp_path))[1])
+    press(page, "n", "w", ", or two", "Enter")
+    settles(page, "Saved")
+    assert saved(tmp_path, "editor", "reason") == [
+        ("A. B.", "One\nslip\n"),
+        ("N. N.", "One slip, or two"),
+    ]
+
+
 def test_what_is_no_number_is_saved_only_when_confirmed(reviewed, tmp_path):
     page = reviewed
     press(page, "e", "Enter", "error", "Enter", "Enter", "w", "Torn", "Enter", "Enter")

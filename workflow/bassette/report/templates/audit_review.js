@@ -22,6 +22,8 @@ function draftKey(place) {
 const draftAt = (place) => drafts.get(place) ?? stored("localStorage", draftKey(place)) ?? {};
 const standingAt = (place) => decisionsAt(place).findLast((one) => one.state === "applied");
 const presentRemarks = (place) => onItsWay.get(place) ?? standingAt(place) ?? {};
+// A field drops the line ends of a reason that was written by hand, and would join its words.
+const presentReason = (place) => (presentRemarks(place).reason ?? "").replace(/\s+/g, " ").trim();
 const canDecide = () => placeIndex.has(view.selected);
 
 function setDraft(place, draft) {
@@ -60,8 +62,9 @@ function showUnsaved() {
     const link = element("a", { href: `#${anchorOf(place)}` }, nameOf(place));
     const confirm = () => {
       select(place);
-      // Unless it has been retyped since the question.
-      send({ ...decision, read: fields.read.value, confirmed: fields.read.value === decision.read });
+      const isAsAsked = action === decision.action && fields.read.value === decision.read;
+      if (isAsAsked) send({ ...decision, confirmed: true });
+      else if (action) save();
     };
     const offer = status === NEEDS_CONFIRMING && button("Save it anyway", decisionWords(decision), confirm);
     return element("li", {}, link, ` is not saved. ${error} `, offer);
@@ -199,15 +202,14 @@ function begin(chosen) {
 /** With the present reason, unless another is being written. */
 function openReason() {
   if (action || !canDecide()) return;
-  const { reason, by } = presentRemarks(formPlace);
-  fields.reason.value ||= reason ?? "";
-  fields.by.value ||= by ?? "";
+  fields.reason.value ||= presentReason(formPlace);
+  fields.by.value ||= presentRemarks(formPlace).by ?? "";
   openFor("reason");
 }
 
 /** One decision's reason must not pass to the next. */
 function closeUntouchedReason() {
-  if (action !== "reason" || fields.reason.value !== presentRemarks(formPlace).reason) return;
+  if (action !== "reason" || fields.reason.value !== presentReason(formPlace)) return;
   fields.reason.value = fields.by.value = "";
   openFor("");
   keepDraft();
@@ -292,7 +294,9 @@ fields.witness.addEventListener("input", () => {
   if (isUntouched) fields.read.value = fieldOf(chosenWitness(), formPlace, "printed");
 });
 form.addEventListener("input", keepDraft);
-form.addEventListener("keydown", (event) => event.key === "Escape" && cancel());
+for (const part of [form, viewport]) {
+  part.addEventListener("keydown", (event) => event.key === "Escape" && cancel());
+}
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   save();
