@@ -186,7 +186,15 @@ def test_with_no_formula_variants_divide_but_accuse_nobody():
 
 def test_names_are_quoted_as_newick_requires():
     result = edition(**{"Halley's (1693)": TRUE, "b c": TRUE, "d_1": TRUE})
-    assert result.descent.stemma == "('Halley''s (1693)','b c',d_1)author;"
+    assert result.descent.stemma == "('Halley''s (1693)','b c','d_1')author;"
+
+
+@pytest.mark.parametrize("name", ["author", "Author"])
+def test_a_witness_called_author_is_not_the_root(name):
+    descent = edition(**{name: TRUE, "b": TRUE, "c": TRUE}).descent
+    assert descent.stemma == f"({name},b,c)'author (root)';"
+    assert descent.tree["name"] == "author (root)"
+    assert [child["name"] for child in descent.tree["children"]] == [name, "b", "c"]
 
 
 @WITH_AND_WITHOUT

@@ -10,7 +10,7 @@ from bassette.audit.edition.descent_summary import summarise
 from bassette.audit.edition.evidence import Sign, least_for_a_branch, signs_in
 from bassette.audit.edition.loci import Grid, Locus, Position
 from bassette.audit.edition.placements import Placement, Placer, listed
-from bassette.audit.edition.tree import AUTHOR, Node, conflicts_with, grow
+from bassette.audit.edition.tree import Node, conflicts_with, grow
 from bassette.audit.edition.variation import Survey, Variation, survey
 from bassette.support.collector import collector_paused
 
@@ -18,7 +18,7 @@ __all__ = ["Descent", "Placement", "trace_descent"]
 
 FORMAT_VERSION = 1
 _FEWEST_FOR_A_STEMMA = 3
-_PLAIN_NAME = re.compile(r"[\w.-]+")
+_PLAIN_NAME = re.compile(r"(?:[^\W_]|[.-])+")  # Newick reads a bare underscore as a space
 
 
 @dataclass
@@ -98,10 +98,12 @@ def _newick(node: Node) -> str:
         # Where all are readings of one printing, it is the author's only child.
         children = node.children if len(node.children) > 1 else node.children[0].children
         inside = ",".join(map(_newick, children))
-        return f"({inside}){AUTHOR if node.kind == 'author' else ''}"
-    if _PLAIN_NAME.fullmatch(node.name):
-        return node.name
-    return "'" + node.name.replace("'", "''") + "'"
+        return f"({inside}){_label(node.name) if node.kind == 'author' else ''}"
+    return _label(node.name)
+
+
+def _label(name: str) -> str:
+    return name if _PLAIN_NAME.fullmatch(name) else "'" + name.replace("'", "''") + "'"
 
 
 def _where(grid: Grid, sign: Sign) -> dict[str, Any]:

@@ -168,9 +168,13 @@ def _name(root: Node, survey: Survey, printings: Mapping[str, Group]) -> None:
     printed = {group: name for name, group in printings.items()}
     letters = (letter + (str(n) if n > 1 else "") for n in count(1) for letter in _GREEK)
     free = (letter for letter in letters if letter not in (*survey.names, *printings))
+    taken = {name.casefold() for name in (*survey.names, *printings)}
+    author = AUTHOR
+    while author in taken:
+        author += " (root)"
     for node in root.walk():
         if node is root:
-            node.name, node.kind = AUTHOR, "author"
+            node.name, node.kind = author, "author"
         elif not node.children:
             node.name, node.kind = survey.named(node.group)[0], "witness"
         elif node.group in printed:
