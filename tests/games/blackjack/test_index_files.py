@@ -92,6 +92,30 @@ def test_a_bare_index_that_suits_other_rules_is_still_played(tmp_path):
     assert read(tmp_path, "12 v 6\t-1\n", h17=True) == [("hard 12", "6", "hit", "below", -1)]
 
 
+@pytest.mark.parametrize("side", ["<2", "2"])
+def test_where_the_charts_play_stops_the_systems_own_begins(tmp_path, side):
+    assert read(tmp_path, f"15,9,hit,{side}\n9,2,hit,<1\n", surrender=True, h17=True) == [
+        ("hard 15", "9", "surrender, else hit", "above", 2),
+        ("hard 9", "2", "double, else hit", "above", 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    "line, cause",
+    [
+        ("hard 15,9,hit,<2", "hard 15 against 9: stand above"),
+        ("T,T vs 6: stand below 0", "split above"),
+        ("A7,2,stand,>=1", "hit below"),
+        ("insurance,A,decline,>3", "insure below"),
+        ("hard 8,9,hit,<5", "the other side"),
+        ("hard 16,T,hit,>=2", "the other side"),
+    ],
+)
+def test_no_line_is_played_as_a_losing_play_that_it_does_not_name(tmp_path, line, cause):
+    with pytest.raises(InputError, match=cause):
+        read(tmp_path, line + "\n")
+
+
 def test_a_title_ends_with_its_list(tmp_path):
     text = "Soft totals:\n19 vs 6: double at 1\n\n16 vs 10: stand at 0\n"
     assert [line[0] for line in read(tmp_path, text)] == ["soft 19", "hard 16"]

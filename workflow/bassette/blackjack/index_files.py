@@ -1,5 +1,6 @@
 """Read a counter's own list of index numbers, as departures from his chart."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from bassette.blackjack.index_lines import IndexLine
 from bassette.blackjack.index_lists import lines_in
-from bassette.blackjack.index_plays import Resolver
+from bassette.blackjack.index_plays import Resolver, names_its_play
 from bassette.errors import InputError
 from bassette.games.blackjack.cards import NAMES
 from bassette.games.blackjack.chart import ROW_OF, Chart
@@ -36,13 +37,20 @@ def _check_playable(line: IndexLine, setup: Setup) -> None:
         raise InputError(f"counts end at ±{MAX_COUNT}: shift the indices and --initial-count alike")
 
 
-def _check_reading(line: IndexLine, departure: Departure, flat_worth: float) -> None:
+def _loss_allowed(line: IndexLine, departure: Departure) -> float:
+    if line.play and not names_its_play(line, departure):
+        return 0  # the line says only where a play stops, and the other play is our inference
+    if line.is_in_full or departure.row == INSURANCE:
+        return math.inf
     is_bare = not line.play and (departure.row, NAMES[departure.up]) in _MAY_SURRENDER
-    most = _CLEAR_LOSS_OF_A_BARE_INDEX if is_bare else _CLEAR_LOSS
-    if not line.is_in_full and departure.row != INSURANCE and flat_worth < -most:
+    return _CLEAR_LOSS_OF_A_BARE_INDEX if is_bare else _CLEAR_LOSS
+
+
+def _check_reading(line: IndexLine, departure: Departure, flat_worth: float) -> None:
+    if flat_worth < -_loss_allowed(line, departure):
         reading = "{hand} against {up}: {play} {when} {index:+}".format(**departure.record())
         raise InputError(
-            f"it seems to say '{reading}', which would clearly lose. Write in full what is meant, "
+            f"it seems to say '{reading}', which would lose. Write in full what is meant, "
             "as in hard 15,T,surrender,>=0"
         )
 

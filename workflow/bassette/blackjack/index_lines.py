@@ -208,7 +208,8 @@ def read_line(
         if play not in _INSURES:
             raise InputError("the play for insurance is to insure or to decline")
         above = above if above is None or _INSURES[play] else not above
-        return IndexLine([INSURANCE], ACE, index, above, None, None, count, parts.rule)
+        mark = None if _INSURES[play] else DECLINE
+        return IndexLine([INSURANCE], ACE, index, above, mark, None, count, parts.rule)
     if (found := re.fullmatch(r"(.+?) ?\((\D+)\)", hand)) and play_named(found[2]):
         hand, play = found[1], _one([play, play_named(found[2])], "plays")
     hand, *against = re.split(_AGAINST, hand, maxsplit=1)

@@ -44,6 +44,17 @@ def _after(mark: str, row: int, play: int) -> int:
     return _PLAY["", mark]
 
 
+def names_its_play(line: IndexLine, departure: Departure) -> bool:
+    """Or else the line says only where the chart's play stops."""
+    if departure.row == INSURANCE:
+        return line.play is None
+    return any(
+        departure.play in (PLAY_OF[mark], _after(mark, departure.row, departure.basic))
+        for mark in (line.play, line.basic)
+        if mark
+    )
+
+
 def _unsaid_play(row: int) -> str:
     """The books give a bare index for splitting, doubling or standing at or above it."""
     kind, total = ROWS[row]
@@ -73,19 +84,27 @@ class Resolver:
 
     def _gains_with_the_count(self, mark: str, row: int, up: int) -> bool:
         own, slopes = int(self.chart.plays[row, up]), self.indices.slope[row, up]
-        named = _after(mark, row, own)
-        rival = own if named != own else _after(self._instead(mark, row, up), row, own)
+        named, rival = _after(mark, row, own), own
+        if named == own:
+            other = self._instead(mark, row, up, True) or self._instead(mark, row, up, False)
+            rival = _after(other or _OTHER[mark], row, own)
         rise = slopes[named] - slopes[rival]
         # A play that the rules don't offer has no slope.
         return bool(rise > 0) if slopes[named] and slopes[rival] else mark != "H"
 
-    def _instead(self, mark: str, row: int, up: int) -> str:
-        """What is played where a line's `mark`, which is the chart's own, stops."""
+    def _instead(self, mark: str, row: int, up: int, above: bool) -> str | None:
+        """What is played on one side of the index, where a line's `mark`, the chart's own, stops."""
         if mark[0] in "DR":
             return _PARTS[self.chart.plays[row, up]][1]
-        if mark in ("P", "N") or row in _STIFF_ROWS:
+        if mark in ("P", "N"):
             return _OTHER[mark]
-        return self._own_mark(row, up, True) or self._own_mark(row, up, False) or _OTHER[mark]
+        own, basic = int(self.chart.plays[row, up]), int(self.indices.basic.chart.plays[row, up])
+        # A user's chart may have left basic strategy, and then the line leads back to it.
+        others = (
+            PLAYS[basic][0] if basic not in (own, N) else None,
+            self._own_mark(row, up, above),
+        )
+        return next((one for one in others if one and _after(one, row, own) != own), None)
 
     def _side_and_mark(self, line: IndexLine, row: int) -> tuple[bool, str]:
         """Where the chart is left, and for what."""
@@ -100,7 +119,12 @@ class Resolver:
         if _after(mark, row, own) == own:
             if line.basic and row < FIRST_PAIR and _after(line.basic, row, own) != own:
                 return not above, line.basic
-            return not above, self._instead(mark, row, up)
+            if (other := self._instead(mark, row, up, not above)) is None:
+                raise InputError(
+                    "this is the chart's own play, and the line doesn't say what to do on the other "
+                    "side of the index. Give that play, as in hard 15,9,surrender,>=2"
+                )
+            return not above, other
         return above, mark
 
     def departure(self, line: IndexLine, row: int, earlier: list[Departure]) -> Departure:
