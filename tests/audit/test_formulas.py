@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bassette import audit_files
+from bassette.audit.formulas import work
 from bassette.audit.formulas.formula import Formula
 from bassette.audit.formulas.model import Uncomputable, Undefined
 from bassette.audit.formulas.work import Budget
@@ -179,3 +181,34 @@ def test_each_audit_has_its_own_count_of_work():
     with pytest.raises(InputError, match="operations for one table"):
         formula.charged_to(Budget(work=5)).value(F(9), None, 1)
     assert formula.charged_to(Budget(work=50)).value(F(9), None, 1).number == 45
+
+
+def series_table(tmp_path, rows):
+    path = tmp_path / "series.csv"
+    path.write_text("n,1\n" + "".join(f"{n},{n * (n + 1) // 2}\n" for n in rows))
+    return path
+
+
+@pytest.mark.parametrize(
+    "formula, cause",
+    [
+        ("sum(k, k, 1, 60000 + row)", "10,000,000 terms in a table"),
+        ("sum(k, k, 1, 502*row)", "terms in a"),
+        ("sum(sum(row, k, 1, 600), j, 1, 100)", "10,000,000 terms in a table"),
+        ("sum(k, k, 1, 60000 + printed('1'))", "10,000,000 terms in a table"),
+        ("sum(" + "+".join(["row"] * 50) + ", k, 1, 40000)", "operations for one table"),
+    ],
+)
+def test_too_many_terms_are_refused_before_any_is_computed(tmp_path, monkeypatch, formula, cause):
+    monkeypatch.delattr(work.Meter, "count_terms")
+    with pytest.raises(InputError, match=cause):
+        audit_files(series_table(tmp_path, range(1, 201)), formula=formula)
+
+
+def test_a_term_counts_once_however_often_it_is_computed(tmp_path, monkeypatch):
+    path, formula = series_table(tmp_path, range(1, 21)), "sum(k*sin(radians(90)), k, 1, row)"
+    monkeypatch.setattr(work, "MAX_TERMS_IN_TABLE", 210)
+    assert list(audit_files(path, formula=formula).cells["status"]) == ["exact"] * 20
+    monkeypatch.setattr(work, "MAX_TERMS_IN_TABLE", 209)
+    with pytest.raises(InputError, match="209 terms in a table"):
+        audit_files(path, formula=formula)

@@ -67,6 +67,7 @@ def audit(
     if any(getattr(one, "lookups", None) for one in sheet.by_column):
         # A formula finds other rows by their labels, so those can't wait for its evidence.
         mend_row_labels(result, lambda cells: False)
+    sheet.refuse_too_many_terms()
     values_known = all(chosen.parameters.get(search.name) is not None for search in searches)
     models = _in_their_notations(result, sheet.column_models(), values_known)
     if searches:

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from bassette.audit.formulas import arithmetic
 from bassette.audit.formulas.arithmetic import CONSTANTS, FUNCTIONS, OPERATORS, SERIES, Real
 from bassette.audit.formulas.model import Uncomputable, Undefined
-from bassette.audit.formulas.work import Meter
+from bassette.audit.formulas.work import Forecast, Meter
 from bassette.errors import InputError
 from bassette.support.expressions import Expression, Operation, Text
 
@@ -47,6 +47,7 @@ class Scope:
 
 
 Program = Callable[[Scope], Real]
+TermCounter = Callable[[Scope, Forecast], None]
 
 
 def parts_of(tree: Expression) -> Iterator[Expression]:
@@ -114,14 +115,12 @@ def _series(tree: Operation) -> Program:
     combine, empty = SERIES[tree.name]
 
     def run(scope: Scope) -> Real:
-        low, high = first(scope), last(scope)
-        if not all(type(limit) is Fraction and limit.denominator == 1 for limit in (low, high)):
-            raise Undefined(f"the limits of a {tree.name} must be whole numbers")
-        terms, meter = max(int(high - low) + 1, 0), scope.meter
+        low, high = _limits(tree.name, first(scope), last(scope))
+        terms, meter = max(high - low + 1, 0), scope.meter
         meter.count_terms(terms)
         inner = Scope(dict(scope.names), meter, scope.cells)
         total, work_before, cost = empty, meter.work, operations * precision_cost()
-        for done, k in enumerate(range(int(low), int(high) + 1), start=1):
+        for done, k in enumerate(range(low, high + 1), start=1):
             inner.names[index] = Fraction(k)
             total = _counted(combine(total, term(inner)), scope)
             meter.work += cost
@@ -129,6 +128,37 @@ def _series(tree: Operation) -> Program:
         return total
 
     return run
+
+
+def _limits(series: str, low: Real, high: Real) -> tuple[int, int]:
+    if not all(type(limit) is Fraction and limit.denominator == 1 for limit in (low, high)):
+        raise Undefined(f"the limits of a {series} must be whole numbers")
+    return int(low), int(high)
+
+
+def term_counters(tree: Expression) -> list[TermCounter]:
+    """One for each outermost series. It works out the limits, and none of the terms."""
+    if not isinstance(tree, Operation):
+        return []
+    if tree.name not in SERIES:
+        return [counter for operand in tree.operands for counter in term_counters(operand)]
+    first, last = (compile_tree(limit) for limit in tree.operands[2:])
+    index, operations = str(tree.operands[1]), operations_in(tree.operands[0]) + 1
+    nested = term_counters(tree.operands[0])
+
+    def count(scope: Scope, forecast: Forecast) -> None:
+        try:
+            low, high = _limits(tree.name, first(scope), last(scope))
+        except (Uncomputable, InputError, arithmetic.Imprecise, arithmetic.TooLarge):
+            return  # the audit itself will say why, or has yet to fit a parameter
+        forecast.add(max(high - low + 1, 0), operations)
+        inner = Scope(dict(scope.names), scope.meter, scope.cells)
+        for k in range(low, high + 1) if nested else ():
+            inner.names[index] = Fraction(k)
+            for counter in nested:
+                counter(inner, forecast)
+
+    return [count]
 
 
 def _lookup(function: str, operands: list[Program]) -> Program:

@@ -15,14 +15,15 @@ from bassette.audit.formulas.arithmetic import Real
 from bassette.audit.formulas.formula import FURTHER_LABELS, Formula
 from bassette.audit.formulas.formula_set import OTHER_COLUMNS, FormulaSet
 from bassette.audit.formulas.model import Model, Uncomputable, Undefined, Value
-from bassette.audit.formulas.program import Reference, Scope
-from bassette.audit.formulas.work import Budget, Meter
+from bassette.audit.formulas.program import Reference, Scope, parts_of, term_counters
+from bassette.audit.formulas.work import Budget, Forecast, Meter
 from bassette.audit.notation.headings import column_headed, columns_headed
 from bassette.audit.notation.labels import numbers_in
 from bassette.audit.notation.misread_headings import HeadingsAsRead
 from bassette.audit.notation.numbers import is_blank
 from bassette.audit.reading.transcription import Transcription
 from bassette.errors import InputError, quoted
+from bassette.support.expressions import Operation
 
 NO_FORMULA = "there is no formula"
 _TOTAL_LABEL = re.compile(r"\b(totals?|sum|summa|somme)\b", re.IGNORECASE)
@@ -133,6 +134,30 @@ class Sheet:
     def model_of(self, cell: Cell) -> Model | None:
         return self.by_row.get(cell.row_index, self.by_column[cell.column_index])
 
+    def refuse_too_many_terms(self) -> None:
+        """Before any is computed, which could take minutes."""
+        models = (*self.by_column, *self.by_row.values())
+        formulas = {id(model): model for model in models if isinstance(model, Formula)}
+        counters = {key: term_counters(formula.tree) for key, formula in formulas.items()}
+        totals = {key: _totals_in(formula) for key, formula in formulas.items()}
+        if not any(counters.values()) and not any(totals.values()):
+            return
+        forecast = Forecast()
+        for cell in self._cells.values():
+            if (key := id(self.model_of(cell))) not in formulas:
+                continue
+            forecast.terms_in_cell = 0
+            forecast.add(totals[key] * cell.row_index, 1)
+            formula = self.with_further_labels(formulas[key], cell.row_index)
+            try:
+                names = formula.names_at(cell.row_argument, cell.column_argument)
+            except Uncomputable:
+                continue
+            for counter in counters[key]:
+                counter(
+                    Scope(names, Meter(None), _AsPrinted(_View(_Place(self, cell), 1))), forecast
+                )
+
     def column_models(self) -> list[Model]:
         """A model that needs only a cell's two arguments is given as it is."""
         return [
@@ -204,6 +229,14 @@ class Sheet:
             ):
                 formula = formula.with_parameter(name, max(numbers))
         return formula
+
+
+def _totals_in(formula: Formula) -> int:
+    """How often it adds up the rows above a cell, in the cell's own table."""
+    return sum(
+        isinstance(part, Operation) and part.name == "total" and len(part.operands) <= 1
+        for part in parts_of(formula.tree)
+    )
 
 
 def _needs_its_place(model: Model) -> bool:
@@ -286,6 +319,7 @@ class _View:
     def _total(self, sheet: Sheet, j: int, scope: Scope) -> Fraction:
         stop = self.own.cell.row_index if sheet is self.own.sheet else len(sheet.table.rows)
         scope.meter.count_terms(stop)
+        scope.meter.work += stop
         cells = (sheet._cells.get((i, j)) for i in sheet.rows_to_add(stop))
         entries = (cell for cell in cells if cell and not is_blank(cell.printed))
         return sum((self._printed(_Place(sheet, cell)) for cell in entries), Fraction(0))
@@ -354,6 +388,18 @@ class _View:
             return type(obstacle)(str(obstacle))
         finally:
             meter.close()
+
+
+@dataclass(frozen=True)
+class _AsPrinted:
+    """A view of printed numbers alone, for which nothing has to be computed."""
+
+    view: _View
+
+    def look_up(self, reference: Reference, scope: Scope) -> Real:
+        if reference.function != "printed":
+            raise Uncomputable("it is not computed yet")
+        return self.view.look_up(reference, scope)
 
 
 def _cycle(waiting: list[_Place], start: _Place) -> InputError:

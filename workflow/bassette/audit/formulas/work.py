@@ -3,6 +3,7 @@
 The unit is one operation on short numbers, about a microsecond or two.
 """
 
+import sys
 from dataclasses import dataclass
 
 from bassette.errors import InputError
@@ -15,14 +16,45 @@ MAX_WORK_IN_TABLE = 300_000_000
 _WORK_TO_LEARN_THE_PACE = MAX_WORK_IN_CELL // 100
 # A fraction costs one more unit for each so many bits.
 _BITS_IN_A_UNIT = 200
+_TOO_MANY_TERMS_IN_CELL = f"The formula is over the limit of {MAX_TERMS_IN_CELL:,} terms in a cell."
+_TOO_MUCH_WORK = (
+    f"The formula is over the limit of {MAX_WORK_IN_TABLE:,} operations for one table: "
+    "audit it in parts."
+)
 
 
 @dataclass
 class Budget:
-    """What is left for one audit."""
+    """What is left for one audit, which computes a cell again for each reading that it tries.
 
-    terms: int = MAX_TERMS_IN_TABLE
+    So a table's terms are counted beforehand, by a Forecast. A search may limit its own.
+    """
+
+    terms: int = sys.maxsize
     work: float = MAX_WORK_IN_TABLE
+
+
+@dataclass
+class Forecast:
+    """The least that it will take to compute each of a table's cells once."""
+
+    terms: int = 0
+    terms_in_cell: int = 0
+    work: int = 0
+
+    def add(self, terms: int, operations_in_each: int) -> None:
+        self.terms += terms
+        self.terms_in_cell += terms
+        self.work += terms * operations_in_each
+        if self.terms_in_cell > MAX_TERMS_IN_CELL:
+            raise InputError(_TOO_MANY_TERMS_IN_CELL)
+        if self.terms > MAX_TERMS_IN_TABLE:
+            raise InputError(
+                f"The formula is over the limit of {MAX_TERMS_IN_TABLE:,} terms in a table: "
+                "audit it in parts."
+            )
+        if self.work > MAX_WORK_IN_TABLE:
+            raise InputError(_TOO_MUCH_WORK)
 
 
 class Meter:
@@ -40,11 +72,10 @@ class Meter:
         self.terms += terms
         if self.budget:
             self.budget.terms -= terms
-        if self.terms > MAX_TERMS_IN_CELL or (self.budget and self.budget.terms < 0):
-            raise InputError(
-                f"The formula is over the limit of {MAX_TERMS_IN_CELL:,} terms in a cell "
-                f"or {MAX_TERMS_IN_TABLE:,} in a table."
-            )
+            if self.budget.terms < 0:
+                raise InputError("The search is over its limit of terms.")
+        if self.terms > MAX_TERMS_IN_CELL:
+            raise InputError(_TOO_MANY_TERMS_IN_CELL)
 
     def check_pace(self, work_before: float, terms_done: int, terms: int) -> None:
         """Terms differ a millionfold in cost, so the first ones foretell the rest of a series."""
@@ -59,7 +90,4 @@ class Meter:
         if self.budget:
             self.budget.work -= self.work
             if self.budget.work < 0:
-                raise InputError(
-                    f"The formula is over the limit of {MAX_WORK_IN_TABLE:,} operations for one "
-                    "table: audit it in parts."
-                )
+                raise InputError(_TOO_MUCH_WORK)
