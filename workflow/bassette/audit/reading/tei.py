@@ -7,18 +7,17 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from bassette.audit.reading.cell_text import Run, Style, plain_text_of
+from bassette.audit.reading.cell_text import some_of
 from bassette.audit.reading.lines import Block, as_title, check_cell_count
 from bassette.audit.reading.spans import Grids, MarkedCell, MarkedRow, span_of
+from bassette.audit.reading.tei_text import GAP, Document, PageText
 from bassette.errors import InputError, quoted
 
-GAP = "[?]"  # which no notation reads, so that the cell is illegible rather than short of a digit
 _LINE = " line"  # no attribute of the document can have this name
 _LONGEST_ENTITY = 200
-_UNSHOWN = {"fw", "figDesc", "desc", "certainty", "index", "rdg"}
-_BREAKS = {"lb", "p", "l", "item", "space", "cell", "cb", "pb"}
-# An audit is of what the page has, so the editor's alternatives give way.
-_EDITORIAL = {"corr", "reg", "expan"}
+_ROLES_OF_A_HEADING = {"label", "header", "head"}
+
+Remarks = dict[str, list[str]]  # each with the texts and places that it is made of
 
 
 def _parse(path: Path, source: str | bytes) -> Element:
@@ -63,60 +62,37 @@ def _parse(path: Path, source: str | bytes) -> Element:
     return builder.close()
 
 
-def _style_of(element: Element, outer: Style) -> Style:
-    look = " ".join(element.get(name, "") for name in ("rend", "rendition", "style")).lower()
-    if outer is Style.NOTE or element.tag in ("note", "metamark"):
-        return Style.NOTE
-    if element.tag == "ref" and (
-        outer is Style.RAISED or "note" in element.get("type", "").lower()
-    ):
-        return Style.NOTE
-    if element.tag == "del":
-        return Style.STRUCK
-    if re.search(r"\bsup", look):
-        return Style.NOTE if element.tag == "ref" else Style.RAISED
-    return Style.LOWERED if re.search(r"\bsub", look) else outer
+def _within(parent: Element, tag: str) -> Iterator[Element]:
+    """A table's rows or a row's cells, even where an editor's element is wrapped around them."""
+    for child in parent:
+        if child.tag == tag:
+            yield child
+        elif child.tag not in ("table", "note"):
+            yield from _within(child, tag)
 
 
-def _runs(parent: Element, style: Style) -> Iterator[Run]:
-    children = list(parent)
-    if parent.tag == "choice":
-        original = [child for child in children if child.tag not in _EDITORIAL]
-        children = (original or children)[:1]
-    elif parent.tag == "app":
-        readings = parent.findall("lem") or parent.findall("rdg")
-        if readings:
-            yield from _runs(readings[0], style)
-        return
-    has_text = parent.tag not in ("choice", "subst")
-    if has_text:
-        yield (parent.text or "").replace("\n", " "), style
-    for child in children:
-        if child.tag == "gap":
-            yield GAP, style
-        elif child.tag not in _UNSHOWN and child.tag != "table":
-            if child.tag in _BREAKS and child.get("break") != "no":
-                yield "\n", style
-            inner = _style_of(child, style)
-            if child.tag == "ref" and child.get("target") and (parent.text or "").strip():
-                inner = Style.NOTE
-            yield from _runs(child, inner)
-        if has_text:
-            yield (child.tail or "").replace("\n", " "), style
+def _is_heading(element: Element) -> bool:
+    return not _ROLES_OF_A_HEADING.isdisjoint(element.get("role", "").split())
 
 
-def _row(row: Element) -> MarkedRow:
+def _row(row: Element, document: Document, remarks: Remarks) -> MarkedRow:
     cells = []
-    for cell in row.findall("cell"):
-        text, left_out = plain_text_of(_runs(cell, Style.PLAIN))
-        columns, rows = span_of(cell.get("cols")), span_of(cell.get("rows")) or 1
-        is_heading = cell.get("role") in ("label", "header", "head")
-        cells.append(MarkedCell(text, int(cell.attrib[_LINE]), columns, rows, is_heading, left_out))
-    return MarkedRow(int(row.attrib[_LINE]), cells, row.get("role") in ("label", "header", "head"))
+    for cell in _within(row, "cell"):
+        page = PageText(document, cell, is_heading=_is_heading(row))
+        line, rows = int(cell.attrib[_LINE]), span_of(cell.get("rows")) or 1
+        columns = span_of(cell.get("cols"))
+        cells.append(
+            MarkedCell(
+                page.text, line, columns, rows, _is_heading(cell), page.left_out, page.unsure
+            )
+        )
+        for remark, text in page.remarks:
+            remarks.setdefault(remark, []).append(f"{quoted(text)} at line {line}")
+    return MarkedRow(int(row.attrib[_LINE]), cells, _is_heading(row))
 
 
-def _head_of(element: Element) -> str:
-    heads = (plain_text_of(_runs(head, Style.PLAIN))[0] for head in element.findall("head"))
+def _head_of(element: Element, document: Document) -> str:
+    heads = (PageText(document, head, is_heading=True).text for head in element.findall("head"))
     return " ".join(" ".join(heads).split())
 
 
@@ -130,14 +106,20 @@ def tei_blocks(
     check_cell_count(path, text.count("<cell"), text.count("<row"), may_be_list)
     root, grids, blocks = _parse(path, content or text), Grids(path), []
     try:
+        document = Document(root)
         titles = {
-            table: as_title(_head_of(parent))
+            table: as_title(_head_of(parent, document))
             for parent in root.iter()
             if (table := parent.find("table")) is not None
         }
         for table in root.iter("table"):
-            if rows := [_row(row) for row in table.findall("row")]:
-                blocks.append(grids.block([rows], "tei", _head_of(table) or titles.get(table, "")))
+            remarks: Remarks = {}
+            if rows := [_row(row, document, remarks) for row in _within(table, "row")]:
+                block = grids.block(
+                    [rows], "tei", _head_of(table, document) or titles.get(table, "")
+                )
+                block.notes += [f"{remark}: {some_of(texts)}." for remark, texts in remarks.items()]
+                blocks.append(block)
     except RecursionError:
         raise InputError(f"{path}: its XML elements are nested too deeply to be read.") from None
     if not blocks:
