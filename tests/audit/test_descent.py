@@ -192,8 +192,8 @@ def test_names_are_quoted_as_newick_requires():
 @pytest.mark.parametrize("name", ["author", "Author"])
 def test_a_witness_called_author_is_not_the_root(name):
     descent = edition(**{name: TRUE, "b": TRUE, "c": TRUE}).descent
-    assert descent.stemma == f"({name},b,c)'author (root)';"
-    assert descent.tree["name"] == "author (root)"
+    assert descent.stemma == f"({name},b,c)'the author';"
+    assert descent.tree["name"] == "the author"
     assert [child["name"] for child in descent.tree["children"]] == [name, "b", "c"]
 
 

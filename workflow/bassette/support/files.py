@@ -67,7 +67,7 @@ def with_newlines(text: str) -> str:
 
 def decode(content: bytes, path: Path, encoding: str | None = None) -> Decoded:
     """A code page in `encoding` doesn't hold for Unicode: a file may have been saved again."""
-    name = json.detect_encoding(content)  # tells only the forms of Unicode apart
+    name: str = json.detect_encoding(content)  # tells only the forms of Unicode apart
     if name == "utf-8":
         name = chardetng_py.detect(content, allow_utf8=True, tld=_WESTERN_DOMAIN).lower()
     if encoding and (codec_named(encoding).startswith("utf") or not name.startswith("utf")):

@@ -171,7 +171,7 @@ def _name(root: Node, survey: Survey, printings: Mapping[str, Group]) -> None:
     taken = {name.casefold() for name in (*survey.names, *printings)}
     author = AUTHOR
     while author in taken:
-        author += " (root)"
+        author = f"the {author}"
     for node in root.walk():
         if node is root:
             node.name, node.kind = author, "author"
