@@ -184,14 +184,16 @@ function witnessToRetranscribe(place) {
 
 const chosenWitness = () => data.witnesses[fields.witness.selectedIndex];
 
+/** Nothing for a displaced cell, whose computed value is that of another place. */
+const emendationOffered = (place) => (entryAt(place)?.is_astray ? "" : entryAt(place)?.lemma || textAt(place));
+
 function begin(chosen) {
   if (!canDecide()) return say("No witness has this cell.", true);
   const place = view.selected;
   closeUntouchedReason();
   if (action !== chosen) {
     fields.witness.value = witnessToRetranscribe(place).name;
-    fields.read.value =
-      chosen === "emend" ? entryAt(place)?.lemma || textAt(place) : fieldOf(chosenWitness(), place, "printed");
+    fields.read.value = chosen === "emend" ? emendationOffered(place) : fieldOf(chosenWitness(), place, "printed");
   }
   openFor(chosen);
   keepDraft();
