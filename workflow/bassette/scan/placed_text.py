@@ -1,21 +1,31 @@
 """Tables in text that comes with its positions, as a PDF's does."""
 
-from collections import Counter
+import re
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 from bassette.scan.records import Box, CellReading, Opinion, ScannedCell, ScannedTable
+
+UNKNOWN = "\ufffd"  # stands for a glyph that is there and can't be read
 
 # Distances are in heights of a line.
 _WORD_GAP = 0.15
 _COLUMN_GAP = 0.4
 _TYPED_SPACE = 0.65
 _SAME_LINE = 0.45
+_RAISED = 0.1
 _HEADING_GAP = 2.5
 _TABLE_GAP = 4
 _FEWEST_ROWS = 3
 _MOST_HEADING_LINES = 4
 _LONGEST_HEADING = 50  # characters
+_SMALL_TYPE = 0.85  # of the height of the type beside it
+_SAME_PLACE = 0.4  # of a glyph's width
+_SUPERSCRIPTS = str.maketrans("0123456789-−+◦∘", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺°°")
+_FROM_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
+_NUMERATOR = re.compile("[⁰¹²³⁴-⁹]+(?=[/⁄])")
+_POWER_OF_TEN = re.compile(r"(?<=\d) ?[×x·⋅] ?10([⁻⁺]?[⁰¹²³⁴-⁹]+)")
 
 
 class Piece(NamedTuple):
@@ -24,6 +34,7 @@ class Piece(NamedTuple):
     top: float
     right: float
     bottom: float
+    direction: int = 0  # of the writing, in quarter turns clockwise from the right
 
     @property
     def height(self) -> float:
@@ -56,35 +67,71 @@ class Piece(NamedTuple):
 Line = list[Piece]
 
 
-def _quarter_turns(characters: list[Piece]) -> int:
-    """That make most of the text run from left to right."""
-    votes = Counter[int]()
-    for first, second in pairwise(characters):
-        if first.text.strip() and second.text.strip():
-            across, down = second.left - first.left, second.top - first.top
-            votes[
-                (0 if across > 0 else 2) if abs(across) >= abs(down) else 3 if down > 0 else 1
-            ] += 1
-    return max(votes, key=votes.__getitem__, default=0)
+def _is_beside(sign: Piece, last: Piece, gap: float) -> bool:
+    height = max(sign.height, last.height)
+    return (
+        sign.left <= last.right + gap * height
+        and abs(sign.middle - last.middle) <= _SAME_LINE * height
+    )
+
+
+def _chains(characters: list[Piece], gap: float) -> list[Line]:
+    """Glyphs that follow each other within `gap`, in whatever order they were drawn."""
+    chains: list[Line] = []
+    within_reach: list[Line] = []
+    for sign in sorted(characters, key=lambda sign: sign.left):
+        within_reach = [c for c in within_reach if sign.left <= c[-1].right + c[-1].height]
+        near = [chain for chain in within_reach if _is_beside(sign, chain[-1], gap)]
+        chain = min(near, key=lambda chain: abs(chain[-1].middle - sign.middle), default=None)
+        if chain is None:
+            chains.append([sign])
+            within_reach.append(chains[-1])
+        elif not _is_overprinted(sign, chain[-1]):
+            chain.append(sign)
+        elif sign.text != chain[-1].text:  # the same glyph again only makes it bold
+            chain[-1] = chain[-1]._replace(text=UNKNOWN)
+    return chains
+
+
+def _is_overprinted(sign: Piece, last: Piece) -> bool:
+    if sign.left - last.left >= _SAME_PLACE * (last.right - last.left):
+        return False
+    if sign.text == last.text:
+        return sign.text != "f" or sign.left != last.left  # a ligature's letters share one box
+    is_level = abs(sign.middle - last.middle) < _RAISED * last.height
+    return is_level and sign.text.isdecimal() and last.text.isdecimal()
+
+
+def _tracking(characters: list[Piece]) -> float:
+    """The usual gap between the glyphs of a word, which is more than none in spaced type."""
+    gaps = [
+        (sign.left - last.right) / last.height
+        for chain in _chains(characters, _COLUMN_GAP)
+        for last, sign in pairwise(chain)
+        if last.height and (last.text.isalnum() or sign.text.isalnum())
+    ]
+    return max(median(gaps), 0) if gaps else 0
+
+
+def _word(chain: Line) -> Piece:
+    """A raised figure is written as one, so that a note's mark is not taken for a last digit."""
+    word = level = chain[0]
+    for sign in chain[1:]:
+        is_small = sign.height < _SMALL_TYPE * level.height
+        if is_small and level.middle - sign.middle > _RAISED * level.height:
+            sign = sign._replace(text=sign.text.translate(_SUPERSCRIPTS))
+        elif sign.text.isalnum():
+            level = sign
+        word = word.joined(sign)
+    return word._replace(text=_NUMERATOR.sub(lambda found: f" {_lowered(found[0])}", word.text))
+
+
+def _lowered(raised: str) -> str:
+    return raised.translate(_FROM_SUPERSCRIPTS)
 
 
 def _words(characters: list[Piece]) -> list[Piece]:
-    words: list[Piece] = []
-    is_open = False
-    for sign in characters:
-        if not sign.text.strip():
-            is_open = False
-            continue
-        last = words[-1] if is_open else None
-        if (
-            last
-            and last.left <= sign.left <= last.right + _WORD_GAP * last.height
-            and abs(sign.middle - last.middle) <= _SAME_LINE * last.height
-        ):
-            words[-1] = last.joined(sign)
-        else:
-            words.append(sign)
-        is_open = True
+    words = map(_word, _chains(characters, _tracking(characters) + _WORD_GAP))
     # Leaders and typed rules are no part of any cell. A lone dash is.
     return [word for word in words if word.text.strip("|.-_=+") or word.text in ("-", "+", "--")]
 
@@ -186,7 +233,7 @@ def _spanned(piece: Piece, line: Line, columns: list[Piece]) -> list[int]:
 
 
 def _box(piece: Piece, quarters: int) -> Box:
-    _, left, top, right, bottom = piece.turned(-quarters)
+    _, left, top, right, bottom, _ = piece.turned(-quarters)
     return round(left), round(top), round(right), round(bottom)
 
 
@@ -219,9 +266,10 @@ def _table(lines: list[Line], body: range, free_from: int, quarters: int) -> Sca
             placed[over[0]] = piece, len(over) if is_upper else 1
             whole = whole.joined(piece)._replace(text="")
         for j, (piece, span) in placed.items():
-            is_known = "\ufffd" not in piece.text
+            is_known = UNKNOWN not in piece.text
             opinion = Opinion.PRINTED if is_known else Opinion.MISREAD
-            reading = CellReading(piece.text, float(is_known), opinion)
+            text = _POWER_OF_TEN.sub(lambda found: f"e{_lowered(found[1])}", piece.text)
+            reading = CellReading(text, float(is_known), opinion)
             cells.append(ScannedCell(i - top, j, _box(piece, quarters), reading, span))
     return ScannedTable(cells, body.start - top, _box(whole, quarters), 90.0 * quarters, title)
 
@@ -229,20 +277,22 @@ def _table(lines: list[Line], body: range, free_from: int, quarters: int) -> Sca
 def tables_of(
     characters: list[Piece], region: Box | None = None, rotation: float | None = None
 ) -> list[ScannedTable]:
-    """`characters` are in the order of writing. The rest is as for `read_page`."""
+    """`characters` may come in any order. The rest is as for `read_page`."""
+    characters = [sign for sign in characters if sign.text.strip()]
     if region:
         left, top, right, bottom = region
         characters = [
             sign
             for sign in characters
-            if not sign.text.strip()
-            or (left <= (sign.left + sign.right) / 2 <= right and top <= sign.middle <= bottom)
+            if left <= (sign.left + sign.right) / 2 <= right and top <= sign.middle <= bottom
         ]
-    quarters = _quarter_turns(characters) if rotation is None else round(rotation / 90) % 4
-    lines = _lines(_words([sign.turned(quarters) for sign in characters]))
-    tables, free_from = [], 0
-    for body in _bodies(lines):
-        if table := _table(lines, body, free_from, quarters):
-            tables.append(table)
-        free_from = body.stop
+    tables = []
+    # Each direction is read by itself: a table may lie sideways under an upright running head.
+    for quarters in range(4) if rotation is None else [round(rotation / 90) % 4]:
+        own = [sign.turned(quarters) for sign in characters if sign.direction == -quarters % 4]
+        lines, free_from = _lines(_words(own)), 0
+        for body in _bodies(lines):
+            if table := _table(lines, body, free_from, quarters):
+                tables.append(table)
+            free_from = body.stop
     return tables

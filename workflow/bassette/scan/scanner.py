@@ -60,18 +60,24 @@ def _read(
     if hasattr(file, "characters") and options.pdf_text != "ignore":
         from bassette.scan.placed_text import tables_of
 
-        characters = file.characters(number, width, height)
-        is_hidden = bool(characters) and file.has_hidden_text(number)
+        is_hidden = file.has_hidden_text(number)
         if is_hidden and options.pdf_text == "auto":
             note = _LAYER_PASSED_OVER
-        elif tables := tables_of(characters, region, options.rotate):
+        elif tables := tables_of(
+            file.characters(number, width, height, only_visible=not is_hidden),
+            region,
+            options.rotate,
+        ):
             return tables, _LAYER_USED if is_hidden else _OWN_TEXT
         elif options.pdf_text == "use":
             return [], ""
     if pixels.min() == pixels.max():
         return [], ""
+    from bassette.scan.image_files import is_negative
     from bassette.scan.page import read_page
 
+    if is_negative(pixels, region):
+        pixels = 255 - pixels
     return [table for table in read_page(pixels, region, options.rotate) if table.cells], note
 
 
