@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bassette.audit.cells import Audit, Choice, Finding
 from bassette.audit.findings.choices import audit_choices
+from bassette.audit.reading.formats import check_for_sheets
 from bassette.blackjack.chart_files import PrintedChart, joined, read_chart
 from bassette.blackjack.chart_marks import SURRENDERS
 from bassette.blackjack.chart_prices import PricedChart
@@ -130,6 +131,7 @@ def chart_to_play(
 
     The other options are as for `read_chart`. A chart that would get no price is refused.
     """
+    check_for_sheets([Path(file) for file in files], sheet)
     named = ", ".join(map(str, files))
     printed, *others = joined(
         [read_chart(Path(file), sheet=sheet, legend=legend, encoding=encoding) for file in files]

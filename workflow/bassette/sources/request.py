@@ -7,6 +7,7 @@ from numbers import Number
 from pathlib import Path
 from typing import Any
 
+from bassette.audit.reading.formats import check_for_sheets
 from bassette.errors import InputError
 from bassette.scan.storage import READING, is_stored_reading
 from bassette.sources.folder import TableFolder, open_folder, table_descriptions
@@ -70,4 +71,6 @@ def requested_table(paths: Sequence[Path], keys: Mapping[str, Any], origin: str)
         files = [path / READING if _is_folder_of_a_scan(path) else path for path in paths]
         witnesses = witness_entries(files, tables, origin)
         settings = {"format_version": _FORMAT_VERSION, "witnesses": witnesses}
-    return replace(folder, settings=validated(settings | given, "table", origin))
+    folder = replace(folder, settings=validated(settings | given, "table", origin))
+    check_for_sheets(folder.files, given.get("sheet"))
+    return folder

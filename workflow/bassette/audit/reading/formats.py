@@ -5,6 +5,7 @@ Each format's module is imported when a file needs it, so that plain text pays f
 
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from bassette.audit.reading.lines import MAX_FILE_BYTES, Block, check_cell_count, check_size
@@ -42,6 +43,25 @@ _RULED_LINE = re.compile(r"^(?=[^\n]*\|)(?=[^\n]*-)[>|: \t-]+$", re.M)
 _FENCE = re.compile(r"^[> ]*(?:```+|~~~~?) ?[\w-]* *$", re.M)
 _MARKDOWN_HEADING = re.compile(r"^#{1,6} ", re.M)
 _BOX_CORNER = re.compile(r"^ *\+[-=]+\+", re.M)
+
+
+def check_for_sheets(paths: Sequence[Path], sheet: str | None) -> None:
+    """Refuse a `sheet` if none of these files is a workbook."""
+    if sheet is None or not paths or any(map(_may_be_workbook, paths)):
+        return
+    named = f"{paths[0]} is no workbook" if len(paths) == 1 else "None of the files is a workbook"
+    raise InputError(f"{named}, so there is no sheet {quoted(sheet)}: leave out --sheet.")
+
+
+def _may_be_workbook(path: Path) -> bool:
+    """A stream is not looked at, since that would use up its beginning."""
+    try:
+        if not path.is_file():
+            return True
+        with path.open("rb") as stream:
+            return stream.read(max(map(len, _WORKBOOKS))).startswith(_WORKBOOKS)
+    except OSError:
+        return True  # its reader will say what is wrong
 
 
 def read_blocks(

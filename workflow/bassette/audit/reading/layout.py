@@ -45,6 +45,12 @@ def tables_in(path: Path, blocks: list[Block], is_list: bool = False) -> list[Fo
     parts = [part for block in blocks for part in split_parts(block)]
     tables = [table for table in group_parts(parts, is_list) if _has_entries(table)]
     if not tables:
+        if doubtful := next((block for block in blocks if block.unsure), None):
+            cell, reason = min(doubtful.unsure.items())
+            raise InputError(
+                f"{path}: no table of numbers was found. "
+                f"No number can be read at {doubtful.place(*cell)}, since {reason}."
+            )
         raise InputError(
             f"{path}: no table was found, which needs a label and a number on each row "
             "(if the fields were split wrongly, give --delimiter)."

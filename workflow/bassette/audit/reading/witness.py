@@ -8,7 +8,7 @@ from bassette.audit.notation.columns import settle_notations
 from bassette.audit.reading.assembly import assemble, tell_columns_apart
 from bassette.audit.reading.cell_lists import from_list
 from bassette.audit.reading.decimal_mark import decimal_mark
-from bassette.audit.reading.formats import read_blocks
+from bassette.audit.reading.formats import check_for_sheets, read_blocks
 from bassette.audit.reading.layout import TableSummary, choose_table, summarise, tables_in
 from bassette.audit.reading.lines import Block, Line
 from bassette.audit.reading.plain_text import DELIMITERS
@@ -46,6 +46,7 @@ def list_tables(
     """The tables in a file, numbered as `read_table` counts them under the same options."""
     path = Path(path)
     _check_layout(layout)
+    check_for_sheets([path], sheet)
     is_list = layout == "list"
     if strange := sorted(scan_keys.keys() - set(SCAN_KEYS)):
         raise TypeError(f"list_tables() got an unexpected keyword argument {strange[0]!r}")

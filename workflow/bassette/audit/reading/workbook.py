@@ -66,7 +66,7 @@ def _archive_sheets(
         if part in names:
             raise InputError(f"{path} is {kind}: save its table as xlsx, HTML or CSV.")
     if "content.xml" in names:
-        return ods_sheets(path, archive.read("content.xml"), sheet, may_be_list)
+        return ods_sheets(path, archive, sheet, may_be_list)
     return xlsx_sheets(path, archive, sheet, may_be_list)
 
 

@@ -8,9 +8,11 @@ import xlrd
 
 from bassette.audit.reading.cell_text import Run, Style
 from bassette.audit.reading.lines import check_cell_count
-from bassette.audit.reading.sheets import Sheet, number_text
+from bassette.audit.reading.number_formats import BUILT_IN, Shown, number_text
+from bassette.audit.reading.sheets import UNCOMPUTED, Sheet
 
 _ESCAPEMENTS = {1: Style.RAISED, 2: Style.LOWERED}
+_LOCAL_DATES = (14, 22)  # for which xlrd gives the American form
 
 
 def xls_sheets(
@@ -37,16 +39,27 @@ def _fill(
         path, sum(len(row) - row.count("") for row in values), len(values), may_be_list
     )
     codes = {key: entry.format_str or "" for key, entry in book.format_map.items()}
+    codes |= {
+        key: code for key, code in BUILT_IN.items() if key in _LOCAL_DATES or not codes.get(key)
+    }
+    fonts = [_style(style.font_index, book) for style in book.xf_list]
     formats = [codes.get(style.format_key, "") for style in book.xf_list]
+    # A script stores an empty text as each formula's result. Only a spreadsheet's signature on the
+    # file tells that such a result is truly empty.
+    awaits_computing = not book.user_name.strip()
     for row, row_values in enumerate(values):
         for column, value in enumerate(row_values):
             kind = source.cell_type(row, column)
             if kind in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
-                text = number_text(value, formats[source.cell_xf_index(row, column)])
-                sheet.put(row + 1, column, text)
+                style = source.cell_xf_index(row, column)
+                shown = number_text(value, formats[style], bool(book.datemode))
+                sheet.put_shown(row + 1, column, shown, fonts[style])
+            elif kind == xlrd.XL_CELL_TEXT and not value and awaits_computing:
+                sheet.put_shown(row + 1, column, Shown("=?", UNCOMPUTED))
             elif kind == xlrd.XL_CELL_TEXT:
                 changes = source.rich_text_runlist_map.get((row, column), [])
-                sheet.put_runs(row + 1, column, _runs(value, changes, book))
+                font = fonts[source.cell_xf_index(row, column)]
+                sheet.put_runs(row + 1, column, _runs(value, font, changes, book))
             elif kind == xlrd.XL_CELL_BOOLEAN:
                 sheet.put(row + 1, column, str(bool(value)))
             elif kind == xlrd.XL_CELL_ERROR:
@@ -57,11 +70,15 @@ def _fill(
     sheet.hidden_columns = [range(j, j + 1) for j, col in source.colinfo_map.items() if col.hidden]
 
 
-def _runs(text: str, changes: list[tuple[int, int]], book: xlrd.Book) -> list[Run]:
+def _style(font_index: int, book: xlrd.Book) -> Style:
+    if font_index >= len(book.font_list):
+        return Style.PLAIN
+    font = book.font_list[font_index]
+    return Style.STRUCK if font.struck_out else _ESCAPEMENTS.get(font.escapement, Style.PLAIN)
+
+
+def _runs(text: str, first: Style, changes: list[tuple[int, int]], book: xlrd.Book) -> list[Run]:
     """`changes` holds each offset at which another font begins, and that font's index."""
-    starts = [(0, Style.PLAIN)]
-    for offset, index in changes:
-        escapement = book.font_list[index].escapement if index < len(book.font_list) else 0
-        starts.append((offset, _ESCAPEMENTS.get(escapement, Style.PLAIN)))
+    starts = [(0, first), *((offset, _style(index, book)) for offset, index in changes)]
     starts.append((len(text), Style.PLAIN))
     return [(text[start:stop], style) for (start, style), (stop, _) in pairwise(starts)]

@@ -6,18 +6,37 @@ know, and in its fast mode gives neither merged cells, hidden rows nor superscri
 
 import posixpath
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, fromstring
 from zipfile import ZipFile
 
 from bassette.audit.reading.cell_text import Run, Style
 from bassette.audit.reading.lines import check_cell_count
-from bassette.audit.reading.sheets import Sheet, number_text
+from bassette.audit.reading.number_formats import BUILT_IN, Shown, number_text
+from bassette.audit.reading.sheets import UNCOMPUTED, Sheet
 
 _TRUE = ("1", "true")
 _ALIGNMENTS = {"superscript": Style.RAISED, "subscript": Style.LOWERED}
-_ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
+_ESCAPE = re.compile(r"_x((?![Dd][89A-Fa-f])[0-9A-Fa-f]{4})_")  # but for halves of a character
+
+
+class _Look(NamedTuple):
+    number_format: str = ""
+    font: Style = Style.PLAIN
+
+
+_Text = list[tuple[str, Style | None]]  # a run with no style of its own has the cell's
+
+
+@dataclass(frozen=True)
+class _Book:
+    strings: list[_Text]
+    looks: dict[str, _Look]  # by the style's index
+    from_1904: bool
+    awaits_computing: bool  # a program that can't compute says so, and stores 0 for each result
 
 
 def _relations(archive: ZipFile, part: str) -> dict[str, tuple[str, str]]:
@@ -41,7 +60,8 @@ def xlsx_sheets(
     parts = {kind: part for kind, part in relations.values() if part in archive.NameToInfo}
     sheets, contents = [], []
     cells = rows = 0
-    for entry in fromstring(archive.read(book_part)).iterfind("{*}sheets/{*}sheet"):
+    root = fromstring(archive.read(book_part))
+    for entry in root.iterfind("{*}sheets/{*}sheet"):
         kind, part = relations[next(v for key, v in entry.items() if key.endswith("}id"))]
         if kind != "worksheet":
             continue
@@ -56,46 +76,72 @@ def xlsx_sheets(
     strings = []
     if "sharedStrings" in parts:
         strings = [_runs(item) for item in fromstring(archive.read(parts["sharedStrings"]))]
-    formats = _formats(archive.read(parts["styles"])) if "styles" in parts else {}
+    looks = _looks(archive.read(parts["styles"])) if "styles" in parts else {}
+    book = _Book(
+        strings,
+        looks or {},
+        from_1904=_is_set(root.find("{*}workbookPr"), "date1904"),
+        awaits_computing=_is_set(root.find("{*}calcPr"), "fullCalcOnLoad"),
+    )
     for sheet, content in contents:
-        if formats is None:
+        if looks is None:
             sheet.notes.append("The workbook's styles are damaged, so trailing zeros may be lost.")
-        _fill(sheet, fromstring(content), strings, formats or {})
+        _fill(sheet, fromstring(content), book)
     return sheets
 
 
-def _formats(content: bytes) -> dict[str, str] | None:
-    """The number format of each style, or None if the styles can't be read."""
-    from openpyxl.styles.numbers import BUILTIN_FORMATS
+def _is_set(element: Element | None, attribute: str) -> bool:
+    return element is not None and element.get(attribute) in _TRUE
 
+
+def _looks(content: bytes) -> dict[str, _Look] | None:
+    """None if the styles can't be read."""
     try:
         styles = fromstring(content)
     except ParseError:
         return None
-    codes = {str(number): code for number, code in BUILTIN_FORMATS.items()}
+    codes = {str(number): code for number, code in BUILT_IN.items()}
     for entry in styles.iterfind("{*}numFmts/{*}numFmt"):
         codes[entry.get("numFmtId", "")] = entry.get("formatCode", "")
+    fonts = {str(i): _style(font) for i, font in enumerate(styles.iterfind("{*}fonts/{*}font"))}
     return {
-        str(index): codes.get(style.get("numFmtId", ""), "")
+        str(index): _Look(
+            codes.get(style.get("numFmtId", ""), ""),
+            fonts.get(style.get("fontId", ""), Style.PLAIN),
+        )
         for index, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
     }
 
 
-def _runs(string: Element) -> list[Run]:
-    runs = []
+def _style(font: Element) -> Style:
+    alignment, strike = font.find("{*}vertAlign"), font.find("{*}strike")
+    if strike is not None and strike.get("val", "1") in _TRUE:
+        return Style.STRUCK
+    if alignment is None:
+        return Style.PLAIN
+    return _ALIGNMENTS.get(alignment.get("val", ""), Style.PLAIN)
+
+
+def _runs(string: Element) -> _Text:
+    runs: _Text = []
     for part in string:
         if part.tag.endswith("}t"):
-            runs.append((part.text or "", Style.PLAIN))
+            runs.append((part.text or "", None))
         elif part.tag.endswith("}r"):
-            alignment = part.find("{*}rPr/{*}vertAlign")
-            strike = part.find("{*}rPr/{*}strike")
-            style = Style.PLAIN
-            if strike is not None and strike.get("val", "1") in _TRUE:
-                style = Style.STRUCK
-            elif alignment is not None:
-                style = _ALIGNMENTS.get(alignment.get("val", ""), Style.PLAIN)
-            runs.append((part.findtext("{*}t") or "", style))
+            font = part.find("{*}rPr")
+            runs.append((part.findtext("{*}t") or "", None if font is None else _style(font)))
     return [(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), text), style) for text, style in runs]
+
+
+def _in_font(text: _Text, font: Style) -> list[Run]:
+    return [(part, style or font) for part, style in text]
+
+
+def _iso_date(text: str, look: _Look) -> Shown:
+    """Strict workbooks store dates and times so, rather than as counts of days."""
+    from openpyxl.utils.datetime import from_ISO8601, to_excel
+
+    return number_text(to_excel(from_ISO8601(text)), look.number_format or BUILT_IN[14])
 
 
 @lru_cache(maxsize=1024)
@@ -113,38 +159,60 @@ def _position(reference: str) -> tuple[int, int]:
     return int(reference[len(letters) :]), _column_index(letters)
 
 
-def _fill(sheet: Sheet, root: Element, strings: list[list[Run]], formats: dict[str, str]) -> None:
+def _area(reference: str) -> tuple[range, range]:
+    """Its rows and its columns."""
+    first, _, last = reference.partition(":")
+    (top, left), (bottom, right) = _position(first), _position(last or first)
+    return range(top, bottom + 1), range(left, right + 1)
+
+
+def _lacks_a_result(kind: str, value: str | None, book: _Book) -> bool:
+    if kind == "str":
+        return value is None  # a stored text may be empty
+    return not value or (book.awaits_computing and kind == "n" and value == "0")
+
+
+def _fill(sheet: Sheet, root: Element, book: _Book) -> None:
     space = root.tag.removesuffix("worksheet")
-    cell_tag, value_tag = f"{space}c", f"{space}v"
-    number = 0
+    cell_tag, value_tag, formula_tag = f"{space}c", f"{space}v", f"{space}f"
+    arrays: list[tuple[range, range]] = []  # only the first cell of each holds its formula
+    number, plain = 0, _Look()
     for row in root.iterfind(f"{space}sheetData/{space}row"):
         number = int(row.get("r", number + 1))
         if row.get("hidden") in _TRUE:
             sheet.hidden_rows.append(range(number, number + 1))
+        arrays = [area for area in arrays if number in area[0]]
         column = -1
         for cell in row.findall(cell_tag):
             reference = cell.get("r")
             column = _column_index(reference.rstrip("0123456789")) if reference else column + 1
             kind, value = cell.get("t", "n"), cell.findtext(value_tag)
-            if kind == "n" and value:
-                code = formats.get(cell.get("s", "0"), "")
-                sheet.put(number, column, number_text(float(value), code))
-            elif kind == "s" and value:
-                sheet.put_runs(number, column, strings[int(value)])
-            elif (inline := cell.find(f"{space}is")) is not None:
-                sheet.put_runs(number, column, _runs(inline))
-            elif kind == "b" and value:
+            look, formula = book.looks.get(cell.get("s", "0"), plain), cell.find(formula_tag)
+            if formula is not None and formula.get("t") == "array" and formula.get("ref"):
+                arrays.append(_area(formula.attrib["ref"]))
+            is_formula = formula is not None or bool(
+                arrays and any(column in area[1] for area in arrays)
+            )
+            if (inline := cell.find(f"{space}is")) is not None:
+                sheet.put_runs(number, column, _in_font(_runs(inline), look.font))
+            elif is_formula and _lacks_a_result(kind, value, book):
+                text = f"={cell.findtext(formula_tag) or '?'}"
+                sheet.put_shown(number, column, Shown(text, UNCOMPUTED))
+            elif not value:
+                continue
+            elif kind == "n":
+                shown = number_text(float(value), look.number_format, book.from_1904)
+                sheet.put_shown(number, column, shown, look.font)
+            elif kind == "s":
+                sheet.put_runs(number, column, _in_font(book.strings[int(value)], look.font))
+            elif kind == "d":
+                sheet.put_shown(number, column, _iso_date(value, look), look.font)
+            elif kind == "b":
                 sheet.put(number, column, str(value in _TRUE))
-            elif value or (kind == "str" and value is not None):  # a stored result may be empty
-                sheet.put(number, column, value)
-            elif (formula := cell.findtext(f"{space}f")) is not None:
-                sheet.put_unsure(
-                    number, column, f"={formula or '?'}", "its formula was never computed"
-                )
+            else:
+                sheet.put_shown(number, column, Shown(value), look.font)
     for merge in root.iterfind(f"{space}mergeCells/{space}mergeCell"):
-        first, _, last = merge.attrib["ref"].partition(":")
-        (top, left), (bottom, right) = _position(first), _position(last or first)
-        sheet.merged.append((range(top, bottom + 1), range(left, right + 1)))
+        sheet.merged.append(_area(merge.attrib["ref"]))
     for columns in root.iterfind(f"{space}cols/{space}col"):
         if columns.get("hidden") in _TRUE:
             first_column, last_column = int(columns.attrib["min"]), int(columns.attrib["max"])
