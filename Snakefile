@@ -9,10 +9,11 @@ include: "workflow/rules/common.smk"
 
 
 onstart:
-    # A run for one file leaves the old report standing, and so must leave what that was made from.
-    if engine.will_run(workflow, "manifest"):
-        if gone := remove_leftovers([*rules.manifest.input.results, *rules.manifest.output]):
-            logger.warning(f"Results of sources now off or gone are removed: {len(gone)}, from {gone[0]}.")
+    GUARD.begin([*rules.manifest.input.results, *rules.manifest.output])
+
+
+onsuccess:
+    GUARD.end()
 
 
 rule all:

@@ -118,8 +118,8 @@ def test_the_britannica_alone_makes_a_report(tmp_path):
     (tmp_path / "claims").mkdir()
     statements.judge([BRITANNICA], tmp_path / "claims/old_texts.parquet")
     gain_per_cent.tabulate(tmp_path / "gain_per_cent.parquet")
-    page, choice = tmp_path / "report.html", {"sources": ["britannica_1810"], "title": ""}
-    report_page.report(tmp_path, [], [], page, tmp_path / "findings.txt", choice)
+    page = tmp_path / "report.html"
+    report_page.report(tmp_path, [], [], page, tmp_path / "findings.txt", ["britannica_1810"], "")
     html = page.read_text("utf-8")
     assert re.findall(r"✓&nbsp;(\d\.\d+)", html) == ["0.765", "0.764", "2.993"]
     findings = " ".join((tmp_path / "findings.txt").read_text("utf-8").split())

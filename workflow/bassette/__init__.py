@@ -7,7 +7,7 @@ for type checkers: imports here would make every rule of the pipeline depend on 
 from bassette.support.lazy import lazy_exports
 from bassette.support.moved import keep_old_paths
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "AuditResult": "bassette.sources.api",

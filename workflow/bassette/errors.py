@@ -1,6 +1,7 @@
 """The one exception that is the user's to mend, and how a command ends on it."""
 
 import sys
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -18,6 +19,14 @@ def quoted(text: object, limit: int = 40) -> str:
     return repr(shown if len(shown) <= limit else shown[:limit] + "…")
 
 
+def printable(text: str) -> str:
+    """A control character in a user's text must not reach the terminal as a command."""
+    return "".join(
+        c if c == "\n" or c.isprintable() or unicodedata.category(c) == "Zs" else "\ufffd"
+        for c in text
+    )
+
+
 @contextmanager
 def exit_cleanly() -> Iterator[None]:
     """Turn what isn't a bug into one line on standard error and an exit status."""
@@ -32,5 +41,5 @@ def exit_cleanly() -> Iterator[None]:
         message, status = "Interrupted.", INTERRUPTED
     else:
         return
-    print(message, file=sys.stderr)
+    print(printable(message), file=sys.stderr)
     sys.exit(status)

@@ -11,8 +11,6 @@ from bassette.audit.edition.writing.file_names import EDITION_FILES
 
 rule audit_table:
     input:
-        code=code("steps.table_audits"),
-        templates=places.templates(),
         description=lambda wildcards: PLAN.tables[wildcards.table].folder.path,
         files=lambda wildcards: PLAN.tables[wildcards.table].files[1:],
         model=lambda wildcards: outside_code(PLAN.tables[wildcards.table].folder.settings.get("model")),
@@ -20,6 +18,8 @@ rule audit_table:
         table="results/audit/{table}.parquet",
         page="results/edition/{table}/report.html",
         edition=["results/edition/{table}/" + name for name in EDITION_FILES],
+    params:
+        job=step("table_audits.audit"),
     wildcard_constraints:
         table="|".join(map(re.escape, PLAN.tables)) or "(?!)",
     priority: SHORT_JOB
@@ -30,10 +30,7 @@ rule audit_table:
     message:
         "Auditing {wildcards.table}"
     shell:
-        step(
-            "table_audits.audit --description {input.description:q} --table {output.table:q}"
-            " --page {output.page:q}"
-        )
+        RUN_STEP
 
 
 EDITIONS = [
@@ -46,17 +43,16 @@ if "bassette_table" in PLAN.studies:
 
     rule audit_sensitivity:
         input:
-            code=code("steps.table_audits"),
             description=BASSETTE_TABLE.path,
             witnesses=BASSETTE_TABLE.files,
         output:
             table="results/bassette/sensitivity.parquet",
+        params:
+            job=step("table_audits.sensitivity"),
         priority: SHORT_JOB
         log:
             "results/logs/audit_sensitivity.log",
         message:
             "Planting every slip in the Bassette table"
         shell:
-            step(
-                "table_audits.sensitivity --description {input.description:q} --table {output.table:q}"
-            )
+            RUN_STEP

@@ -10,38 +10,34 @@ if "strategy_chart" in PLAN.studies:
 
     rule blackjack_rule_search:
         input:
-            code=code("steps.rule_search"),
             description=CHART.path,
             witnesses=CHART.files,
         output:
             table="results/blackjack/rule_search.parquet",
             changes="results/blackjack/chart_changes.parquet",
         params:
-            decks=setting("blackjack", "search_decks"),
+            job=step("rule_search.search", decks=setting("blackjack.search_decks")),
         priority: 1
         log:
             "results/logs/blackjack_rule_search.log",
         message:
             "Searching for the strategy chart's rules"
         shell:
-            step(
-                "rule_search.search --description {input.description:q} --decks {params.decks:q}"
-                " --table {output.table:q} --changes {output.changes:q}"
-            )
+            RUN_STEP
 
 
 rule blackjack_edges:
-    input:
-        code=code("steps.house_edges"),
     output:
         removal="results/blackjack/removal.parquet",
         house_edge="results/house_edges.parquet",
+    params:
+        job=step("house_edges.compute"),
     log:
         "results/logs/blackjack_edges.log",
     message:
         "Computing the house edges"
     shell:
-        step("house_edges.compute --removal {output.removal:q} --house-edge {output.house_edge:q}")
+        RUN_STEP
 
 
 if "hand_calculation" in PLAN.studies:
@@ -49,19 +45,17 @@ if "hand_calculation" in PLAN.studies:
 
     rule blackjack_hand_calculation:
         input:
-            code=code("steps.hand_calculation"),
             description=HAND_CHART.path,
             witnesses=HAND_CHART.files,
         output:
             table="results/blackjack/hand_calculation.parquet",
         params:
-            figures=as_json(PLAN.source_studied("hand_calculation").values_by_upcard),
+            job=step(
+                "hand_calculation.redo", figures=PLAN.source_studied("hand_calculation").values_by_upcard
+            ),
         log:
             "results/logs/blackjack_hand_calculation.log",
         message:
             "Redoing a calculation by hand"
         shell:
-            step(
-                "hand_calculation.redo --description {input.description:q}"
-                " --figures {params.figures:q} --table {output.table:q}"
-            )
+            RUN_STEP

@@ -7,7 +7,6 @@ Outputs: results/claims/<group>.parquet, and all of them together in results/cla
 CLAIM_PARTS = [f"results/claims/{group}.parquet" for group in PLAN.groups]
 
 for (group, files), part in zip(PLAN.groups.items(), CLAIM_PARTS):
-    modules = {module for file in files for module in file.statements.modules}
     rule_search, tallies, hand_calculation = [], [], []
     if PLAN.speaks_of_its_own_table(group, "hand_calculation"):
         hand_calculation = [rules.blackjack_hand_calculation.output.table]
@@ -15,13 +14,11 @@ for (group, files), part in zip(PLAN.groups.items(), CLAIM_PARTS):
         rule_search = [rules.blackjack_rule_search.output.table]
     if "counting_runs" in PLAN.needs(group):
         tallies = COUNTING_TALLIES
-        modules.add("steps.blackjack_counting")
 
     rule:
         name:
             f"claims_{group}"
         input:
-            code=code("steps.statements", *modules),
             files=[file.statements.path for file in files],
             rule_search=rule_search,
             tallies=tallies,
@@ -29,32 +26,26 @@ for (group, files), part in zip(PLAN.groups.items(), CLAIM_PARTS):
         output:
             table=part,
         params:
-            # Snakemake sees a set of inputs, but their order is that of the verdicts.
-            order=as_json([str(file.statements.path) for file in files]),
+            job=step("statements.judge"),
         priority: SHORT_JOB
         log:
             f"results/logs/claims_{group}.log",
         message:
             f"Judging statements: {group}"
         shell:
-            step(
-                "statements.judge --files {input.files:q} --rule-search {input.rule_search:q}"
-                " --tallies {input.tallies:q} --hand-calculation {input.hand_calculation:q}"
-                " --table {output.table:q}"
-            )
+            RUN_STEP
 
 
 rule claims:
     input:
-        code=code("steps.statements"),
         parts=CLAIM_PARTS,
     output:
         table="results/claims.parquet",
     params:
-        order=as_json(CLAIM_PARTS),
+        job=step("statements.claims"),
     log:
         "results/logs/claims.log",
     message:
         "Collecting the verdicts"
     shell:
-        step("statements.claims --parts {input.parts:q} --table {output.table:q}")
+        RUN_STEP

@@ -1,18 +1,16 @@
 """Settings and helpers that every rule file uses. Bad input stops here, before any job."""
 
-import json
 from pathlib import Path
 
-from bassette.errors import exit_cleanly
+from bassette.errors import exit_cleanly, printable
 from bassette.project import engine, places
 from bassette.project.config import load_config
-from bassette.project.engine import step
-from bassette.project.leftovers import remove_leftovers
+from bassette.project.engine import RUN_STEP, step
+from bassette.project.jobs import setting_at
 from bassette.report.catalogue import FIGURES
 from bassette.sources.plan import make_plan
 from bassette.sources.registry import outside_code
 from bassette.support.files import write_text
-from bassette.support.imports import code
 
 with exit_cleanly():
     SETTINGS = load_config(dict(workflow.config_settings.config), workflow.overwrite_configfiles)
@@ -20,10 +18,10 @@ with exit_cleanly():
 
 if workflow.is_main_process:
     for warning in PLAN.warnings:
-        logger.warning(warning)
+        logger.warning(printable(warning))
 
-engine.rerun_on_content()
-engine.claim_folder_before_writing(workflow)
+engine.rerun_by_receipts()
+GUARD = engine.FolderGuard(workflow)
 
 START_UP_MINUTES = 10
 # A cluster's cores may be this many times slower than ours.
@@ -34,17 +32,9 @@ SLOWER_CORES = 3
 SHORT_JOB, SHORTEST_JOB = -1, -2
 
 
-def setting(*keys):
-    """One setting as a rule parameter, in JSON, so that a change reruns just the rules using it."""
-    value = SETTINGS
-    for key in keys:
-        value = value[key]
-    return as_json(value)
-
-
-def as_json(value):
-    """A function, or Snakemake would take the braces for wildcards."""
-    return lambda wildcards: json.dumps(value)
+def setting(key):
+    """One setting as a step's argument, so that a change reruns just the rules that use it."""
+    return setting_at(SETTINGS, key)
 
 
 def shard_threads(wildcards):

@@ -8,13 +8,12 @@ COUNTING_SHARDS = SETTINGS["blackjack"]["simulation"]["shards"]
 
 
 rule counting_shard:
-    input:
-        code=code("steps.blackjack_counting"),
     output:
         tally="results/shards/blackjack/{shard}-of-{shards}.parquet",
     params:
-        rounds=setting("blackjack", "simulation", "rounds"),
-        seed=setting("seed"),
+        job=step(
+            "blackjack_counting.play", rounds=setting("blackjack.simulation.rounds"), seed=setting("seed")
+        ),
     threads: shard_threads
     # The first compiles the simulator, which the others would otherwise wait for.
     priority: lambda wildcards: int(wildcards.shard == "1")
@@ -25,10 +24,7 @@ rule counting_shard:
     message:
         "Playing blackjack, part {wildcards.shard} of {wildcards.shards}"
     shell:
-        step(
-            "blackjack_counting.play --rounds {params.rounds} --seed {params.seed} --shard {wildcards.shard}"
-            " --shards {wildcards.shards} --threads {threads} --tally {output.tally:q}"
-        )
+        RUN_STEP
 
 
 COUNTING_TALLIES = expand(
@@ -37,13 +33,10 @@ COUNTING_TALLIES = expand(
 
 
 rule counting_ceiling:
-    input:
-        code=code("steps.counting_ceiling"),
     output:
         table="results/blackjack/ceiling.parquet",
     params:
-        shoes=setting("blackjack", "ceiling", "shoes"),
-        seed=setting("seed"),
+        job=step("counting_ceiling.analyse", shoes=setting("blackjack.ceiling.shoes"), seed=setting("seed")),
     resources:
         runtime=minutes(SETTINGS["blackjack"]["ceiling"]["shoes"], done_in_a_minute=2000),
     log:
@@ -51,44 +44,37 @@ rule counting_ceiling:
     message:
         "Playing sampled shoes perfectly"
     shell:
-        step("counting_ceiling.analyse --shoes {params.shoes} --seed {params.seed} --table {output.table:q}")
+        RUN_STEP
 
 
 rule counting_merge:
     input:
-        code=code("steps.blackjack_counting"),
         tallies=COUNTING_TALLIES,
         ceilings=rules.counting_ceiling.output.table,
     output:
         table="results/blackjack/counting.parquet",
         by_count="results/blackjack/by_count.parquet",
         shares="results/blackjack/ceiling_shares.parquet",
+    params:
+        job=step("blackjack_counting.merge"),
     log:
         "results/logs/counting_merge.log",
     message:
         "Adding up the blackjack rounds"
     shell:
-        step(
-            "blackjack_counting.merge --tallies {input.tallies:q} --table {output.table:q}"
-            " --by-count {output.by_count:q} --ceilings {input.ceilings:q} --shares {output.shares:q}"
-        )
+        RUN_STEP
 
 
 rule counting_examples:
-    input:
-        code=code("steps.blackjack_counting"),
     output:
         indices="results/blackjack/indices.parquet",
         paths="results/blackjack/bankroll_paths.parquet",
         systems="results/blackjack/systems.parquet",
     params:
-        seed=setting("seed"),
+        job=step("blackjack_counting.illustrate", seed=setting("seed")),
     log:
         "results/logs/counting_examples.log",
     message:
         "Deriving a counter's index numbers"
     shell:
-        step(
-            "blackjack_counting.illustrate --seed {params.seed} --indices {output.indices:q}"
-            " --paths {output.paths:q} --systems {output.systems:q}"
-        )
+        RUN_STEP

@@ -5,26 +5,26 @@ Outputs: results/pharaon/loss.parquet, results/gain_per_cent.parquet
 
 
 rule pharaon_loss:
-    input:
-        code=code("steps.banking_losses"),
     output:
         table="results/pharaon/loss.parquet",
+    params:
+        job=step("banking_losses.pharaon"),
     log:
         "results/logs/pharaon_loss.log",
     message:
         "Computing the losses at Pharaon"
     shell:
-        step("banking_losses.pharaon --table {output.table:q}")
+        RUN_STEP
 
 
 rule gain_per_cent:
-    input:
-        code=code("steps.gain_per_cent"),
     output:
         table="results/gain_per_cent.parquet",
+    params:
+        job=step("gain_per_cent.tabulate"),
     log:
         "results/logs/gain_per_cent.log",
     message:
         "Computing the banker's gain per cent"
     shell:
-        step("gain_per_cent.tabulate --table {output.table:q}")
+        RUN_STEP

@@ -12,7 +12,6 @@ for chapter in dict.fromkeys(study.chapter for study in STUDIES.values() if stud
         name:
             f"figures_{chapter}"
         input:
-            code=code("steps.figures", f"report.figures.{chapter}"),
             tables=[table for study in shown.values() for table in study.drawn],
         output:
             vectors=expand("results/figures/{name}.svg", name=names),
@@ -21,25 +20,23 @@ for chapter in dict.fromkeys(study.chapter for study in STUDIES.values() if stud
                 for name in names
             ],
         params:
-            chapter=chapter,
-            names=as_json(names),
-            studies=as_json({name: PLAN.studies[name] for name in shown}),
+            job=step(
+                "figures.draw",
+                chapter=chapter,
+                results="results",
+                studies={name: PLAN.studies[name] for name in shown},
+            ),
         priority: SHORTEST_JOB
         log:
             f"results/logs/figures_{chapter}.log",
         message:
             f"Drawing figures: {chapter}"
         shell:
-            step(
-                "figures.draw --chapter {params.chapter} --names {params.names:q}"
-                " --studies {params.studies:q} --results results"
-            )
+            RUN_STEP
 
 
 rule report_page:
     input:
-        code=code("steps.report_page"),
-        templates=places.templates(),
         descriptions=PLAN.descriptions,
         figures=FIGURE_FILES,
         audits=AUDITS,
@@ -50,7 +47,9 @@ rule report_page:
         page=captioned("results/report.html", "The findings, with their evidence.", "Report"),
         findings="results/findings.txt",
     params:
-        choice=as_json({key: SETTINGS[key] for key in ("sources", "title")}),
+        job=step(
+            "report_page.report", results="results", sources=setting("sources"), title=setting("title")
+        ),
     resources:
         mem_mb=1500,
     log:
@@ -58,20 +57,12 @@ rule report_page:
     message:
         "Writing the report"
     shell:
-        step(
-            "report_page.report --results results --audits {input.audits:q}"
-            " --tables {input.tables:q} --choice {params.choice:q} --page {output.page:q}"
-            " --findings {output.findings:q}"
-        )
+        RUN_STEP
 
 
 rule manifest:
     input:
-        sources=[
-            *places.pipeline_code(),
-            *PLAN.descriptions,
-            *(file for table in PLAN.tables.values() for file in table.files[1:]),
-        ],
+        rules=places.rule_files(),
         results=[
             *rules.report_page.output,
             *FIGURE_FILES,
@@ -83,13 +74,10 @@ rule manifest:
     output:
         manifest="results/manifest.json",
     params:
-        settings=setting(),
+        job=step("manifest.record", settings=SETTINGS),
     log:
         "results/logs/manifest.log",
     message:
         "Recording the manifest"
     shell:
-        step(
-            "manifest.manifest --results results --inputs {input.sources:q}"
-            " --outputs {input.results:q} --settings {params.settings:q}"
-        )
+        RUN_STEP

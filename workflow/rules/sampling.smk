@@ -35,13 +35,14 @@ def banking_threads(wildcards):
 
 
 rule banking_shard:
-    input:
-        code=code("steps.banking_simulation"),
     output:
         tally="results/shards/{game}/{shard}-of-{shards}.parquet",
     params:
-        sampling=lambda wildcards: json.dumps(SETTINGS[wildcards.game]["simulation"]),
-        seed=setting("seed"),
+        job=step(
+            "banking_simulation.deal",
+            sampling=lambda wildcards: setting(f"{wildcards.game}.simulation"),
+            seed=setting("seed"),
+        ),
     threads: banking_threads
     # Three more jobs follow Bassette's in turn. Started with it, Pharaon's would wait for the compiler.
     priority: lambda wildcards: int(wildcards.game == "bassette")
@@ -52,38 +53,31 @@ rule banking_shard:
     message:
         "Dealing {wildcards.game}, part {wildcards.shard} of {wildcards.shards}"
     shell:
-        step(
-            "banking_simulation.deal --game {wildcards.game} --sampling {params.sampling:q}"
-            " --seed {params.seed} --shard {wildcards.shard} --shards {wildcards.shards}"
-            " --threads {threads} --tally {output.tally:q}"
-        )
+        RUN_STEP
 
 
 rule banking_simulation:
     input:
-        code=code("steps.banking_simulation"),
         tallies=lambda wildcards: banking_tallies(wildcards.game),
     output:
         table="results/{game}/simulation.parquet",
+    params:
+        job=step("banking_simulation.merge"),
     log:
         "results/logs/{game}_simulation.log",
     message:
         "Scoring the deals of {wildcards.game}"
     shell:
-        step(
-            "banking_simulation.merge --game {wildcards.game} --tallies {input.tallies:q}"
-            " --table {output.table:q}"
-        )
+        RUN_STEP
 
 
 rule bassette_convergence:
     input:
-        code=code("steps.banking_simulation"),
         simulation="results/bassette/simulation.parquet",
     output:
         table="results/bassette/convergence.parquet",
     params:
-        seed=setting("seed"),
+        job=step("banking_simulation.converge", seed=setting("seed")),
     resources:
         runtime=60,
     log:
@@ -91,7 +85,4 @@ rule bassette_convergence:
     message:
         "Following one estimate as its deals double"
     shell:
-        step(
-            "banking_simulation.converge --simulation {input.simulation:q} --seed {params.seed}"
-            " --table {output.table:q}"
-        )
+        RUN_STEP

@@ -10,7 +10,6 @@ from bassette.claims.shapes import Keys, any_text, one_of, text
 from bassette.errors import InputError
 from bassette.support.documents import read_yaml, validated
 
-_PACKAGE = "bassette."
 _EVERY_STATEMENT = {"id": text, "statement": text, "check": text}
 
 
@@ -56,12 +55,6 @@ class Statements:
     def needs(self) -> frozenset[str]:
         """The results of other jobs that the checks use."""
         return frozenset(check.needs for check in self.checks.values() if check.needs)
-
-    @property
-    def modules(self) -> list[str]:
-        """This package's modules that hold the checks, named without `bassette.`."""
-        homes = {check.module for check in self.checks.values()}
-        return sorted(home.removeprefix(_PACKAGE) for home in homes if home.startswith(_PACKAGE))
 
 
 def _validate(fields: dict[str, Any], checks: Mapping[str, Registered], ids: list[str]) -> None:

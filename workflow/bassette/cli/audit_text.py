@@ -7,7 +7,7 @@ from bassette.audit.formulas.sheet import NO_FORMULA
 from bassette.audit.records import Writer, method_summary, rounding_summary
 from bassette.cli.collation_text import across_the_witnesses, of_the_editor
 from bassette.cli.listing import MOST_LISTED, capped, short
-from bassette.cli.output import printable
+from bassette.errors import printable
 from bassette.sources.tables import AuditedTable
 
 _MOST_ONE_OFF_LISTED = 10

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
+from bassette.errors import printable
 from bassette.support.spreadsheets import csv_text
 
 
@@ -43,11 +44,6 @@ def _finite(item: Any) -> Any:
     if isinstance(item, list):
         return [_finite(value) for value in item]
     return None if isinstance(item, float) and not math.isfinite(item) else item
-
-
-def printable(text: str) -> str:
-    """A control character in a user's text must not reach the terminal as a command."""
-    return "".join(c if c == "\n" or c.isprintable() else "\ufffd" for c in text)
 
 
 def warn_of(file: Path, note: str) -> None:

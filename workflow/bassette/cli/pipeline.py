@@ -1,12 +1,14 @@
 """`bassette run` and `bassette verify`."""
 
 import os
+from contextlib import chdir
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bassette.cli.output import Format, FormatOption, show
+from bassette.errors import InputError, printable
 from bassette.support.caches import make_writable_folder, user_cache
 from bassette.support.collector import collect_rarely
 
@@ -38,30 +40,47 @@ def run(
     if not call.execute(log):
         raise typer.Exit(RUN_FAILED)
     if call.updates_report and (call.results / "findings.txt").is_file():
-        print((call.results / "findings.txt").read_text("utf-8"))
+        print(printable((call.results / "findings.txt").read_text("utf-8")))
         print(f"The report is {call.results / 'report.html'}")
+
+
+def _present_inputs(results: Path, choice: str | list[str]) -> list[Path]:
+    """What a run with this `choice` of sources would now read in the data beside `results`."""
+    from bassette.project.places import ROOT, USER_DATA, folders_in
+    from bassette.sources.plan import make_plan
+
+    with chdir(results.absolute().parent):
+        if not folders_in(USER_DATA):  # the results may have been sent without their data
+            return []
+        return [path for path in make_plan(choice).files if not path.is_relative_to(ROOT)]
 
 
 def verify(
     results: Annotated[Path, typer.Argument(help="A results folder.")] = Path("results"),
     style: FormatOption = Format.text,
 ) -> None:
-    """Check a results folder against its manifest. Exits with 1 if a file is changed or missing."""
+    """Check results against their manifest and their data. Exits with 1 if either has changed."""
     from bassette.project import manifest
 
-    found = manifest.verify(results)
+    choice = manifest.sources_chosen(results)
+    try:
+        found = manifest.verify(results, _present_inputs(results, choice))
+    except InputError as error:
+        found = manifest.verify(results)
+        found.inputs_refused.append(str(error))
     differences = {
         "changed": found.changed,
         "missing": found.missing,
         "not in the manifest": found.unlisted,
         "input changed since the run": found.inputs_changed,
+        "input added since the run": found.inputs_added,
+        "input that a run would refuse": found.inputs_refused,
     }
     lines = [f"{kind}: {name}" for kind, names in differences.items() for name in names]
     matching = found.checked - len(found.changed) - len(found.missing)
-    show(
-        style,
-        vars(found),
-        "\n".join([*lines, f"{matching} of {found.checked} files match the manifest."]),
-    )
+    verdict = f"{matching} of {found.checked} files match the manifest"
+    if found.out_of_date:
+        verdict = f"The results are out of date with their data, though {verdict}: run again"
+    show(style, vars(found), printable("\n".join([*lines, f"{verdict}."])))
     if not found.intact:
         raise typer.Exit(DIFFERENCE_FOUND)

@@ -7,8 +7,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bassette.cli.output import printable, progress_bar
-from bassette.errors import InputError
+from bassette.cli.output import progress_bar
+from bassette.errors import InputError, printable
 
 _LAST_PORT = 65535
 

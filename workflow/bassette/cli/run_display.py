@@ -13,13 +13,15 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.table import Column
 from snakemake.logging import LogEvent, get_event, logger
 
+from bassette.errors import printable
+
 _BAR_WIDTH = 24
 _REDRAWS_A_SECOND = 4
 _STEP_ERROR = "Error: "
 
 
 def _say(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+    print(printable(text), file=sys.stderr, flush=True)
 
 
 def _one_line(text: str) -> str:

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bassette.cli.output import printable, progress_bar
-from bassette.errors import InputError
+from bassette.cli.output import progress_bar
+from bassette.errors import InputError, printable
 
 RegionOption = Annotated[
     str | None, Option(help="Of a scan: left,top,right,bottom, in pixels or as 0,40%,100%,100%.")

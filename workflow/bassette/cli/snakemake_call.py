@@ -1,6 +1,7 @@
 """One call of Snakemake, in this process, so that a signal reaches it and ends the run's lock too."""
 
 import io
+import logging
 import signal
 import sys
 from collections.abc import Iterator
@@ -53,6 +54,7 @@ RUNS_A_PART = ("allowed_rules", "batch", "immediate_submit", "omit_from", "targe
 # The user wants something that only its log shows.
 ASKS_FOR_THE_LOG = ("debug", "debug_dag", "logger", "printshellcmds", "verbose")
 
+_NO_SLURM_EXECUTOR = "--executor/-e: invalid choice: 'slurm'"
 _REPORT_TARGETS = {"all", "results/report.html"}
 
 
@@ -88,6 +90,10 @@ class SnakemakeCall:
                 self._parser, self._arguments = cli.parse_args(sys.argv[1:])
                 cli.parse_config(self._arguments.config)
         except SystemExit:
+            if _NO_SLURM_EXECUTOR in self._greeting.getvalue():
+                raise InputError(
+                    "Slurm needs the extra `slurm`: in the checkout, run pip install '.[slurm]'."
+                ) from None
             sys.stderr.write(self._greeting.getvalue())
             raise
         except Exception as error:  # Snakemake's parsers of values raise all kinds
@@ -121,6 +127,7 @@ class SnakemakeCall:
 
     def execute(self, log: bool) -> bool:
         """True on success. `log` asks for Snakemake's own output in place of ours."""
+        logging.raiseExceptions = False  # or a full disk prints a traceback for each line of log
         with _noticing_ctrl_c() as interrupted:
             if log or self.needs_log:
                 sys.stderr.write(self._greeting.getvalue())
@@ -139,6 +146,8 @@ class SnakemakeCall:
     def _succeeds(self) -> bool:
         try:
             return bool(cli.args_to_api(self._arguments, self._parser))
+        except OSError:
+            raise  # a full disk, say, which needs no traceback
         except Exception as error:
             print_exception(error)
             return False

@@ -11,11 +11,11 @@ from bassette.cli.output import (
     Format,
     FormatOption,
     print_json,
-    printable,
     progress_bar,
     warn_of_encodings,
 )
 from bassette.cli.scan import PagesOption, PdfTextOption, RegionOption, RotateOption
+from bassette.errors import printable
 
 _HEADINGS_SHOWN = 24
 

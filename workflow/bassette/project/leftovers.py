@@ -1,16 +1,21 @@
-"""Keep a results folder to what the present sources give, and complete."""
+"""Keep a results folder to what the present sources give, and destroy nobody's work in it."""
 
+import os
+import shutil
+import time
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from bassette.errors import InputError
 from bassette.project import manifest, receipts
-from bassette.project.places import RESULTS, ROOT
-from bassette.support.files import write_text
+from bassette.project.places import RESULTS, ROOT, SET_ASIDE
+from bassette.support.files import digest, write_text
 
 # Hours of dealing may lie here, and switching their source off for a while must not cost them.
 _KEPT = RESULTS / "shards"
+_DICTIONARY = RESULTS / "README.md"
 _OPENING_LINES = 3
 
 
@@ -28,39 +33,69 @@ def _listed_in_the_manifest() -> dict[str, str]:
     }
 
 
-def remove_leftovers(planned: Iterable[str]) -> list[str]:
-    """Delete and return earlier runs' results that are not among `planned`, unless edited since."""
-    wanted, removed = set(map(str, planned)), []
+class ResultsFolder:
+    """The results as one run finds them. Make it before the run changes anything."""
 
-    def is_left_over(result: str) -> bool:
-        return result not in wanted and not Path(result).is_relative_to(_KEPT)
+    def __init__(self) -> None:
+        self._listed = _listed_in_the_manifest()
+        # Logs have no receipts, so they are taken for ours once a run has been here.
+        self._has_our_logs = bool(self._listed) or receipts.FOLDER.is_dir()
+        self._began = time.strftime("%Y-%m-%d-%H%M%S")
+        receipts.FOLDER.mkdir(parents=True, exist_ok=True)
 
-    old = [receipt for receipt in receipts.every_receipt() if is_left_over(receipt.result)]
-    written = [*_listed_in_the_manifest().items(), *((one.result, one.digest) for one in old)]
-    for result, digest in written:
-        if is_left_over(result) and receipts.digest_if_there(result) == digest:
+    def _is_as_we_wrote_it(self, path: Path) -> bool:
+        if path.is_symlink() or not path.is_file():
+            return False
+        if path.parent == RESULTS / "logs":
+            return self._has_our_logs or not path.stat().st_size
+        receipt = receipts.receipt_for(str(path))
+        return digest(path) in (receipt and receipt.digest, self._listed.get(str(path)))
+
+    def make_way(self, path: Path) -> str | None:
+        """Move `path` aside unless it is as a run left it. Returns what the user must be told."""
+        if not os.path.lexists(path) or self._is_as_we_wrote_it(path):
+            return None
+        names = (self._began + (f"-{number}" if number > 1 else "") for number in count(1))
+        places = (SET_ASIDE / name / path for name in names)
+        place = next(place for place in places if not os.path.lexists(place))
+        place.parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(path, place)
+        return f"{path} was not as a run left it, and is kept as {place}"
+
+    def remove_leftovers(self, planned: Iterable[str]) -> list[str]:
+        """Delete and return earlier runs' results that are not `planned`, unless edited since."""
+        wanted = {*map(str, planned), str(_DICTIONARY)}
+
+        def is_left_over(result: str) -> bool:
+            return result not in wanted and not Path(result).is_relative_to(_KEPT)
+
+        old = [receipt for receipt in receipts.every_receipt() if is_left_over(receipt.result)]
+        results = {*filter(is_left_over, self._listed), *(receipt.result for receipt in old)}
+        removed = sorted(result for result in results if self._is_as_we_wrote_it(Path(result)))
+        for result in removed:
             Path(result).unlink()
-            removed.append(result)
             with suppress(OSError):  # unless it holds more
                 Path(result).parent.rmdir()
-    for receipt in old:
-        Path(receipt.log).unlink(missing_ok=True)
-        receipts.withdraw(receipt)
-    return sorted(removed)
+        for receipt in old:
+            Path(receipt.log).unlink(missing_ok=True)
+            receipts.withdraw(receipt)
+        return removed
 
-
-def add_data_dictionary() -> None:
-    """Not a rule's output, because in a checkout it is the source itself."""
-    source, copy = ROOT / RESULTS / "README.md", RESULTS / "README.md"
-    if not source.is_file():
-        return
-    ours = source.read_bytes()
-    if copy.is_file():
-        theirs = copy.read_bytes()
-        # Every release's dictionary opens alike. Any other README is the user's own.
-        if (
-            theirs == ours
-            or theirs.splitlines()[:_OPENING_LINES] != ours.splitlines()[:_OPENING_LINES]
-        ):
-            return
-    write_text(copy, ours.decode("utf-8"))
+    def add_data_dictionary(self) -> str | None:
+        """Not a rule's output, because in a checkout it is the source itself."""
+        source = ROOT / _DICTIONARY
+        if not source.is_file():
+            return None
+        ours = source.read_bytes()
+        if _DICTIONARY.is_file():
+            theirs = _DICTIONARY.read_bytes()
+            # Every release's dictionary opens alike. Any other README is the user's own.
+            if (
+                theirs == ours
+                or theirs.splitlines()[:_OPENING_LINES] != ours.splitlines()[:_OPENING_LINES]
+            ):
+                return None
+        notice = self.make_way(_DICTIONARY)
+        receipts.issue(receipts.Receipt(str(_DICTIONARY), digest(source), log=""))
+        write_text(_DICTIONARY, ours.decode("utf-8"))
+        return notice

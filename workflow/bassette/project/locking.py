@@ -15,6 +15,7 @@ from bassette.errors import InputError
 
 _STATE = Path(".snakemake")
 _RUN, _JOBS = _STATE / "run.lock", _STATE / "jobs.lock"
+DRAFTS = _STATE / "drafts"  # of results whose jobs are at work
 
 
 def _open(path: Path) -> int:
@@ -30,8 +31,8 @@ def _try_lock(descriptor: int) -> bool:
     return True
 
 
-def claim_folder() -> None:
-    """Hold this folder until the process ends, and clear what a dead run left."""
+def claim_folder() -> bool:
+    """Hold this folder until the process ends. True if no other run can be alive here."""
     run, jobs = _open(_RUN), _open(_JOBS)
     try:
         if not _try_lock(run):
@@ -40,10 +41,11 @@ def claim_folder() -> None:
             print("Waiting for the jobs of a killed run to end.", file=sys.stderr, flush=True)
             fcntl.flock(jobs, fcntl.LOCK_EX)
     except OSError:
-        return  # this file system has no locks, so nothing can prove Snakemake's lock stale
+        return False  # this file system has no locks, so nothing can prove Snakemake's lock stale
     finally:
         os.close(jobs)
-    shutil.rmtree(_STATE / "locks", ignore_errors=True)
+    shutil.rmtree(DRAFTS, ignore_errors=True)
+    return True
 
 
 def announce_job() -> None:

@@ -1,66 +1,72 @@
 """What went into a results folder and what came out, so that it can be checked later."""
 
 import json
-import platform
 from collections.abc import Iterable
-from dataclasses import dataclass
-from importlib.metadata import version
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from bassette import __version__
 from bassette.errors import InputError
-from bassette.project.places import ROOT
-from bassette.support.files import digest, read_text, write_text
-from bassette.support.imports import PACKAGE
+from bassette.project.jobs import setting_at
+from bassette.project.places import RESULTS, ROOT, USER_DATA
+from bassette.project.receipts import Origin, digest_if_there, receipt_for
+from bassette.support.files import digest, read_text
 
 FORMAT_VERSION = 1
 NAME = "manifest.json"
-_LIBRARIES = (
-    "jinja2",
-    "matplotlib",
-    "mpmath",
-    "numba",
-    "numpy",
-    "pandas",
-    "pyarrow",
-    "python-flint",
-    "scipy",
-    "snakemake",
-    "sympy",
-)
 _UNLISTED = (NAME, "README.md", "logs")
 _MAX_BYTES = 50 << 20
 
 
-def _input_name(path: Path) -> str:
-    """The same wherever the project is installed or run."""
-    for root, prefix in (
-        (ROOT / "data", "data"),
-        (Path("data"), "data"),
-        (PACKAGE, "bassette"),
-        (ROOT, "pipeline"),
-    ):
+def input_name(path: Path) -> str:
+    """The same wherever the project is installed or run. A file outside it keeps its path."""
+    for root, prefix in ((ROOT / "data", "data"), (USER_DATA, "data"), (ROOT, "pipeline")):
         if path.absolute().is_relative_to(root.absolute()):
             return (prefix / path.absolute().relative_to(root.absolute())).as_posix()
-    return path.name
+    return path.as_posix()
 
 
-def write_manifest(
-    results: Path, inputs: Iterable[Path], outputs: Iterable[Path], settings: dict[str, Any]
-) -> None:
+def _origin_of(result: Path, settings: dict[str, Any]) -> tuple[str, Origin]:
+    """The result's digest and what made it, if its receipt fits the file and these settings."""
+    receipt = receipt_for(str(result))
+    if receipt is None or receipt.origin is None or receipt.digest != digest_if_there(result):
+        raise InputError(f"{result} is not as its job wrote it: run again to rebuild it.")
+    for key, used in receipt.origin.job.settings.items():
+        if used != setting_at(settings, key).value:
+            raise InputError(f"{result} was made with another {key}: run again to rebuild it.")
+    return receipt.digest, receipt.origin
+
+
+def _agreed(claims: Iterable[tuple[str, str | None]]) -> dict[str, str]:
+    """One digest or version for each name. Results that rest on two are no single run's."""
+    agreed: dict[str, str | None] = {}
+    for name, value in claims:
+        if agreed.setdefault(name, value) != value:
+            raise InputError(f"{name} changed between two of the jobs that used it: run again.")
+    return {name: value for name, value in agreed.items() if value is not None}
+
+
+def manifest_text(results: list[Path], rules: list[Path], settings: dict[str, Any]) -> str:
+    """The manifest of these `results`, from their receipts. `rules` are the Snakefile's parts."""
+    made = {str(result): _origin_of(result, settings) for result in results}
+    origins = [origin for _, origin in made.values()]
+    read = [item for origin in origins for item in origin.inputs.items()]
+    written = [(result, sha256) for result, (sha256, _) in made.items()]
+    _agreed([*written, *(item for item in read if item[0] in made)])
+    inputs = [(input_name(Path(path)), sha256) for path, sha256 in read if path not in made]
+    inputs += [(f"bassette/{n}", sha256) for one in origins for n, sha256 in one.code.items()]
+    inputs += [(input_name(path), digest(path)) for path in rules]
+    versions = _agreed(item for origin in origins for item in origin.versions.items())
     manifest = {
         "format_version": FORMAT_VERSION,
-        "versions": {"bassette": __version__, "python": platform.python_version()}
-        | {name: version(name) for name in _LIBRARIES},
+        "versions": {"bassette": __version__} | versions,
         "seed": settings["seed"],
         "settings": settings,
-        "inputs": {_input_name(path): digest(path) for path in inputs},
-        "outputs": {path.relative_to(results).as_posix(): digest(path) for path in outputs},
+        "inputs": _agreed(inputs),
+        "outputs": {Path(result).relative_to(RESULTS).as_posix(): d for result, d in written},
     }
-    write_text(
-        results / NAME, json.dumps(manifest, indent=2, sort_keys=True, ensure_ascii=False) + "\n"
-    )
+    return json.dumps(manifest, indent=2, sort_keys=True, ensure_ascii=False) + "\n"
 
 
 @dataclass
@@ -69,11 +75,17 @@ class Verification:
     changed: list[str]
     missing: list[str]
     unlisted: list[str]
-    inputs_changed: list[str]  # in the data folder beside the results
+    inputs_changed: list[str]  # in the data folder beside the results, or named there
+    inputs_added: list[str]  # that a run would read now, and that one did not
+    inputs_refused: list[str] = field(default_factory=list)  # why no run could read them now
+
+    @property
+    def out_of_date(self) -> bool:
+        return bool(self.inputs_changed or self.inputs_added or self.inputs_refused)
 
     @property
     def intact(self) -> bool:
-        return not self.changed and not self.missing
+        return not (self.changed or self.missing or self.out_of_date)
 
 
 def read_manifest(path: Path) -> dict[str, Any]:
@@ -92,7 +104,14 @@ def read_manifest(path: Path) -> dict[str, Any]:
     return manifest
 
 
-def verify(results: Path) -> Verification:
+def sources_chosen(results: Path) -> str | list[str]:
+    """The setting `sources` of the run that made `results`."""
+    settings = read_manifest(results / NAME).get("settings")
+    return settings.get("sources", "all") if isinstance(settings, dict) else "all"
+
+
+def verify(results: Path, present_inputs: Iterable[Path] = ()) -> Verification:
+    """`present_inputs` are the user's files that a run with the same sources would read now."""
     manifest = read_manifest(results / NAME)
     listed = manifest["outputs"]
     found = (path.relative_to(results) for path in sorted(results.rglob("[!.]*")) if path.is_file())
@@ -100,7 +119,7 @@ def verify(results: Path) -> Verification:
     beside = {
         name: results.absolute().parent / name
         for name in manifest["inputs"]
-        if name.startswith("data/")
+        if name.startswith(("data/", "/"))
     }
     return Verification(
         checked=len(listed),
@@ -114,12 +133,22 @@ def verify(results: Path) -> Verification:
             for name, path in beside.items()
             if _has_changed(name, path, manifest["inputs"][name])
         ],
+        inputs_added=sorted(
+            {
+                input_name(path)
+                for path in present_inputs
+                # Version 0.1.0 listed a file from outside the project by its bare name.
+                if not {input_name(path), path.name} & manifest["inputs"].keys()
+            }
+        ),
     )
 
 
 def _has_changed(name: str, path: Path, recorded: str) -> bool:
     if path.is_file():
         return digest(path) != recorded
+    if Path(name).is_absolute():
+        return False  # the results may have been made on another machine
     # It may be one of ours, or the results may have been copied away from their data.
     data_folder = path.parents[len(Path(name).parts) - 2]
     return data_folder.is_dir() and not (ROOT / name).is_file()

@@ -1,14 +1,18 @@
 """Where the pipeline's own files are, and the user's."""
 
+import re
 from pathlib import Path
 
-from bassette.support.imports import PACKAGE, code
+from bassette.support.imports import PACKAGE
 
 # An installed package holds the pipeline, and a checkout holds the package.
 ROOT = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parents[1]
 BUNDLED_DATA = ROOT / "data"
 USER_DATA = Path("data")
 RESULTS = Path("results")
+SET_ASIDE = Path("set-aside")
+# What Snakemake would take, in a path, for a wildcard or a variable.
+NOT_FOR_SNAKEMAKE = re.compile(r"[{}]|<[a-z][a-z0-9_]*>")
 
 
 def folders_in(parent: Path) -> dict[str, Path]:
@@ -32,20 +36,5 @@ def own_folders() -> list[Path]:
     return list(folders.values())
 
 
-def data_file(name: str) -> Path:
-    """The user's copy of one of our data files if there is one, or else ours."""
-    return USER_DATA / name if (USER_DATA / name).is_file() else BUNDLED_DATA / name
-
-
-def templates() -> list[str]:
-    return sorted(str(path) for path in (PACKAGE / "report" / "templates").glob("[!.]*"))
-
-
-def pipeline_code() -> list[str]:
-    """Everything that some rule runs, the rules included."""
-    # Figures and checks are looked up by name, so no import leads to them.
-    patterns = ("steps/*.py", "report/figures/*.py", "claims/**/*.py")
-    entry_points = [path for pattern in patterns for path in PACKAGE.glob(pattern)]
-    modules = (".".join(path.relative_to(PACKAGE).with_suffix("").parts) for path in entry_points)
-    rules = [ROOT / "Snakefile", *sorted(ROOT.glob("workflow/rules/*.smk"))]
-    return [*code(*modules), *templates(), *map(str, rules)]
+def rule_files() -> list[str]:
+    return [str(ROOT / "Snakefile"), *map(str, sorted(ROOT.glob("workflow/rules/*.smk")))]

@@ -1,79 +1,122 @@
 """What each result was made from, by content, so that neither a date nor a damaged file can mislead.
 
-A job that succeeds leaves a receipt for each of its outputs. A result is current while its own
-bytes and those of its job's inputs are as the receipt has them.
+A job leaves a receipt for each of its results. Receipts alone decide what is run again, which
+files a run may replace, and what the manifest says.
 """
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator
+import platform
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
+from bassette.project.jobs import Job
 from bassette.support.files import digest, write_text
+from bassette.support.imports import PACKAGE
 
-FORMAT_VERSION = 1
-_FOLDER = Path(".snakemake", "receipts")
+FORMAT_VERSION = 2
+FOLDER = Path(".snakemake", "receipts")
+PYTHON = "python"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What one job used. Files have their SHA-256, or None if one was looked for in vain."""
+
+    job: Job
+    inputs: dict[str, str | None]
+    code: dict[str, str | None]  # by its path in the package, which may be installed anywhere
+    versions: dict[str, str | None]  # of Python and of libraries
 
 
 @dataclass(frozen=True)
 class Receipt:
     result: str
     digest: str
-    inputs: dict[str, str | None]
     log: str
-    format_version: int = FORMAT_VERSION
+    # Without one, a receipt shows only that we wrote the file.
+    origin: Origin | None = None
 
 
-def digest_if_there(path: str) -> str | None:
+def digest_if_there(path: str | Path) -> str | None:
     try:
         return digest(Path(path))
     except OSError:
         return None
 
 
+def installed_version(library: str) -> str | None:
+    if library == PYTHON:
+        return platform.python_version()
+    with suppress(PackageNotFoundError):
+        return version(library)
+    return None
+
+
 def _place(result: str) -> Path:
     # Named by a hash, since a result's path may be longer than a file's name can be.
-    return _FOLDER / hashlib.sha256(result.encode(errors="surrogateescape")).hexdigest()
+    return FOLDER / hashlib.sha256(result.encode(errors="surrogateescape")).hexdigest()
 
 
 def _read(place: Path) -> Receipt | None:
-    """One that is damaged, or of another format, vouches for nothing."""
+    """One that is damaged, or of a later format, vouches for nothing."""
     try:
-        receipt = Receipt(**json.loads(place.read_bytes()))
-    except (OSError, ValueError, TypeError):
+        stored = json.loads(place.read_bytes())
+        if stored["format_version"] not in (1, FORMAT_VERSION):
+            return None
+        # Version 1 has no origin: it knew neither settings nor versions.
+        origin = stored.get("origin")
+        if origin:
+            origin = Origin(**origin | {"job": Job(**origin["job"])})
+        return Receipt(stored["result"], stored["digest"], stored["log"], origin)
+    except (OSError, ValueError, TypeError, KeyError):
         return None
-    return receipt if receipt.format_version == FORMAT_VERSION else None
 
 
-def issue(results: Iterable[str], inputs: dict[str, str | None], log: str) -> None:
-    """`inputs` are the digests taken before the job began, so that an edit meanwhile shows."""
-    for result in results:
-        receipt = Receipt(result, digest(Path(result)), inputs, log)
-        write_text(_place(result), json.dumps(asdict(receipt)))
-
-
-def is_current(
-    result: str, inputs: Iterable[str], digest_of: Callable[[str], str | None] = digest_if_there
-) -> bool:
-    """`inputs` are the job's as the rules now stand. `digest_of` may remember its answers."""
-    receipt = _read(_place(result))
-    return (
-        receipt is not None
-        and receipt.digest == digest_of(result)
-        and receipt.inputs == {path: digest_of(path) for path in inputs}
-    )
-
-
-def is_damaged(result: str) -> bool:
-    """Whether a job made this file, and it has changed since."""
-    receipt = _read(_place(result))
-    return receipt is not None and receipt.digest != digest_if_there(result)
+def receipt_for(result: str) -> Receipt | None:
+    return _read(_place(result))
 
 
 def every_receipt() -> Iterator[Receipt]:
-    return filter(None, map(_read, sorted(_FOLDER.glob("[!.]*"))))
+    return filter(None, map(_read, sorted(FOLDER.glob("[!.]*"))))
+
+
+def issue(receipt: Receipt) -> None:
+    stored = asdict(receipt) | {"format_version": FORMAT_VERSION}
+    write_text(_place(receipt.result), json.dumps(stored))
 
 
 def withdraw(receipt: Receipt) -> None:
     _place(receipt.result).unlink(missing_ok=True)
+
+
+class Present:
+    """The files and libraries as they are now. Each is looked at once."""
+
+    def __init__(self) -> None:
+        self._digest = cache(digest_if_there)
+        self._version = cache(installed_version)
+
+    def is_done(self, job: Job) -> bool:
+        """Whether running `job` now would give the results that are there."""
+        return all(self._is_current(result, job) for result in job.results)
+
+    def _is_current(self, result: str, job: Job) -> bool:
+        receipt = receipt_for(result)
+        if receipt is None or receipt.origin is None:
+            return False
+        origin = receipt.origin
+        return (
+            origin.job == job
+            and receipt.digest == self._digest(result)
+            and not self.changed_inputs(origin)
+            and all(self._digest(PACKAGE / name) == then for name, then in origin.code.items())
+            and all(self._version(name) == then for name, then in origin.versions.items())
+        )
+
+    def changed_inputs(self, origin: Origin) -> list[str]:
+        return [path for path, then in origin.inputs.items() if self._digest(path) != then]

@@ -8,6 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from bassette.errors import printable
 from bassette.report.audit_page import audit_page
 from bassette.report.bibliography import bibtex, works
 from bassette.report.catalogue import FIGURES
@@ -67,7 +68,7 @@ def report_page(
 
 def _list_as_text(page: str, kind: str) -> str:
     items = re.findall(f'<li class="{kind}">(.*?)</li>', page, re.DOTALL)
-    lines = (Markup(item).striptags() for item in items)
+    lines = (printable(Markup(item).striptags()) for item in items)
     return "".join(
         textwrap.fill(line, 96, initial_indent="- ", subsequent_indent="  ") + "\n"
         for line in lines

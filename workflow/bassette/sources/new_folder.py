@@ -28,7 +28,7 @@ _Original = tuple[Path, ScanOptions | None]
 
 def _usable(name: str) -> str:
     """The nearest name that Snakemake can handle and that the pipeline won't skip."""
-    name = "".join(c if c.isprintable() else "_" for c in re.sub(r"[{}/\\]", "_", name))
+    name = "".join(c if c.isprintable() else "_" for c in re.sub(r"[{}<>/\\]", "_", name))
     name = name.lstrip("._- ").encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore")
     return name.rstrip() or "table"
 
@@ -37,8 +37,8 @@ def place_for(name: str | None, suggestion: str) -> Path:
     """The folder to make. A `name` that the user chose is never altered; the `suggestion` may be."""
     if name is not None and name != _usable(name):
         raise InputError(
-            f"--name {quoted(name)} won't do for a folder, which needs a short name with no brace or "
-            f"slash and no dot, dash or underscore in front: try {quoted(_usable(name))}."
+            f"--name {quoted(name)} won't do for a folder, which needs a short name with no brace, "
+            f"< or slash and no dot, dash or underscore in front: try {quoted(_usable(name))}."
         )
     place = _DATA / _usable(name or suggestion)
     _check_free(place)

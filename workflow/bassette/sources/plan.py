@@ -28,6 +28,10 @@ class Plan:
     def descriptions(self) -> list[Path]:
         return [path for source in self.sources for path in source.descriptions]
 
+    @property
+    def files(self) -> list[Path]:
+        return [path for source in self.sources for path in source.files]
+
     def needs(self, group: str) -> set[str]:
         """The results of other jobs that a group's checks use."""
         return {need for file in self.groups[group] for need in file.statements.needs}

@@ -80,12 +80,17 @@ class Source:
         tables = [table.folder.path for table in self.tables]
         return [*own, *tables, *(file.statements.path for file in self.statements)]
 
+    @property
+    def files(self) -> list[Path]:
+        """All that a run reads of it."""
+        return [*self.descriptions, *(file for table in self.tables for file in table.files)]
+
 
 def _check_result_name(name: str, origin: Path) -> None:
-    if not name or re.search(r"[{}/\n]|^[-.]", name):
+    if not name or re.search(r"[/\n]|^[-.]", name) or places.NOT_FOR_SNAKEMAKE.search(name):
         raise InputError(
             f"{origin}: {quoted(name)} can't name a result, since it is empty, "
-            "holds a brace or a slash, or starts with a dot or a dash."
+            "holds a brace, a slash or a <word>, or starts with a dot or a dash."
         )
 
 
@@ -146,6 +151,9 @@ def open_source(folder: Path, bundled: Path | None = None) -> Source:
     source = Source(
         folder.name, reader.description, reader.about, tables, reader.statements(), unlisted
     )
+    for path in source.files:
+        if found := places.NOT_FOR_SNAKEMAKE.search(str(path)):
+            raise InputError(f"Snakemake can't handle the {found[0]} in {path}: rename it.")
     if not source.descriptions:
         raise InputError(
             f"{folder} needs a {TABLE} that says how to audit it, or a {CLAIMS} "

@@ -1,6 +1,5 @@
 """Audit a described table from its files to its results. The command and the pipeline both come here."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -84,12 +83,8 @@ def _chart_rules(settings: dict[str, Any]) -> Rules:
 
 
 def check_description(folder: TableFolder) -> None:
-    """Refuse a bad name, formula or set of rules before any work begins."""
+    """Refuse a bad formula or set of rules before any work begins."""
     try:
-        if re.search(
-            "[{}]", " ".join([folder.path.parent.name, *(file.name for file in folder.files)])
-        ):
-            raise InputError("Snakemake can't handle braces in a folder's or a file's name.")
         if folder.settings.get("model") == STRATEGY_CHART:
             _chart_rules(folder.settings)
         else:

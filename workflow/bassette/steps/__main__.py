@@ -1,33 +1,26 @@
-"""python -m bassette.steps MODULE.FUNCTION --argument value ...
+"""Run one job: `python -m bassette.steps LOG THREADS`, with the job on standard input.
 
-The function's annotations say how to read each value: a path, paths, text, or JSON. A rule adds the
-job's files, for its receipts.
+The step is given the files and arguments that it names. It writes drafts, which take their places
+only when all are whole and have their receipts.
 """
 
-import argparse
 import importlib
 import inspect
-import json
+import os
+import shutil
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
-from bassette.errors import exit_cleanly
+from bassette.errors import InputError, exit_cleanly
 from bassette.project import receipts
-from bassette.project.locking import announce_job
+from bassette.project.jobs import Job
+from bassette.project.locking import DRAFTS, announce_job
+from bassette.project.origins import Watch
 from bassette.support.collector import collect_rarely
-
-
-def _declare(parser: argparse.ArgumentParser, argument: inspect.Parameter) -> None:
-    flag, kind = "--" + argument.name.replace("_", "-"), argument.annotation
-    required = argument.default is argument.empty
-    options = {"required": required, "default": argparse.SUPPRESS}
-    if kind in (list[Path], list[Path] | None):
-        options |= {"type": Path, "nargs": "*"}
-    elif kind == Path | None:
-        options |= {"type": Path}
-    else:
-        options |= {"type": kind if kind in (Path, str) else json.loads}
-    parser.add_argument(flag, **options)  # type: ignore[arg-type]
+from bassette.support.files import digest, replacing
 
 
 class _PandasHider:
@@ -50,24 +43,53 @@ def _keep_pyarrow_from_pandas() -> None:
             sys.meta_path.remove(hider)
 
 
-def main() -> None:
-    module, name = sys.argv[1].split(".")
-    parser = argparse.ArgumentParser(prog=sys.argv[1], allow_abbrev=False)
-    parser.add_argument("--job-inputs", nargs="*", default=[])
-    parser.add_argument("--job-outputs", nargs="*", default=[])
-    parser.add_argument("--job-log", default="")
-    job, rest = parser.parse_known_args(sys.argv[2:])
-    announce_job()
-    # Before the step's code is imported, since that is among them.
-    inputs = {path: receipts.digest_if_there(path) for path in job.job_inputs}
+def _arguments(step: Callable[..., None], job: Job, threads: int, drafts: Path) -> dict[str, Any]:
+    """The step's annotations tell one file from a list of them, and a number from text."""
+    files = {name: [Path(path) for path in paths] for name, paths in job.inputs.items()}
+    files |= {name: [drafts / path for path in paths] for name, paths in job.outputs.items()}
+    others = job.arguments | {"threads": threads}
+    found: dict[str, Any] = {}
+    for name, parameter in inspect.signature(step).parameters.items():
+        if name in files:
+            is_one = parameter.annotation in (Path, Path | None)
+            found[name] = files[name][0] if is_one else files[name]
+        elif name in others:
+            kind = parameter.annotation
+            found[name] = kind(others[name]) if kind in (int, Path) else others[name]
+    return found
 
+
+def _publish(job: Job, origin: receipts.Origin, drafts: Path, log: str) -> None:
+    """Receipts go first, so that a kill leaves no result that could be taken for a stranger's."""
+    for result in job.results:
+        # Snakemake cleared the place, and will set this aside when the job fails.
+        if os.path.lexists(result):
+            raise InputError(f"{result} was saved while its job ran: run again.")
+    for result in job.results:
+        receipts.issue(receipts.Receipt(result, digest(drafts / result), log, origin))
+        with replacing(Path(result)) as copy:
+            shutil.copyfile(drafts / result, copy)
+
+
+def main() -> None:
+    log, threads = sys.argv[1], int(sys.argv[2])
+    job = Job.from_json(sys.stdin.read())
+    announce_job()
+    watch = Watch(job)
+    module, _, name = job.step.rpartition(".")
     step = getattr(importlib.import_module(f"bassette.steps.{module}"), name)
     _keep_pyarrow_from_pandas()
-    parser = argparse.ArgumentParser(prog=sys.argv[1], description=step.__doc__)
-    for argument in inspect.signature(step).parameters.values():
-        _declare(parser, argument)
-    step(**vars(parser.parse_args(rest)))
-    receipts.issue(job.job_outputs, inputs, job.job_log)
+    DRAFTS.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=DRAFTS) as drafts:
+        try:
+            step(**_arguments(step, job, threads, Path(drafts)))
+        except OSError as error:
+            # The user knows a result by its own name.
+            error.filename = (
+                error.filename and str(error.filename).rpartition(f"{Path(drafts).name}/")[2]
+            )
+            raise
+        _publish(job, watch.origin(), Path(drafts), log)
 
 
 if __name__ == "__main__":

@@ -3,15 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from bassette.errors import InputError
-from bassette.project.manifest import write_manifest
-from bassette.project.receipts import is_damaged
+from bassette.project.manifest import manifest_text
+from bassette.support.files import write_text
 
 
-def manifest(
-    results: Path, inputs: list[Path], outputs: list[Path], settings: dict[str, Any]
+def record(
+    results: list[Path], rules: list[Path], settings: dict[str, Any], manifest: Path
 ) -> None:
-    for path in outputs:
-        if is_damaged(str(path)):
-            raise InputError(f"{path} has changed since its job wrote it: run again to rebuild it.")
-    write_manifest(results, inputs, outputs, settings)
+    write_text(manifest, manifest_text(results, rules, settings))

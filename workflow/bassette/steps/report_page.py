@@ -1,7 +1,6 @@
 """Write the report."""
 
 from pathlib import Path
-from typing import Any
 
 from bassette.report.page import findings_text, report_page
 from bassette.report.results import Results
@@ -15,12 +14,13 @@ def report(
     tables: list[Path],
     page: Path,
     findings: Path,
-    choice: dict[str, Any] | None = None,
+    sources: str | list[str],
+    title: str,
 ) -> None:
-    """`tables` are offered for download. `choice` holds the settings `sources` and `title`."""
-    outline = make_plan(choice["sources"]).outline(choice["title"]) if choice else None
+    """`tables` are offered for download."""
+    outline = make_plan(sources).outline(title)
     downloads = [path.relative_to(results).with_suffix("").as_posix() for path in tables]
-    folder = Results(results, outline["studies"] if outline else None)
+    folder = Results(results, outline["studies"])
     html = report_page(folder, [path.stem for path in audits], downloads, outline)
     write_text(findings, findings_text(html))
     write_text(page, html)

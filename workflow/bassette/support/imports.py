@@ -51,7 +51,7 @@ def imports_of(module: str) -> frozenset[str]:
 
 
 def code(*modules: str) -> list[str]:
-    """The source files of these modules and all that they import, to list as a rule's inputs.
+    """The source files of these modules and all that they import.
 
     Modules are named without `bassette.`, and a released module by its old name or its new.
     """
@@ -61,10 +61,4 @@ def code(*modules: str) -> list[str]:
         if (module := waiting.pop()) not in reached:
             reached.add(module)
             waiting += imports_of(module)
-    files = [str(_source(module)) for module in reached]
-    if "bassette.support.documents" in reached:
-        # They decide what a document's values mean.
-        files += map(str, SCHEMAS.glob("*.yaml"))
-    if "bassette.audit.notation.declared" in reached:
-        files.append(str(PACKAGE / "audit" / "notation" / "built_in.yaml"))
-    return sorted(files)
+    return sorted(str(_source(module)) for module in reached)
