@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
-from support import ROOT, Checkout, end_all
+from support import ROOT, SHARED, Checkout, end_all
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=100, database=None
@@ -28,6 +28,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.parent.name == "on_demand":
             item.add_marker(pytest.mark.timeout(ON_DEMAND_SECONDS))
+        if item.path.parent.name == "real" and not (SHARED / "tables").is_dir():
+            item.add_marker(pytest.mark.skip(reason=f"the real files are not in {SHARED}"))
         if "built" in item.fixturenames:
             # One worker builds the checkout once, and takes its tests in order.
             item.add_marker(pytest.mark.xdist_group("built"))

@@ -22,6 +22,8 @@ from bassette import cli
 from bassette.simulate.dealer import play
 
 ROOT = Path(__file__).parents[1]
+# Other people's transcriptions and pages, which the project doesn't hold.
+SHARED = Path(os.environ.get("BASSETTE_SHARED", ROOT.parent / "shared"))
 TABLE_1756 = ROOT / "data" / "demoivre_1756_bassette" / "table.tsv"
 QUICK = ["--configfile", str(ROOT / "workflow" / "quick.yaml")]
 COMPILING = "Compiling the numerical kernels; later runs reuse them.\n"

@@ -1,15 +1,17 @@
 """What `bassette run` shows, on a small workflow in place of ours."""
 
 import os
+import shlex
 import signal
 import sys
+from importlib.util import find_spec
 
 import pytest
 
 from bassette.cli import snakemake_call
 from bassette.cli.run_display import failure_cause
 from bassette.cli.snakemake_call import SnakemakeCall
-from support import Terminal, bassette
+from support import Terminal, bassette, complete, refusal
 
 SNAKEFILE = """
 import sys
@@ -129,3 +131,16 @@ def test_snakemake_has_every_argument_that_we_name():
 def test_the_cause_in_a_log(tmp_path, text, cause):
     (tmp_path / "log").write_bytes(text)
     assert failure_cause(tmp_path / "log").startswith(cause)
+
+
+@pytest.mark.skipif(find_spec("snakemake_executor_plugin_slurm") is not None, reason="it is there")
+def test_slurm_without_its_extra_names_the_extra(tmp_path):
+    assert ".[slurm]" in refusal("run", "--workflow-profile", "slurm", cwd=tmp_path)
+
+
+def test_a_disk_that_takes_nothing_gets_one_line(tmp_path):
+    run = shlex.join(
+        [sys.executable, "-m", "bassette", "run", "--config", "sources=[hoyle_pharaon]"]
+    )
+    done = complete(["sh", "-c", f"ulimit -f 0; {run}"], cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (2, "Error: File too large.\n")

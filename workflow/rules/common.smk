@@ -46,7 +46,8 @@ def captioned(path, caption, category):
     """For `snakemake --report`, which wants each caption in a file."""
     file = Path(".snakemake", "captions", f"{Path(path).stem}.rst").absolute()
     if not file.is_file() or file.read_text("utf-8") != caption:
-        write_text(file, caption)
+        with exit_cleanly():
+            write_text(file, caption)
     return report(path, caption=str(file), category=category)
 
 

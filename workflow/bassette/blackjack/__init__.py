@@ -22,6 +22,7 @@ _HOMES = {
     "departures_for": "bassette.blackjack.play",
     "make_setup": "bassette.games.blackjack.setup",
     "price": "bassette.games.blackjack.strategy",
+    "read_chart": "bassette.blackjack.chart_files",
     "read_indices": "bassette.blackjack.index_files",
     "simulate": "bassette.blackjack.play",
     "strategy_for": "bassette.blackjack.play",

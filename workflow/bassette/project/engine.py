@@ -118,7 +118,8 @@ def _clear_a_dead_runs_lock(workflow: Any) -> None:
 
 def _warn_of_edits_meanwhile(dag: Any) -> None:
     present = Present()
-    receipts = (receipt_for(job.results[0]) for _, job in _our_jobs(dag))
+    files = {file for _, job in _our_jobs(dag) for file in (*job.input_files, *job.results)}
+    receipts = map(receipt_for, files)
     origins = [receipt.origin for receipt in receipts if receipt and receipt.origin]
     edited = {path for origin in origins for path in present.changed_inputs(origin)}
     for path in sorted(edited):

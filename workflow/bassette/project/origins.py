@@ -17,7 +17,7 @@ from bassette.support.imports import PACKAGE
 # The libraries that can sway a result, by the name under which each is imported.
 LIBRARIES = {
     "PIL": "pillow",
-    "chardet": "chardet",
+    "chardetng_py": "chardetng-py",
     "cv2": "opencv-python-headless",
     "flint": "python-flint",
     "jinja2": "jinja2",

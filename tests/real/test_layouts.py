@@ -1,15 +1,10 @@
-"""Other people's transcriptions, from the folder that BASSETTE_SHARED names."""
-
-import os
-from pathlib import Path
+"""Other people's transcriptions."""
 
 import pytest
 
 from bassette import audit_files
 from bassette.audit.reading.witness import list_tables, read_table
-
-SHARED = Path(os.environ.get("BASSETTE_SHARED", ""))
-pytestmark = pytest.mark.skipif(not SHARED.name, reason="BASSETTE_SHARED is not set")
+from support import SHARED
 
 # For each table of a file: its rows, and its columns before any are joined into one number.
 SIZES = {

@@ -1,15 +1,9 @@
-"""Pages of Zerbe's Practical Mechanics for Boys and of Steam, from the folder BASSETTE_SHARED."""
-
-import os
-from pathlib import Path
+"""Pages of Zerbe's Practical Mechanics for Boys and of Steam."""
 
 import pytest
 
 from bassette import audit_files
-from support import bassette
-
-SHARED = Path(os.environ.get("BASSETTE_SHARED", ""))
-pytestmark = pytest.mark.skipif(not SHARED.name, reason="BASSETTE_SHARED is not set")
+from support import SHARED, bassette
 
 BARS, FLATS = SHARED / "pages/mechanics1914_p178.png", SHARED / "pages/mechanics1914_p179.png"
 WEIGHTS = ["Round: pi/4*490/144*row^2", "Square: 490/144*row^2"]

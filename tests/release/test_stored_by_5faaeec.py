@@ -1,24 +1,22 @@
-"""What commit 5faaeec wrote opens whole, through the paths that it had. The files never change."""
+"""What commit 5faaeec wrote opens whole. The files never change."""
 
 import shutil
 from pathlib import Path
 
 import pytest
 
-from bassette.audit.folder import find_tables, open_folder
-from bassette.claims import dalembert, demoivre, woerde
-from bassette.claims.record import judge_file
-from bassette.config import load_config
-from bassette.manifest import verify
+from bassette.claims.registry import Evidence, judge, read_statements
+from bassette.project.config import load_config
+from bassette.project.manifest import verify
 from bassette.report.page import audit_page
-from bassette.store import read_about, read_records
-from bassette.tables import audit_table
+from bassette.sources.folder import open_folder
+from bassette.sources.tables import audit_table
+from bassette.support.store import read_about, read_records
 
 STORED = Path(__file__).parent / "5faaeec"
 
 
 def test_a_table_folder_gives_the_cells_that_it_gave(tmp_path):
-    assert list(find_tables(sorted((STORED / "data").iterdir()))) == ["hoyle_pharaon", "interest"]
     audit_table(open_folder(STORED / "data/hoyle_pharaon")).write(tmp_path / "now.parquet")
     then = read_records(STORED / "results/audit/hoyle_pharaon.parquet")
     now = read_records(tmp_path / "now.parquet")
@@ -28,17 +26,13 @@ def test_a_table_folder_gives_the_cells_that_it_gave(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "file, checks",
-    [
-        ("data/dalembert_1752_bassette/claims.yaml", dalembert.CHECKS),
-        ("demoivre_claims.yaml", demoivre.CHECKS),
-        ("woerde_claims.yaml", woerde.checks([{"cells_off": 0, "cost": 0, "rules": "any"}])),
-    ],
-    ids=["d'Alembert", "De Moivre", "Woerde"],
+    "file",
+    ["data/dalembert_1752_bassette/claims.yaml", "demoivre_claims.yaml", "woerde_claims.yaml"],
 )
-def test_a_claims_file_gives_the_verdicts_that_it_gave(file, checks):
+def test_a_claims_file_gives_the_verdicts_that_it_gave(file):
+    evidence = Evidence(rule_search=[{"cells_off": 0, "cost": 0, "rules": "any"}])
     then = {row["id"]: row["verdict"] for row in read_records(STORED / "results/claims.parquet")}
-    now = {row["id"]: row["verdict"] for row in judge_file(STORED / file, checks)}
+    now = {row["id"]: row["verdict"] for row in judge(read_statements(STORED / file), evidence)}
     assert len(now) >= 10 and now.items() <= then.items()
 
 

@@ -1,15 +1,11 @@
-"""Other people's transcriptions, collated. BASSETTE_SHARED names the folder that holds tables/."""
-
-import os
-from pathlib import Path
-
-import pytest
+"""Other people's transcriptions, collated."""
 
 from bassette.audit.compare import audit
 from bassette.audit.edition.establish import establish
 from bassette.audit.reading.witness import read_table
+from support import SHARED
 
-TABLES = Path(os.environ.get("BASSETTE_SHARED", "")) / "tables"
+TABLES = SHARED / "tables"
 LIFE_ANNUITY = "(1-(1+col/100)*(1-(1+col/100)**-(86-row))/(col/100*(86-row)))/(col/100)"
 ANNUITIES = {
     "a71": "annuity_1771_reading_a.md",
@@ -17,7 +13,6 @@ ANNUITIES = {
     "a10": "annuity_1810_reading_a.html",
     "b10": "annuity_1810_reading_b.md",
 }
-pytestmark = pytest.mark.skipif("BASSETTE_SHARED" not in os.environ, reason="needs BASSETTE_SHARED")
 
 
 def collated(files, formula, printings=None, **keys):

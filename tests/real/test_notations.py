@@ -1,17 +1,14 @@
-"""Other people's transcriptions. BASSETTE_SHARED names the folder that holds cases/ and tables/."""
+"""Other people's transcriptions."""
 
-import os
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 
 from bassette.audit.compare import audit
 from bassette.audit.reading.witness import read_table
+from support import SHARED
 
-SHARED = Path(os.environ.get("BASSETTE_SHARED", ""))
 CHORD = "120*sin(radians(row/2))"
-pytestmark = pytest.mark.skipif("BASSETTE_SHARED" not in os.environ, reason="needs BASSETTE_SHARED")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """Our reconstruction against the dealer's table of Baldwin and others, as Whitehead retypes it."""
 
-import os
 from fractions import Fraction
 from pathlib import Path
 
@@ -9,9 +8,8 @@ import pytest
 from bassette.games.blackjack.by_hand import BUST, NATURAL, dealer_endings
 from bassette.games.blackjack.cards import rank_of
 from bassette.games.blackjack.rules import THORP
+from support import SHARED
 
-SHARED = os.environ.get("BASSETTE_SHARED")
-pytestmark = pytest.mark.skipif(not SHARED, reason="BASSETTE_SHARED names no folder of tables")
 ENDINGS = (17, 18, 19, 20, 21, NATURAL, BUST)
 
 

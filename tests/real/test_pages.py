@@ -1,9 +1,7 @@
-"""Pages of two books against their proofread transcriptions, in the folder BASSETTE_SHARED names."""
+"""Pages of two books against their proofread transcriptions."""
 
-import os
 import re
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,9 +10,7 @@ from PIL import Image
 pytest.importorskip("onnxruntime")
 
 from bassette.scan.page import read_page
-
-SHARED = Path(os.environ.get("BASSETTE_SHARED", ""))
-pytestmark = pytest.mark.skipif(not SHARED.name, reason="BASSETTE_SHARED is not set")
+from support import SHARED
 
 # The panels that the transcriber set one under another.
 PANELS = {

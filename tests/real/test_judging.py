@@ -1,16 +1,13 @@
-"""Other people's transcriptions. BASSETTE_SHARED names the folder that holds tables/."""
-
-import os
-from pathlib import Path
+"""Other people's transcriptions."""
 
 import pytest
 
 from bassette.audit.compare import audit
 from bassette.audit.reading.witness import read_table
+from support import SHARED
 
-TABLES = Path(os.environ.get("BASSETTE_SHARED", "")) / "tables"
+TABLES = SHARED / "tables"
 LIFE_ANNUITY = "(1-(1+col/100)*(1-(1+col/100)**-(86-row))/(col/100*(86-row)))/(col/100)"
-pytestmark = pytest.mark.skipif("BASSETTE_SHARED" not in os.environ, reason="needs BASSETTE_SHARED")
 
 
 def audited(name, formula, **keys):
