@@ -143,4 +143,5 @@ def test_a_disk_that_takes_nothing_gets_one_line(tmp_path):
         [sys.executable, "-m", "bassette", "run", "--config", "sources=[hoyle_pharaon]"]
     )
     done = complete(["sh", "-c", f"ulimit -f 0; {run}"], cwd=tmp_path)
-    assert (done.returncode, done.stderr) == (2, "Error: File too large.\n")
+    assert done.returncode == 2 and done.stderr.startswith("Error: ")
+    assert len(done.stderr.splitlines()) == 1

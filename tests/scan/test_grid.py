@@ -1,15 +1,14 @@
 """The geometry of pages: every entry must land in its own cell, with its own ink."""
 
 import math
-import os
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from drawn_pages import FONTS, PROSE, make_page, random_page
+from support import SHARED
 
 cv2 = pytest.importorskip("cv2")
 
@@ -216,7 +215,7 @@ def test_a_page_with_no_table_has_none():
     assert read_page(plain()[0].image, region=(5000, 5000, 6000, 6000)) == []
 
 
-@pytest.mark.skipif("BASSETTE_SHARED" not in os.environ, reason="needs the scans of real pages")
+@pytest.mark.skipif(not (SHARED / "pages").is_dir(), reason="needs the scans of real pages")
 @pytest.mark.parametrize(
     ("name", "rows", "columns", "spans"),
     [
@@ -227,7 +226,7 @@ def test_a_page_with_no_table_has_none():
     ],
 )
 def test_real_pages(name, rows, columns, spans):
-    path = Path(os.environ["BASSETTE_SHARED"], "pages", f"{name}.png")
+    path = SHARED / "pages" / f"{name}.png"
     (grid,) = find_grids(np.asarray(Image.open(path).convert("L")))
     assert_full(grid, rows, columns)
     assert [(slot.column, slot.span) for slot in grid.slots if slot.span > 1] == spans

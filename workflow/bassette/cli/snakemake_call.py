@@ -10,6 +10,7 @@ from pathlib import Path
 from threading import Event
 
 from snakemake import cli
+from snakemake.api import SnakemakeApi
 from snakemake.exceptions import print_exception
 from snakemake.settings.enums import Quietness
 
@@ -78,6 +79,19 @@ def _noticing_ctrl_c() -> Iterator[Event]:
         raise KeyboardInterrupt
 
 
+def _spare_system_errors_a_traceback() -> None:
+    """A full disk, say, is no bug. Snakemake prints a traceback for any error that isn't its own."""
+    print_it = SnakemakeApi.print_exception
+
+    def print_or_raise(api: SnakemakeApi, error: Exception) -> None:
+        if isinstance(error, OSError):
+            raise error
+        print_it(api, error)
+
+    SnakemakeApi.print_exception = print_or_raise  # type: ignore[method-assign, assignment]
+    logging.raiseExceptions = False  # or each line of log that can't be written gets one
+
+
 class SnakemakeCall:
     """Snakemake on our Snakefile, with the user's `flags` and profiles."""
 
@@ -127,7 +141,7 @@ class SnakemakeCall:
 
     def execute(self, log: bool) -> bool:
         """True on success. `log` asks for Snakemake's own output in place of ours."""
-        logging.raiseExceptions = False  # or a full disk prints a traceback for each line of log
+        _spare_system_errors_a_traceback()
         with _noticing_ctrl_c() as interrupted:
             if log or self.needs_log:
                 sys.stderr.write(self._greeting.getvalue())
@@ -147,7 +161,7 @@ class SnakemakeCall:
         try:
             return bool(cli.args_to_api(self._arguments, self._parser))
         except OSError:
-            raise  # a full disk, say, which needs no traceback
+            raise
         except Exception as error:
             print_exception(error)
             return False
