@@ -19,6 +19,7 @@ from bassette.report.page import audit_page
 from bassette.sources.edition_files import write_edition
 from bassette.sources.folder import open_folder
 from bassette.sources.plan import make_plan
+from bassette.sources.request import requested_table
 from bassette.sources.tables import Witnesses, audit_table
 from bassette.support.spreadsheets import csv_text
 from bassette.support.store import read_about
@@ -154,6 +155,12 @@ def test_the_computation_is_not_cited_against_a_value_put_back_in_place(tmp_path
     assert "gives 1.2653 for the place that the reading seems to belong to" in note
 
 
+def test_a_fault_of_very_many_cells_is_marked_at_its_ends(tmp_path):
+    text = amounts(lambda n, r: (n + 1, r), years=range(1, 341))
+    edition = audit_table(open_folder(folder_of(tmp_path, text))).edition
+    assert {(e.row, e.column) for e in edition.entries if e.queries} == at([1, 340])
+
+
 def test_retranscribing_a_damaged_row_settles_it(tmp_path):
     witnesses = Witnesses(open_folder(folder_of(tmp_path, TOO_MANY)))
     decisions = [
@@ -280,3 +287,18 @@ def test_no_export_holds_a_formula(tmp_path):
     assert rows_of(tmp_path / "apparatus.csv")[0]["printed"] == "'-1-B2"
     cell = openpyxl.load_workbook(tmp_path / "edition.xlsx")["Edition"]["B10"]
     assert (cell.value, cell.data_type) == ("-1-B2", "s")
+
+
+def test_a_slip_that_could_be_in_several_cells_is_queried_in_each(tmp_path):
+    def row(n):
+        a, b = 1000 + 17 * n * n, 2000 + 31 * n
+        return f"{n},{a + 137 * (n == 9)},{b},{a + b},{2 * (a + b)}\n"
+
+    path = tmp_path / "sums.csv"
+    path.write_text("n,a,b,c,d\n" + "".join(map(row, YEARS)))
+    total = "printed('a') + printed('b')"
+    result = audit_table(
+        requested_table([path], {"formula": {"c": total, "d": f"2*({total})"}}, "")
+    )
+    assert [one.kind for one in result.audits[0].findings if one.fault] == ["relations"]
+    assert {(e.row, e.column) for e in result.edition.entries if e.queries} == at([9], "abcd")

@@ -20,6 +20,7 @@ SOUND = ("exact", "rounded", "blank")
 FAULTS = ("error", "missing", "illegible")
 FLAGGED = (*FAULTS, "last_digit")
 _NO_RESIDUAL = Fraction(0)
+_MOST_MARKED = 1000  # cells for one fault, since an editor must settle each
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,16 @@ class Cell:
         if self.number.value is self.expected:
             return _NO_RESIDUAL
         return (self.number.value - self.expected) / self.precision.unit
+
+
+def cells_to_mark(cells: Sequence[Cell]) -> list[Cell]:
+    """All those of one fault or, where they are too many, its first and last in each column."""
+    if len(cells) > _MOST_MARKED:
+        downwards = sorted(cells, key=lambda cell: cell.row_index)
+        firsts = {cell.column_index: cell for cell in reversed(downwards)}
+        lasts = {cell.column_index: cell for cell in downwards}
+        cells = [*firsts.values(), *lasts.values()]
+    return list(dict.fromkeys(cells))
 
 
 @dataclass(frozen=True)
@@ -224,7 +235,7 @@ class Audit:
         for finding in self.findings:
             if finding.fault:
                 named = [cell for cell in finding.cells if cell.attested]
-                for cell in dict.fromkeys(named or islice(self.cells, 1)):
+                for cell in cells_to_mark(named or [*islice(self.cells, 1)]):
                     found.setdefault(cell, []).append(finding.text)
         for cell in self.cells if table.unsure or table.left_over else ():
             own = cell.row_index, cell.column_index

@@ -72,7 +72,7 @@ def verdict(cell: Record) -> str:
     remarks = [
         status,
         "" if cell["best_action"] else DIAGNOSES.get(cell["diagnosis"], ""),
-        "so no fault" if cell["status"] == "noise" else "",
+        "so no fault" if cell["status"] == "noise" and not cell.get("query") else "",
         "" if whose(cell).replace("’", "'") in note else whose(cell),
         note,
     ]

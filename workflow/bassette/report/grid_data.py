@@ -11,7 +11,7 @@ from bassette.report.results import MOST_CELLS
 
 _ENTRY_KEYS = (
     *("kind", "lemma", "text", "text_witnesses", "basis", "ground", "supported"),
-    *("sharing_a_fault", "within_scatter", "faults", "decisions", "queries"),
+    *("sharing_a_fault", "within_scatter", "faults", "decisions", "queries", "is_astray"),
 )
 _OPEN_KINDS = ("variant", "shared_fault", "fault")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from bassette.audit.cells import FAULTS, Audit
+from bassette.audit.cells import FAULTS, Audit, cells_to_mark
 from bassette.audit.edition.choice import choose, is_within_scatter, supported
 from bassette.audit.edition.decisions import (
     Action,
@@ -61,7 +61,7 @@ def queries_on(grid: Grid) -> Queries:
     found: dict[Position, list[Query]] = {}
     for name, audit in grid.audits.items():
         own, table = audit.queries(), audit.transcription
-        for cell in grid.displaced_cells(name):
+        for cell in cells_to_mark(grid.displaced_cells(name)):
             row, column = table.rows[cell.row_index], table.columns[cell.column_index]
             own.setdefault(cell, [f"It stands out of place, in row {row} under {column}."])
         for cell, texts in own.items():

@@ -50,10 +50,11 @@ function valueList(place, readings) {
     readings[0];
   const computed = entry ? entry.lemma : judged.expected;
   const nearest = judged.nearest && judged.nearest !== computed && `to the nearest, ${judged.nearest}`;
+  const elsewhere = entry?.is_astray ? " for the place that the reading seems to belong to" : "";
   const values = [
     "kept" in edition.counts && ["Edition", shownText(textAt(place)), standingOf(entry)],
     judged.best && ["Best play", judged.exact, judged.best],
-    !judged.best && computed && ["Author’s value", computed, "as recomputed"],
+    !judged.best && computed && ["Author’s value", computed, `as recomputed${elsewhere}`],
     judged.look === "suspect" && judged.expected && ["Neighbours suggest", judged.expected],
     !judged.best && judged.exact && ["True value", judged.exact, nearest],
   ];
