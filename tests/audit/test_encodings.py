@@ -48,6 +48,13 @@ def test_text_is_read_as_it_was_written(encoding, headings, numbers):
     ]
 
 
+@pytest.mark.parametrize("label", ["{}°", "{}° 30'", "{}½", "{}¼", "£{}", "±{}"])
+@pytest.mark.parametrize("heading", ["Grad;Größe", "Preço;Função", "Määrä;Pääoma"])
+def test_a_sign_in_every_row_makes_no_other_script_of_a_western_table(heading, label):
+    text = heading + "".join(f"\n{label.format(n)};{n**0.5:.4f}" for n in range(1, 91))
+    assert decode(text.encode("cp1252"), Path()) == (text, "cp1252")
+
+
 @pytest.mark.parametrize("end", ["½", "é"])
 def test_a_lone_sign_at_the_end_of_a_long_file_counts(end):
     text = NUMBERS * 500 + end

@@ -5,6 +5,7 @@ import fcntl
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,6 +18,7 @@ from bassette.errors import InputError, quoted
 # A table has few words to tell its language by, so the detector is told to expect Western Europe's.
 # Otherwise it takes £ and ¾ for Polish letters.
 _WESTERN_DOMAIN = b"fr"
+_FIGURES = re.compile(rb"[0-9]+")
 _NO_CHARSETS = ("unicode-escape", "raw-unicode-escape", "idna", "punycode", "utf-7")
 
 
@@ -65,11 +67,16 @@ def with_newlines(text: str) -> str:
     return text.replace("\ufeff", "").rstrip("\x1a")
 
 
+def _wording(content: bytes) -> bytes:
+    """What stands between the figures, each once. A ° in every row would outvote the heading."""
+    return b"0".join(dict.fromkeys(_FIGURES.split(content)))
+
+
 def decode(content: bytes, path: Path, encoding: str | None = None) -> Decoded:
     """A code page in `encoding` doesn't hold for Unicode: a file may have been saved again."""
     name: str = json.detect_encoding(content)  # tells only the forms of Unicode apart
     if name == "utf-8":
-        name = chardetng_py.detect(content, allow_utf8=True, tld=_WESTERN_DOMAIN).lower()
+        name = chardetng_py.detect(_wording(content), allow_utf8=True, tld=_WESTERN_DOMAIN).lower()
     if encoding and (codec_named(encoding).startswith("utf") or not name.startswith("utf")):
         name = encoding
     complaint = f"this is not text in {name}. Name its encoding with --encoding."
