@@ -59,6 +59,9 @@ def read(cell):
         ('<app><lem resp="#ed">144</lem><rdg wit="#A">145</rdg></app>', "145"),
         ('<anchor xml:id="a"/>144<app from="#a"><rdg>145</rdg></app>', "144"),
         ("144<note>read <corr>145</corr></note>", "144"),
+        ('<hi rend="italic">144</hi><ref target="#n1">1</ref>', "144"),
+        ('<num>144</num><hi rend="italic"><ref target="#n1">1</ref></hi>', "144"),
+        ('<ref target="#page">144</ref><ref target="#n1">1</ref>', "144"),
     ],
 )
 def test_a_cell_is_read_as_the_page_has_it(cell, text):

@@ -131,11 +131,15 @@ class PageText:
     def __init__(self, document: Document, element: Element, is_heading: bool) -> None:
         self._document, self._is_heading = document, is_heading
         self._restored: set[Element] = set()
+        self._has_text = False  # so far. A link after it is a note's mark.
         self.unsure = ""  # why it can't be read faithfully, if it can't
         self.remarks: list[
             tuple[str, str]
         ] = []  # for the user, each with the text that it is about
-        runs = list(self._runs(element, Style.PLAIN))
+        runs: list[Run] = []
+        for text, style in self._runs(element, Style.PLAIN):
+            runs.append((text, style))
+            self._has_text |= style is Style.PLAIN and bool(text.strip())
         self.text, self.left_out = plain_text_of(runs)
         if {style for text, style in runs if text.strip()} - {Style.NOTE} == {Style.STRUCK}:
             self.unsure = _DELETED
@@ -149,7 +153,10 @@ class PageText:
         if outer is Style.NOTE or tag in ("note", "noteGrp", "metamark"):
             return Style.NOTE
         is_raised = outer is Style.RAISED or _RAISED.search(look)
-        if tag == "ref" and (is_raised or "note" in element.get("type", "").lower()):
+        is_a_later_link = self._has_text and element.get("target")
+        if tag == "ref" and (
+            is_raised or is_a_later_link or "note" in element.get("type", "").lower()
+        ):
             return Style.NOTE
         if tag == "restore" and outer is Style.STRUCK and not self._restored & set(element.iter()):
             return Style.PLAIN
@@ -195,8 +202,7 @@ class PageText:
                 texts[place], texts[place + 1] = texts[place].rstrip(), texts[place + 1].lstrip()
         yield texts[0].replace("\n", " "), style
         for child, tail in zip(children, texts[1:], strict=True):
-            is_mark = child.tag == "ref" and child.get("target") and texts[0].strip()
-            yield from self._runs(child, Style.NOTE if is_mark else style)
+            yield from self._runs(child, style)
             yield tail.replace("\n", " "), style
 
     def _restore(self, element: Element, style: Style) -> None:
