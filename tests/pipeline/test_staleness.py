@@ -123,6 +123,17 @@ def test_verify_names_what_was_added_or_broken_after_the_run(project):
     assert checked.returncode == 1 and "later/first.csv doesn't exist" in checked.stdout
 
 
+def test_verify_names_a_setting_changed_in_the_config_but_no_comment(project):
+    config = project / "config.yaml"
+    config.write_text(config.read_text("utf-8") + "\n# a remark\n")
+    assert bassette("verify", project / "results").returncode == 0
+    config.write_text(config.read_text("utf-8") + "seed: 9\n")
+    checked = bassette("verify", project / "results")
+    assert checked.returncode == 1 and "config.yaml since the run: seed\n" in checked.stdout
+    run(project, "--config", "seed=4")
+    assert bassette("verify", project / "results").returncode == 0
+
+
 def test_neither_touch_nor_triggers_pass_off_results_of_other_settings(project):
     retitled = ("--config", "title=Another")
     run(project, "--touch", *retitled)

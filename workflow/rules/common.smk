@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bassette.errors import exit_cleanly, printable
 from bassette.project import engine, places
-from bassette.project.config import load_config
+from bassette.project.config import load_config, project_settings
 from bassette.project.engine import RUN_STEP, step
 from bassette.project.jobs import setting_at
 from bassette.report.catalogue import FIGURES
@@ -14,6 +14,7 @@ from bassette.support.files import write_text
 
 with exit_cleanly():
     SETTINGS = load_config(dict(workflow.config_settings.config), workflow.overwrite_configfiles)
+    CONFIGURED = project_settings()
     PLAN = make_plan(SETTINGS["sources"])
 
 if workflow.is_main_process:

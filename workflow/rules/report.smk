@@ -74,7 +74,7 @@ rule manifest:
     output:
         manifest="results/manifest.json",
     params:
-        job=step("manifest.record", settings=SETTINGS),
+        job=step("manifest.record", settings=SETTINGS, configured=CONFIGURED),
     log:
         "results/logs/manifest.log",
     message:

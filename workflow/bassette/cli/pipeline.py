@@ -55,6 +55,16 @@ def _present_inputs(results: Path, choice: str | list[str]) -> list[Path]:
         return [path for path in make_plan(choice).files if not path.is_relative_to(ROOT)]
 
 
+def _settings_changed(results: Path) -> list[str]:
+    from bassette.project import config, manifest
+
+    with chdir(results.absolute().parent):
+        if not any(map(Path.is_file, config.USER_FILES)):
+            return []  # the results may have been sent without it
+        configured = config.project_settings()
+    return manifest.settings_changed(results, configured)
+
+
 def verify(
     results: Annotated[Path, typer.Argument(help="A results folder.")] = Path("results"),
     style: FormatOption = Format.text,
@@ -65,6 +75,7 @@ def verify(
     choice = manifest.sources_chosen(results)
     try:
         found = manifest.verify(results, _present_inputs(results, choice))
+        found.settings_changed = _settings_changed(results)
     except InputError as error:
         found = manifest.verify(results)
         found.inputs_refused.append(str(error))
@@ -75,6 +86,7 @@ def verify(
         "input changed since the run": found.inputs_changed,
         "input added since the run": found.inputs_added,
         "input that a run would refuse": found.inputs_refused,
+        "setting changed in config.yaml since the run": found.settings_changed,
     }
     lines = [f"{kind}: {name}" for kind, names in differences.items() for name in names]
     matching = found.checked - len(found.changed) - len(found.missing)

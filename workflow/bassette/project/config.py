@@ -28,12 +28,23 @@ def _read(path: Path) -> Any:
     return document
 
 
+def _settings_in(files: Iterable[Path]) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for path in files:
+        settings = _merged(settings, validated(_read(path), "config", str(path)))
+    return settings
+
+
+def project_settings() -> dict[str, Any]:
+    """What the user's config.yaml says, without our defaults or the command line."""
+    return _settings_in(filter(Path.is_file, USER_FILES))
+
+
 def load_config(command_line: dict[str, Any], files: Iterable[Path] = ()) -> dict[str, Any]:
     """`command_line` holds the values of --config, and `files` are those of --configfile.
 
     The files are read here like any other, because Snakemake's YAML takes 010 for eight.
     """
-    settings: dict[str, Any] = {}
-    for path in (ROOT / "workflow" / "config.yaml", *filter(Path.is_file, USER_FILES), *files):
-        settings = _merged(settings, validated(_read(path), "config", str(path)))
+    defaults = ROOT / "workflow" / "config.yaml"
+    settings = _settings_in([defaults, *filter(Path.is_file, USER_FILES), *files])
     return _merged(settings, validated(command_line, "config", "--config"))

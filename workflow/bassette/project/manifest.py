@@ -47,8 +47,13 @@ def _agreed(claims: Iterable[tuple[str, str | None]]) -> dict[str, str]:
     return {name: value for name, value in agreed.items() if value is not None}
 
 
-def manifest_text(results: list[Path], rules: list[Path], settings: dict[str, Any]) -> str:
-    """The manifest of these `results`, from their receipts. `rules` are the Snakefile's parts."""
+def manifest_text(
+    results: list[Path], rules: list[Path], settings: dict[str, Any], configured: dict[str, Any]
+) -> str:
+    """The manifest of these `results`, from their receipts.
+
+    `rules` are the Snakefile's parts, and `configured` is what the project's config.yaml said.
+    """
     made = {str(result): _origin_of(result, settings) for result in results}
     origins = [origin for _, origin in made.values()]
     read = [item for origin in origins for item in origin.inputs.items()]
@@ -63,6 +68,7 @@ def manifest_text(results: list[Path], rules: list[Path], settings: dict[str, An
         "versions": {"bassette": __version__} | versions,
         "seed": settings["seed"],
         "settings": settings,
+        "configured": configured,
         "inputs": _agreed(inputs),
         "outputs": {Path(result).relative_to(RESULTS).as_posix(): d for result, d in written},
     }
@@ -78,10 +84,13 @@ class Verification:
     inputs_changed: list[str]  # in the data folder beside the results, or named there
     inputs_added: list[str]  # that a run would read now, and that one did not
     inputs_refused: list[str] = field(default_factory=list)  # why no run could read them now
+    settings_changed: list[str] = field(default_factory=list)  # by their keys in config.yaml
 
     @property
     def out_of_date(self) -> bool:
-        return bool(self.inputs_changed or self.inputs_added or self.inputs_refused)
+        return bool(
+            self.inputs_changed or self.inputs_added or self.inputs_refused or self.settings_changed
+        )
 
     @property
     def intact(self) -> bool:
@@ -108,6 +117,14 @@ def sources_chosen(results: Path) -> str | list[str]:
     """The setting `sources` of the run that made `results`."""
     settings = read_manifest(results / NAME).get("settings")
     return settings.get("sources", "all") if isinstance(settings, dict) else "all"
+
+
+def settings_changed(results: Path, configured: dict[str, Any]) -> list[str]:
+    """The keys in which a config.yaml that says `configured` differs from that of the run."""
+    then = read_manifest(results / NAME).get("configured")
+    if not isinstance(then, dict):  # version 0.1.0 kept no record of it
+        return []
+    return sorted(key for key in {*then, *configured} if then.get(key) != configured.get(key))
 
 
 def verify(results: Path, present_inputs: Iterable[Path] = ()) -> Verification:

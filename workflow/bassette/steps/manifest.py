@@ -8,6 +8,10 @@ from bassette.support.files import write_text
 
 
 def record(
-    results: list[Path], rules: list[Path], settings: dict[str, Any], manifest: Path
+    results: list[Path],
+    rules: list[Path],
+    settings: dict[str, Any],
+    configured: dict[str, Any],
+    manifest: Path,
 ) -> None:
-    write_text(manifest, manifest_text(results, rules, settings))
+    write_text(manifest, manifest_text(results, rules, settings, configured))
