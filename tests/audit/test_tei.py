@@ -58,6 +58,8 @@ def read(cell):
         ("<app><rdgGrp><lem>1</lem></rdgGrp><lem>144</lem></app>", "144"),
         ('<app><lem resp="#ed">144</lem><rdg wit="#A">145</rdg></app>', "145"),
         ('<anchor xml:id="a"/>144<app from="#a"><rdg>145</rdg></app>', "144"),
+        ('1<del>9</del><add place="margin">4</add>4', "144"),
+        ('<add place="margin">144</add>', "144"),
         ("144<note>read <corr>145</corr></note>", "144"),
         ('<hi rend="italic">144</hi><ref target="#n1">1</ref>', "144"),
         ('<num>144</num><hi rend="italic"><ref target="#n1">1</ref></hi>', "144"),
@@ -72,6 +74,7 @@ def test_a_cell_is_read_as_the_page_has_it(cell, text):
     "cell, reason",
     [
         ("1<corr>4</corr>4", "the editor's"),
+        ('144<add place="margin" hand="#later">145</add>', "in the margin"),
         ("<choice><reg>144</reg><corr>144</corr></choice>", "the editor's"),
         ('<app><lem resp="#ed">144</lem></app>', "the editor's"),
         ("<choice><unclear>1</unclear><unclear>7</unclear></choice>", "several readings"),

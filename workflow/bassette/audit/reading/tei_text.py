@@ -15,6 +15,7 @@ _EDITORIAL = {"corr", "reg", "expan", "ex", "supplied"}
 # When empty, these stand for something on the page that the file doesn't spell out.
 _PLACEHOLDERS = {"g", "graphic", "num", "measure", "formula", "include", "ellipsis"}
 _NEVER_WRITTEN = re.compile(r"omi[st]|subaudible|explanation")  # reasons for supplying text
+_OUTSIDE_THE_CELL = re.compile(r"margin|opposite|overleaf|bottom|top|foot")  # places of an addition
 
 _RAISED = re.compile(r"\b(?:sup|super|super-?script\w*|superior|raised)\b")
 _LOWERED = re.compile(r"\b(?:sub|sub-?script\w*|inferior|lowered)\b")
@@ -131,7 +132,7 @@ class PageText:
     def __init__(self, document: Document, element: Element, is_heading: bool) -> None:
         self._document, self._is_heading = document, is_heading
         self._restored: set[Element] = set()
-        self._has_text = False  # so far. A link after it is a note's mark.
+        self._styles: list[Style] = []  # of the texts read so far
         self.unsure = ""  # why it can't be read faithfully, if it can't
         self.remarks: list[
             tuple[str, str]
@@ -139,9 +140,10 @@ class PageText:
         runs: list[Run] = []
         for text, style in self._runs(element, Style.PLAIN):
             runs.append((text, style))
-            self._has_text |= style is Style.PLAIN and bool(text.strip())
+            if text.strip():
+                self._styles.append(style)
         self.text, self.left_out = plain_text_of(runs)
-        if {style for text, style in runs if text.strip()} - {Style.NOTE} == {Style.STRUCK}:
+        if set(self._styles) - {Style.NOTE} == {Style.STRUCK}:
             self.unsure = _DELETED
 
     def _doubt(self, reason: str, style: Style) -> None:
@@ -153,7 +155,7 @@ class PageText:
         if outer is Style.NOTE or tag in ("note", "noteGrp", "metamark"):
             return Style.NOTE
         is_raised = outer is Style.RAISED or _RAISED.search(look)
-        is_a_later_link = self._has_text and element.get("target")
+        is_a_later_link = Style.PLAIN in self._styles and element.get("target")
         if tag == "ref" and (
             is_raised or is_a_later_link or "note" in element.get("type", "").lower()
         ):
@@ -226,6 +228,10 @@ class PageText:
             self._doubt(_ONLY_THE_EDITORS, style)
         elif "exclude" in element.attrib:
             self._doubt(_SEVERAL_READINGS, style)
+        elif tag == "add" and _OUTSIDE_THE_CELL.search(element.get("place", "")):
+            # Unless it fills a blank or replaces what is struck out, it may be a rival reading.
+            if self._styles[-1:] == [Style.PLAIN] and not self._is_heading:
+                self._doubt("an addition in the margin may complete it or correct it", style)
         elif tag == "unclear" and style is not Style.NOTE and _words(element):
             self.remarks.append((_UNCLEAR, _words(element)))
         elif tag == "hi" and style is Style.PLAIN and _words(element).isdecimal():
