@@ -367,12 +367,50 @@ def test_words_typed_with_no_field_open_decide_nothing(reviewed, tmp_path):
     cell(page, *IN_TWO).click()
     press(page, "k")
     settles(page, "Saved")
-    for words in ("10010", "1.6", "12", "keep it", "know", "look up", "undo", "Keep", "k e"):
+    for words in (
+        "10010",
+        "1.6",
+        "12",
+        "keep it",
+        "know",
+        "look up",
+        "undo",
+        "up",
+        "Keep",
+        "k e",
+        "1",
+    ):
         cell(page, *IN_ALL).click()
         page.keyboard.type(words, delay=30)
         press(page, "Enter")
         settles(page, "typing is ignored")
         assert saved(tmp_path, "row") == [("20",)], words
+
+
+def test_a_held_key_is_dropped_by_a_correction_and_not_by_moving_on(reviewed, tmp_path):
+    page = reviewed
+    for key in ("Escape", "Backspace", "Delete", " "):
+        cell(page, *IN_ALL).click()
+        press(page, "k")
+        page.keyboard.press(key)
+        settles(page, "typing is ignored")
+        assert saved(tmp_path) == [], key
+    cell(page, *IN_ALL).click()
+    press(page, "k")
+    page.keyboard.press("ArrowDown")
+    settles(page, "Saved")
+    assert saved(tmp_path, "row", "read") == [("5", "10310")]
+
+
+def test_a_shifted_number_is_not_offered_as_an_emendation(visit, tmp_path):
+    file = tmp_path / "only.csv"
+    products(file, [], rows=8, columns=3)
+    file.write_text(file.read_text().replace("5,5005,", "5,5005,7,"))
+    page = visit(serve(described(tmp_path))[1])
+    cell(page, 5, 3).click()
+    press(page, "e")
+    expect(page.locator("[name=read]")).to_be_focused()
+    expect(page.locator("[name=read]")).to_have_value("")
 
 
 def test_a_reason_amends_its_decision_and_undo_does_what_it_says(reviewed, tmp_path):

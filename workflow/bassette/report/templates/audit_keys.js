@@ -25,8 +25,8 @@ function isMeant(event) {
 
 /** Nobody means to decide twice on one cell in a breath, as the start of "keep" or "12" would. */
 function mayFollow(press, key) {
-  if ("npu".includes(key)) return true;
-  return press.key !== "u" && (key === "w" || press.place !== view.selected);
+  if (press.key === "u") return key === "u"; // "up" and "un" begin words
+  return "npuw".includes(key) || press.place !== view.selected;
 }
 
 isShortcut = (event) => {
@@ -46,6 +46,13 @@ isShortcut = (event) => {
   return false;
 };
 
+/** Enter ends a number, as in a spreadsheet, and the others take a slip back. */
+function dropHeld(event) {
+  if (!held.size || isControl(event.target) || !/^(Enter|Escape|Backspace|Delete)$/.test(event.key)) return;
+  for (const press of held) press.settle(false);
+  say("No field is open, so this typing is ignored.", true);
+}
+
 function endTyping() {
   typingUntil = 0;
   for (const press of held) press.settle(true);
@@ -55,6 +62,7 @@ document.addEventListener("pointerdown", endTyping);
 document.addEventListener(
   "keydown",
   (event) => {
+    dropHeld(event);
     if (/^(Escape|Tab|Arrow|Page|Home|End)/.test(event.key)) endTyping();
     if (!event.repeat) lastShortcut = "";
     // A key that is kept down neither fills the field that it opened, nor presses a button again.

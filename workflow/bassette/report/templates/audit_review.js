@@ -184,8 +184,12 @@ function witnessToRetranscribe(place) {
 
 const chosenWitness = () => data.witnesses[fields.witness.selectedIndex];
 
-/** Nothing for a displaced cell, whose computed value is that of another place. */
-const emendationOffered = (place) => (entryAt(place)?.is_astray ? "" : entryAt(place)?.lemma || textAt(place));
+/** Nothing for a displaced or unchecked cell under query, whose text or value may be another place's. */
+function emendationOffered(place) {
+  const entry = entryAt(place);
+  if (entry?.is_astray) return "";
+  return entry?.lemma || (entry?.queries?.length && !(entry.basis in DECIDED) ? "" : textAt(place));
+}
 
 function begin(chosen) {
   if (!canDecide()) return say("No witness has this cell.", true);
