@@ -233,7 +233,7 @@ def test_unsure_cells_are_neither_accused_nor_evidence():
     lines[10], lines[20] = "9.9999", "x y"
     unsure = {(10, 0): "ragged", (20, 0): "ragged"}
     result = audit(table_of("x", lines, ROWS, fields={"unsure": unsure}))
-    assert not result.has_fault
+    assert not result.faults() and len(result.queries()) == 2
     assert not any(cell.suspect for cell in result.cells)
 
 

@@ -302,3 +302,34 @@ def test_a_slip_that_could_be_in_several_cells_is_queried_in_each(tmp_path):
     )
     assert [one.kind for one in result.audits[0].findings if one.fault] == ["relations"]
     assert {(e.row, e.column) for e in result.edition.entries if e.queries} == at([9], "abcd")
+
+
+def test_strict_does_not_pass_a_row_that_went_unchecked(tmp_path):
+    assert bassette("audit", folder_of(tmp_path, TOO_MANY), "--strict").returncode == 1
+
+
+@pytest.mark.parametrize("row", [1, 2, 9, 20])
+@pytest.mark.parametrize("mark", [" ", ";", "\t"])
+def test_a_row_typed_with_another_delimiter_stays_in_the_edition(tmp_path, row, mark):
+    line = amounts().splitlines()[row].replace(",", mark)
+    table = audit_table(open_folder(folder_of(tmp_path, amounts(**{f"row{row}": line}))))
+    assert table.edition.grid.rows == [str(n) for n in YEARS]
+    assert to_review(table.edition) == at([row])
+
+
+@pytest.mark.parametrize("last", ["10", "9", "8", "21", "117", "9 See note 4", "117 118"])
+def test_a_page_number_or_a_note_is_no_row(tmp_path, last):
+    lines = amounts().splitlines()
+    text = "\n".join([*lines[:9], last, *lines[9:], "21", ""])
+    table = audit_table(open_folder(folder_of(tmp_path, text)))
+    assert table.edition.grid.rows == [str(n) for n in YEARS]
+    assert to_review(table.edition) == set()
+
+
+def test_a_label_and_entry_that_run_together_are_quoted(tmp_path):
+    lines = [f"{n},{n**3},{n + 10},{(n + 10) ** 3}" for n in range(1, 11)]
+    lines[3] = "4,64,142744,"
+    text = "\n".join(["n,cube,n,cube", *lines])
+    table = audit_table(open_folder(folder_of(tmp_path, text, formula="row**3")))
+    (entry,) = table.edition.entries
+    assert entry.is_to_review and "142744" in entry.queries[0].text

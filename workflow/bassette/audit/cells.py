@@ -248,4 +248,5 @@ class Audit:
 
     @property
     def has_fault(self) -> bool:
-        return any(finding.fault for finding in self.findings) or bool(self.faults())
+        """A queried cell counts, like an illegible one: nothing vouches for it."""
+        return any(one.fault for one in self.findings) or bool(self.faults() or self.queries())

@@ -66,7 +66,7 @@ class AuditResult:
 
     @property
     def has_fault(self) -> bool:
-        """Whether a cell or a finding is a fault, so that `--strict` would exit with 1."""
+        """Whether there is a fault or a query, so that `--strict` would exit with 1."""
         return any(audit.has_fault for audit in self._table.audits)
 
     def __repr__(self) -> str:

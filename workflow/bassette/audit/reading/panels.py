@@ -248,6 +248,8 @@ def _drop_run_together(part: Part, pieces: list[list[Row | None]]) -> None:
             if len(row.fields[0]) >= longest + _RUN_TOGETHER_DIGITS:
                 lost.setdefault(k, []).append(row.line)
                 line[k] = None
+                if neighbour := next(filter(None, line), None):
+                    neighbour.left_over += (row.fields[0],)
     for k, numbers in lost.items():
         part.notes.append(
             f"In panel {k + 1}, label and entry run together and are passed over: {name_lines(numbers)}."

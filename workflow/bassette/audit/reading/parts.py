@@ -26,6 +26,7 @@ _MOST_TITLE_LINES = 4
 _LONGEST_TITLE = 120
 _LONGEST_STRIDE = 2  # from one row's label to the next, in steps
 _FEWEST_COLUMN_NUMBERS = 3  # without brackets
+_ANY_DELIMITER = re.compile(r"[\s,;|]+")
 
 
 @dataclass(eq=False)
@@ -259,13 +260,38 @@ def _gather(part: Part, lines: list[Line], evident: set[int]) -> None:
         width = next((extent(line.fields) for line in lines if holds_numbers(line)), 0)
     if part.heading and id(part.heading[-1]) not in evident:
         heading = []  # only a heading that is all numbers comes again within its part
-    for line in lines:
+    for i, line in enumerate(lines):
         if line.fields == heading:
             continue
         if id(line) in evident or _is_doubtful_row(line, width, part.rows):
             part.rows.append(line)
+        elif row := _unsplit_row(lines, i, part.rows, evident):
+            part.rows.append(row)
         else:
             part.passed_over.append(line.number)
+
+
+def _unsplit_row(lines: list[Line], index: int, rows: list[Line], evident: set[int]) -> Line | None:
+    """A row that was typed without the table's delimiter, known by the label that begins it.
+
+    Only the label is split off. In a wider table the row is then too short, and is queried.
+    """
+    line = lines[index]
+    fields = _ANY_DELIMITER.split(line.fields[0], maxsplit=1)
+    if line.filled != 1 or not all(map(is_number, _ANY_DELIMITER.split(line.fields[0]))):
+        return None
+    before = [row.fields[0] for row in rows[-2:]]
+    below = lines[index + 1 : index + 1 + HEADING_REACH]
+    after = [row.fields[0] for row in below if id(row) in evident][:2]
+    if len(fields) == 1 and not (before and after):
+        return None  # it may be the page's number
+    if fields[0] in before + after:
+        return None  # a catchword, or a page's number that happens to be in step
+    labels = [label_value(text) for text in (*before, fields[0], *after)]
+    for a, b, c in zip(labels, labels[1:], labels[2:], strict=False):
+        if a is not None and b is not None and c is not None and b - a == c - b:
+            return Line(line.number, fields)
+    return None
 
 
 def _is_doubtful_row(line: Line, width: int, rows: list[Line]) -> bool:
