@@ -3,8 +3,8 @@
 import math
 from fractions import Fraction
 
-from bassette.games.blackjack.chart import PLAYS, ROW_OF
-from bassette.games.blackjack.setup import MAX_COUNT
+from bassette.blackjack.chart import PLAYS, ROW_OF
+from bassette.blackjack.counting.setup import MAX_COUNT
 from blackjack_by_brute_force import total
 
 ROUND = {

@@ -8,7 +8,7 @@ from bassette.audit.compare import audit
 from bassette.audit.formulas.formula import Formula
 from bassette.audit.method.fit import recover, searches_in
 from bassette.audit.preparation import prepare
-from bassette.audit.reading.transcription import Transcription
+from bassette.table.transcription import Transcription
 
 PLACES = 4
 # The formula, the range of each parameter, and the same in Python. Rows run up to 90.

@@ -1,8 +1,8 @@
 """The report on one made-up table, whose cell is 1000 × column + row."""
 
+from bassette.project.steps.table_audits import audit
 from bassette.report.page import findings_text, report_page
 from bassette.report.results import Results
-from bassette.steps.table_audits import audit
 
 
 def own_report(folder, rows, columns, slips=None, formula=True, table=None, sources=()):

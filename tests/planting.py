@@ -5,12 +5,12 @@ import random
 from collections import Counter
 from dataclasses import replace
 
-from bassette.audit.cells import FLAGGED
 from bassette.audit.compare import audit
-from bassette.audit.reading.transcription import Transcription
 from bassette.audit.reading.witness import read_table
 from bassette.games.bassette import DE_MOIVRE
-from bassette.sources.banking_model import DenominatorModel
+from bassette.games.model import DenominatorModel
+from bassette.table.cells import FLAGGED
+from bassette.table.transcription import Transcription
 from support import TABLE_1756
 
 KINDS = ("digit", "transposition", "dropped_digit", "extra_digit", "neighbour", "glyph")

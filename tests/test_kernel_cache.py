@@ -7,7 +7,7 @@ from unittest.mock import Mock
 import pytest
 from numba.core.caching import IndexDataCacheFile
 
-from bassette.support import jit
+from bassette.support import kernels as jit
 
 
 def halve(number):

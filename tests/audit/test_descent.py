@@ -7,9 +7,9 @@ import pytest
 
 import copying
 from bassette.audit.compare import audit
-from bassette.audit.edition.establish import establish
-from bassette.audit.reading.transcription import Transcription
-from bassette.cli.collation_text import across_the_witnesses
+from bassette.cli.audit_text import across_the_witnesses
+from bassette.edition.establish import establish
+from bassette.table.transcription import Transcription
 
 TRUE = copying.original(30)
 WITH_AND_WITHOUT = pytest.mark.parametrize("formula", [copying.FORMULA, None])

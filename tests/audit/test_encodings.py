@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from bassette import audit_files
-from bassette.audit.reading.formats import read_blocks
+from bassette.audit.reading.formats.detect import read_blocks
 from bassette.errors import InputError
 from bassette.support.files import decode
 

@@ -4,7 +4,7 @@ from fractions import Fraction as F
 import pytest
 
 from bassette.audit.compare import audit
-from bassette.audit.edition.collate import collate
+from bassette.edition.apparatus import collate
 from planting import DISCOUNT, clean_tables, discount_table, plant_and_audit, tabulate
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from openpyxl import load_workbook
 
-from bassette.audit.reading.formats import read_blocks
+from bassette.audit.reading.formats.detect import read_blocks
 from bassette.audit.reading.witness import read_table
 from bassette.cli.audit import audit
 from bassette.errors import InputError

@@ -8,8 +8,8 @@ import pytest
 import old_tables
 from bassette import audit_files
 from bassette.audit.compare import audit
-from bassette.audit.edition.collate import collate
 from bassette.audit.reading.witness import read_table
+from bassette.edition.apparatus import collate
 from bassette.errors import InputError
 from support import bassette
 

@@ -7,16 +7,15 @@ from fractions import Fraction
 import pytest
 
 from bassette.audit.compare import audit
-from bassette.audit.edition.collate import collate
-from bassette.audit.edition.export import apparatus_latex
 from bassette.audit.notation.columns import settle_notations
 from bassette.audit.notation.entries import read_cells, read_labels
-from bassette.audit.notation.numbers import read_number
-from bassette.audit.notation.quantities import read_quantity, with_plain_numbers
 from bassette.audit.notation.rivals import reread, rival_readings
-from bassette.audit.reading.transcription import Transcription
 from bassette.audit.records import cell_records
+from bassette.edition.apparatus import collate
+from bassette.edition.exports.latex import apparatus_latex
 from bassette.errors import InputError
+from bassette.table.notation.numbers import read_number, read_quantity, with_plain_numbers
+from bassette.table.transcription import Transcription
 
 ROWS = range(11, 51)
 WEIGHTS = {"w": {"radices": ["4", "28"], "marks": ["cwt", ["qr", "qrs"], "lb"]}}

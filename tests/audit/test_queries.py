@@ -10,10 +10,9 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from bassette.audit.cells import Finding
-from bassette.audit.edition.decisions import Decision, Finder
-from bassette.audit.edition.establish import establish
-from bassette.audit.edition.writing.wording import mark_of
+from bassette.edition.decisions import Decision, Finder
+from bassette.edition.establish import establish
+from bassette.edition.exports.wording import mark_of
 from bassette.errors import InputError
 from bassette.report.page import audit_page
 from bassette.sources.edition_files import write_edition
@@ -23,6 +22,7 @@ from bassette.sources.request import requested_table
 from bassette.sources.tables import Witnesses, audit_table
 from bassette.support.spreadsheets import csv_text
 from bassette.support.store import read_about
+from bassette.table.cells import Finding
 from support import ROOT, bassette
 
 FORMULA = "(1+col/100)**row"

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from bassette.audit.notation.numbers import read_number
 from bassette.audit.reading.witness import read_table
 from bassette.errors import InputError
+from bassette.table.notation.numbers import read_number
 
 
 @pytest.fixture(scope="module")

@@ -9,11 +9,11 @@ from typer.testing import CliRunner
 
 from bassette import audit_files
 from bassette.audit.compare import audit
-from bassette.audit.edition.collate import collate
-from bassette.audit.edition.export import apparatus_csv
 from bassette.audit.reading.lines import MAX_FILE_BYTES
 from bassette.audit.reading.witness import list_tables, read_table
 from bassette.cli import app
+from bassette.edition.apparatus import collate
+from bassette.edition.exports.csv_files import apparatus_csv
 from bassette.errors import InputError
 
 

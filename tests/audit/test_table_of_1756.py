@@ -6,7 +6,7 @@ from bassette.audit.compare import audit
 from bassette.audit.reading.witness import read_table
 from bassette.audit.records import cell_records
 from bassette.games.bassette import DE_MOIVRE
-from bassette.sources.banking_model import DenominatorModel
+from bassette.games.model import DenominatorModel
 from support import TABLE_1756
 
 

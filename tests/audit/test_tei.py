@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from bassette import audit_files
-from bassette.audit.reading.tei import tei_blocks
+from bassette.audit.reading.formats.tei import tei_blocks
 
 CASES = Path(__file__).parent / "standard_cases"
 HEADER = """<teiHeader>

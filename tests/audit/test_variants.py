@@ -5,11 +5,11 @@ import math
 import pytest
 
 from bassette.audit.compare import audit
-from bassette.audit.edition.collate import Entry, Reading
-from bassette.audit.edition.export import apparatus_latex
 from bassette.audit.formulas.formula import Formula
-from bassette.audit.reading import web_page
+from bassette.audit.reading.formats import web_page
 from bassette.audit.reading.witness import list_tables, read_table
+from bassette.edition.apparatus import Entry, Reading
+from bassette.edition.exports.latex import apparatus_latex
 from bassette.errors import InputError
 
 

@@ -12,8 +12,8 @@ from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 
 from bassette import audit_files
-from bassette.audit.reading.formats import read_blocks
-from bassette.audit.reading.number_formats import number_text
+from bassette.audit.reading.formats.detect import read_blocks
+from bassette.audit.reading.formats.number_formats import number_text
 from bassette.audit.reading.witness import read_table
 from support import bassette, refusal
 

@@ -1,7 +1,7 @@
 from timing import YARDSTICK_ROWS, best_times, report, yardstick
 
-from bassette.games.blackjack.analysis import Analysis
-from bassette.games.blackjack.rules import Rules
+from bassette.blackjack.exact.analysis import Analysis
+from bassette.blackjack.rules import Rules
 
 # What a six-deck analysis takes Eric Farmer's C++ engine, in yardsticks, by the most hands.
 FARMER = {2: 8_900, 4: 38_000}

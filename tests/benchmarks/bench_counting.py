@@ -3,7 +3,7 @@ import time
 from timing import YARDSTICK_ROWS, best_times, report, yardstick
 
 from bassette.blackjack import make_setup, strategy_for
-from bassette.simulate.blackjack.runs import play
+from bassette.blackjack.simulator.runs import play
 
 ROUNDS = 16_000_000
 # Rounds in one yardstick: hhoppe/blackjack, which doesn't count, and FreeBJ, which does.

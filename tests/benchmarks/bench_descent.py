@@ -13,8 +13,8 @@ sys.path.append(str(Path(__file__).parents[1]))
 
 import copying
 from bassette.audit.compare import audit
-from bassette.audit.edition.establish import establish
-from bassette.audit.reading.transcription import Transcription
+from bassette.edition.establish import establish
+from bassette.table.transcription import Transcription
 
 FIRST_SEED = 10_000  # the tests use seeds below 1,000
 TRADITIONS = 100

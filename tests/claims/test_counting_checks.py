@@ -2,12 +2,12 @@
 
 import pytest
 
+from bassette.blackjack.counting.experiments import experiments
+from bassette.blackjack.counting.setup import MAX_COUNT
+from bassette.blackjack.simulator.playbook import chips_in_a_unit
+from bassette.blackjack.simulator.runs import Tally
+from bassette.blackjack.simulator.summary import Summary
 from bassette.claims.registry import judge, read_statements
-from bassette.games.blackjack.experiments import experiments
-from bassette.games.blackjack.setup import MAX_COUNT
-from bassette.simulate.blackjack.playbook import chips_in_a_unit
-from bassette.simulate.blackjack.runs import Tally
-from bassette.simulate.blackjack.summary import Summary
 from support import ROOT
 
 EXPERIMENTS = experiments()

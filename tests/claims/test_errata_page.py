@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 
+from bassette.project.steps.statements import judge
 from bassette.report.page import report_page
 from bassette.report.results import Results
-from bassette.steps.statements import judge
 from support import ROOT
 
 

@@ -4,9 +4,10 @@ import shutil
 
 import pytest
 
+from bassette.blackjack.steps import hand_calculation
 from bassette.claims.registry import judge, read_statements
+from bassette.project.steps import statements
 from bassette.sources.plan import make_plan
-from bassette.steps import hand_calculation, statements
 from bassette.support.store import read_about, read_records
 from support import ROOT
 

@@ -3,13 +3,14 @@ import re
 
 import pytest
 
-from bassette.claims.algebra import n, rational, y
-from bassette.claims.pharaon_formulas import general_gain
 from bassette.claims.registry import judge, read_statements
 from bassette.errors import InputError
+from bassette.games.checks.algebra import n, rational, y
+from bassette.games.checks.pharaon_formulas import general_gain
 from bassette.games.pharaon import Pharaon
+from bassette.games.steps import losses as gain_per_cent
+from bassette.project.steps import report_page, statements
 from bassette.sources.plan import make_plan
-from bassette.steps import gain_per_cent, report_page, statements
 from support import ROOT
 
 BRITANNICA, ARBUTHNOT = (

@@ -1,9 +1,9 @@
 import pytest
 
-from bassette.claims import algebra, dalembert, demoivre
 from bassette.claims.record import judge_file
 from bassette.errors import InputError
 from bassette.games.bassette import D_ALEMBERT
+from bassette.games.checks import algebra, dalembert, demoivre
 from support import ROOT
 
 SOURCES = {

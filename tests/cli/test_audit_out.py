@@ -1,7 +1,6 @@
 import errno
 import hashlib
 import json
-import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
@@ -136,27 +135,6 @@ def test_writers_of_one_file_share_no_draft(tmp_path):
     assert list(contents(tmp_path)) == ["file"]
 
 
-@pytest.fixture
-def unrecorded(out):
-    """As release 0.1.0 left it: no record, and the files written just after the workbook's stamp."""
-    from bassette.cli.audit_out_unrecorded import _stamp_in
-
-    for name in {audit_out.RECORD, *EDITION_FILES} - set(NAMES):
-        (out / name).unlink()
-    stamp = _stamp_in(out / "apparatus.xlsx")
-    for place, name in enumerate(NAMES):
-        os.utime(out / name, (stamp, stamp + place / 10))
-    return out
-
-
-def test_a_folder_of_the_release_is_replaced(unrecorded):
-    audit([FIRST], out=unrecorded)
-    assert audit_out.RECORD in contents(unrecorded)
-
-
-@pytest.mark.parametrize("saved", [*([name] for name in NAMES), NAMES])
-def test_a_folder_of_the_release_that_was_saved_over_is_not(unrecorded, saved):
-    for name in saved:
-        later = (unrecorded / name).stat().st_mtime + 60
-        os.utime(unrecorded / name, (later, later))
-    assert_refused(unrecorded, saved[0])
+def test_a_folder_without_a_record_is_not_known_for_ours(out):
+    (out / audit_out.RECORD).unlink()
+    assert_refused(out, "report.html")

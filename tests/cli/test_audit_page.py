@@ -10,16 +10,15 @@ import pytest
 from openpyxl import load_workbook
 
 from bassette import audit_files
-from bassette.audit.cells import STATUSES
 from bassette.audit.formulas.sheet import NO_FORMULA
 from bassette.cli.audit import report_audit
-from bassette.report import audit_words
-from bassette.report.axes import Axis, readable
+from bassette.report.audit import words
+from bassette.report.audit.residual_plot import Axis, readable, residual_plot
+from bassette.report.audit.stemma_plot import stemma_plot
 from bassette.report.page import audit_page, report_page
-from bassette.report.residual_plot import residual_plot
 from bassette.report.results import Results
-from bassette.report.stemma_plot import stemma_plot
 from bassette.support.store import read_about, read_records, write_table
+from bassette.table.cells import STATUSES
 from support import ROOT
 
 SINES = "72.4*sin(radians(row))"
@@ -97,7 +96,7 @@ def test_columns_without_a_formula_are_not_listed_as_unchecked(tmp_path, capsys)
     text = capsys.readouterr().out
     assert "30 with no formula" in page and "could not be checked" not in page
     assert "30 with no formula" in text and text.count("row 15, column cube") == 1
-    assert audit_words.NO_FORMULA == NO_FORMULA
+    assert words.NO_FORMULA == NO_FORMULA
 
 
 def test_the_page_says_whose_slip_it_is(tmp_path):

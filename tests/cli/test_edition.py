@@ -11,14 +11,14 @@ import pytest
 from openpyxl import load_workbook
 
 from bassette import audit_files
-from bassette.audit.edition.descent import Descent
-from bassette.audit.edition.writing.latex import apparatus_latex, edition_latex
-from bassette.audit.edition.writing.newick import Node, read_newick
-from bassette.audit.edition.writing.tei import edition_tei
 from bassette.audit.reading.witness import read_table
-from bassette.blackjack.chart_files import read_chart
+from bassette.blackjack.files.charts import read_chart
 from bassette.cli.audit import audit
 from bassette.cli.edition import edition
+from bassette.edition.descent.analysis import Descent
+from bassette.edition.exports.latex import apparatus_latex, edition_latex
+from bassette.edition.exports.newick import Node, read_newick
+from bassette.edition.exports.tei import edition_tei
 from bassette.errors import InputError
 from bassette.sources.edition_files import EDITION_FILES, publication_of, write_edition
 from bassette.sources.folder import open_folder

@@ -6,7 +6,7 @@ import math
 import pytest
 import yaml
 
-from bassette.report.audit_grid import AuditGrid, read_cells
+from bassette.report.audit.grid import AuditGrid, read_cells
 from bassette.report.page import audit_page
 from bassette.sources.edition_files import publication_of, write_edition
 from bassette.sources.folder import open_folder

@@ -5,7 +5,7 @@ import pytest
 
 from bassette.errors import InputError
 from bassette.games.bassette import DE_MOIVRE, Bassette, loss
-from bassette.games.demoivre import before_the_turn, closed_form
+from closed_forms import before_the_turn, closed_form
 from support import brute_force
 
 

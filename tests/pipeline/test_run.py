@@ -67,7 +67,7 @@ def test_a_change_reruns_just_what_depends_on_it(built, edited):
         "report_page",
         "manifest",
     }
-    with edited("workflow/bassette/report/figures/table.py", "Exact denominator", "Exact"):
+    with edited("workflow/bassette/games/figures/table.py", "Exact denominator", "Exact"):
         assert built.pending() == {"figures_table", "report_page", "manifest"}
     with edited("workflow/bassette/audit/findings/diagnose.py", "Name the slip", "Name a slip"):
         assert "audit_table" in built.pending()

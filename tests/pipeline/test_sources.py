@@ -41,8 +41,7 @@ def test_no_rule_template_figure_or_step_names_a_source():
     )
     files = [ROOT / "Snakefile", *(ROOT / "workflow").rglob("*")]
     for path in (path for path in files if path.suffix in ("", ".smk", ".py", ".html")):
-        # The release's functions that took no source must still find the ones that they meant.
-        if path.is_file() and path.name != "released.py":
+        if path.is_file():
             assert not re.search("|".join(names), path.read_text("utf-8")), path
 
 

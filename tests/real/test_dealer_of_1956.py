@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from bassette.games.blackjack.by_hand import BUST, NATURAL, dealer_endings
-from bassette.games.blackjack.cards import rank_of
-from bassette.games.blackjack.rules import THORP
+from bassette.blackjack.cards import rank_of
+from bassette.blackjack.exact.by_hand import BUST, NATURAL, dealer_endings
+from bassette.blackjack.rules import THORP
 from support import SHARED
 
 ENDINGS = (17, 18, 19, 20, 21, NATURAL, BUST)

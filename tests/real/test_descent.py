@@ -1,8 +1,8 @@
 """Other people's transcriptions, collated."""
 
 from bassette.audit.compare import audit
-from bassette.audit.edition.establish import establish
 from bassette.audit.reading.witness import read_table
+from bassette.edition.establish import establish
 from support import SHARED
 
 TABLES = SHARED / "tables"

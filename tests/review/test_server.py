@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 
-from bassette.review.desk import Desk
 from bassette.review.server import review_app
+from bassette.review.session import Desk
 from support import bassette
 
 TOKEN = "a-token"

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 import yaml
 
-from bassette.audit.edition.decisions import Decision
+from bassette.edition.decisions import Decision
 from bassette.errors import InputError
 from bassette.review.saving import DecisionFile
 

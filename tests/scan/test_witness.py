@@ -8,7 +8,7 @@ import pytest
 
 from bassette import audit_files
 from bassette.audit.reading.witness import read_table
-from bassette.review.desk import Desk
+from bassette.review.session import Desk
 from bassette.sources.folder import open_folder
 from bassette.sources.source import SourceTable
 from drawn_pages import make_page

@@ -19,15 +19,15 @@ from bassette.blackjack import (
     strategy_for,
     worths,
 )
+from bassette.blackjack.cards import TEN
+from bassette.blackjack.chart import ROW_OF, D, H, N
+from bassette.blackjack.counting.departures import Departure
+from bassette.blackjack.counting.setup import COUNTS
+from bassette.blackjack.simulator import runs
+from bassette.blackjack.simulator.playbook import compile_playbook
+from bassette.blackjack.simulator.quick_tables import NO_TABLES
+from bassette.blackjack.simulator.ramps import best_score, with_best_ramp
 from bassette.errors import InputError
-from bassette.games.blackjack.cards import TEN
-from bassette.games.blackjack.chart import ROW_OF, D, H, N
-from bassette.games.blackjack.departures import Departure
-from bassette.games.blackjack.setup import COUNTS
-from bassette.simulate.blackjack import runs
-from bassette.simulate.blackjack.playbook import compile_playbook
-from bassette.simulate.blackjack.quick_tables import NO_TABLES
-from bassette.simulate.blackjack.ramps import best_score, with_best_ramp
 from blackjack_by_hand import Table
 
 

@@ -15,11 +15,11 @@ from bassette.blackjack import (
     simulate,
     strategy_for,
 )
-from bassette.games.blackjack.cards import full_shoe
-from bassette.games.blackjack.chart import FIRST_PAIR, N, P
-from bassette.games.blackjack.setup import COUNTS
-from bassette.simulate.blackjack.playbook import Strategy, compile_playbook
-from bassette.simulate.blackjack.runs import Tally, play, play_stacked
+from bassette.blackjack.cards import full_shoe
+from bassette.blackjack.chart import FIRST_PAIR, N, P
+from bassette.blackjack.counting.setup import COUNTS
+from bassette.blackjack.simulator.playbook import Strategy, compile_playbook
+from bassette.blackjack.simulator.runs import Tally, play, play_stacked
 from blackjack_by_hand import Table
 
 

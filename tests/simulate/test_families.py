@@ -9,10 +9,10 @@ import pytest
 from bassette.errors import InputError
 from bassette.games.bassette import DE_MOIVRE, Bassette
 from bassette.games.pharaon import PHARAON
+from bassette.games.steps import simulation
 from bassette.simulate import families, sampler
 from bassette.simulate.dealer import mirror, play
-from bassette.simulate.statistics import Z95, overall_test
-from bassette.steps import banking_simulation
+from bassette.support.statistics import Z95, overall_test
 from bassette.support.store import read_records, write_table
 
 SAMPLING = {"face": "1/2", "smallest_stock": 49, "precision": 0.5, "min_deals": 20_000}
@@ -82,26 +82,26 @@ def released_shard(path):
 
 def test_a_shard_of_the_first_release_is_scored_as_it_was(tmp_path):
     table, path = tmp_path / "table.parquet", tmp_path / "path.parquet"
-    banking_simulation.merge("bassette", [released_shard(tmp_path / "old.parquet")], table)
-    banking_simulation.converge(table, 1, path)
+    simulation.merge("bassette", [released_shard(tmp_path / "old.parquet")], table)
+    simulation.converge(table, 1, path)
     expected = sampler.simulate(DE_MOIVRE, 25, 3, 50_000, seed=1).estimate
     assert read_records(table)[0]["estimate"] == read_records(path)[-1]["estimate"] == expected
 
 
 def test_shards_of_two_kinds_are_not_added(tmp_path):
     new = tmp_path / "new.parquet"
-    banking_simulation.deal("bassette", SAMPLING, 1, 1, 2, 1, new)
+    simulation.deal("bassette", SAMPLING, 1, 1, 2, 1, new)
     with pytest.raises(InputError, match="different simulations"):
-        banking_simulation.merge(
+        simulation.merge(
             "bassette", [new, released_shard(tmp_path / "old.parquet")], tmp_path / "table.parquet"
         )
 
 
 def test_the_running_estimate_ends_at_the_table_s(tmp_path):
     shard, table, path = (tmp_path / f"{name}.parquet" for name in ("shard", "table", "path"))
-    banking_simulation.deal("bassette", SAMPLING, 1, 1, 1, 1, shard)
-    banking_simulation.merge("bassette", [shard], table)
-    banking_simulation.converge(table, 1, path)
+    simulation.deal("bassette", SAMPLING, 1, 1, 1, 1, shard)
+    simulation.merge("bassette", [shard], table)
+    simulation.converge(table, 1, path)
     assert read_records(path)[-1] in read_records(table)
 
 
@@ -110,7 +110,7 @@ def test_shards_and_threads_change_nothing(tmp_path):
     for shards in (1, 3):
         tallies = [tmp_path / f"{shard}-of-{shards}.parquet" for shard in range(1, shards + 1)]
         for shard, tally in enumerate(tallies, start=1):
-            banking_simulation.deal("bassette", SAMPLING, 1, shard, shards, shards, tally)
-        banking_simulation.merge("bassette", tallies, tmp_path / "table.parquet")
+            simulation.deal("bassette", SAMPLING, 1, shard, shards, shards, tally)
+        simulation.merge("bassette", tallies, tmp_path / "table.parquet")
         tables.append(read_records(tmp_path / "table.parquet"))
     assert tables[0] == tables[1]

@@ -8,7 +8,7 @@ from scipy.stats import chisquare
 from bassette.games.bassette import DE_MOIVRE, Bassette
 from bassette.simulate.dealer import deal_literally
 from bassette.simulate.sampler import count_openings, score, simulate
-from bassette.simulate.statistics import Z95, overall_test
+from bassette.support.statistics import Z95, overall_test
 
 
 def every_opening(n, k):

@@ -5,7 +5,6 @@ for type checkers: imports here would make every rule of the pipeline depend on 
 """
 
 from bassette.support.lazy import lazy_exports
-from bassette.support.moved import keep_old_paths
 
 __version__ = "0.2.0"
 
@@ -21,6 +20,3 @@ __getattr__ = lazy_exports(__name__, _HOMES)
 
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]
-
-
-keep_old_paths()

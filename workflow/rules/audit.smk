@@ -6,7 +6,7 @@ Outputs: results/audit/<table>.parquet, results/edition/<table>/, results/basset
 
 import re
 
-from bassette.audit.edition.writing.file_names import EDITION_FILES
+from bassette.edition.exports.file_names import EDITION_FILES
 
 
 rule audit_table:
@@ -19,7 +19,7 @@ rule audit_table:
         page="results/edition/{table}/report.html",
         edition=["results/edition/{table}/" + name for name in EDITION_FILES],
     params:
-        job=step("table_audits.audit"),
+        job=step("project.steps.table_audits.audit"),
     wildcard_constraints:
         table="|".join(map(re.escape, PLAN.tables)) or "(?!)",
     priority: SHORT_JOB
@@ -48,7 +48,7 @@ if "bassette_table" in PLAN.studies:
         output:
             table="results/bassette/sensitivity.parquet",
         params:
-            job=step("table_audits.sensitivity"),
+            job=step("project.steps.table_audits.sensitivity"),
         priority: SHORT_JOB
         log:
             "results/logs/audit_sensitivity.log",

@@ -9,7 +9,7 @@ rule bassette_loss:
     output:
         table="results/bassette/loss.parquet",
     params:
-        job=step("banking_losses.bassette", faces=setting("bassette.faces")),
+        job=step("games.steps.losses.bassette", faces=setting("bassette.faces")),
     log:
         "results/logs/bassette_loss.log",
     message:
@@ -22,7 +22,7 @@ rule bassette_fair_face:
     output:
         table="results/bassette/fair_face.parquet",
     params:
-        job=step("banking_losses.fair_faces"),
+        job=step("games.steps.losses.fair_faces"),
     log:
         "results/logs/bassette_fair_face.log",
     message:
@@ -35,7 +35,7 @@ rule bassette_counting:
     output:
         table="results/bassette/counting.parquet",
     params:
-        job=step("bassette_counting.exact", faces=setting("bassette.faces")),
+        job=step("games.steps.counting.exact", faces=setting("bassette.faces")),
     log:
         "results/logs/bassette_counting.log",
     message:
@@ -48,7 +48,7 @@ rule bassette_counting_simulation:
     output:
         table="results/bassette/counting_simulation.parquet",
     params:
-        job=step("bassette_counting.simulate", counting=setting("bassette.counting"), seed=setting("seed")),
+        job=step("games.steps.counting.simulate", counting=setting("bassette.counting"), seed=setting("seed")),
     priority: SHORT_JOB
     resources:
         runtime=minutes(SETTINGS["bassette"]["counting"]["shuffles"], done_in_a_minute=1e5),

@@ -16,7 +16,7 @@ if "strategy_chart" in PLAN.studies:
             table="results/blackjack/rule_search.parquet",
             changes="results/blackjack/chart_changes.parquet",
         params:
-            job=step("rule_search.search", decks=setting("blackjack.search_decks")),
+            job=step("blackjack.steps.rule_search.search", decks=setting("blackjack.search_decks")),
         priority: 1
         log:
             "results/logs/blackjack_rule_search.log",
@@ -31,7 +31,7 @@ rule blackjack_edges:
         removal="results/blackjack/removal.parquet",
         house_edge="results/house_edges.parquet",
     params:
-        job=step("house_edges.compute"),
+        job=step("blackjack.steps.house_edges.compute"),
     log:
         "results/logs/blackjack_edges.log",
     message:
@@ -51,7 +51,7 @@ if "hand_calculation" in PLAN.studies:
             table="results/blackjack/hand_calculation.parquet",
         params:
             job=step(
-                "hand_calculation.redo", figures=PLAN.source_studied("hand_calculation").values_by_upcard
+                "blackjack.steps.hand_calculation.redo", figures=PLAN.source_studied("hand_calculation").values_by_upcard
             ),
         log:
             "results/logs/blackjack_hand_calculation.log",

@@ -26,7 +26,7 @@ for (group, files), part in zip(PLAN.groups.items(), CLAIM_PARTS):
         output:
             table=part,
         params:
-            job=step("statements.judge"),
+            job=step("project.steps.statements.judge"),
         priority: SHORT_JOB
         log:
             f"results/logs/claims_{group}.log",
@@ -42,7 +42,7 @@ rule claims:
     output:
         table="results/claims.parquet",
     params:
-        job=step("statements.claims"),
+        job=step("project.steps.statements.claims"),
     log:
         "results/logs/claims.log",
     message:

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from bassette.errors import exit_cleanly, printable
-from bassette.project import engine, places
+from bassette.project import engine
+from bassette.sources import places
 from bassette.project.config import load_config, project_settings
 from bassette.project.engine import RUN_STEP, step
 from bassette.project.jobs import setting_at

@@ -12,7 +12,7 @@ rule counting_shard:
         tally="results/shards/blackjack/{shard}-of-{shards}.parquet",
     params:
         job=step(
-            "blackjack_counting.play", rounds=setting("blackjack.simulation.rounds"), seed=setting("seed")
+            "blackjack.steps.counting.play", rounds=setting("blackjack.simulation.rounds"), seed=setting("seed")
         ),
     threads: shard_threads
     # The first compiles the simulator, which the others would otherwise wait for.
@@ -36,7 +36,7 @@ rule counting_ceiling:
     output:
         table="results/blackjack/ceiling.parquet",
     params:
-        job=step("counting_ceiling.analyse", shoes=setting("blackjack.ceiling.shoes"), seed=setting("seed")),
+        job=step("blackjack.steps.ceiling.analyse", shoes=setting("blackjack.ceiling.shoes"), seed=setting("seed")),
     resources:
         runtime=minutes(SETTINGS["blackjack"]["ceiling"]["shoes"], done_in_a_minute=2000),
     log:
@@ -56,7 +56,7 @@ rule counting_merge:
         by_count="results/blackjack/by_count.parquet",
         shares="results/blackjack/ceiling_shares.parquet",
     params:
-        job=step("blackjack_counting.merge"),
+        job=step("blackjack.steps.counting.merge"),
     log:
         "results/logs/counting_merge.log",
     message:
@@ -71,7 +71,7 @@ rule counting_examples:
         paths="results/blackjack/bankroll_paths.parquet",
         systems="results/blackjack/systems.parquet",
     params:
-        job=step("blackjack_counting.illustrate", seed=setting("seed")),
+        job=step("blackjack.steps.counting.illustrate", seed=setting("seed")),
     log:
         "results/logs/counting_examples.log",
     message:

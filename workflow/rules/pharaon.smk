@@ -8,7 +8,7 @@ rule pharaon_loss:
     output:
         table="results/pharaon/loss.parquet",
     params:
-        job=step("banking_losses.pharaon"),
+        job=step("games.steps.losses.pharaon"),
     log:
         "results/logs/pharaon_loss.log",
     message:
@@ -21,7 +21,7 @@ rule gain_per_cent:
     output:
         table="results/gain_per_cent.parquet",
     params:
-        job=step("gain_per_cent.tabulate"),
+        job=step("games.steps.losses.tabulate"),
     log:
         "results/logs/gain_per_cent.log",
     message:

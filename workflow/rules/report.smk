@@ -21,7 +21,7 @@ for chapter in dict.fromkeys(study.chapter for study in STUDIES.values() if stud
             ],
         params:
             job=step(
-                "figures.draw",
+                "project.steps.figures.draw",
                 chapter=chapter,
                 results="results",
                 studies={name: PLAN.studies[name] for name in shown},
@@ -48,7 +48,7 @@ rule report_page:
         findings="results/findings.txt",
     params:
         job=step(
-            "report_page.report", results="results", sources=setting("sources"), title=setting("title")
+            "project.steps.report_page.report", results="results", sources=setting("sources"), title=setting("title")
         ),
     resources:
         mem_mb=1500,
@@ -74,7 +74,7 @@ rule manifest:
     output:
         manifest="results/manifest.json",
     params:
-        job=step("manifest.record", settings=SETTINGS, configured=CONFIGURED),
+        job=step("project.steps.manifest.record", settings=SETTINGS, configured=CONFIGURED),
     log:
         "results/logs/manifest.log",
     message:

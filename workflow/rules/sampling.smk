@@ -39,7 +39,7 @@ rule banking_shard:
         tally="results/shards/{game}/{shard}-of-{shards}.parquet",
     params:
         job=step(
-            "banking_simulation.deal",
+            "games.steps.simulation.deal",
             sampling=lambda wildcards: setting(f"{wildcards.game}.simulation"),
             seed=setting("seed"),
         ),
@@ -62,7 +62,7 @@ rule banking_simulation:
     output:
         table="results/{game}/simulation.parquet",
     params:
-        job=step("banking_simulation.merge"),
+        job=step("games.steps.simulation.merge"),
     log:
         "results/logs/{game}_simulation.log",
     message:
@@ -77,7 +77,7 @@ rule bassette_convergence:
     output:
         table="results/bassette/convergence.parquet",
     params:
-        job=step("banking_simulation.converge", seed=setting("seed")),
+        job=step("games.steps.simulation.converge", seed=setting("seed")),
     resources:
         runtime=60,
     log:

@@ -2,13 +2,13 @@ from fractions import Fraction as F
 
 import pytest
 
+from bassette.blackjack.casino import house_edges
+from bassette.blackjack.chart import ROW_OF, Chart, D, N, P, S
+from bassette.blackjack.counting.setup import make_setup
+from bassette.blackjack.exact.analysis import Analysis
+from bassette.blackjack.exact.strategy import best_chart, price
+from bassette.blackjack.rules import Rules
 from bassette.errors import InputError
-from bassette.games.blackjack.analysis import Analysis
-from bassette.games.blackjack.chart import ROW_OF, Chart, D, N, P, S
-from bassette.games.blackjack.rules import Rules
-from bassette.games.blackjack.setup import make_setup
-from bassette.games.blackjack.strategy import best_chart, price
-from bassette.games.casino import house_edges
 from blackjack_by_brute_force import Game
 
 # These values are from Eric Farmer's analyser (possibly-wrong/blackjack), an independent engine.

@@ -5,15 +5,15 @@ from fractions import Fraction
 
 import pytest
 
+from bassette.blackjack.cards import NAMES, RANKS
+from bassette.blackjack.chart import UPCARDS_AS_PRINTED
 from bassette.blackjack.chart_audit import PricedChart
-from bassette.blackjack.chart_files import read_chart
+from bassette.blackjack.exact.analysis import Analysis
+from bassette.blackjack.exact.by_hand import READINGS, dealer_endings, value_by_hand
+from bassette.blackjack.exact.strategy import value_against
+from bassette.blackjack.files.charts import read_chart
+from bassette.blackjack.rules import HOLLAND, THORP, Rules
 from bassette.errors import InputError
-from bassette.games.blackjack.analysis import Analysis
-from bassette.games.blackjack.by_hand import READINGS, dealer_endings, value_by_hand
-from bassette.games.blackjack.cards import NAMES, RANKS
-from bassette.games.blackjack.chart import UPCARDS_AS_PRINTED
-from bassette.games.blackjack.rules import HOLLAND, THORP, Rules
-from bassette.games.blackjack.strategy import value_against
 from support import ROOT
 
 PACK = [min(value, 10) for value in range(1, 14)] * 4

@@ -2,11 +2,11 @@
 
 import pytest
 
+from bassette.blackjack.chart import PLAYS, UPCARDS_AS_PRINTED, row_label
 from bassette.blackjack.chart_audit import audit_chart
-from bassette.blackjack.chart_files import read_chart
+from bassette.blackjack.files.charts import read_chart
+from bassette.blackjack.rules import Rules
 from bassette.errors import InputError
-from bassette.games.blackjack.chart import PLAYS, UPCARDS_AS_PRINTED, row_label
-from bassette.games.blackjack.rules import Rules
 from support import answer, bassette
 
 UPCARDS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "A"]

@@ -1,11 +1,11 @@
 import pytest
 
+from bassette.blackjack.chart import PLAYS, ROW_OF, row_label
 from bassette.blackjack.chart_audit import PricedChart
-from bassette.blackjack.chart_files import read_chart
-from bassette.blackjack.shoe_files import read_shoes
+from bassette.blackjack.files.charts import read_chart
+from bassette.blackjack.files.shoes import read_shoes
+from bassette.blackjack.rules import Rules
 from bassette.errors import InputError
-from bassette.games.blackjack.chart import PLAYS, ROW_OF, row_label
-from bassette.games.blackjack.rules import Rules
 
 HEADING = "\t2\t3\t4\t5\t6\t7\t8\t9\t10\tAce"
 HITS = "\tH" * 10

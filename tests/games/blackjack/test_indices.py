@@ -4,19 +4,19 @@ import numpy as np
 import pytest
 
 from bassette.blackjack import Analysis, Indices, Rules, departures_for, make_setup
-from bassette.games.blackjack.cards import DECK, NAMES, rank_of
-from bassette.games.blackjack.chart import DS, S
-from bassette.games.blackjack.counts import States, true_count
-from bassette.games.blackjack.efficiency import playing_efficiency, system_correlation
-from bassette.games.blackjack.strategy import ColumnPricer
-from bassette.games.blackjack.systems import (
+from bassette.blackjack.cards import DECK, NAMES, rank_of
+from bassette.blackjack.chart import DS, S
+from bassette.blackjack.counting.counts import States, true_count
+from bassette.blackjack.counting.efficiency import playing_efficiency, system_correlation
+from bassette.blackjack.counting.systems import (
     SYSTEMS,
     insurance_correlation,
     system_named,
     system_with_tags,
 )
-from bassette.games.blackjack.tilts import _solve, tilted_shoe
-from bassette.support import kept_arrays
+from bassette.blackjack.counting.tilts import _solve, tilted_shoe
+from bassette.blackjack.exact.strategy import ColumnPricer
+from bassette.support import kernels as kept_arrays
 
 HI_LO = SYSTEMS["hi-lo"]
 

@@ -5,13 +5,13 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from bassette.blackjack.chart import PLAYS, row_label
 from bassette.blackjack.chart_audit import audit_chart
-from bassette.blackjack.chart_files import read_chart
-from bassette.blackjack.chart_marks import Marks, parse_legend
+from bassette.blackjack.exact.analysis import Analysis
+from bassette.blackjack.files.chart_marks import Marks, parse_legend
+from bassette.blackjack.files.charts import read_chart
+from bassette.blackjack.rules import Rules
 from bassette.errors import InputError
-from bassette.games.blackjack.analysis import Analysis
-from bassette.games.blackjack.chart import PLAYS, row_label
-from bassette.games.blackjack.rules import Rules
 from support import answer, bassette, refusal
 
 CASES = Path(__file__).parent / "charts"

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from bassette.blackjack import Rules, best_chart
-from bassette.games.blackjack import dealer, kernels, upcard
-from bassette.games.blackjack.cards import full_shoe
-from bassette.games.blackjack.chart import Chart
-from bassette.games.blackjack.hands import COUNTS, DOUBLE, PAIRS, SIZE, STAND, TOTAL
-from bassette.games.blackjack.kernels import CHOOSE
-from bassette.games.blackjack.strategy import ColumnPricer
-from bassette.games.blackjack.upcard import AFTER_SPLIT, Facing, new_policies
+from bassette.blackjack.cards import full_shoe
+from bassette.blackjack.chart import Chart
+from bassette.blackjack.exact import dealer, kernels, upcard
+from bassette.blackjack.exact.hands import COUNTS, DOUBLE, PAIRS, SIZE, STAND, TOTAL
+from bassette.blackjack.exact.kernels import CHOOSE
+from bassette.blackjack.exact.strategy import ColumnPricer
+from bassette.blackjack.exact.upcard import AFTER_SPLIT, Facing, new_policies
 
 GAMES = [
     (Rules(), full_shoe(6), 1),

@@ -4,13 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from bassette.audit.cells import Audit, Cell, Finding
 from bassette.audit.findings.differences import flag_suspects
 from bassette.audit.findings.judge import judge
-from bassette.audit.findings.labels import settle_labels
+from bassette.audit.findings.labels import mend_row_labels, settle_labels
 from bassette.audit.findings.misfit import refuse_misfits, report_unchecked
 from bassette.audit.findings.relations import SlipTracer
-from bassette.audit.findings.row_labels import mend_row_labels
 from bassette.audit.findings.second_opinion import give_opinions
 from bassette.audit.findings.structure import mend_frame
 from bassette.audit.formulas.formula_set import Written, formulas_from
@@ -26,10 +24,11 @@ from bassette.audit.notation.entries import notation_of
 from bassette.audit.notation.misread_headings import HeadingsAsRead
 from bassette.audit.notation.rivals import TrueValue, adopt_fitting_readings, as_printed, value_by
 from bassette.audit.preparation import Relatives, other_tables, prepare
-from bassette.audit.reading.transcription import Transcription
 from bassette.errors import quoted
 from bassette.support.collector import collector_paused
 from bassette.support.exact import Rational
+from bassette.table.cells import Audit, Cell, Finding
+from bassette.table.transcription import Transcription
 
 Progress = Callable[[int], object]  # told how many more cells are done
 _CELLS_BETWEEN_REPORTS = 100

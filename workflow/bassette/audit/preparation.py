@@ -4,15 +4,15 @@ from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from bassette.audit.cells import Audit, Cell
-from bassette.audit.findings.row_labels import mend_row_labels
+from bassette.audit.findings.labels import mend_row_labels
 from bassette.audit.formulas.model import Model
 from bassette.audit.formulas.sheet import Ledger, OtherTables, Sheet
 from bassette.audit.notation.entries import Candidates, read_cells, read_labels, read_listed
-from bassette.audit.notation.labels import numbers_in
 from bassette.audit.notation.precision import assign_precision
-from bassette.audit.reading.transcription import SparseRow, Transcription
 from bassette.support.exact import Rational
+from bassette.table.cells import Audit, Cell
+from bassette.table.notation.labels import numbers_in
+from bassette.table.transcription import SparseRow, Transcription
 
 # With more gaps than this to each listed cell, the grid holds only those that are listed.
 _MOST_GAPS_TO_A_CELL = 9

@@ -8,10 +8,10 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from bassette.audit.cells import Account, Audit, Cell
 from bassette.audit.formulas.model import Value
 from bassette.audit.method.rounding import family, round_to, steps_above
 from bassette.scan.reading import Sighting
+from bassette.table.cells import Account, Audit, Cell
 
 COLUMNS = {
     "witness": str,

@@ -1,21 +1,23 @@
 """Every check by name, with the module that holds it and the keys that it takes."""
 
-from bassette.claims import keys_banking, keys_blackjack, keys_general, keys_retelling
+from bassette.blackjack.checks import keys as keys_blackjack
+from bassette.claims import keys_general
 from bassette.claims.statements import Registered
+from bassette.games.checks import keys_banking, keys_retelling
 
 _KEYS_BY_MODULE = {
-    "general": keys_general.NUMERICAL,
-    "identity": keys_general.SYMBOLIC,
-    "record": keys_general.UNCHECKED,
-    "demoivre": keys_banking.FORMULAS,
-    "dalembert": keys_banking.ADVANTAGE,
-    "ranking": keys_banking.RANKING,
-    "rules_of_play": keys_retelling.RULES,
-    "pharaon_formulas": keys_retelling.PHARAON_FORMULAS,
-    "per_cent": keys_retelling.PER_CENT,
-    "woerde": keys_blackjack.EXACT,
-    "hand_calculation": keys_blackjack.OF_A_CHART,
-    "woerde_simulated": keys_blackjack.SIMULATED,
+    "claims.general": keys_general.NUMERICAL,
+    "claims.identity": keys_general.SYMBOLIC,
+    "claims.record": keys_general.UNCHECKED,
+    "games.checks.demoivre": keys_banking.FORMULAS,
+    "games.checks.dalembert": keys_banking.ADVANTAGE,
+    "games.checks.ranking": keys_banking.RANKING,
+    "games.checks.rules_of_play": keys_retelling.RULES,
+    "games.checks.pharaon_formulas": keys_retelling.PHARAON_FORMULAS,
+    "games.checks.per_cent": keys_retelling.PER_CENT,
+    "blackjack.checks.exact": keys_blackjack.EXACT,
+    "blackjack.checks.hand_calculation": keys_blackjack.OF_A_CHART,
+    "blackjack.checks.simulated": keys_blackjack.SIMULATED,
 }
 _NEEDS = {
     "chart_is_optimal": "rule_search",
@@ -24,7 +26,7 @@ _NEEDS = {
 }
 
 CHECKS = {
-    name: Registered(f"bassette.claims.{module}:{name}", keys, _NEEDS.get(name))
+    name: Registered(f"bassette.{module}:{name}", keys, _NEEDS.get(name))
     for module, checks in _KEYS_BY_MODULE.items()
     for name, keys in checks.items()
 }

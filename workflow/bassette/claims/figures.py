@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from bassette.audit.method.rounding import round_to
-from bassette.audit.notation.numbers import Number, precision_of, read_number, write_decimal
 from bassette.errors import InputError, quoted
+from bassette.table.notation.numbers import Number, precision_of, read_number, write_decimal
 
 ROUNDINGS = ("nearest", "truncate")
 _EXTRA_PLACES = 2  # the true value is shown with so many more than were printed

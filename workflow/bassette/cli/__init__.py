@@ -8,8 +8,10 @@ from typing import Annotated, Any
 import typer
 
 from bassette import __version__
-from bassette.cli import audit, banking, counting, edition, init, pipeline, review, scan, tables
+from bassette.blackjack.commands import counting
+from bassette.cli import audit, edition, init, pipeline, review, scan, tables
 from bassette.errors import exit_cleanly
+from bassette.games import commands
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
@@ -21,8 +23,8 @@ app = typer.Typer(
 )
 app.command()(init.init)
 app.command(context_settings=pipeline.PASS_FLAGS_ON)(pipeline.run)
-app.command(context_settings=banking.NEGATIVE_NUMBERS)(banking.loss)
-app.command(context_settings=banking.NEGATIVE_NUMBERS)(banking.simulate)
+app.command(context_settings=commands.NEGATIVE_NUMBERS)(commands.loss)
+app.command(context_settings=commands.NEGATIVE_NUMBERS)(commands.simulate)
 app.command()(audit.audit)
 app.command()(edition.edition)
 app.command()(tables.tables)

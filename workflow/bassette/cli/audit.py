@@ -7,7 +7,7 @@ import typer
 from typer import Option
 
 from bassette.cli.audit_options import ORIGIN, FilesArgument, with_table_options
-from bassette.cli.output import (
+from bassette.support.terminal import (
     TableFormat,
     TableFormatOption,
     print_csv,

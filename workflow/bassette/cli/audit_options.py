@@ -8,9 +8,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from bassette.cli.output import EncodingOption
 from bassette.cli.scan import PagesOption, PdfTextOption, RegionOption, RotateOption
 from bassette.errors import InputError, quoted
+from bassette.support.terminal import EncodingOption
 
 FilesArgument = Annotated[list[Path], Argument(help="Witnesses of one table, or its folder.")]
 ORIGIN = "In the options"

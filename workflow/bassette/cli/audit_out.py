@@ -6,8 +6,10 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bassette.audit.edition import export
-from bassette.audit.edition.dishas import dishas_json
+from bassette.edition.exports.dishas import dishas_json
+from bassette.edition.exports.latex import apparatus_latex
+from bassette.edition.exports.tei import apparatus_tei
+from bassette.edition.exports.workbooks import write_workbook
 from bassette.errors import InputError
 from bassette.sources.edition_files import EDITION_FILES, publication_of, write_edition, write_page
 from bassette.sources.folder import TableFolder
@@ -20,7 +22,6 @@ _FORMAT_VERSION = 1
 _CELLS, _PAGE = "audit.parquet", "report.html"
 _APPARATUS = ("apparatus.xlsx", "apparatus.tex", "apparatus.xml")
 _DISHAS = "table.dishas.json"  # written only for a table that suits it
-_FIRST_RELEASED = (_CELLS, _PAGE, "apparatus.csv", *_APPARATUS)
 _EDITION_OUTPUTS = (_CELLS, _PAGE, *EDITION_FILES)
 _ALL_OUTPUTS = (*_EDITION_OUTPUTS, *_APPARATUS, _DISHAS)
 
@@ -54,10 +55,7 @@ def _ours(out: Path) -> list[Path]:
     paths = [out / name for name in _ALL_OUTPUTS]
     present = [path for path in paths if path.is_file() and not path.is_symlink()]
     if not record.is_file():
-        from bassette.cli.audit_out_unrecorded import untouched_since_an_audit
-
-        released = [path for path in present if path.name in _FIRST_RELEASED]
-        return released if untouched_since_an_audit(out) else []
+        return []
     digests = _read_record(record)
     if digests is None:
         return []
@@ -110,9 +108,9 @@ def _export_apparatus(result: AuditedTable, folder: Path) -> None:
     """What an audit writes beyond the edition's files."""
     workbook, latex, tei = (folder / name for name in _APPARATUS)
     whole = publication_of(result)
-    export.write_workbook(workbook, result.audits, result.apparatus, whole)
-    write_text(latex, export.apparatus_latex(result.title, result.apparatus, whole))
-    write_text(tei, export.apparatus_tei(result.title, result.audits, result.apparatus, whole))
+    write_workbook(workbook, result.audits, result.apparatus, whole)
+    write_text(latex, apparatus_latex(result.title, result.apparatus, whole))
+    write_text(tei, apparatus_tei(result.title, result.audits, result.apparatus, whole))
     if dishas := dishas_json(result.title, result.audits[0]):
         write_text(folder / _DISHAS, dishas)
 

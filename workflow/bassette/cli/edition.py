@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from bassette.cli.audit import ForceOption
-from bassette.cli.output import progress_bar
 from bassette.errors import InputError
+from bassette.support.terminal import progress_bar
 
 if TYPE_CHECKING:
     from bassette.sources.tables import AuditedTable
@@ -21,8 +21,8 @@ def _printable(text: str) -> str:
 
 
 def _summary(result: "AuditedTable", out: Path) -> list[str]:
-    from bassette.audit.edition.writing.latex_text import characters_not_drawn
-    from bassette.audit.edition.writing.wording import mark_of, stale_text
+    from bassette.edition.exports.latex_text import characters_not_drawn
+    from bassette.edition.exports.wording import mark_of, stale_text
     from bassette.sources.edition_files import EDITION_FILES
 
     edition, counts = result.edition, result.edition.counts()

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 from typer import Option
 
 from bassette.cli.audit_options import ORIGIN, FilesArgument, with_table_options
-from bassette.cli.output import progress_bar
 from bassette.errors import InputError, printable
+from bassette.support.terminal import progress_bar
 
 _CONFIG = Path("config.yaml")
 _SCANS_KEPT = "A scan is kept as its reading, a .tsv file that you can correct, with its pages."

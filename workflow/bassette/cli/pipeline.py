@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from bassette.cli.output import Format, FormatOption, show
 from bassette.errors import InputError, printable
 from bassette.support.caches import make_writable_folder, user_cache
 from bassette.support.collector import collect_rarely
+from bassette.support.terminal import Format, FormatOption, show
 
 PASS_FLAGS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 DIFFERENCE_FOUND = 1
@@ -46,7 +46,7 @@ def run(
 
 def _present_inputs(results: Path, choice: str | list[str]) -> list[Path]:
     """What a run with this `choice` of sources would now read in the data beside `results`."""
-    from bassette.project.places import ROOT, USER_DATA, folders_in
+    from bassette.sources.places import ROOT, USER_DATA, folders_in
     from bassette.sources.plan import make_plan
 
     with chdir(results.absolute().parent):

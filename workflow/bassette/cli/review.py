@@ -7,8 +7,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bassette.cli.output import progress_bar
 from bassette.errors import InputError, printable
+from bassette.support.terminal import progress_bar
 
 _LAST_PORT = 65535
 
@@ -32,8 +32,8 @@ def review(
     ] = True,
 ) -> None:
     """Serve the audit page, to keep, emend or retranscribe cells. It writes decisions.yaml alone."""
-    from bassette.review.desk import Desk
     from bassette.review.server import serve
+    from bassette.review.session import Desk
     from bassette.sources.request import names_a_folder
 
     if not folder.exists():

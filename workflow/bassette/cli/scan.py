@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bassette.cli.output import progress_bar
 from bassette.errors import InputError, printable
+from bassette.support.terminal import progress_bar
 
 RegionOption = Annotated[
     str | None, Option(help="Of a scan: left,top,right,bottom, in pixels or as 0,40%,100%,100%.")

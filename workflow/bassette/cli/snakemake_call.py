@@ -16,7 +16,7 @@ from snakemake.settings.enums import Quietness
 
 from bassette.cli.run_display import RunDisplay
 from bassette.errors import InputError
-from bassette.project.places import ROOT
+from bassette.sources.places import ROOT
 
 # Snakemake's arguments, by their parsed names. With one of these it runs no job.
 RUNS_NO_JOB = (

@@ -6,7 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bassette.cli.output import (
+from bassette.cli.scan import PagesOption, PdfTextOption, RegionOption, RotateOption
+from bassette.errors import printable
+from bassette.support.terminal import (
     EncodingOption,
     Format,
     FormatOption,
@@ -14,8 +16,6 @@ from bassette.cli.output import (
     progress_bar,
     warn_of_encodings,
 )
-from bassette.cli.scan import PagesOption, PdfTextOption, RegionOption, RotateOption
-from bassette.errors import printable
 
 _HEADINGS_SHOWN = 24
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from bassette.project.places import ROOT
+from bassette.sources.places import ROOT
 from bassette.support.documents import read_yaml, validated
 
 USER_FILES = (Path("config/config.yaml"), Path("config.yaml"))

@@ -19,7 +19,7 @@ from bassette.project.receipts import Present, receipt_for
 
 # Every rule's shell command. The job goes through a pipe, since an argument's length is limited.
 RUN_STEP = (
-    f"printf %s {{params.job:q}} | {shlex.quote(sys.executable)} -m bassette.steps"
+    f"printf %s {{params.job:q}} | {shlex.quote(sys.executable)} -m bassette.project.run_job"
     " {log:q} {threads} 2> {log:q}"
 )
 
@@ -32,7 +32,7 @@ def _by_name(files: Any) -> dict[str, list[str]]:
 
 
 def step(function: str, **arguments: Any) -> Callable[..., str]:
-    """A rule's parameter `job`, which calls MODULE.FUNCTION of `bassette.steps`.
+    """A rule's parameter `job`, which calls MODULE.FUNCTION of the package.
 
     The function is given the rule's files and wildcards by their names, and these `arguments`.
     Each is a value, a `Setting`, or a function of the wildcards that returns one of those.

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bassette.errors import InputError
 from bassette.project import manifest, receipts
-from bassette.project.places import RESULTS, ROOT, SET_ASIDE
+from bassette.sources.places import RESULTS, ROOT, SET_ASIDE
 from bassette.support.files import digest, write_text
 
 # Hours of dealing may lie here, and switching their source off for a while must not cost them.

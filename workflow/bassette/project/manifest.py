@@ -9,8 +9,8 @@ from typing import Any
 from bassette import __version__
 from bassette.errors import InputError
 from bassette.project.jobs import setting_at
-from bassette.project.places import RESULTS, ROOT, USER_DATA
 from bassette.project.receipts import Origin, digest_if_there, receipt_for
+from bassette.sources.places import RESULTS, ROOT, USER_DATA
 from bassette.support.files import digest, read_text
 
 FORMAT_VERSION = 1

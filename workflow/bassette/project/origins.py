@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from bassette.project.jobs import Job
-from bassette.project.places import BUNDLED_DATA, USER_DATA
 from bassette.project.receipts import PYTHON, Origin, digest_if_there, installed_version
+from bassette.sources.places import BUNDLED_DATA, USER_DATA
 from bassette.support.imports import PACKAGE
 
 # The libraries that can sway a result, by the name under which each is imported.

@@ -9,7 +9,7 @@ from typing import Any
 from markupsafe import Markup
 
 from bassette.errors import printable
-from bassette.report.audit_page import audit_page
+from bassette.report.audit.page import audit_page
 from bassette.report.bibliography import bibtex, works
 from bassette.report.catalogue import FIGURES
 from bassette.report.downloads import description, edition_files

@@ -9,10 +9,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from bassette import __version__
-from bassette.report import audit_words, mathml
+from bassette.report import mathml
+from bassette.report.audit import words
+from bassette.report.audit.residual_plot import residual_plot
 from bassette.report.extracts import opening_extract, page_extracts
 from bassette.report.outline import joined
-from bassette.report.residual_plot import residual_plot
 from bassette.report.results import MOST_CELLS
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -61,9 +62,9 @@ def render(template: str, **context: Any) -> str:
         "joined": joined,
         "places_checked": _places_checked,
         "where": _where,
-        "whose": audit_words.whose,
-        "under": audit_words.under,
-        "methods_in_brief": audit_words.methods_in_brief,
+        "whose": words.whose,
+        "under": words.under,
+        "methods_in_brief": words.methods_in_brief,
         "script_data": _script_data,
         "from_json": json.loads,
         "as_printed": mathml.as_printed,
@@ -72,15 +73,15 @@ def render(template: str, **context: Any) -> str:
         "thousands": "{:,.0f}".format,
         "fixed": lambda number, spec: format(number, spec).replace("-", "−"),
     }
-    pages.tests["without_formula"] = audit_words.lacks_formula
+    pages.tests["without_formula"] = words.lacks_formula
     pages.globals |= {
         "version": __version__,
         "residual_plot": residual_plot,
         "opening_extract": opening_extract,
         "page_extracts": page_extracts,
         "asset": _asset,
-        "STATUSES": audit_words.STATUSES,
-        "DIAGNOSES": audit_words.DIAGNOSES,
+        "STATUSES": words.STATUSES,
+        "DIAGNOSES": words.DIAGNOSES,
         "MOST_CELLS": MOST_CELLS,
         **context,
     }

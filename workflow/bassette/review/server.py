@@ -15,7 +15,7 @@ from werkzeug.exceptions import HTTPException
 
 from bassette.errors import InputError
 from bassette.report.page import audit_page
-from bassette.review.desk import Desk, Overtaken, Unconfirmed
+from bassette.review.session import Desk, Overtaken, Unconfirmed
 from bassette.sources.edition_files import EDITION_FILES, write_edition
 
 LOOPBACK = "127.0.0.1"

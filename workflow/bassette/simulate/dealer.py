@@ -8,7 +8,7 @@ from fractions import Fraction
 from bassette.games.banking import LOSE, NULL, RANKS, WIN, BankingGame
 from bassette.games.bassette import Bassette
 from bassette.games.pharaon import Pharaon
-from bassette.simulate.statistics import Estimate
+from bassette.support.statistics import Estimate
 
 
 def new_pack(rules: BankingGame) -> list[int]:

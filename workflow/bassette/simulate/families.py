@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from bassette.games.banking import BankingGame
 from bassette.simulate.dealer import play_opening
-from bassette.simulate.statistics import Estimate
+from bassette.support.statistics import Estimate
 
 
 def cards_dealt(k: int) -> int:

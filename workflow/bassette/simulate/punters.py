@@ -8,7 +8,7 @@ from fractions import Fraction
 from bassette.games.banking import RANKS
 from bassette.games.bassette import Bassette
 from bassette.simulate.dealer import mirror, new_pack, play
-from bassette.simulate.statistics import Estimate
+from bassette.support.statistics import Estimate
 
 
 def _copies_left(pack: list[int]) -> list[list[int]]:

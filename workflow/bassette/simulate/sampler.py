@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 from bassette.games.banking import BankingGame
 from bassette.simulate.dealer import play_opening
 from bassette.simulate.families import cards_dealt
-from bassette.simulate.statistics import Estimate
-from bassette.simulate.streams import below, random_word, stream_key
 from bassette.support.exact import check_whole
-from bassette.support.jit import Kernel, inlined
+from bassette.support.kernels import Kernel, inlined
 from bassette.support.parallel import in_parallel
+from bassette.support.statistics import Estimate
+from bassette.support.streams import below, random_word, stream_key
 
 Counts = NDArray[np.int64]
 

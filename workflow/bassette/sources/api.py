@@ -12,11 +12,11 @@ from bassette.audit import records
 from bassette.audit.formulas.formula_set import Written
 from bassette.audit.formulas.function import Function
 from bassette.audit.method.fit import searches_in
-from bassette.audit.notation.quantities import read_quantity
 from bassette.errors import InputError, quoted
 from bassette.sources.folder import TableFolder
 from bassette.sources.request import requested_table
 from bassette.sources.tables import AuditedTable, audit_table
+from bassette.table.notation.numbers import read_quantity
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -86,7 +86,7 @@ class AuditResult:
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
-        from bassette.report.notebook import notebook_view
+        from bassette.report.audit.notebook import notebook_view
 
         audits = self._table.audits
         witnesses = ((records.summary(audit), records.cell_records(audit)) for audit in audits)

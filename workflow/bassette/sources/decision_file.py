@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from bassette.audit.edition.decisions import Action, Decision
+from bassette.edition.decisions import Action, Decision
 from bassette.errors import InputError
 from bassette.support.documents import read_yaml, validated
 

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from bassette.audit.edition.writing.csv_files import apparatus_csv, edition_csv
-from bassette.audit.edition.writing.file_names import EDITION_FILES
-from bassette.audit.edition.writing.latex import edition_latex
-from bassette.audit.edition.writing.publication import Publication
-from bassette.audit.edition.writing.tei import edition_tei
-from bassette.audit.edition.writing.workbooks import write_edition_workbook
+from bassette.edition.exports.csv_files import apparatus_csv, edition_csv
+from bassette.edition.exports.file_names import EDITION_FILES
+from bassette.edition.exports.latex import edition_latex
+from bassette.edition.exports.publication import Publication
+from bassette.edition.exports.tei import edition_tei
+from bassette.edition.exports.workbooks import write_edition_workbook
 from bassette.report.page import audit_page
 from bassette.sources.tables import AuditedTable
 from bassette.support.files import write_text

@@ -1,21 +1,144 @@
 """Make a table's folder under data/ from an audit of its files."""
 
+import math
 import os
 import re
 import shutil
+from collections import Counter
+from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from textwrap import indent
+from typing import Any, NamedTuple
 
+import yaml
+
+from bassette.audit.reading.witness import read_table
 from bassette.errors import InputError, quoted
-from bassette.scan.options import ScanOptions, scan_format, scan_options
+from bassette.scan.options import SCAN_KEYS, ScanOptions, scan_format, scan_options
 from bassette.scan.scanner import scan_once
 from bassette.scan.storage import copy_reading, write_reading
 from bassette.sources.folder import open_folder
-from bassette.sources.new_description import description_text
 from bassette.sources.tables import AuditedTable, check_description
 from bassette.sources.witnesses import witnesses_of
 from bassette.support.files import locked
+from bassette.table.transcription import Transcription
+
+# Write a table.yaml for the user to edit: what they gave, and what the reader inferred.
+
+_HINTS = {
+    "layout": "grid, or list for lines of row, column, entry",
+    "sheet": "the workbook's sheet",
+    "delimiter": "tab, pipe, semicolon, comma, spaces or space",
+    "encoding": "such as cp1252, cp850 or latin2; a file in Unicode is read as that",
+    "decimal": "point or comma",
+    "table": "which of the file's tables, as `bassette tables` numbers them",
+    "header_lines": "how many lines the heading has",
+    "label_columns": "the columns that hold the rows' labels, counted from the left",
+    "header_line": "the line that heads the columns; delete this if it may move",
+}
+
+
+class _Dumper(yaml.SafeDumper):
+    """Keeps each text on one line, so that a comment can stand before or after it."""
+
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        style = None if text.isprintable() else '"'
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)
+
+
+def _entry(key: str, value: Any, comment: str = "") -> str:
+    options: dict[str, Any] = {"allow_unicode": True, "sort_keys": False, "width": math.inf}
+    if comment and isinstance(value, list):
+        options["default_flow_style"] = None  # on one line, which a # can switch off
+    text = yaml.dump({key: value}, Dumper=_Dumper, **options).rstrip("\n")
+    return f"{text}  # {comment}" if comment else text
+
+
+class _Inferred(NamedTuple):
+    key: str
+    value: Any
+    fixed: bool  # whether stating it gives the same reading as inferring it
+
+    def line(self) -> str:
+        if self.fixed:
+            return _entry(self.key, self.value, f"inferred: {_HINTS.get(self.key, self.key)}")
+        return "# " + _entry(self.key, self.value, "inferred; stating it would change the audit")
+
+
+def _inferred(file: Path, table: Transcription, given: dict[str, Any]) -> list[_Inferred]:
+    """Each key is tried, since one may say less than the reader found, as of a heading in two lines."""
+    stated = dict(given)
+    found = []
+    for key, value in table.reading.items():
+        if key in given:
+            continue
+        try:
+            same = read_table(file, table.witness, **stated, **{key: value}) == table
+        except InputError:
+            same = False
+        if same:
+            stated[key] = value
+        found.append(_Inferred(key, value, same))
+    return found
+
+
+def _title(result: AuditedTable) -> str:
+    if "title" in result.folder.settings:
+        return _entry("title", result.folder.settings["title"])
+    for audit in result.audits:
+        if audit.transcription.caption:
+            return _entry("title", audit.transcription.caption, "inferred from the first line")
+    return _entry("title", result.title, "inferred from the file's name")
+
+
+def description_text(result: AuditedTable, file_names: list[str]) -> str:
+    """YAML that repeats this audit on copies of its witnesses, which are called `file_names`.
+
+    The copy of a scan is its reading, which has no use for a region or the like.
+    """
+    settings, tables = result.folder.settings, [audit.transcription for audit in result.audits]
+    if len(tables) < len(file_names):  # the files are the parts of one blackjack chart
+        tables = [replace(tables[0], witness=name) for _, name, _ in witnesses_of(result.folder)]
+    inferred = [
+        _inferred(file, table, options)
+        for (file, _, options), table in zip(witnesses_of(result.folder), tables, strict=True)
+    ]
+    shared = [item for item in inferred[0] if all(item in others for others in inferred)]
+    lines = [
+        "# How to audit this table. Edit it freely. An inferred key that you delete is inferred anew.",
+        _entry("format_version", settings["format_version"]),
+        _title(result),
+    ]
+    for key, hint in (("citation", "the book and page"), ("provenance", "who transcribed it")):
+        lines.append(_entry(key, settings[key]) if key in settings else f'# {key}: ""  # {hint}')
+    lines += [
+        _entry(key, value)
+        for key, value in settings.items()
+        if key not in ("format_version", "title", "citation", "provenance", "witnesses", *SCAN_KEYS)
+    ]
+    if "formula" not in settings and "model" not in settings:
+        lines.append("# formula: (1 + col/100)**row  # without one, only differences are checked")
+    lines += [item.line() for item in shared]
+    lines.append("witnesses:")
+    stems = Counter(Path(name).stem for name in file_names)
+    for name, table, witness, items in zip(
+        file_names, tables, settings["witnesses"], inferred, strict=True
+    ):
+        own = {key: value for key, value in witness.items() if key not in ("file", *SCAN_KEYS)}
+        if table.witness != Path(name).stem or stems[table.witness] > 1:
+            own["name"] = table.witness
+        entries = [_entry(key, value) for key, value in own.items()]
+        entries += [item.line() for item in items if item not in shared]
+        lines += [f"  - {_entry('file', name)}", *(indent(entry, "    ") for entry in entries)]
+    return "\n".join(lines) + "\n"
+
+
+# Make a table's folder under data/ from an audit of its files.
 
 _DATA = Path("data")
 _DESCRIPTION = "table.yaml"

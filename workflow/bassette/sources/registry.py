@@ -9,7 +9,7 @@ from importlib.metadata import entry_points
 from bassette.audit.formulas.model import Model
 from bassette.errors import InputError, quoted
 from bassette.games.catalogue import GAMES
-from bassette.sources.banking_model import banking_model
+from bassette.games.model import banking_model
 from bassette.support.imports import PACKAGE
 
 ENTRY_POINTS = "bassette.models"

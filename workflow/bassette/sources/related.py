@@ -10,8 +10,8 @@ from bassette.audit.formulas.formula_set import FormulaSet
 from bassette.audit.preparation import Relative
 from bassette.audit.reading.witness import read_table
 from bassette.errors import InputError, quoted
-from bassette.project import places
 from bassette.scan.options import SCAN_KEYS
+from bassette.sources import places
 from bassette.sources.folder import TableFolder, open_folder
 from bassette.sources.request import requested_table
 from bassette.sources.table_model import model_of

@@ -7,7 +7,7 @@ from numbers import Number
 from pathlib import Path
 from typing import Any
 
-from bassette.audit.reading.formats import check_for_sheets
+from bassette.audit.reading.formats.detect import check_for_sheets
 from bassette.errors import InputError
 from bassette.scan.storage import READING, is_stored_reading
 from bassette.sources.folder import TableFolder, open_folder, table_descriptions

@@ -7,7 +7,7 @@ from typing import Any
 
 from bassette.claims.registry import Statements, read_statements
 from bassette.errors import InputError, quoted
-from bassette.project import places
+from bassette.sources import places
 from bassette.sources.folder import (
     CLAIMS,
     SOURCE,

@@ -5,9 +5,9 @@ from typing import Any
 from bassette.audit.formulas.formula_set import formulas_from
 from bassette.audit.formulas.model import Model
 from bassette.audit.method.fit import searches_in
-from bassette.audit.notation.quantities import read_quantity
 from bassette.errors import InputError
 from bassette.sources.registry import model_maker
+from bassette.table.notation.numbers import read_quantity
 
 
 def model_of(settings: dict[str, Any]) -> Model | None:

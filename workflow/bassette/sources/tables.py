@@ -6,16 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from bassette.audit import compare, records
-from bassette.audit.cells import Audit
-from bassette.audit.edition.collate import Entry
-from bassette.audit.edition.decisions import Decision, retranscriptions, rule_on
-from bassette.audit.edition.establish import Edition, establish
-from bassette.audit.edition.loci import Position
 from bassette.audit.formulas.model import Model
-from bassette.audit.reading.transcription import Transcription
 from bassette.audit.reading.witness import read_table
+from bassette.blackjack.rules import Rules, make_rules
+from bassette.edition.apparatus import Entry
+from bassette.edition.collation.grid import Position
+from bassette.edition.decisions import Decision, retranscriptions, rule_on
+from bassette.edition.establish import Edition, establish
 from bassette.errors import InputError
-from bassette.games.blackjack.rules import Rules, make_rules
 from bassette.scan.options import scan_options
 from bassette.sources.decision_file import read_decisions
 from bassette.sources.folder import TableFolder
@@ -24,6 +22,8 @@ from bassette.sources.related import Relatives, related_files
 from bassette.sources.scans import pictured_pages, read_scans
 from bassette.sources.table_model import model_of
 from bassette.sources.witnesses import printings_of, witnesses_of
+from bassette.table.cells import Audit
+from bassette.table.transcription import Transcription
 
 # Told how many more cells are done, and how many there are in all.
 Progress = Callable[[int, int], object]
@@ -121,7 +121,7 @@ def _audit_numbers(
 def _audit_charts(folder: TableFolder) -> tuple[list[Audit], AuditAgain]:
     # Only charts need Numba, which is slow to import.
     from bassette.blackjack.chart_audit import audit_chart
-    from bassette.sources.charts import charts_of
+    from bassette.blackjack.model import charts_of
 
     rules = _chart_rules(folder.settings)
     charts = charts_of(folder)

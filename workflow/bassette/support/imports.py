@@ -6,8 +6,6 @@ from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
-from bassette.support.moved import present_homes
-
 PACKAGE = Path(__file__).resolve().parents[1]
 SCHEMAS = PACKAGE / "schemas"
 
@@ -53,9 +51,9 @@ def imports_of(module: str) -> frozenset[str]:
 def code(*modules: str) -> list[str]:
     """The source files of these modules and all that they import.
 
-    Modules are named without `bassette.`, and a released module by its old name or its new.
+    Modules are named without `bassette.`.
     """
-    waiting = [f"bassette.{module}" for name in modules for module in present_homes(name)]
+    waiting = [f"bassette.{module}" for module in modules]
     reached = set()
     while waiting:
         if (module := waiting.pop()) not in reached:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from unicodedata import name as character_name
 
-from bassette.audit.cells import Audit, Cell, Choice, Finding
-from bassette.audit.reading.transcription import Transcription
+from bassette.table.cells import Audit, Cell, Choice, Finding
+from bassette.table.transcription import Transcription
 
 # Cyrillic, then Greek.
 _LOOK_ALIKES = str.maketrans("АВЕКМНОРСТХУЅѕ" + "ΑΒΕΗΚΜΝΟΡΤΧΥ", "ABEKMHOPCTXYSs" + "ABEHKMNOPTXY")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from fractions import Fraction
 
-from bassette.audit.notation.numbers import Number, Precision
+from bassette.table.notation.numbers import Number, Precision
 
 
 def diagnose(

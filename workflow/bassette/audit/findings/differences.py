@@ -8,10 +8,10 @@ from fractions import Fraction
 from itertools import pairwise
 from math import prod
 
-from bassette.audit.cells import Audit, Cell, Finding
 from bassette.audit.findings.diagnose import diagnose
 from bassette.audit.method.rounding import Step, apparent_step
-from bassette.audit.notation.numbers import is_blank, is_infinity
+from bassette.table.cells import Audit, Cell, Finding
+from bassette.table.notation.numbers import is_blank, is_infinity
 
 _ORDERS = (6, 4, 3, 2)
 # Differences are scaled so that rounding alone can make one no larger than 1.

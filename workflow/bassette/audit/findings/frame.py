@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from fractions import Fraction
 from statistics import median
 
-from bassette.audit.cells import Cell
 from bassette.audit.findings.misfit import roughness
 from bassette.audit.formulas.model import Undefined
 from bassette.audit.method.rounding import mostly, spread
 from bassette.audit.method.trial import NEAR_STEPS, Argument, Trial
+from bassette.table.cells import Cell
 
 LEAST_CELLS = 3  # fewer could be separate slips
 _SCATTERS, _WIDEST_LEEWAY = 4, 200.0  # the second in steps

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 
-from bassette.audit.cells import Account, Audit, Cell
 from bassette.audit.findings.diagnose import diagnose
 from bassette.audit.findings.noisy_slips import name_slip_in_noise
 from bassette.audit.formulas.model import Undefined
@@ -19,8 +18,9 @@ from bassette.audit.method.rounding import (
     settle_step,
     steps_above,
 )
-from bassette.audit.notation.numbers import is_blank, is_infinity
 from bassette.audit.notation.precision import own_precision
+from bassette.table.cells import Account, Audit, Cell
+from bassette.table.notation.numbers import is_blank, is_infinity
 
 # A column is ragged when so many of its cells, and over this share, have lengths of their own.
 _RAGGED_CELLS, _RAGGED_SHARE = 2, Fraction(1, 4)

@@ -4,13 +4,13 @@ import math
 from fractions import Fraction
 from statistics import median
 
-from bassette.audit.cells import Audit, Cell, Finding
 from bassette.audit.formulas.model import Uncomputable
 from bassette.audit.formulas.sheet import NO_FORMULA
 from bassette.audit.method.allowance import miss_of
 from bassette.audit.method.rounding import mostly, spread, steps_above
 from bassette.audit.method.trial import NEAR_STEPS, Trial
 from bassette.errors import quoted
+from bassette.table.cells import Audit, Cell, Finding
 
 _LEAST_CELLS = 3  # fewer could be separate slips
 _MISFIT_SHARE = Fraction(3, 4)  # of the table's numbers, past which no column is trusted

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import groupby, pairwise
 
-from bassette.audit.cells import Audit, Cell, Finding
 from bassette.audit.findings.frame import LEAST_CELLS, Frame, Move, is_evidence
 from bassette.audit.method.rounding import mostly, spread
 from bassette.errors import quoted
 from bassette.support.expressions import write_number
+from bassette.table.cells import Audit, Cell, Finding
 
 _COLUMN_REACH = 20
 _SAMPLE, _SCOUTS, _ROWS_CONFIRMING = 12, 3, 60

@@ -4,9 +4,9 @@ import math
 from collections.abc import Collection
 from fractions import Fraction
 
-from bassette.audit.cells import Cell
 from bassette.audit.findings.diagnose import diagnose
 from bassette.audit.method.allowance import miss_of
+from bassette.table.cells import Cell
 
 _LIKELY_SCATTERS = 2.5  # from the drift, within which the author's own figure is sought
 _LEAST_REACH = 1.75  # steps, which takes in a figure that is one out

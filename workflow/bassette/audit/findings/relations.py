@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bassette.audit.cells import Audit, Cell, Finding
 from bassette.audit.findings.diagnose import diagnose
 from bassette.audit.formulas.sheet import Sheet
 from bassette.audit.method.trial import Trial
+from bassette.table.cells import Audit, Cell, Finding
 
 _LEAST_MENDED = 2  # relations, since one can't say which of its cells is wrong
 # A column's scatter is judged by its lower quartile, as one slip may upset most of its cells.

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bassette.audit.cells import FAULTS, FLAGGED, SOUND, Audit, Cell, Finding
 from bassette.audit.formulas.sheet import Ledger
-from bassette.audit.notation.labels import numbers_in
-from bassette.audit.reading.scan_places import Scan
 from bassette.errors import quoted
 from bassette.scan.reading import Sighting
 from bassette.scan.records import Opinion
+from bassette.table.cells import FAULTS, FLAGGED, SOUND, Audit, Cell, Finding
+from bassette.table.notation.labels import numbers_in
+from bassette.table.transcription import Scan
 
 _MOST_ALTERNATIVES = 3
 _AGREEING = (*SOUND, "last_digit", "noise")

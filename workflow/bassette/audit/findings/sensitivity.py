@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from bassette.audit.cells import FLAGGED, Audit, Cell
 from bassette.audit.findings.judge import judge
 from bassette.audit.method.rounding import Mask, settle_step
 from bassette.audit.notation.entries import read_columns, read_entry
 from bassette.audit.notation.precision import assign_precision
+from bassette.table.cells import FLAGGED, Audit, Cell
 
 COLUMNS = {
     **dict.fromkeys(("witness", "row", "column", "slip", "planted", "status", "diagnosis"), str),

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import groupby
 
-from bassette.audit.cells import Audit, Cell, Finding
 from bassette.audit.findings.frame import LEAST_CELLS, Frame, is_evidence
 from bassette.audit.findings.misfit import refuse_misfits
 from bassette.audit.findings.misplaced_columns import mend_headings, mend_stretches
@@ -12,6 +11,7 @@ from bassette.audit.method.rounding import mostly
 from bassette.audit.method.trial import Argument, Trial
 from bassette.audit.records import as_float
 from bassette.errors import quoted
+from bassette.table.cells import Audit, Cell, Finding
 
 _SHIFTS = (1, -1, 2, -2, 3, -3)
 _ROWS_SCOUTED = 50  # before a guess is tried on every row of a block

@@ -9,7 +9,6 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from bassette.audit.cells import Cell
 from bassette.audit.formulas import arithmetic
 from bassette.audit.formulas.arithmetic import Real
 from bassette.audit.formulas.formula import FURTHER_LABELS, Formula
@@ -17,13 +16,13 @@ from bassette.audit.formulas.formula_set import OTHER_COLUMNS, FormulaSet
 from bassette.audit.formulas.model import Model, Uncomputable, Undefined, Value
 from bassette.audit.formulas.program import Reference, Scope, parts_of, term_counters
 from bassette.audit.formulas.work import Budget, Forecast, Meter
-from bassette.audit.notation.headings import column_headed, columns_headed
-from bassette.audit.notation.labels import numbers_in
 from bassette.audit.notation.misread_headings import HeadingsAsRead
-from bassette.audit.notation.numbers import is_blank
-from bassette.audit.reading.transcription import Transcription
 from bassette.errors import InputError, quoted
 from bassette.support.expressions import Operation
+from bassette.table.cells import Cell
+from bassette.table.notation.labels import column_headed, columns_headed, numbers_in
+from bassette.table.notation.numbers import is_blank
+from bassette.table.transcription import Transcription
 
 NO_FORMULA = "there is no formula"
 _TOTAL_LABEL = re.compile(r"\b(totals?|sum|summa|somme)\b", re.IGNORECASE)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from statistics import fmean
 
-from bassette.audit.cells import Account, Audit, Cell
 from bassette.audit.method.rounding import round_to, steps_above
+from bassette.table.cells import Account, Audit, Cell
 
 # A table with some scatter is still direct if this share of its unaccused cells is reproduced.
 _DIRECT_SHARE = 0.85

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from bassette.audit.cells import SOUND, Account, Cell
 from bassette.audit.method.rounding import steps_above
+from bassette.table.cells import SOUND, Account, Cell
 
 _LEAST_CELLS = 5
 _LEAST_FOR_A_COLUMN_ALONE = 16

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 
-from bassette.audit.cells import Cell
 from bassette.audit.formulas.formula import Formula
 from bassette.audit.formulas.model import Model, Uncomputable
 from bassette.audit.formulas.sheet import InSheet
@@ -13,6 +12,7 @@ from bassette.audit.formulas.work import Budget
 from bassette.audit.method.trial import Trial, model_at
 from bassette.audit.notation.rivals import AsPrinted
 from bassette.support.expressions import Expression
+from bassette.table.cells import Cell
 
 _NUMBER_WORDS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _PENNY = Fraction(1, 240)

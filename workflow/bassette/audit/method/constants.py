@@ -7,15 +7,15 @@ from fractions import Fraction
 from itertools import pairwise
 from statistics import median
 
-from bassette.audit.cells import Cell
 from bassette.audit.formulas.arithmetic import CONSTANTS, SERIES
 from bassette.audit.formulas.formula import Formula, free_names
 from bassette.audit.formulas.model import Uncomputable
 from bassette.audit.formulas.program import LOOKUPS, parts_of
 from bassette.audit.method.candidate import Candidate, Result, Subject
 from bassette.audit.method.rounding import round_to, spread, steps_above
-from bassette.audit.notation.numbers import precision_of
 from bassette.support.expressions import Expression, Operation, replaced, write, write_number
+from bassette.table.cells import Cell
+from bassette.table.notation.numbers import precision_of
 
 _MOST_CONSTANTS = 8
 _MOST_FIGURES = 12

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from statistics import median
 
-from bassette.audit.cells import Cell
 from bassette.audit.method.candidate import DIRECT, Candidate, Subject
 from bassette.audit.method.constants import other_constants
 from bassette.audit.method.evidence import Score, score
@@ -16,6 +15,7 @@ from bassette.audit.method.rounded_steps import rounded_steps
 from bassette.audit.method.rounding import mostly, spread, steps_above
 from bassette.audit.method.sieve import FINALISTS, Sieve
 from bassette.audit.method.stated import Stated
+from bassette.table.cells import Cell
 
 SEARCHED = ("rounded_step", "constant", "interpolation", "recurrence")
 SCORED_CELLS = 600

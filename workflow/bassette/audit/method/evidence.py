@@ -9,9 +9,9 @@ from collections import Counter
 from dataclasses import dataclass
 from statistics import median
 
-from bassette.audit.cells import Cell
 from bassette.audit.method.candidate import Result
 from bassette.audit.method.rounding import BIT, Mask, rules_giving, steps_above, surviving_rules
+from bassette.table.cells import Cell
 
 _LEAST_FOR_A_RULE_OF_ITS_OWN = 20  # cells in a column
 _SLIP_SHARES = (0.003, 0.03, 0.15)

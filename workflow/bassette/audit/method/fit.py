@@ -7,9 +7,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from bassette.audit.cells import Audit, Cell, Finding, Recovered
 from bassette.audit.formulas.model import Model
-from bassette.audit.method.estimation.exact_interval import IntervalFinder
+from bassette.audit.method.estimation.exact import IntervalFinder
 from bassette.audit.method.estimation.problem import (
     LARGEST,
     Problem,
@@ -26,6 +25,7 @@ from bassette.audit.method.estimation.round_values import (
 )
 from bassette.audit.method.trial import Trial
 from bassette.errors import InputError, quoted
+from bassette.table.cells import Audit, Cell, Finding, Recovered
 
 __all__ = ["MAX_CELLS_FITTED", "Search", "recover", "searches_in", "simplest_between"]
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import pairwise, product
 
-from bassette.audit.cells import Cell
 from bassette.audit.method.allowance import miss_of
 from bassette.audit.method.candidate import Candidate, Slip, Subject, counted
 from bassette.audit.method.rounding import mostly, round_to, steps_above
 from bassette.audit.method.trial import Argument
+from bassette.table.cells import Cell
 
 _SPACINGS = (*range(2, 13), 15, 16, 18, 20, 24, 25, 30, 40, 50, 60, 100)
 _MANNERS = {

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise, product
 
-from bassette.audit.cells import Cell
 from bassette.audit.method.candidate import Candidate, Slip, Subject, counted
 from bassette.audit.method.rounding import round_to
+from bassette.table.cells import Cell
 
 MOST_GUARD_DIGITS = 3
 _CUTS = {"nearest": "rounded", "truncate": "cut short"}

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bassette.audit.cells import Cell, RuleScore
+from bassette.table.cells import Cell, RuleScore
 
 # The kinds of "nearest" differ only on exact halves, which the plain one sends away from zero.
 RULES = ("nearest", "truncate", "ceiling", "nearest, halves to even", "nearest, halves down")

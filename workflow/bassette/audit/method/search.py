@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
 
-from bassette.audit.cells import Account, Audit, Cell, Finding, Rival
 from bassette.audit.formulas.work import Budget
 from bassette.audit.method import contest
 from bassette.audit.method.candidate import DIRECT, Candidate, Subject
@@ -19,6 +18,7 @@ from bassette.audit.method.rounding import outweighs, settle_step, spread
 from bassette.audit.method.stated import Stated
 from bassette.audit.method.trial import Trial
 from bassette.errors import InputError, quoted
+from bassette.table.cells import Account, Audit, Cell, Finding, Rival
 
 _MOST_COLUMNS_APART = 12
 _SEARCH_WORK, _SEARCH_TERMS = 3_000_000, 1_000_000  # for one table

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import zip_longest
 
-from bassette.audit.cells import Cell
 from bassette.audit.method.candidate import Candidate, Result
 from bassette.audit.method.evidence import Score
 from bassette.audit.method.rounding import BIT, rules_giving, spread, steps_above
+from bassette.table.cells import Cell
 
 _TELLING_CELLS, _SIFTING_CELLS = 9, 36
 # Of the cells that the direct way misses the furthest may be slips. So the telling ones are among

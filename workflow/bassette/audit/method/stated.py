@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from numbers import Real
 
-from bassette.audit.cells import METHOD_KINDS
 from bassette.audit.formulas.formula_set import OTHER_COLUMNS, Written, texts_by_heading
-from bassette.audit.notation.headings import column_headed, columns_headed
-from bassette.audit.notation.quantities import read_quantity
 from bassette.errors import InputError, quoted
 from bassette.support.exact import to_fraction
+from bassette.table.cells import METHOD_KINDS
+from bassette.table.notation.labels import column_headed, columns_headed
+from bassette.table.notation.numbers import read_quantity
 
 _LARGEST_TOLERANCE = 10**100
 _WITH_A_COUNT = {"rounded_step": "places", "interpolation": "entries", "recurrence": "guard digits"}

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from bassette.audit.cells import Cell
 from bassette.audit.formulas.formula import Formula
 from bassette.audit.formulas.model import Model, Uncomputable, Value
 from bassette.audit.formulas.sheet import InSheet
 from bassette.audit.method.rounding import apparent_step, steps_above
 from bassette.audit.notation.precision import boundary_grid
 from bassette.audit.notation.rivals import AsPrinted
+from bassette.table.cells import Cell
 
 Argument = Fraction | None
 

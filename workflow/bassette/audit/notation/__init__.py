@@ -1,1 +1,1 @@
-"""From text to numbers, and the precision that they were printed with."""
+"""Which notation each column is in, by its marks, its numbers and its formula."""

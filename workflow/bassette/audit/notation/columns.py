@@ -6,17 +6,17 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
-from bassette.audit.notation import evidence
+from bassette.audit.notation import signs
 from bassette.audit.notation.carried import looks_abridged
-from bassette.audit.notation.declared import Notation, built_in, declared_notations, notation_named
 from bassette.audit.notation.entries import column_texts, reading_order
-from bassette.audit.notation.headings import column_headed, columns_headed
 from bassette.audit.notation.joining import Finder, Run, joined
 from bassette.audit.notation.label_axis import settle_labels
-from bassette.audit.notation.numbers import is_in_bare_parts, read_in
-from bassette.audit.notation.parts import cut
-from bassette.audit.reading.transcription import Transcription
 from bassette.errors import InputError, quoted
+from bassette.table.notation.declared import Notation, built_in, declared_notations, notation_named
+from bassette.table.notation.labels import column_headed, columns_headed
+from bassette.table.notation.numbers import is_in_bare_parts, read_in
+from bassette.table.notation.parts import cut
+from bassette.table.transcription import Transcription
 
 _HEADINGS_NAMED = 6
 _TOP_CELLS = 240  # in which to look for leading digits left out
@@ -41,7 +41,7 @@ class _Stated:
     @property
     def choices(self) -> list[Notation]:
         """The notations whose marks are looked for in headings."""
-        known = [*self.by_heading.values(), *self.own.values(), *evidence.with_marks()]
+        known = [*self.by_heading.values(), *self.own.values(), *signs.with_marks()]
         return [n for n in ([self.default] if self.default else known) if n.radices]
 
 
@@ -66,7 +66,7 @@ def settle_notations(table: Transcription, options: Mapping[str, Any]) -> Transc
     notations: list[Notation | None] = []
     across = None if stated.default else _abridged_across(table)
     for j, heading in enumerate(table.columns):
-        sample = evidence.sample_of([*texts[j].values()])
+        sample = signs.sample_of([*texts[j].values()])
         notation = chosen.get(j) or from_runs[j] or _default_for(sample, stated.default)
         if notation is None:
             notation, why = _inferred(heading, sample, table.decimal, stated)
@@ -131,8 +131,8 @@ def _stated_runs(
         if not parts:
             continue
         notation = stated.by_heading.get(heading) or stated.default
-        marks = " ".join("".join(evidence.marks_in(table.columns[j])[-1:]) for j in parts)
-        headed = evidence.from_heading(marks, [notation] if notation else stated.choices)
+        marks = " ".join("".join(signs.marks_in(table.columns[j])[-1:]) for j in parts)
+        headed = signs.from_heading(marks, [notation] if notation else stated.choices)
         if headed and headed.count == len(parts):
             notation = headed
         notation = notation or built_in()["sexagesimal"]
@@ -159,8 +159,8 @@ def _inferred_runs(
     finder, spread = (
         Finder(table.columns, [[column.get(i, "") for i in rows] for column in texts])
         for rows in (
-            range(min(height, evidence.SAMPLE)),
-            range(0, height, max(1, height // evidence.SAMPLE)),
+            range(min(height, signs.SAMPLE)),
+            range(0, height, max(1, height // signs.SAMPLE)),
         )
     )
     choices, runs = stated.choices, []
@@ -201,15 +201,15 @@ def _default_for(sample: Sequence[str], default: Notation | None) -> Notation | 
 def _inferred(
     heading: str, sample: Sequence[str], decimal: str, stated: _Stated
 ) -> tuple[Notation | None, str]:
-    headed = evidence.from_heading(heading, stated.choices)
-    marked = evidence.from_marks(sample, decimal, stated.own.values())
+    headed = signs.from_heading(heading, stated.choices)
+    marked = signs.from_marks(sample, decimal, stated.own.values())
     if marked and not (headed and marked.radices and _reads_most(sample, headed, decimal)):
         return marked, "by the marks in the cells"
     # Under `s. d.`, 3.5 may yet be a decimal. Spaces, or three parts, leave no doubt.
     parted = any(is_in_bare_parts(text) or _STOP_AND_SPACE.fullmatch(text) for text in sample)
     if headed and (marked or parted or _all_parts(sample, headed)):
         return headed, "by the marks in the heading"
-    return evidence.from_bare_parts(sample), "by the size of the later parts"
+    return signs.from_bare_parts(sample), "by the size of the later parts"
 
 
 def _reads_most(sample: Sequence[str], notation: Notation, decimal: str) -> bool:
@@ -217,13 +217,13 @@ def _reads_most(sample: Sequence[str], notation: Notation, decimal: str) -> bool
 
 
 def _all_parts(sample: Sequence[str], notation: Notation) -> bool:
-    count = evidence.usual_count(sample)
+    count = signs.usual_count(sample)
     return count is not None and count > 2 and count == notation.count
 
 
 def _drops_circles(notation: Notation, texts: Mapping[int, str]) -> bool:
     in_signs = notation.name == "signs" and notation.first == 0 and not notation.stated
-    return in_signs and evidence.goes_round(texts.values())
+    return in_signs and signs.goes_round(texts.values())
 
 
 def _is_abridged(texts: Mapping[int, str]) -> bool:
@@ -245,8 +245,8 @@ def _fitted(
         return replace(notation, first=first, count=from_run.count)
     if notation.count:
         return notation
-    return evidence.from_heading(heading, [notation]) or replace(
-        notation, count=evidence.usual_count(sample)
+    return signs.from_heading(heading, [notation]) or replace(
+        notation, count=signs.usual_count(sample)
     )
 
 

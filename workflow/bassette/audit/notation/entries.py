@@ -5,21 +5,20 @@ from dataclasses import replace
 from fractions import Fraction
 from statistics import mode
 
-from bassette.audit.cells import Cell
 from bassette.audit.notation.carried import (
     label_values,
     with_every_part,
     with_leading_digits,
     without_dittos,
 )
-from bassette.audit.notation.declared import Notation
-from bassette.audit.notation.labels import numbers_in
-from bassette.audit.notation.numbers import Number, is_blank, read_in, read_number
-from bassette.audit.notation.plain import read_plain
-from bassette.audit.notation.quantities import read_quantity
-from bassette.audit.reading.transcription import Transcription
 from bassette.errors import quoted
 from bassette.support.exact import Rational
+from bassette.table.cells import Cell
+from bassette.table.notation.declared import Notation
+from bassette.table.notation.labels import numbers_in
+from bassette.table.notation.numbers import Number, is_blank, read_in, read_number, read_quantity
+from bassette.table.notation.plain import read_plain
+from bassette.table.transcription import Transcription
 
 Candidates = list[list[Fraction]]  # for each label, the numbers that it may stand for
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 from math import prod
 
-from bassette.audit.notation.declared import Notation, built_in
-from bassette.audit.notation.evidence import (
+from bassette.audit.notation.signs import (
     MOST,
     SAMPLE,
     from_heading,
@@ -17,9 +16,10 @@ from bassette.audit.notation.evidence import (
     run_of_marks,
     value_of,
 )
-from bassette.audit.notation.labels import numbers_in
-from bassette.audit.notation.numbers import is_blank, is_ditto
-from bassette.audit.reading.transcription import Transcription
+from bassette.table.notation.declared import Notation, built_in
+from bassette.table.notation.labels import numbers_in
+from bassette.table.notation.numbers import is_blank, is_ditto
+from bassette.table.transcription import Transcription
 
 GAP = "–"  # stands in a joined cell for a part that was left empty
 _PART = re.compile(r"[-−+£]? ?(\d{1,15})(?:[.,]\d+| ?[¼½¾])?[^\d\s]{0,3}")

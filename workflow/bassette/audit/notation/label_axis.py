@@ -7,17 +7,11 @@ from fractions import Fraction
 from itertools import pairwise
 
 from bassette.audit.notation.carried import label_values
-from bassette.audit.notation.declared import Notation, built_in
-from bassette.audit.notation.evidence import (
-    SAMPLE,
-    from_heading,
-    from_marks,
-    usual_count,
-    with_marks,
-)
 from bassette.audit.notation.joining import Finder, joined, joined_text
-from bassette.audit.notation.parts import cut
-from bassette.audit.reading.transcription import Transcription
+from bassette.audit.notation.signs import SAMPLE, from_heading, from_marks, usual_count, with_marks
+from bassette.table.notation.declared import Notation, built_in
+from bassette.table.notation.parts import cut
+from bassette.table.transcription import Transcription
 
 _OVERRULE = "; --label-notation overrules that."
 _LEAST_LABELS = 4

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from bassette.audit.notation.headings import columns_headed
-from bassette.audit.reading.transcription import Transcription
 from bassette.errors import quoted
+from bassette.table.notation.labels import columns_headed
+from bassette.table.transcription import Transcription
 
 _WORD = re.compile(r"[^\W_]+")
 _SHORTEST_MISREAD = 4  # letters: one slip makes `cot` of `cos`

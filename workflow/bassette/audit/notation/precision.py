@@ -3,9 +3,9 @@
 from collections import Counter
 from math import lcm
 
-from bassette.audit.cells import Cell
-from bassette.audit.notation.numbers import EXACT_PARTS, Number, Precision, Style, precision_of
-from bassette.audit.notation.places import usual_places
+from bassette.table.cells import Cell
+from bassette.table.notation.numbers import EXACT_PARTS, Number, Precision, Style, precision_of
+from bassette.table.notation.plain import usual_places
 
 _FINEST_COMMON_PART = 960  # farthings in a pound
 

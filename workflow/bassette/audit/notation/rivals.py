@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil
 
-from bassette.audit.cells import Audit, Cell, Finding
 from bassette.audit.formulas.model import Model, Uncomputable, Value
-from bassette.audit.notation.declared import Notation, built_in
 from bassette.audit.notation.entries import (
     column_texts,
     notation_of,
@@ -15,11 +13,13 @@ from bassette.audit.notation.entries import (
     restored_texts,
     with_places,
 )
-from bassette.audit.notation.evidence import sample_of
-from bassette.audit.notation.numbers import Number
 from bassette.audit.notation.precision import assign_precision, own_precision
-from bassette.audit.reading.transcription import Transcription
+from bassette.audit.notation.signs import sample_of
 from bassette.errors import quoted
+from bassette.table.cells import Audit, Cell, Finding
+from bassette.table.notation.declared import Notation, built_in
+from bassette.table.notation.numbers import Number
+from bassette.table.transcription import Transcription
 
 TrueValue = Callable[[Cell], Fraction | None]
 

@@ -5,10 +5,10 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
-from bassette.audit.notation.labels import numbers_in
-from bassette.audit.notation.numbers import read_number
-from bassette.audit.reading.transcription import Transcription
 from bassette.errors import InputError, quoted
+from bassette.table.notation.labels import numbers_in
+from bassette.table.notation.numbers import read_number
+from bassette.table.transcription import Transcription
 
 # How many doubtful numbers are settled by one that shows its mark, and by one short whole number.
 _WEIGHT_OF_A_VOTE, _WEIGHT_OF_A_WHOLE = 50, 4

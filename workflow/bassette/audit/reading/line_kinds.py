@@ -3,10 +3,10 @@
 import re
 from fractions import Fraction
 
-from bassette.audit.notation.labels import numbers_in
-from bassette.audit.notation.numbers import read_number
 from bassette.audit.reading import lines
 from bassette.audit.reading.lines import Line
+from bassette.table.notation.labels import numbers_in
+from bassette.table.notation.numbers import read_number
 
 LONGEST_LABEL = 40
 _LONGEST_HEADING = 80

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from bassette.audit.notation.numbers import is_blank, is_in_bare_parts, is_infinity, read_number
-from bassette.audit.reading.scan_places import Scan
 from bassette.errors import InputError
+from bassette.table.notation.numbers import is_blank, is_in_bare_parts, is_infinity, read_number
+from bassette.table.transcription import Scan
 
 MAX_FILE_BYTES = 20 << 20
 MAX_CELLS = 250_000

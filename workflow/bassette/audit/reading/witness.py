@@ -5,18 +5,23 @@ from pathlib import Path
 from typing import Any
 
 from bassette.audit.notation.columns import settle_notations
-from bassette.audit.reading.assembly import assemble, tell_columns_apart
-from bassette.audit.reading.cell_lists import from_list
 from bassette.audit.reading.decimal_mark import decimal_mark
-from bassette.audit.reading.formats import check_for_sheets, read_blocks
-from bassette.audit.reading.layout import TableSummary, choose_table, summarise, tables_in
+from bassette.audit.reading.formats.detect import check_for_sheets, read_blocks
+from bassette.audit.reading.formats.plain_text import DELIMITERS
+from bassette.audit.reading.layout.assembly import assemble, tell_columns_apart
+from bassette.audit.reading.layout.cell_lists import from_list
+from bassette.audit.reading.layout.tables import (
+    TableSummary,
+    apart,
+    choose_table,
+    summarise,
+    tables_in,
+)
 from bassette.audit.reading.lines import Block, Line
-from bassette.audit.reading.plain_text import DELIMITERS
-from bassette.audit.reading.side_by_side import apart
-from bassette.audit.reading.transcription import Transcription
 from bassette.errors import InputError, quoted
 from bassette.scan.options import SCAN_KEYS, ScanOptions, scan_format, scan_options
 from bassette.support.collector import collector_paused
+from bassette.table.transcription import Transcription
 
 DECIMAL_MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from bassette.audit.cells import Cell
 from bassette.audit.formulas.model import Model, Uncomputable
 from bassette.audit.method.rounding import round_to, steps_above
 from bassette.audit.method.trial import Trial, model_at
-from bassette.audit.notation.quantities import read_quantity
 from bassette.errors import InputError, quoted
+from bassette.table.cells import Cell
+from bassette.table.notation.numbers import read_quantity
 
 LARGEST = 10**100  # of a parameter or a value, so that floats can hold them
 GROSS_STEPS = 3  # a cell further out than this may be a slip, and a nearer one is arithmetic

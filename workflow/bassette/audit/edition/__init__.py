@@ -1,1 +1,0 @@
-"""Several witnesses together: their collation, and its exports."""

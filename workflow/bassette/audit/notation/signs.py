@@ -1,0 +1,175 @@
+"""What a column's marks and numbers show of its notation. Each test works on a sample."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+
+from bassette.table.notation.declared import Notation, bare_mark, built_in
+from bassette.table.notation.digits import DigitsSpelling
+from bassette.table.notation.numbers import (
+    IN_FIVES,
+    is_blank,
+    is_ditto,
+    is_in_bare_parts,
+    read_in,
+    read_marked,
+)
+from bassette.table.notation.parts import Pieces, cut
+from bassette.table.notation.plain import read_plain
+
+SAMPLE = 60  # cells
+MOST = Fraction(4, 5)  # of a sample: the rest may be slips
+_MARKED_SHARE = Fraction(1, 4)  # of a column, since round values are often printed bare
+_LEAST_BARE_PARTS = 6  # after the first, in a whole column
+_LEAST_BARE_SUMS = 5  # whose shillings and pence all keep in range
+_HEADING_MARK = re.compile(r"[^\W\d_]+|\d+|'+|′+|[^\s\w.,()\[\]]")
+_ORDERS = (2, 3, 4)
+_LIKE_ODDS = re.compile(r"\d+[¼½¾]? ?: ?[1-9]")  # minutes after a colon have two digits
+_SIGNS_IN_A_CIRCLE = 12
+
+
+def sample_of(texts: Sequence[str]) -> list[str]:
+    spread = texts[:: max(1, len(texts) // SAMPLE)]
+    return [text for text in spread if not is_blank(text) and not is_ditto(text)]
+
+
+def with_marks() -> list[Notation]:
+    return [notation for notation in built_in().values() if notation.marks]
+
+
+def marks_in(heading: str) -> list[str]:
+    """The heading's words and signs, any of which may be a mark."""
+    return [bare_mark(token) for token in _HEADING_MARK.findall(heading)]
+
+
+def run_of_marks(marks: Sequence[str], notation: Notation) -> tuple[int, int]:
+    """The first part and the length of the longest run of parts that the marks begin with."""
+    best = (0, 0)
+    for first in notation.part_marked.get(marks[0], ()):
+        length = 1
+        for part, mark in zip(range(first + 1, len(notation.sizes)), marks[1:], strict=False):
+            # Seconds and thirds may be headed 2 and 3.
+            ordinal = length > 1 and mark == str(part - notation.unit)
+            if not ordinal and part not in notation.part_marked.get(mark, ()):
+                break
+            length += 1
+        best = max(best, (first, length), key=lambda run: run[1])
+    return best
+
+
+def from_heading(heading: str, choices: Iterable[Notation]) -> Notation | None:
+    """The notation whose marks end the heading, as in `Equation H. M. S.`"""
+    marks, choices = marks_in(heading)[-SAMPLE:], list(choices)
+    for start in range(len(marks) - 1):
+        for notation in choices:
+            first, length = run_of_marks(marks[start:], notation)
+            if start + length == len(marks):
+                return replace(notation, first=first, count=length)
+    return None
+
+
+def from_marks(sample: Sequence[str], decimal: str, own: Iterable[Notation]) -> Notation | None:
+    """The notation that the cells' own marks show. `own` are the user's, and come first."""
+    unusual = [text for text in sample if not read_plain(text, decimal) or IN_FIVES.fullmatch(text)]
+    if not unusual:
+        return None
+    enough = _MARKED_SHARE * len(sample)
+    marked = [text for text in unusual if (pieces := cut(text)) and any(pieces.marks)]
+    shown = [found for text in unusual if (found := read_marked(text, decimal))]
+    by_name = Counter(notation.name for notation, _ in shown)
+    if any(notation.bar for notation, _ in shown):
+        return built_in()["bar"]
+    candidates = [notation for notation in own if notation.marks]
+    candidates += [built_in()[name] for name in by_name if built_in()[name].marks]
+
+    def cells_read(notation: Notation) -> int:
+        return sum(bool(read_in(text, notation, decimal)) for text in marked)
+
+    best = max(candidates, key=cells_read, default=None)
+    if best and cells_read(best) >= enough:
+        return best
+    for notation, number in shown:
+        in_digits = number.spelt and isinstance(number.spelt.spelling, DigitsSpelling)
+        if (in_digits or notation.between) and by_name[notation.name] >= enough:
+            return notation
+    return None
+
+
+def bare_pieces(sample: Iterable[str]) -> list[Pieces]:
+    """Of the cells that have no marks."""
+    return [pieces for text in sample if (pieces := cut(text)) and not any(pieces.marks)]
+
+
+def usual_count(sample: Iterable[str]) -> int | None:
+    """How many parts the cells without marks mostly have."""
+    counts = Counter(len(pieces.digits) for pieces in bare_pieces(sample))
+    total = counts.total()
+    return max((n for n in counts if counts[n] >= _MARKED_SHARE * total), default=None)
+
+
+def keeps_in_range(rows: Sequence[Sequence[int]], radices: Sequence[int]) -> bool:
+    """Whether most rows' later parts stay under their radices."""
+    kept = sum(all(n < radix for n, radix in zip(row[1:], radices, strict=False)) for row in rows)
+    return bool(rows) and kept >= MOST * len(rows)
+
+
+def from_bare_parts(sample: Sequence[str]) -> Notation | None:
+    """Cells such as 1 2 50 are in sixtieths, unless they all keep to shillings and pence."""
+    if 2 * sum(bool(_LIKE_ODDS.fullmatch(text)) for text in sample) > len(sample):
+        return built_in()["odds"]
+    pieces = bare_pieces(text for text in sample if is_in_bare_parts(text))
+    rows = [[*map(int, found.digits)] for found in pieces]
+    if 2 * len(rows) <= len(sample) or sum(len(row) - 1 for row in rows) < _LEAST_BARE_PARTS:
+        return None
+    money, sixtieths = built_in()["lsd"], built_in()["sexagesimal"]
+    count = Counter(map(len, rows)).most_common(1)[0][0]
+    could_be_money = count in (3, 4) and len(rows) >= _LEAST_BARE_SUMS
+    could_be_money = could_be_money and keeps_in_range(rows, money.radices)
+    if could_be_money and _runs_as_smoothly(rows, count, money, sixtieths):
+        return money
+    return sixtieths if keeps_in_range(rows, sixtieths.radices) else None
+
+
+def _runs_as_smoothly(rows: list[list[int]], count: int, ours: Notation, other: Notation) -> bool:
+    """Or else the small later parts are only those of a function that grows slowly."""
+    full = [row for row in rows if len(row) == count]
+    in_last_parts = [
+        roughness([value_of(row, notation.radices) for row in full]) for notation in (ours, other)
+    ]
+    return in_last_parts[0] < in_last_parts[1]
+
+
+def goes_round(texts: Iterable[str]) -> bool:
+    """Whether a column in signs drops whole circles, as tables of mean motion do."""
+    signs = []
+    for pieces in filter(None, map(cut, texts)):
+        if pieces.negative:
+            return False
+        if len(pieces.digits) > 1:
+            signs.append(int(pieces.digits[0]))
+    within = sum(sign < _SIGNS_IN_A_CIRCLE for sign in signs)
+    if _SIGNS_IN_A_CIRCLE in signs or within < MOST * len(signs):
+        return False
+    return any(2 * abs(b - a) >= _SIGNS_IN_A_CIRCLE for a, b in pairwise(signs))
+
+
+def value_of(parts: Sequence[int], radices: Sequence[int]) -> int:
+    """As a count of the last part."""
+    value = parts[0]
+    for part, radix in zip(parts[1:], radices, strict=False):
+        value = value * radix + part
+    return value
+
+
+def roughness(values: Sequence[int]) -> float:
+    """The usual size of the high differences, leaving out the largest, which slips make."""
+    differences, found = [b - a for a, b in pairwise(values)], []
+    for order in _ORDERS:
+        differences = [b - a for a, b in pairwise(differences)]
+        kept = sorted(map(abs, differences))[: int(MOST * len(differences))]
+        if kept:
+            found.append(sum(kept) / len(kept) / 2**order)
+    return min(found, default=0.0)

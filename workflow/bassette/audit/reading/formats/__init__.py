@@ -1,0 +1,1 @@
+"""From a file's bytes to blocks of lines. Each format has a module, and `detect` chooses."""

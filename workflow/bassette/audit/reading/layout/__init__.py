@@ -1,0 +1,1 @@
+"""From lines of fields to a table: its headings, labels, panels and parts."""

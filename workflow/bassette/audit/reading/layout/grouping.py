@@ -1,0 +1,157 @@
+"""Decide which parts of a file continue one table, and which begin another."""
+
+import re
+from dataclasses import dataclass, field
+
+from bassette.audit.reading.layout.headings import Tiers
+from bassette.audit.reading.layout.panels import heads_of, strips_of
+from bassette.audit.reading.layout.parts import Part, Strip
+from bassette.audit.reading.line_kinds import (
+    heading_key,
+    same_labels,
+    table_number,
+    worded_alike,
+    wording,
+)
+from bassette.table.notation.labels import numbers_in
+
+_MOST_REPEATED = 0.5  # of a continuation's labels, which may have slips
+_CONTINUED = re.compile(r"\b(cont(inu\w*|'?d|\b)|conclu|suite|fortsetzung|page\b|p\. ?\d)", re.I)
+_POINTS_BACK = re.compile(
+    r"^\W*(the same|same|ditto|idem)\b|\b(higher|lower|other|further|remaining) (rates|columns)\b",
+    re.I,
+)
+
+
+@dataclass
+class FoundTable:
+    """A table as it lies in the file, before its labels and entries are told apart."""
+
+    parts: list[Part] = field(default_factory=list)
+    strips: list[Strip] = field(default_factory=list)
+    # For each heading that it has, by `Strip.keys`: the strip, and the rows' labels once counted.
+    _by_heading: dict[tuple[object, ...], Strip] = field(default_factory=dict)
+    _seen: dict[int, tuple[int, set[tuple[str, ...]]]] = field(default_factory=dict)
+
+    def add(self, part: Part, strips: list[Strip]) -> None:
+        self.parts.append(part)
+        for strip in strips:
+            known = self._by_heading.setdefault(strip.keys, strip)
+            if known is strip:
+                self.strips.append(strip)
+            else:
+                known.rows += strip.rows
+
+    def under(self, strip: Strip) -> Strip | None:
+        """Its own strip under the same heading."""
+        return self._by_heading.get(strip.keys)
+
+    def labels(self, strip: Strip) -> set[tuple[str, ...]]:
+        """The first field, and the first two, of each row of one of its strips."""
+        counted, labels = self._seen.get(id(strip), (0, set()))
+        for row in strip.rows[counted:]:
+            labels.update((tuple(row.fields[:1]), tuple(row.fields[:2])))
+        self._seen[id(strip)] = len(strip.rows), labels
+        return labels
+
+    @property
+    def row_count(self) -> int:
+        return sum(len(strip.rows) for strip in self.strips)
+
+
+def group_parts(parts: list[Part], is_list: bool = False) -> list[FoundTable]:
+    """`is_list` says that the first two fields name a row, so that the first may come again."""
+    tables: list[FoundTable] = []
+    last_heads: list[Tiers] = []
+    for part in parts:
+        if not part.rows:
+            if tables:
+                lines = [line.number for line in part.heading]
+                tables[-1].parts[-1].passed_over += part.passed_over + lines
+            continue
+        heads = heads_of(part)
+        if tables and _repeats_heading(tables[-1], part, heads, last_heads):
+            heads = last_heads
+        strips = [strip for strip in strips_of(part, heads) if strip.rows]
+        if not strips:
+            continue
+        if not tables or not _continues(tables[-1], part, strips[0], is_list):
+            tables.append(FoundTable())
+        tables[-1].add(part, strips)
+        last_heads = heads
+    return tables
+
+
+def _repeats_heading(table: FoundTable, part: Part, heads: list[Tiers], last: list[Tiers]) -> bool:
+    """A continuation may repeat the heading in part, abridge its corner, or have none."""
+    if len(heads) != len(last):
+        return False
+    if not part.heading:
+        return not part.title or part.block is table.parts[-1].block or _goes_on(table, part)
+    earlier = next((other.heading for other in reversed(table.parts) if other.heading), [])
+    fewer, more = sorted((part.heading, earlier), key=len)
+    if 0 < len(fewer) < len(more):
+        return all(any(same_labels(a.fields, b.fields) for b in more) for a in fewer)
+    short, long = sorted((wording(" ".join(heads[0])), wording(" ".join(last[0]))), key=len)
+    return long.startswith(short) and heads[1:] == last[1:]
+
+
+def _goes_on(table: FoundTable, part: Part) -> bool:
+    return bool(_CONTINUED.search(part.title)) or part.title == table.parts[0].title
+
+
+def _continues(table: FoundTable, part: Part, strip: Strip, is_list: bool) -> bool:
+    first = table.parts[0]
+    numbers = {table_number(first.title), table_number(part.title)} - {""}
+    if part.block.sheet != first.block.sheet or len(numbers) > 1:
+        return False
+    if same := table.under(strip):
+        # Under one heading, labels that come again belong to another table.
+        return _share_known(strip, table.labels(same), is_list) <= _MOST_REPEATED or _is_overlap(
+            same, strip
+        )
+    return _has_further_columns(table, part, strip)
+
+
+def _is_overlap(earlier: Strip, strip: Strip) -> bool:
+    """A page may begin with the row that ended the one before."""
+    return len(strip.rows) == 1 and strip.rows[0].fields == earlier.rows[-1].fields
+
+
+def _share_known(strip: Strip, known: set[tuple[str, ...]], is_list: bool) -> float:
+    labels = [row.fields[0] for row in strip.rows]
+    by_pairs = len(strip.heads) > 2 and (is_list or 2 * len(set(labels)) <= len(labels))
+    width = 2 if by_pairs else 1
+    return sum(tuple(row.fields[:width]) in known for row in strip.rows) / len(strip.rows)
+
+
+def _same_corner(corner: str, earlier: str) -> bool:
+    if numbers_in(corner) or numbers_in(earlier) or not wording(corner):
+        return heading_key(corner) == heading_key(earlier)
+    return worded_alike(corner, earlier)
+
+
+def _names_the_same(first_title: str, title: str) -> bool:
+    """Whether a later title only repeats the first, or points back to it."""
+    return wording(first_title) in ("", wording(title)) or bool(_POINTS_BACK.search(title))
+
+
+def _has_further_columns(table: FoundTable, part: Part, strip: Strip) -> bool:
+    first = table.strips[0]
+    corner, *columns = strip.names
+    if not part.heading or not _same_corner(corner, first.names[0]):
+        return False
+    own_title = bool(part.title) and not _goes_on(table, part)
+    if own_title and not _names_the_same(table.parts[0].title, part.title):
+        return False
+    earlier = [name for other in table.strips for name in other.names[1:]]
+    known = _share_known(strip, table.labels(first), is_list=False)
+    if set(map(heading_key, columns)) & set(map(heading_key, earlier)):
+        # Some columns have run out, or begin here: the rows must then be new ones.
+        return known == 0 and not own_title
+    if all(map(numbers_in, columns + earlier)):
+        ours, theirs = ({wording(n): n for n in names}.values() for names in (columns, earlier))
+        return any(worded_alike(name, other) for name in ours for other in theirs)
+    # Words alone don't show a continuation, so nothing may set the two apart.
+    together = not own_title if part.title else part.block is table.parts[-1].block
+    return together and known == 1 and len(strip.rows) == len(first.rows)

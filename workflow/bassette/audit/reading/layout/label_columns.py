@@ -1,0 +1,162 @@
+"""Tell a strip's labels from its entries, and give each row its label."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from bassette.audit.reading.layout.parts import Row, Strip
+from bassette.audit.reading.line_kinds import is_label, is_total, label_value, wording
+from bassette.errors import InputError, quoted
+from bassette.table.notation.labels import columns_headed, numbers_in
+
+_ROWS_SAMPLED = 400
+_MOST_LABEL_COLUMNS = 3
+_SPANNED_SHARE = 0.3  # of rows that repeat or omit the label above, in a column that spans
+_MOST = 0.8
+_TOTAL_TOLERANCE = Fraction(1, 10)  # a total may be wrong, and so may what it sums
+_DITTO = re.compile(r"|[\"”“„〃″]|,,|''|d(itt)?o\.?|id(em|\.)", re.I)
+_POSITIONS = re.compile(r"@(\d{1,6})(?:-(\d{0,6}))?")
+
+
+def columns_named(names: Sequence[str], strip: Strip) -> dict[str, list[int]]:
+    """The positions that each name stands for: a heading, or @3, @3-5 or @3- from the left."""
+    found = {}
+    for name in names:
+        if span := _POSITIONS.fullmatch(name.strip()):
+            last = span[1] if span[2] is None else span[2] or len(strip.heads)
+            found[name] = [j for j in range(len(strip.heads)) if int(span[1]) <= j + 1 <= int(last)]
+        else:
+            found[name] = columns_headed(name, strip.names)
+    return found
+
+
+def no_such_column(name: str, strip: Strip) -> InputError:
+    listed = ", ".join(f"@{j + 1} {quoted(text)}" for j, text in enumerate(strip.names[:30]))
+    return InputError(f"no column is {quoted(name)}; the columns are {listed}.")
+
+
+def given_label_columns(given: Sequence[str], strip: Strip) -> list[int]:
+    """`given` is how many columns on the left hold labels, or names them."""
+    if len(given) == 1 and re.fullmatch(r"[1-9]\d{0,5}", given[0]):
+        given = [f"@1-{given[0]}"]
+    named = columns_named(given, strip)
+    for name, positions in named.items():
+        if not positions:
+            raise no_such_column(name, strip)
+    return [*dict.fromkeys(j for positions in named.values() for j in positions)]
+
+
+def infer_label_columns(strip: Strip) -> list[int]:
+    names, rows = strip.names, strip.rows[:_ROWS_SAMPLED]
+    wordy = [j for j, name in enumerate(names) if not numbers_in(name)]
+    if len(wordy) == 1 and len(names) > 2 and wordy != [0] and names[wordy[0]]:
+        return wordy  # all the other headings name a number
+    count = 1
+    while count < min(len(names) - 1, _MOST_LABEL_COLUMNS) and _needs_another(strip, rows, count):
+        count += 1
+    if len(names) > count + 1 and _has_labels_on_the_right(names, rows):
+        return [*range(count), len(names) - 1]
+    return list(range(count))
+
+
+def _needs_another(strip: Strip, rows: list[Row], count: int) -> bool:
+    """Whether the first `count` columns leave rows alike that the next tells apart."""
+    name = strip.names[count]
+    if name and name == strip.names[0]:
+        return True  # one heading spans both
+    texts = [row.fields[count] for row in rows]
+    if numbers_in(name) or sum(map(is_label, texts)) < _MOST * len(rows):
+        return False
+    labels = _carried_down(rows, list(range(count)))
+    repeats = sum(above == label for above, label in pairwise(labels))
+    if not any(labels[0]) or repeats < max(_SPANNED_SHARE * len(rows), 2):
+        return False
+    return len(set(zip(labels, texts, strict=True))) >= _MOST * len(rows)
+
+
+def _has_labels_on_the_right(names: list[str], rows: list[Row]) -> bool:
+    """Under the corner's word again, or under none if they mirror or repeat those on the left."""
+    short, long = sorted((wording(names[0]), wording(names[-1])), key=len)
+    if names[-1] and (names[-1] == names[0] or (short == long != "" and not numbers_in(names[-1]))):
+        return True
+    if numbers_in(names[-1]) or (names[-1] and not (short and long.startswith(short))):
+        return False
+    pairs: list[Any] = [(label_value(row.fields[0]), label_value(row.fields[-1])) for row in rows]
+    pairs = [pair for pair in pairs if None not in pair]
+    if len(pairs) < 3:
+        return False
+    mirrored = max(Counter(left + right for left, right in pairs).values())
+    repeated = sum(left == right for left, right in pairs)
+    return max(mirrored, repeated) >= _MOST * len(rows)
+
+
+def restates_labels(strip: Strip, j: int, labels: set[int]) -> bool:
+    """Whether a column under the labels' own spanning heading gives them again, as a decimal."""
+    head, first = strip.heads[j], min(labels)
+    if j - 1 not in labels or len(head) < 2 or head[:1] != strip.heads[first][:1]:
+        return False
+    rows = strip.rows[:_ROWS_SAMPLED]
+    alike = sum(
+        int(label_value(row.fields[j]) or 0) == label_value(row.fields[first]) for row in rows
+    )
+    return alike >= _MOST * len(rows)
+
+
+def _carried_down(rows: list[Row], columns: list[int]) -> list[tuple[str, ...]]:
+    labels, above = [], [""] * len(columns)
+    for row in rows:
+        texts = [row.fields[j] for j in columns]
+        if not any(is_total(row.fields[j]) for j in range(min(2, len(row.fields)))):
+            for k, text in enumerate(texts):
+                if not _DITTO.fullmatch(text):
+                    break
+                texts[k] = above[k]
+            above = texts
+        labels.append(tuple(texts))
+    return labels
+
+
+def label_parts(strip: Strip, columns: list[int]) -> list[tuple[str, ...]]:
+    """Each row's texts under `columns`, with a label that spans rows carried down to them all."""
+    spanning = [j for j, following in pairwise(columns) if following == j + 1]
+    rest = columns[len(spanning) :]
+    if not spanning or spanning != columns[: len(spanning)]:
+        return [tuple(row.fields[j] for j in columns) for row in strip.rows]
+    parts = [
+        (*outer, *(row.fields[j] for j in rest))
+        for outer, row in zip(_carried_down(strip.rows, spanning), strip.rows, strict=True)
+    ]
+    _doubt_misplaced_spans(strip.rows, parts, len(spanning))
+    return parts
+
+
+def _doubt_misplaced_spans(rows: list[Row], parts: list[tuple[str, ...]], inner: int) -> None:
+    """A span that begins while the inner labels still rise, which then start again, began too soon."""
+    values: list[Any] = [label_value(part[inner]) for part in parts]
+    early: list[Row] = []
+    for i in range(1, len(rows)):
+        if values[i] is None or values[i - 1] is None:
+            early = []
+        elif parts[i][:inner] != parts[i - 1][:inner]:
+            early = [rows[i]] if values[i] > values[i - 1] else []
+        elif early and values[i] > values[i - 1]:
+            early.append(rows[i])
+        else:
+            for row in early if len(early) > 1 else []:
+                row.doubt = (
+                    f"the label that spans from line {early[0].line} seems to begin too soon"
+                )
+            early = []
+
+
+def is_unlabelled_total(rows: list[Row], entries: list[int]) -> bool:
+    """Whether the last row holds about the sum of the others."""
+    filled = [j for j in entries if rows[-1].fields[j]]
+    for j in filled:
+        *terms, total = (Fraction(label_value(row.fields[j]) or 0) for row in rows)
+        if len(terms) > 1 and total and abs(sum(terms) - total) <= abs(total) * _TOTAL_TOLERANCE:
+            return True
+    return False

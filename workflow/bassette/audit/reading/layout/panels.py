@@ -1,0 +1,325 @@
+"""Unfold a part's side-by-side panels into strips, and set aside the rows that don't fit."""
+
+import re
+from collections import Counter
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import Any
+
+from bassette.audit.reading.layout.headings import Tiers, read_tiers
+from bassette.audit.reading.layout.parts import Part, Row, Strip
+from bassette.audit.reading.line_kinds import extent, is_number, label_value, name_lines, wording
+from bassette.audit.reading.lines import Line
+
+# Panels repeat their heading, but a machine seldom reads it twice alike.
+
+# The share of their characters that two readings of one heading have in common.
+_ALIKE, _ALIKE_CORNERS = 0.8, 0.4
+
+
+def _likeness(first: Tiers, second: Tiers) -> float:
+    texts = ["".join(head).casefold().replace(" ", "") for head in (first, second)]
+    if re.findall(r"\d+", texts[0]) != re.findall(r"\d+", texts[1]):
+        return 0
+    return SequenceMatcher(None, texts[0], texts[1]).ratio()
+
+
+def _repeats_after(heads: list[Tiers], period: int) -> bool:
+    for j in range(period, len(heads)):
+        own = _likeness(heads[j], heads[j % period])
+        if own < (_ALIKE if j % period else _ALIKE_CORNERS):
+            return False
+        if any(_likeness(heads[j], heads[k]) >= own for k in range(period) if k != j % period):
+            return False
+    return True
+
+
+def _agreed(readings: list[Tiers]) -> Tiers:
+    """The fullest, with each word as it is most like the others' word in that place."""
+    fullest = max(readings, key=lambda head: len("".join(head)))
+    shape = [len(tier.split()) for tier in fullest]
+    alike = [head for head in readings if [len(tier.split()) for tier in head] == shape]
+
+    def typical(words: tuple[str, ...]) -> str:
+        def merit(word: str) -> tuple[float, int]:
+            return round(sum(_likeness((word,), (other,)) for other in words), 6), len(word)
+
+        return max(words, key=merit)
+
+    return tuple(
+        " ".join(map(typical, zip(*map(str.split, tiers), strict=True)))
+        for tiers in zip(*alike, strict=True)
+    )
+
+
+def alike_in_each_panel(heads: list[Tiers]) -> list[Tiers]:
+    """If they come round again but for a few letters, all the panels take one reading."""
+    for period in range(2, len(heads) // 2 + 1):
+        if len(heads) % period == 0 and _repeats_after(heads, period):
+            return [_agreed(heads[j::period]) for j in range(period)] * (len(heads) // period)
+    return heads
+
+
+# Unfold a part's side-by-side panels into strips, and set aside the rows that don't fit.
+
+_ROWS_SAMPLED = 200
+_FEWEST_ROWS = 3  # to tell panels by their labels alone
+_REGULAR_SHARE = 0.7  # of the steps between labels
+_RUN_TOGETHER_DIGITS = 2  # by which a label that swallowed its entry outgrows the others
+
+
+def strips_of(part: Part, heads: list[Tiers] | None = None) -> list[Strip]:
+    """One strip, or one for each kind of panel. `heads` stands in for the part's own heading."""
+    heads = heads or heads_of(part)
+    starts = _headed_starts(heads)
+    if len(starts) == 1:
+        starts = _starts_by_labels(part.rows[:_ROWS_SAMPLED], heads)
+    if len(starts) == 1:
+        return [Strip(heads, _whole_rows(part, len(heads)))]
+    bounds = list(pairwise([*starts, len(heads)]))
+    pieces = [_pieces(part, i, bounds) for i in range(len(part.rows))]
+    if part.lost_pieces:
+        part.notes.append(f"What fits no panel is passed over: {name_lines(part.lost_pieces)}.")
+    _drop_run_together(part, pieces)
+    strips: dict[tuple[object, ...], Strip] = {}
+    targets = []
+    for start, stop in bounds:
+        # A blank column may part the panels.
+        while stop - start > 2 and not heads[stop - 1] and any(heads):
+            stop -= 1
+        strip = Strip(heads[start:stop], [])
+        targets.append(strips.setdefault(strip.keys, strip))
+    for band in _bands(pieces):
+        for k, strip in enumerate(targets):
+            strip.rows += [row for line in band if (row := line[k])]
+    return list(strips.values())
+
+
+def heads_of(part: Part) -> list[Tiers]:
+    """A heading for each field of the part's usual row."""
+    extents = [extent(line.fields) for line in part.rows[:_ROWS_SAMPLED]]
+    usual, count = Counter(extents).most_common(1)[0]
+    if not part.heading:
+        if 2 * count <= len(extents):  # a triangle
+            usual = max(extent(line.fields) for line in part.rows)
+        elif len({len(line.fields) for line in part.rows}) == 1:
+            usual = max(extents)
+        return [()] * max(usual, 2)
+    heads, title = read_tiers(part.heading)
+    if part.block.scan:
+        heads = alike_in_each_panel(heads)
+    part.title = part.title or title
+    written = len(heads)
+    while heads and not heads[-1] and len(heads) > usual:
+        heads.pop()
+    too_long = [
+        line for line in part.rows[:_ROWS_SAMPLED] if any(map(is_number, line.fields[len(heads) :]))
+    ]
+    if 2 * len(too_long) <= len(extents) or usual <= len(heads):
+        return heads
+    starts = _headed_starts(heads)
+    if len(starts) > 1 and usual % starts[1] == 0:
+        part.notes.append("The heading has fewer panels than the rows, and is taken to repeat.")
+        return heads[: starts[1]] * (usual // starts[1])
+    if written + 1 == usual:  # R, and aligned text, leave out the corner
+        return [(), *heads]
+    part.passed_over += [line.number for line in part.heading]
+    part.heading = []
+    part.notes.append("The line above the rows has too few fields to head them.")
+    return [()] * usual
+
+
+def _headed_starts(heads: list[Tiers]) -> list[int]:
+    """Panels each begin with the corner's word. In the last place, it heads labels on the right."""
+    corner = " ".join(heads[0])
+
+    def repeats_the_corner(j: int) -> bool:
+        name = " ".join(heads[j])
+        if any(map(str.isnumeric, name + corner)) or not wording(corner):
+            return bool(name) and name == corner
+        return wording(name) == wording(corner)
+
+    starts = [0]
+    for j in range(2, len(heads) - 1):
+        if repeats_the_corner(j) and not repeats_the_corner(j + 1) and j - starts[-1] > 1:
+            starts.append(j)
+    return starts
+
+
+def _starts_by_labels(rows: list[Line], heads: list[Tiers]) -> list[int]:
+    """Panels that no corner marks show by their labels, which go on from one to the next."""
+    width = len(heads)
+    for period in range(2, width // 2 + 1):
+        if width % period or heads != heads[:period] * (width // period):
+            continue
+        starts = list(range(0, width, period))
+        columns: list[list[Any]] = [
+            [
+                label_value(line.fields[j])
+                for line in rows
+                if j < len(line.fields) and line.fields[j]
+            ]
+            for j in starts
+        ]
+        down = [value for column in columns for value in column]
+        across = [column[i] for i in range(len(rows)) for column in columns if i < len(column)]
+        joins = [a[-1] < b[0] for a, b in pairwise(columns) if a and b and a[-1] and b[0]]
+        if len(rows) >= _FEWEST_ROWS and (
+            (_is_regular(down) and joins and all(joins)) or _is_regular(across)
+        ):
+            return starts
+    return [0]
+
+
+def _is_regular(values: list[Any]) -> bool:
+    steps = Counter(b - a for a, b in pairwise(values) if a is not None and b is not None)
+    if not steps:
+        return False
+    step, count = steps.most_common(1)[0]
+    return step != 0 and count >= _REGULAR_SHARE * (len(values) - 1)
+
+
+def _padded(fields: list[str], start: int, stop: int) -> list[str]:
+    texts = fields[start:stop]
+    return texts + [""] * (stop - start - len(texts))
+
+
+def _ragged(line: Line, width: int) -> str:
+    count = extent(line.fields)
+    return f"line {line.number} has {count} fields where the table has {width}"
+
+
+def _keep_left_over(line: Line, pieces: list[Row | None]) -> None:
+    """What no piece of the line took goes with the doubted ones, or else with the last."""
+    rows = [row for row in pieces if row]
+    taken = {j for row in rows for j in range(row.start, row.start + len(row.fields))}
+    left_over = tuple(text for j, text in enumerate(line.fields) if text and j not in taken)
+    for row in [row for row in rows if row.doubt] or rows[-1:]:
+        row.left_over = left_over
+
+
+def _whole_rows(part: Part, width: int) -> list[Row]:
+    rows, short, remarks = [], [], []
+    for i, line in enumerate(part.rows):
+        if len(line.fields) == width:
+            rows.append(Row(line.fields, part, line.number))
+            continue
+        row = Row(_padded(line.fields, 0, width), part, line.number)
+        if any(map(is_number, line.fields[width:])) or _is_cut_short(part.rows, i, width):
+            row.doubt = _ragged(line, width)
+            _keep_left_over(line, [row])
+        elif len(line.fields) < width:
+            short.append(line.number)
+        elif any(line.fields[width:]):
+            remarks.append(line.number)
+        rows.append(row)
+    if short:
+        part.notes.append(f"Too few cells, so the last are taken as empty: {name_lines(short)}.")
+    if remarks:
+        part.notes.append(f"Words after the last column are passed over: {name_lines(remarks)}.")
+    return rows
+
+
+def _is_cut_short(lines: list[Line], index: int, width: int) -> bool:
+    """A triangle's rows grow or shrink steadily. This one is short between longer ones."""
+    length = len(lines[index].fields)
+    if length >= width:
+        return False
+    before = [len(line.fields) for line in lines[max(index - 2, 0) : index]]
+    after = [len(line.fields) for line in lines[index + 1 : index + 3]]
+    if before and after:
+        return length < min(max(before), max(after))
+    return len(before + after) > 1 and min(before + after) >= width
+
+
+def _follows(lines: list[Line], index: int, start: int, text: str) -> bool:
+    """Whether `text` is the label that the rows about it lead one to expect in this panel."""
+
+    def at(offset: int) -> object:
+        i = index + offset
+        if 0 <= i < len(lines) and start < len(lines[i].fields):
+            return label_value(lines[i].fields[start])
+        return None
+
+    value = label_value(text)
+    runs: list[tuple[Any, ...]] = [
+        (at(-2), at(-1), value),
+        (at(-1), value, at(1)),
+        (value, at(1), at(2)),
+    ]
+    return any(None not in (a, b, c) and b - a == c - b != 0 for a, b, c in runs)
+
+
+def _pieces(part: Part, index: int, bounds: list[tuple[int, int]]) -> list[Row | None]:
+    """The line's row in each panel. In a ragged line, labels show which panels are whole."""
+    line, width = part.rows[index], bounds[-1][1]
+    fields, length = line.fields, extent(line.fields)
+    shift = length - width
+
+    def piece(start: int, stop: int, doubt: str = "") -> Row | None:
+        texts = _padded(fields, start, stop)
+        return Row(texts, part, line.number, start, doubt) if any(texts) else None
+
+    def labelled(start: int, offset: int) -> bool:
+        at = start + offset
+        return 0 <= at < length and _follows(part.rows, index, start, fields[at])
+
+    if shift > 0:
+        ragged = any(map(is_number, fields[width:]))
+    else:
+        moved = shift < 0 and any(labelled(a, shift) and not labelled(a, 0) for a, _ in bounds)
+        ragged = moved or (len(fields) < width and all(length != stop for _, stop in bounds))
+    if not ragged:
+        return [piece(start, stop) for start, stop in bounds]
+    pieces, doubt = [], _ragged(line, width)
+    for start, stop in bounds:
+        if labelled(start, 0) and labelled(stop, 0) and stop < width:
+            pieces.append(piece(start, stop))
+        elif labelled(start, 0) or (start == 0 and not labelled(start, shift)):
+            pieces.append(piece(start, stop, doubt))
+        elif labelled(start, shift):
+            pieces.append(piece(start + shift, stop + shift))
+        else:
+            pieces.append(None)
+    if None in pieces or not any(row and row.doubt for row in pieces):
+        part.lost_pieces.append(line.number)
+    _keep_left_over(line, pieces)
+    return pieces
+
+
+def _drop_run_together(part: Part, pieces: list[list[Row | None]]) -> None:
+    """A long label with nothing beside it has swallowed its entry, and neither can be trusted."""
+    rows = [row for line in pieces for row in line if row]
+    longest = max((len(row.fields[0]) for row in rows if any(row.fields[1:])), default=0)
+    lost: dict[int, list[int]] = {}
+    for line in pieces:
+        for k, row in enumerate(line):
+            if row is None or any(row.fields[1:]) or not is_number(row.fields[0]):
+                continue
+            if len(row.fields[0]) >= longest + _RUN_TOGETHER_DIGITS:
+                lost.setdefault(k, []).append(row.line)
+                line[k] = None
+                if neighbour := next(filter(None, line), None):
+                    neighbour.left_over += (row.fields[0],)
+    for k, numbers in lost.items():
+        part.notes.append(
+            f"In panel {k + 1}, label and entry run together and are passed over: {name_lines(numbers)}."
+        )
+
+
+def _bands(pieces: list[list[Row | None]]) -> list[list[list[Row | None]]]:
+    """Panels are read downwards, but only as far as a line whose labels lie beyond all before it."""
+    bands: list[list[list[Row | None]]] = []
+    last: list[Any] = []
+    for line in pieces:
+        values = [v for row in line if row and (v := label_value(row.fields[0])) is not None]
+        beyond = (
+            len(last) > 1
+            and len(values) > 1
+            and (last[0] < last[-1] < min(values) or last[0] > last[-1] > max(values))
+        )
+        if not bands or (beyond and line[0]):
+            bands.append([])
+        bands[-1].append(line)
+        last = values
+    return bands

@@ -1,0 +1,361 @@
+"""Cut a block into parts: each is a heading, if it has one, and the rows as far as the next."""
+
+import re
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from bassette.audit.reading.layout.headings import HEADING_REACH, Tiers, find_heading
+from bassette.audit.reading.line_kinds import (
+    LONGEST_LABEL,
+    decimal_places,
+    extent,
+    heading_key,
+    holds_numbers,
+    is_evident_row,
+    is_label,
+    is_number,
+    is_prose,
+    is_total,
+    label_value,
+    same_labels,
+    table_number,
+)
+from bassette.audit.reading.lines import Block, Line
+
+_MOST_TITLE_LINES = 4
+_LONGEST_TITLE = 120
+_LONGEST_STRIDE = 2  # from one row's label to the next, in steps
+_FEWEST_COLUMN_NUMBERS = 3  # without brackets
+_ANY_DELIMITER = re.compile(r"[\s,;|]+")
+
+
+@dataclass(eq=False)
+class Part:
+    block: Block
+    origins: list[int]  # each field's index in the block, before empty columns were dropped
+    heading: list[Line]
+    title: str
+    rows: list[Line] = field(default_factory=list)
+    passed_over: list[int] = field(default_factory=list)
+    lost_pieces: list[int] = field(default_factory=list)  # lines with fields that fit no panel
+    notes: list[str] = field(default_factory=list)
+
+    def place(self, line_number: int, field_index: int) -> str:
+        return self.block.place(line_number, self._origin(field_index))
+
+    def why_unsure(self, line_number: int, field_index: int) -> str:
+        """Why the format's reader could not read this field faithfully, if it couldn't."""
+        return self.block.unsure.get((line_number, self._origin(field_index)), "")
+
+    def _origin(self, field_index: int) -> int:
+        beyond = max(field_index - len(self.origins) + 1, 0)
+        return self.origins[field_index - beyond] + beyond
+
+
+def split_parts(
+    block: Block, header_line: int | None = None, header_lines: int | None = None
+) -> list[Part]:
+    """The first heading ends on `header_line`, and each has `header_lines` lines, if those are given."""
+    lines, after_gap, origins = _filled_lines(block)
+    evident = {id(line) for line in lines if is_evident_row(line)}
+    numbering = _column_numbers(lines, evident, header_line)
+    if numbering:
+        lines = [line for line in lines if id(line) not in numbering]
+    given = next((i for i, line in enumerate(lines) if line.number == header_line), None)
+    cuts = _cuts(lines, evident, after_gap, given or 0)
+    parts = []
+    for start, stop in pairwise([0, *cuts, len(lines)]):
+        stretch = lines[start:stop]
+        found = find_heading(stretch, after_gap)
+        if given is not None and start == 0:
+            found = range(given, given + 1), given + 1
+        if found is None:
+            continue
+        heading, first = found
+        if header_lines is not None:
+            heading = range(max(first - header_lines, 0), first)
+        above = stretch[: heading.start]
+        title = _title(above, block, opens_the_block=start == 0)
+        part = Part(block, origins, stretch[heading.start : first], title)
+        part.passed_over = [line.number for line in above]
+        part.passed_over += [
+            number
+            for number in numbering.values()
+            if stretch[0].number - 1 <= number <= stretch[-1].number
+        ]
+        _gather(part, stretch[first:], evident)
+        if (
+            not title
+            and part.rows
+            and stretch[first] is not part.rows[0]
+            and stretch[first].filled == 1
+        ):
+            # The name of a first section, such as "Males", stands under the heading.
+            part.title = _title(stretch[first : first + 1], block, opens_the_block=False)
+        parts.append(part)
+    return parts
+
+
+def _filled_lines(block: Block) -> tuple[list[Line], set[int], list[int]]:
+    """Without empty lines and columns. Also the `id` of each line after a gap, and the columns kept."""
+    width = max((len(line.fields) for line in block.lines), default=0)
+    used: set[int] = set()
+    for line in block.lines:
+        if len(used) == width:
+            break
+        if line.filled > 1:
+            used.update(j for j, text in enumerate(line.fields) if text)
+    origins = sorted(used) or [0]
+    lines, after_gap, gap = [], set(), False
+    for line in block.lines:
+        if not any(line.fields):
+            gap = True
+            continue
+        lines.append(line if len(used) == width else _narrowed(line, origins))
+        if gap:
+            after_gap.add(id(lines[-1]))
+        gap = False
+    return lines, after_gap, origins
+
+
+def _narrowed(line: Line, origins: list[int]) -> Line:
+    kept = (
+        origins if len(line.fields) > origins[-1] else [j for j in origins if j < len(line.fields)]
+    )
+    fields = [line.fields[j] for j in kept]
+    if not any(fields):
+        return Line(line.number, [" ".join(line.fields)])
+    return replace(
+        line,
+        fields=fields,
+        spanned_from_left=frozenset(k for k, j in enumerate(kept) if j in line.spanned_from_left),
+        spanned_from_above=frozenset(k for k, j in enumerate(kept) if j in line.spanned_from_above),
+    )
+
+
+def _column_numbers(
+    lines: list[Line], evident: set[int], header_line: int | None
+) -> dict[int, int]:
+    """By `id`, the numbers of the lines such as (1), (2), (3) that stand under a heading."""
+    found = {}
+    for above, line, below in zip(lines, lines[1:], lines[2:], strict=False):
+        if id(above) in evident or above.filled < 2 or line.number == header_line:
+            continue
+        texts = [text for text in line.fields if text]
+        bare = [text.strip("()[].") for text in texts]
+        if len(texts) < 2 or bare not in (
+            [str(start + k) for k in range(len(texts))] for start in (0, 1)
+        ):
+            continue
+        bracketed = all(text[0] in "([" for text in texts)
+        # Without brackets it may be the first row of a multiplication table.
+        before_the_first_row = line.fields[0] == "1" and below.fields[0] in ("0", "1")
+        if bracketed or (
+            before_the_first_row and len(texts) >= _FEWEST_COLUMN_NUMBERS and decimal_places(below)
+        ):
+            found[id(line)] = line.number
+    return found
+
+
+def _cuts(lines: list[Line], evident: set[int], after_gap: set[int], start: int) -> list[int]:
+    """The positions at which a further part begins."""
+    rows = [i for i in range(start, len(lines)) if id(lines[i]) in evident]
+    if not rows:  # the labels are words
+        numeric = [i for i in range(start, len(lines)) if holds_numbers(lines[i])]
+        rows = [i for i in numeric[1:] if lines[i].fields[0] != lines[numeric[0]].fields[0]]
+    if not rows:
+        return []
+    cuts, first = [], rows[0]
+    for last, following in pairwise(rows):
+        row = lines[following]
+        if following == last + 1 and id(row) not in after_gap:
+            continue
+        earlier = [line for line in lines[max(first - HEADING_REACH, 0) : first] if line.filled > 1]
+        between = range(last + 1, following)
+        goes_on = _goes_on(lines[max(last - 1, first) : last + 1], row)
+        heads = (
+            i
+            for i in between[-HEADING_REACH:]
+            if _is_heading(lines[i], row, earlier, _set_apart(lines, i, last, after_gap), goes_on)
+        )
+        cut = next(heads, None)
+        parted = not between or not holds_numbers(lines[following - 1])
+        if cut is None and parted and _begins_anew(lines, first, last, following):
+            cut = following
+        if cut is not None:
+            while cut - 1 > last and not _may_end_a_table(lines[cut - 1], lines[cut], after_gap):
+                cut -= 1
+            cuts.append(cut)
+            first = following
+    return cuts
+
+
+def _begins_anew(lines: list[Line], first: int, last: int, following: int) -> bool:
+    """Under no heading: the labels start again, or the rows take another width and keep it."""
+    if lines[following].fields[0] == lines[first].fields[0] != lines[last].fields[0]:
+        return True
+    before, after = lines[max(last - 2, first) : last + 1], lines[following : following + 3]
+    widths = [{len(line.fields) for line in side} for side in (before, after)]
+    if len(after) < 3 or len(widths[0]) > 1 or len(widths[1]) > 1 or widths[0] == widths[1]:
+        return False
+    return not _comes_next([line.fields[0] for line in before], after[0].fields[0])
+
+
+def _set_apart(lines: list[Line], index: int, last_row: int, after_gap: set[int]) -> bool:
+    """Whether a gap or a title comes between the last row and this line."""
+    since = lines[max(last_row + 1, index - HEADING_REACH) : index + 1]
+    return any(id(line) in after_gap or line.filled == 1 for line in since)
+
+
+def _may_end_a_table(line: Line, following: Line, after_gap: set[int]) -> bool:
+    if holds_numbers(line) or is_number(line.fields[0]):
+        return True
+    return is_total(line.fields[0]) and id(following) in after_gap
+
+
+def _is_heading(line: Line, row: Line, earlier: list[Line], set_apart: bool, goes_on: bool) -> bool:
+    """`earlier` has the lines over the rows before, and `goes_on` says if `row` continues those."""
+    corner = line.fields[0]
+    if extent(line.fields) < 2 or is_prose(line):
+        return False
+    if any(same_labels(line.fields, other.fields) for other in earlier):
+        return True
+    if is_label(corner) or is_total(corner):
+        return False
+    if corner and any(heading_key(corner) == heading_key(other.fields[0]) for other in earlier):
+        return True
+    if line.filled < row.filled - 1:
+        in_place = len(line.fields) == len(row.fields) and not holds_numbers(line)
+        return line.marked_as_heading or (in_place and set_apart and not goes_on)
+    if not holds_numbers(line):
+        return line.marked_as_heading or not goes_on or (set_apart and line.filled == row.filled)
+    if goes_on:
+        return False
+    coarser = decimal_places(line) < decimal_places(row)
+    if corner:
+        return set_apart or coarser
+    no_corner = bool(earlier) and not earlier[-1].fields[0] and decimal_places(line) == 0
+    return no_corner or (set_apart and coarser)
+
+
+def _goes_on(last_rows: list[Line], row: Line) -> bool:
+    if len(row.fields) != len(last_rows[-1].fields):
+        return False
+    return _comes_next([line.fields[0] for line in last_rows], row.fields[0])
+
+
+def _comes_next(earlier: list[str], label: str) -> bool:
+    """Whether the label goes on from the last two, by at most twice their step."""
+    values = [value for value in map(label_value, (*earlier[-2:], label)) if value is not None]
+    if len(values) < 3:
+        return True
+    before, last, this = values
+    return last == before or 0 < (this - last) / (last - before) <= _LONGEST_STRIDE
+
+
+def _gather(part: Part, lines: list[Line], evident: set[int]) -> None:
+    heading = part.heading[-1].fields if part.heading else []
+    width = max((extent(line.fields) for line in part.heading), default=0)
+    if not width:
+        width = next((extent(line.fields) for line in lines if holds_numbers(line)), 0)
+    if part.heading and id(part.heading[-1]) not in evident:
+        heading = []  # only a heading that is all numbers comes again within its part
+    for i, line in enumerate(lines):
+        if line.fields == heading:
+            continue
+        if id(line) in evident or _is_doubtful_row(line, width, part.rows):
+            part.rows.append(line)
+        elif row := _unsplit_row(lines, i, part.rows, evident):
+            part.rows.append(row)
+        else:
+            part.passed_over.append(line.number)
+
+
+def _unsplit_row(lines: list[Line], index: int, rows: list[Line], evident: set[int]) -> Line | None:
+    """A row that was typed without the table's delimiter, known by the label that begins it.
+
+    Only the label is split off. In a wider table the row is then too short, and is queried.
+    """
+    line = lines[index]
+    fields = _ANY_DELIMITER.split(line.fields[0], maxsplit=1)
+    if line.filled != 1 or not all(map(is_number, _ANY_DELIMITER.split(line.fields[0]))):
+        return None
+    before = [row.fields[0] for row in rows[-2:]]
+    below = lines[index + 1 : index + 1 + HEADING_REACH]
+    after = [row.fields[0] for row in below if id(row) in evident][:2]
+    if len(fields) == 1 and not (before and after):
+        return None  # it may be the page's number
+    if fields[0] in before + after:
+        return None  # a catchword, or a page's number that happens to be in step
+    labels = [label_value(text) for text in (*before, fields[0], *after)]
+    for a, b, c in zip(labels, labels[1:], labels[2:], strict=False):
+        if a is not None and b is not None and c is not None and b - a == c - b:
+            return Line(line.number, fields)
+    return None
+
+
+def _is_doubtful_row(line: Line, width: int, rows: list[Line]) -> bool:
+    """A row may have a word for a label, or be all illegible or empty. A numbered footnote is no row."""
+    label = line.fields[0]
+    if len(label) > LONGEST_LABEL or not any(map(is_number, line.fields)):
+        return False
+    if holds_numbers(line):
+        return len(line.fields) >= width or is_total(label) or line.filled > 2
+    if not is_label(label):
+        return False
+    if line.filled == 1:
+        return is_number(label) and len(line.fields) >= width
+    wordy = any(re.search(r"[^\W\d]{3}", text) for text in line.fields[1:])
+    if is_number(label) and (not wordy or _comes_next([row.fields[0] for row in rows[-2:]], label)):
+        return True
+    return extent(line.fields) == width and all(row.fields[0] != label for row in rows)
+
+
+def _title(above: list[Line], block: Block, opens_the_block: bool) -> str:
+    """A few words that stand just above the heading: by preference, those that number the table."""
+    joint = {"comma": ", ", "semicolon": "; "}.get(block.split_by, " ")
+    texts = [
+        joint.join(filter(None, line.fields)).strip("#* ") for line in above[-_MOST_TITLE_LINES:]
+    ]
+    texts = [text for text in texts if len(text) <= _LONGEST_TITLE and any(map(str.isalpha, text))]
+    if numbered := next(filter(table_number, texts), ""):
+        return numbered
+    if opens_the_block and (block.title or not texts):
+        return block.title
+    if opens_the_block and len(above) <= _MOST_TITLE_LINES:
+        return texts[0]
+    return texts[-1] if texts else ""
+
+
+# Rows of equal width under one heading, each of which knows where it came from.
+
+
+@dataclass(slots=True)
+class Row:
+    fields: list[str]
+    part: Part
+    line: int
+    start: int = 0  # the index in its line of its first field
+    doubt: str = ""  # why its cells can't be trusted to stand under their headings
+    left_over: tuple[str, ...] = ()  # the fields of its line that no row took
+
+    def place(self, field_index: int) -> str:
+        return self.part.place(self.line, self.start + field_index)
+
+    def why_unsure(self, field_index: int) -> str:
+        return self.part.why_unsure(self.line, self.start + field_index)
+
+
+@dataclass
+class Strip:
+    heads: list[Tiers]  # of the labels too; all empty where there is no heading
+    rows: list[Row]
+
+    @property
+    def names(self) -> list[str]:
+        return [" ".join(head) for head in self.heads]
+
+    @property
+    def keys(self) -> tuple[object, ...]:
+        """Equal for strips under the same heading."""
+        return tuple(tuple(map(heading_key, head)) for head in self.heads)

@@ -1,0 +1,1 @@
+"""Checks of what texts say of blackjack and other casino games."""

@@ -1,0 +1,1 @@
+"""`bassette blackjack`."""

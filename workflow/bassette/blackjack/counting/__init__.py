@@ -1,0 +1,1 @@
+"""Counting cards: systems, index numbers, bets, and what they are worth."""

@@ -1,0 +1,1 @@
+"""The files that players bring: charts, lists of index numbers, and shoes."""

@@ -1,0 +1,231 @@
+"""Read a counter's own list of index numbers, as departures from his chart."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import combinations
+from operator import itemgetter
+from pathlib import Path
+
+from bassette.blackjack.cards import NAMES
+from bassette.blackjack.chart import DS, FIRST_PAIR, PLAYS, RH, ROW_OF, ROWS, RS, Chart, D, H, N, S
+from bassette.blackjack.counting.departures import INSURANCE, Departure, onto
+from bassette.blackjack.counting.indices import Indices
+from bassette.blackjack.counting.setup import MAX_COUNT, Setup
+from bassette.blackjack.counting.worth import worths
+from bassette.blackjack.exact.hands import PAIRS
+from bassette.blackjack.exact.weighed_hands import HAND_ROW
+from bassette.blackjack.files.chart_marks import PLAY_OF
+from bassette.blackjack.files.index_lines import IndexLine
+from bassette.blackjack.files.index_lists import lines_in
+from bassette.errors import InputError
+
+# From a line of a list of index numbers to a departure: what the line leaves unsaid is settled here.
+
+# A play by its first choice, if it has one, and its fallback.
+_PLAY = {("", "H"): H, ("", "S"): S, ("D", "H"): D, ("D", "S"): DS, ("R", "H"): RH, ("R", "S"): RS}
+_PARTS = {play: parts for parts, play in _PLAY.items()}
+_OTHER = {"H": "S", "S": "H", "P": "N", "N": "P"}
+_STIFF_ROWS = range(ROW_OF["hard", 12], ROW_OF["hard", 17])
+
+
+def _after(mark: str, row: int, play: int) -> int:
+    """The cell's play once a line's `mark` applies. A bare word leaves the rest of the play alone."""
+    if len(mark) > 1 or play not in _PARTS or mark in ("P", "N"):
+        return PLAY_OF[mark]
+    first, fallback = _PARTS[play]
+    if mark in ("D", "R"):
+        return _PLAY[mark, fallback]
+    # To stand on 12 to 16 is said of the hands that can't be surrendered.
+    if mark != fallback or (mark == "S" and row in _STIFF_ROWS):
+        return _PLAY[first, mark]
+    return _PLAY["", mark]
+
+
+def names_its_play(line: IndexLine, departure: Departure) -> bool:
+    """Or else the line says only where the chart's play stops."""
+    if departure.row == INSURANCE:
+        return line.play is None
+    return any(
+        departure.play in (PLAY_OF[mark], _after(mark, departure.row, departure.basic))
+        for mark in (line.play, line.basic)
+        if mark
+    )
+
+
+def _unsaid_play(row: int) -> str:
+    """The books give a bare index for splitting, doubling or standing at or above it."""
+    kind, total = ROWS[row]
+    if kind == "pair":
+        return "D" if NAMES[total] == "5" else "P"
+    if kind == "hard" and total < 17:
+        return "S" if row in _STIFF_ROWS else "D"
+    raise InputError("the line needs a play, such as stand or double")
+
+
+class Resolver:
+    """Settles what a line leaves unsaid, from the chart and from the system's own index numbers."""
+
+    def __init__(self, setup: Setup, chart: Chart | None) -> None:
+        self.indices = Indices.derive(setup.rules, setup.system)
+        self.chart = chart or self.indices.basic.chart
+
+    def _own_mark(self, row: int, up: int, above: bool) -> str | None:
+        """What the system does first on one side of basic strategy."""
+        for one in self.indices.every_departure:
+            if (one.row, one.up, one.above) == (row, up, above):
+                before, after = _PARTS.get(one.basic), _PARTS.get(one.play)
+                if before and after and before[0] == after[0]:
+                    return after[1]
+                return PLAYS[one.play][0]
+        return None
+
+    def _gains_with_the_count(self, mark: str, row: int, up: int) -> bool:
+        own, slopes = int(self.chart.plays[row, up]), self.indices.slope[row, up]
+        named, rival = _after(mark, row, own), own
+        if named == own:
+            other = self._instead(mark, row, up, True) or self._instead(mark, row, up, False)
+            rival = _after(other or _OTHER[mark], row, own)
+        rise = slopes[named] - slopes[rival]
+        # A play that the rules don't offer has no slope.
+        return bool(rise > 0) if slopes[named] and slopes[rival] else mark != "H"
+
+    def _instead(self, mark: str, row: int, up: int, above: bool) -> str | None:
+        """What is played on one side of the index, where a line's `mark`, the chart's own, stops."""
+        if mark[0] in "DR":
+            return _PARTS[self.chart.plays[row, up]][1]
+        if mark in ("P", "N"):
+            return _OTHER[mark]
+        own, basic = int(self.chart.plays[row, up]), int(self.indices.basic.chart.plays[row, up])
+        # A user's chart may have left basic strategy, and then the line leads back to it.
+        others = (
+            PLAYS[basic][0] if basic not in (own, N) else None,
+            self._own_mark(row, up, above),
+        )
+        return next((one for one in others if one and _after(one, row, own) != own), None)
+
+    def _side_and_mark(self, line: IndexLine, row: int) -> tuple[bool, str]:
+        """Where the chart is left, and for what."""
+        up, own = line.up, int(self.chart.plays[row, line.up])
+        if line.play is None and line.above is False:
+            raise InputError("the line needs a play, such as hit")
+        mark, above = line.play or _unsaid_play(row), line.above
+        if own == N and mark == PLAYS[self.chart.plays[HAND_ROW[PAIRS[row - FIRST_PAIR]], up]][0]:
+            mark = "N"
+        if above is None:
+            above = self._gains_with_the_count(mark, row, up)
+        if _after(mark, row, own) == own:
+            if line.basic and row < FIRST_PAIR and _after(line.basic, row, own) != own:
+                return not above, line.basic
+            if (other := self._instead(mark, row, up, not above)) is None:
+                raise InputError(
+                    "this is the chart's own play, and the line doesn't say what to do on the other "
+                    "side of the index. Give that play, as in hard 15,9,surrender,>=2"
+                )
+            return not above, other
+        return above, mark
+
+    def departure(self, line: IndexLine, row: int, earlier: list[Departure]) -> Departure:
+        """`earlier` are those of the lines that are nearer the chart."""
+        if row == INSURANCE:
+            rises = self.indices.insurance[1] >= 0
+            return Departure.insurance(line.index, rises if line.above is None else line.above)
+
+        def in_force(above: bool) -> int:
+            inner = [d.play for d in earlier if (d.row, d.up, d.above) == (row, line.up, above)]
+            return inner[-1] if inner else int(self.chart.plays[row, line.up])
+
+        # A line that names the play before it rightly, as ours do, is taken at its word.
+        is_whole = line.basic and line.play and line.above is not None
+        if is_whole and PLAY_OF[line.basic or ""] == (basic := in_force(bool(line.above))):
+            play = PLAY_OF[line.play or ""]
+            return Departure(row, line.up, basic, play, bool(line.above), line.index)
+        above, mark = self._side_and_mark(line, row)
+        basic = in_force(above)
+        return Departure(row, line.up, basic, _after(mark, row, basic), above, line.index)
+
+
+# Read a counter's own list of index numbers, as departures from his chart.
+
+# A reading that is partly ours, and loses so many flat bets a round, is not the one that was meant.
+# An index that is a few counts out, as one for other rules is, loses less.
+_CLEAR_LOSS = 2e-4
+# The books print bare indices both for standing and for surrender, so there far less is enough.
+_CLEAR_LOSS_OF_A_BARE_INDEX = 1e-5
+_MAY_SURRENDER = {(ROW_OF["hard", total], up) for total in range(12, 17) for up in "89TA"}
+
+
+def _check_playable(line: IndexLine, setup: Setup) -> None:
+    if (line.play or "").startswith("R") and not setup.rules.surrender:
+        raise InputError("these rules have no surrender: give --surrender, or take the line out")
+    both_are_zero = line.index == 0 and not setup.system.imbalance and not setup.first_count
+    if line.by_true_count not in (None, setup.system.true_count) and not both_are_zero:
+        said, kept = ("true", "running") if line.by_true_count else ("running", "true")
+        raise InputError(f"the index is a {said} count, and this player keeps a {kept} count")
+    if not setup.system.true_count and not -MAX_COUNT < line.index <= MAX_COUNT:
+        raise InputError(f"counts end at ±{MAX_COUNT}: shift the indices and --initial-count alike")
+
+
+def _loss_allowed(line: IndexLine, departure: Departure) -> float:
+    if line.play and not names_its_play(line, departure):
+        return 0  # the line says only where a play stops, and the other play is our inference
+    if line.is_in_full or departure.row == INSURANCE:
+        return math.inf
+    is_bare = not line.play and (departure.row, NAMES[departure.up]) in _MAY_SURRENDER
+    return _CLEAR_LOSS_OF_A_BARE_INDEX if is_bare else _CLEAR_LOSS
+
+
+def _check_reading(line: IndexLine, departure: Departure, flat_worth: float) -> None:
+    if flat_worth < -_loss_allowed(line, departure):
+        reading = "{hand} against {up}: {play} {when} {index:+}".format(**departure.record())
+        raise InputError(
+            f"it seems to say '{reading}', which would lose. Write in full what is meant, "
+            "as in hard 15,T,surrender,>=0"
+        )
+
+
+def _check_apart(path: Path, numbered: list[tuple[int, Departure]]) -> None:
+    """No count may call for two plays of one cell."""
+    for (number, one), (later, other) in combinations(numbered, 2):
+        if (one.row, one.up) != (other.row, other.up):
+            continue
+        high, low = (one, other) if one.above else (other, one)
+        overlap = one.above != other.above and high.index < low.index
+        adds_nothing = one.row == INSURANCE or one.basic == one.play or other.basic == other.play
+        if overlap or (one.above == other.above and adds_nothing):
+            raise InputError(f"{path}, line {later}: it repeats or contradicts line {number}.")
+
+
+def read_indices(
+    path: Path, setup: Setup, chart: Chart | None = None, encoding: str | None = None
+) -> list[Departure]:
+    """The list in a file, for the setup's rules and system, over basic strategy or a `chart`."""
+    resolver, lines = Resolver(setup, chart), lines_in(Path(path), setup.rules.h17, encoding)
+    flat = replace(setup, ramp=(), spread=1, sit_out_below=None)
+
+    def outwards(place: int) -> float:
+        _, line = lines[place]
+        return -line.index if line.above is False else line.index
+
+    @contextmanager
+    def naming(place: int) -> Iterator[IndexLine]:
+        number, line = lines[place]
+        try:
+            yield line
+        except InputError as error:
+            raise InputError(f"{path}, line {number}: {error}.") from None
+
+    placed: list[tuple[int, Departure]] = []
+    for place in sorted(range(len(lines)), key=outwards):
+        with naming(place) as line:
+            _check_playable(line, setup)
+            for row in line.rows:
+                placed.append((place, resolver.departure(line, row, [d for _, d in placed])))
+    placed.sort(key=itemgetter(0))
+    departures = [departure for _, departure in placed]
+    for (place, departure), worth in zip(placed, worths(flat, departures), strict=True):
+        with naming(place) as line:
+            _check_reading(line, departure, worth)
+    _check_apart(path, [(lines[place][0], departure) for place, departure in placed])
+    return onto(resolver.chart, departures)

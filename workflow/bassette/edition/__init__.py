@@ -1,0 +1,1 @@
+"""Several witnesses together: their collation and descent, the decisions, and the exports."""

@@ -1,0 +1,265 @@
+"""Match the rows and the columns of several witnesses, by what their cells really hold."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from fractions import Fraction
+from itertools import groupby
+
+from bassette.audit.reading.line_kinds import wording
+from bassette.edition.collation.displacement import KnownCells
+from bassette.edition.collation.positions import (
+    Keys,
+    Place,
+    Seat,
+    commonest,
+    content,
+    grouped,
+    seats_of,
+    token_of,
+)
+from bassette.table.cells import Audit
+
+# Columns meet by their argument or heading, then by what they hold, and then by like wording.
+
+_ALIKE_WORDING = 0.7  # difflib's ratio
+_ALIKE_CONTENT = 0.6  # of the cells in rows that both witnesses have
+_FEWEST_ALIKE = 3
+_FEWEST_DISTINCT = 8  # values, for columns to be compared without regard to their rows
+_MOST_PAIRS_COMPARED = 3600
+_SAMPLE = 200
+_IN_ONE_RATIO = 0.25  # of the cells: the others may be variants
+_UNITS = {Fraction(base) ** power for base in (10, 60) for power in range(-10, 11) if power}
+
+Column = dict[int, Hashable]  # what each row reads
+
+
+class KnownColumns:
+    """Those of the witnesses met so far."""
+
+    def __init__(self, keys: Keys) -> None:
+        self._keys = keys
+        self._known: dict[int, tuple[str, Column]] = {}
+
+    def meet(self, seats: list[Seat], headings: list[str]) -> None:
+        """Give a witness's cells the columns that they share with the others."""
+        columns = grouped(seats, lambda seat: seat.place[1])
+        headed = {key: headings[own[0].cell.column_index] for key, own in columns.items()}
+        matched = self._matches(columns, headed) if self._known else {}
+        renamed = {}
+        for key, own in columns.items():
+            if key not in matched and key in matched.values():
+                # It must not meet the column whose heading it happens to share.
+                matched[key] = self._keys.number((*self._keys.keys[key], len(self._known)))
+            shared = matched.get(key, key)
+            if shared in self._known:
+                _bring_to_one_unit(own, self._known[shared][1])
+            else:
+                self._known[shared] = headed[key], {seat.place[0]: seat.token for seat in own}
+            if shared != key:
+                renamed[key] = shared
+        # Another heading for the same column is no fault, but another column's heading is.
+        exchanged = renamed.keys() & renamed.values()
+        for seat in seats if renamed else ():
+            shared = renamed.get(seat.place[1], seat.place[1])
+            if seat.labelled[1] == seat.place[1] not in exchanged:
+                seat.labelled = seat.labelled[0], shared
+                seat.audited = seat.audited[0], shared
+            seat.place = seat.place[0], shared
+
+    def _matches(self, columns: dict[int, list[Seat]], headed: dict[int, str]) -> dict[int, int]:
+        known = self._known
+        if len(columns) == len(known) == 1:
+            return {next(iter(columns)): next(iter(known))}
+        samples = {
+            key: {seat.place[0]: seat.token for seat in own[:: len(own) // _SAMPLE + 1]}
+            for key, own in columns.items()
+        }
+        matched = {
+            key: key
+            for key, sample in samples.items()
+            if key in known and _agreement(sample, known[key][1]) >= _ALIKE_CONTENT
+        }
+        left = [key for key in columns if key not in matched]
+        free = [key for key in known if key not in matched]
+        if not left or len(left) * len(free) > _MOST_PAIRS_COMPARED:
+            return matched
+        candidates = []
+        for other in free:
+            heading, cells = known[other]
+            values = set(cells.values())
+            for key in left:
+                agreement = _agreement(samples[key], cells)
+                if agreement >= _ALIKE_CONTENT:
+                    rank = 4
+                elif (overlap := _overlap(samples[key], values)) >= _ALIKE_CONTENT:
+                    rank, agreement = 3 if key == other else 2, overlap
+                elif key == other:
+                    rank = 1
+                elif _worded_alike(headed[key], heading):
+                    rank = 0
+                else:
+                    continue
+                candidates.append(((rank, agreement), key, other))
+        for _, key, other in sorted(candidates, key=lambda one: one[0], reverse=True):
+            if key not in matched and other not in matched.values():
+                matched[key] = other
+        return matched
+
+
+def _agreement(first: Column, second: Column) -> float:
+    shared = [row for row, text in first.items() if text is not None and row in second]
+    if len(shared) < _FEWEST_ALIKE:
+        return 0
+    return sum(first[row] == second[row] for row in shared) / len(shared)
+
+
+def _overlap(column: Column, values: set[Hashable]) -> float:
+    """For a witness whose rows are numbered otherwise."""
+    own = set(column.values())
+    return len(own & values) / len(own) if len(own) >= _FEWEST_DISTINCT else 0
+
+
+def _bring_to_one_unit(seats: list[Seat], known: Column) -> None:
+    """With no formula, nothing says whether 1 2 50 begins with units or with sixtieths."""
+    if any(seat.cell.status != "unchecked" for seat in seats):
+        return
+    ratios = [
+        Fraction(*theirs) / seat.cell.number.value
+        for seat in seats[:: len(seats) // _SAMPLE + 1]
+        if isinstance(theirs := known.get(seat.place[0]), tuple)
+        and seat.cell.number
+        and seat.cell.number.value
+    ]
+    factor, count = commonest(ratio for ratio in ratios if ratio in _UNITS or ratio == 1)
+    if factor == 1 or count < max(_FEWEST_ALIKE, _IN_ONE_RATIO * len(ratios)):
+        return
+    for seat in seats:
+        if isinstance(seat.token, tuple):
+            seat.token, seat.factor = token_of(Fraction(*seat.token) * factor), factor
+
+
+def _worded_alike(first: str, second: str) -> bool:
+    if any(map(str.isnumeric, first + second)):
+        return False
+    short, long = sorted((wording(first), wording(second)), key=len)
+    if len(short) < _FEWEST_ALIKE:
+        return short == long != ""
+    return long.startswith(short) or SequenceMatcher(None, short, long).ratio() >= _ALIKE_WORDING
+
+
+# Match the rows and the columns of several witnesses, by what their cells really hold.
+
+__all__ = ["Alignment", "Run", "align", "content"]
+
+_CHECKED_DIGITS = 1  # witnesses whose shares of checked cells round alike are trusted alike
+
+
+@dataclass
+class Run:
+    """Cells of one witness that follow each other in a column, and belong elsewhere."""
+
+    witness: str
+    seats: list[Seat]
+    held: list[Place]  # where each belongs
+    stands: bool = False  # where its labels put it, since no witness has it otherwise
+
+
+@dataclass
+class Alignment:
+    rows: Keys
+    columns: Keys
+    seats: dict[str, list[Seat]]  # by witness, in their order
+    runs: list[Run]
+
+
+def align(audits: Sequence[Audit]) -> Alignment:
+    rows, columns = Keys(), Keys()
+    tables = {audit.transcription.witness: audit.transcription for audit in audits}
+    seats = {name: seats_of(one, rows, columns) for name, one in zip(tables, audits, strict=True)}
+    known_columns, known_cells = KnownColumns(columns), KnownCells(rows)
+    order = _most_trusted_first(seats)
+    for name in order:
+        known_columns.meet(seats[name], tables[name].columns)
+        # A chart has so few marks that runs of them would match by chance.
+        if not any(seat.cell.choice for seat in seats[name]):
+            known_cells.reseat(seats[name])
+            if name != order[-1]:
+                known_cells.add(seats[name])
+    alignment = Alignment(rows, columns, seats, list(_runs(seats)))
+    _let_shared_arrangements_stand(alignment)
+    return alignment
+
+
+def _most_trusted_first(seats: dict[str, list[Seat]]) -> list[str]:
+    """Each is laid against those before it. First come the best checked, and the most typical."""
+    readings: Counter[object] = Counter()
+    if len(seats) > 2:
+        readings.update((seat.place, seat.token) for own in seats.values() for seat in own)
+
+    def trust(name: str) -> tuple[float, int]:
+        own = seats[name]
+        checked = sum(seat.cell.status not in ("unchecked", "error") for seat in own)
+        typical = sum(readings[seat.place, seat.token] - 1 for seat in own) if readings else 0
+        return round(checked / max(1, len(own)), _CHECKED_DIGITS), typical
+
+    return sorted(seats, key=trust, reverse=True)
+
+
+def _is_moved(seat: Seat) -> bool:
+    return seat.place != seat.labelled
+
+
+def _runs(seats: dict[str, list[Seat]]) -> Iterator[Run]:
+    for name, own in seats.items():
+        if not any(map(_is_moved, own)):
+            continue
+        for column in grouped(own, lambda seat: seat.cell.column_index).values():
+            for is_moved, group in groupby(column, _is_moved):
+                if is_moved:
+                    run = list(group)
+                    yield Run(name, run, [seat.place for seat in run])
+
+
+def _let_shared_arrangements_stand(alignment: Alignment) -> None:
+    """Only the editor emends what all the witnesses agree in, and we make no hole in the table."""
+    if not alignment.runs:
+        return
+    moves = [{(seat.labelled, seat.place) for seat in own} for own in alignment.seats.values()]
+    labelled = [{source for source, _ in own} for own in moves]
+    held = {target for own in moves for _, target in own}
+    held_columns = {column for _, column in held}
+    keys = alignment.rows.keys
+    numbers = [keys[row] for row in {row for row, _ in held} if isinstance(keys[row], Fraction)]
+    least, greatest = min(numbers, default=0), max(numbers, default=0)
+
+    def is_shared(seat: Seat) -> bool:
+        return all(
+            (seat.labelled, seat.place) in own
+            for own, places in zip(moves, labelled, strict=True)
+            if seat.labelled in places or seat.place in places
+        )
+
+    def leaves_a_hole(seat: Seat) -> bool:
+        key = keys[seat.labelled[0]]
+        is_inside = isinstance(key, Fraction) and least < key < greatest
+        is_in_all = all(seat.labelled in places for places in labelled)
+        return (
+            is_inside
+            and is_in_all
+            and seat.labelled[1] in held_columns
+            and seat.labelled not in held
+        )
+
+    def is_the_only_one(seat: Seat) -> bool:
+        """Labels of its own, for cells that another witness has too, are not the tradition's."""
+        return sum(seat.labelled in places for places in labelled) == 1 < holders[seat.place]
+
+    holders = Counter(target for own in moves for target in {target for _, target in own})
+    for run in alignment.runs:
+        shared = sum(is_shared(seat) and not is_the_only_one(seat) for seat in run.seats)
+        run.stands = 2 * shared > len(run.seats) or any(map(leaves_a_hole, run.seats))
+    for run in alignment.runs:
+        for seat in run.seats if run.stands else ():
+            seat.place = seat.labelled

@@ -1,0 +1,1 @@
+"""How the witnesses descend from the author, by the faults that they share."""

@@ -1,0 +1,140 @@
+"""What the witnesses' readings say of how they descend from the author."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from bassette.edition.collation.grid import Grid, Locus, Position
+from bassette.edition.descent.agreements import Agreement, agreements_in
+from bassette.edition.descent.indications import Sign, least_for_a_branch, signs_in
+from bassette.edition.descent.placements import Placement, Placer, listed
+from bassette.edition.descent.stemma import Node, conflicts_with, grow
+from bassette.edition.descent.summary import summarise
+from bassette.edition.descent.variation import Survey, Variation, survey
+from bassette.support.collector import collector_paused
+
+__all__ = ["Descent", "Placement", "trace_descent"]
+
+FORMAT_VERSION = 1
+_FEWEST_FOR_A_STEMMA = 3
+_PLAIN_NAME = re.compile(r"(?:[^\W_]|[.-])+")  # Newick reads a bare underscore as a space
+
+
+@dataclass
+class Descent:
+    stemma: str | None = None  # in Newick form, with three witnesses or more
+    placements: dict[Position, list[Placement]] = field(default_factory=dict)
+    summary: list[str] = field(default_factory=list)
+    agreements: list[Agreement] = field(default_factory=list)
+    tree: dict[str, Any] | None = None  # this and the conflicts are as `record` gives them
+    conflicts: list[dict[str, Any]] = field(default_factory=list)
+    printings: dict[str, list[str]] = field(default_factory=dict)
+    _placer: Placer | None = None
+    _variations: dict[Position, Variation] = field(default_factory=dict)
+
+    def nearest_the_author(self, locus: Locus, witnesses: list[str]) -> list[str]:
+        """Those of these `witnesses` whose reading here the stemma supports; all, if it can't say."""
+        variation = self._variations.get((locus.row, locus.column))
+        if self._placer is None or variation is None:
+            return witnesses
+        oldest = self._placer.survey.named(self._placer.oldest(variation))
+        return [name for name in witnesses if name in oldest] or witnesses
+
+    def record(self) -> dict[str, Any]:
+        """As plain data."""
+        if not self.agreements:
+            return {}
+        return {
+            "format_version": FORMAT_VERSION,
+            "summary": self.summary,
+            "agreements": [asdict(agreement) for agreement in self.agreements],
+            "tree": self.tree,
+            "conflicts": self.conflicts,
+            "printings": self.printings,
+        }
+
+
+@collector_paused()
+def trace_descent(grid: Grid, printings: Mapping[str, str]) -> Descent:
+    """`printings` names, for some witnesses, the printing that each is a reading of."""
+    if len(grid.audits) == 1:
+        return Descent()
+    found = survey(grid)
+    readings: dict[str, list[str]] = {}
+    for name in found.names:
+        if name in printings:
+            readings.setdefault(str(printings[name]), []).append(name)
+    pages = {printing: found.group(names) for printing, names in readings.items()}
+    signs = signs_in(grid, found)
+    root = grow(found, signs, pages, least_for_a_branch(found))
+    placer = Placer(found, root, pages)
+    placements = {
+        (variation.locus.row, variation.locus.column): placed
+        for variation in found.variations
+        if (placed := list(placer.place(variation)))
+    }
+    # Beside columns with a formula, the variants of those without one are too weak to list.
+    against = [
+        one for one in conflicts_with(root, signs) if one.is_computed or not found.has_formula
+    ]
+    has_stemma = len(found.names) >= _FEWEST_FOR_A_STEMMA
+    return Descent(
+        f"{_newick(root)};" if has_stemma else None,
+        placements,
+        summarise(grid, found, root, signs, list(placements.values()), len(against)),
+        agreements_in(found),
+        _node(grid, found, root) if has_stemma else None,
+        [_conflict(grid, found, sign) for sign in against],
+        readings,
+        placer,
+        {(one.locus.row, one.locus.column): one for one in found.variations},
+    )
+
+
+def _newick(node: Node) -> str:
+    """Only the leaves and the root are named."""
+    if node.children:
+        # Where all are readings of one printing, it is the author's only child.
+        children = node.children if len(node.children) > 1 else node.children[0].children
+        inside = ",".join(map(_newick, children))
+        return f"({inside}){_label(node.name) if node.kind == 'author' else ''}"
+    return _label(node.name)
+
+
+def _label(name: str) -> str:
+    return name if _PLAIN_NAME.fullmatch(name) else "'" + name.replace("'", "''") + "'"
+
+
+def _where(grid: Grid, sign: Sign) -> dict[str, Any]:
+    row, column = sign.position
+    labels = {"row": grid.rows[row], "column": grid.columns[column]}
+    return labels | {"row_index": row, "column_index": column, "kind": sign.kind}
+
+
+def _node(grid: Grid, found: Survey, node: Node) -> dict[str, Any]:
+    def reading(sign: Sign) -> dict[str, Any]:
+        printed, locus = sign.printed, grid.at(*sign.position)
+        if sign.kind == "reading" and locus and not sign.having & node.group:
+            printed = locus.cells[found.named(sign.lacking)[0]].printed
+        return _where(grid, sign) | {"printed": printed}
+
+    dividing = [sign for sign in node.signs if not sign.is_directed]
+    return {
+        "name": node.name,
+        "kind": node.kind,
+        "directed": node.is_directed,
+        "faults": [reading(sign) for sign in node.signs if sign.is_directed],
+        "variants": list(map(reading, [one for one in dividing if one.is_computed] or dividing)),
+        "may_include": found.named(node.may_include),
+        "children": [_node(grid, found, child) for child in node.children],
+    }
+
+
+def _conflict(grid: Grid, found: Survey, sign: Sign) -> dict[str, Any]:
+    witnesses = found.named(sign.having)
+    what = f"{'the fault ' if sign.is_directed else ''}{sign.printed or '(empty)'}"
+    if sign.kind != "reading":
+        what = f"that each {sign.printed}"
+    text = f"{listed(witnesses)} agree in {what}, against {listed(found.named(sign.lacking))}."
+    return _where(grid, sign) | {"witnesses": witnesses, "text": text}

@@ -1,0 +1,212 @@
+"""Where on the stemma each wrong reading arose, and what it was copied from."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from bassette.edition.descent.stemma import Node
+from bassette.edition.descent.variation import (
+    NO_SIMPLE_SLIP,
+    Group,
+    Survey,
+    Variant,
+    Variation,
+    Verdict,
+)
+
+_MOST_NAMED = 4
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a wrong reading arose."""
+
+    printed: str
+    witnesses: list[str]  # those that read so
+    scope: str  # witness, printing, ancestor, all or undecided
+    text: str  # in words
+    ancestor: str | None = None  # the reading that it was copied from, where that is known
+    diagnosis: str = ""  # of the slip from that reading
+    node: str | None = None  # of the stemma, by name, unless it is undecided
+    is_fault: bool = True  # false if only the stemma, or only its last place, tells against it
+
+
+def listed(names: list[str]) -> str:
+    if len(names) > _MOST_NAMED:
+        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} others"]
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
+class Placer:
+    def __init__(self, survey: Survey, root: Node, printings: Mapping[str, Group]) -> None:
+        self.survey, self._root, self._printings = survey, root, printings
+        self._is_rooted = all(node.is_directed for node in root.walk())
+        self._has_branches = any(child.children for child in root.children)
+
+    def oldest(self, variation: Variation) -> Group:
+        """The witnesses whose readings the stemma leaves to the author."""
+        sound = [variant for variant in variation.variants if not variant.is_wrong]
+        groups = {variant: variant.group for variant in sound or variation.variants}
+        for variant in variation.variants:
+            # A slip still shows what its exemplar read.
+            sources = [] if variant in groups else list(filter(variant.may_come_from, sound))
+            if len(sources) == 1:
+                groups[sources[0]] |= variant.group
+        left = self._not_ruled_out(list(groups.values()))
+        return sum(variant.group for variant, group in groups.items() if group in left)
+
+    def _not_ruled_out(self, groups: list[Group]) -> list[Group]:
+        if not self._has_branches or len(groups) == 1:
+            return groups
+        if not self._is_rooted:
+            # Wherever the author stands, a reading of one witness is unlikely to be the author's.
+            return [group for group in groups if group.bit_count() > 1] or groups
+        best = self._in_most_branches(self._root, groups)
+        # Branches that are left unresolved may be one branch, so they can't outvote another.
+        return [
+            group
+            for group in groups
+            if group in best or (group.bit_count() > 1 and not self._encloses(sum(best), group))
+        ]
+
+    def _in_most_branches(self, node: Node, groups: list[Group]) -> list[Group]:
+        """Hartigan's rule for the readings that need the fewest changes below a node."""
+        groups = [group for group in groups if group & node.group]
+        if len(groups) <= 1:
+            return groups
+        votes = [one for child in node.children for one in self._in_most_branches(child, groups)]
+        most = max(map(votes.count, groups))
+        return [group for group in groups if votes.count(group) == most]
+
+    def place(self, variation: Variation) -> Iterator[Placement]:
+        is_open = all(variant.verdict != Verdict.RIGHT for variant in variation.variants)
+        oldest = self.oldest(variation) if is_open else variation.extant
+        for variant in variation.variants:
+            if variant.is_wrong or not variant.group & oldest:
+                yield self._placement(variation, variant)
+
+    def _placement(self, variation: Variation, variant: Variant) -> Placement:
+        having = variation.heirs(variant) | self._buried(variation, variant)
+        lacking = variation.extant & ~having
+        if variant.is_wrong:
+            lacking &= variation.free_of(variant) | self._around(variation, having)
+        scope, node, text = self._origin(having, lacking, variation.extant, variant.group)
+        if not variant.is_wrong:
+            against = (
+                "The computation doesn't tell against it, but the other witnesses do."
+                if variation.is_computed
+                else "There is no computation here, but the other witnesses tell against it."
+            )
+            text = f"{against} {text}"
+        source = self._source(variation, variant, having) if scope != "undecided" else None
+        source = variant.source or source
+        diagnosis = variant.slip_from(source) if source else ""
+        if source and source.cell.number and source.cell.number.value == variant.cell.expected:
+            diagnosis = variant.cell.diagnosis or diagnosis
+        if source and source.is_wrong:
+            text += f" It was copied from {source.cell.printed}, which was wrong already."
+        return Placement(
+            variant.cell.printed,
+            self.survey.named(variant.group),
+            scope,
+            text,
+            source.cell.printed if source else None,
+            diagnosis,
+            node,
+            variant.verdict == Verdict.FAULT,
+        )
+
+    def _encloses(self, outer: Group, inner: Group) -> bool:
+        """The `inner` witnesses lie in a branch that the `outer` have both within it and beside it."""
+        node = self._root.path_to(outer)[-1]
+        is_inside = any(child.group & outer and not inner & ~child.group for child in node.children)
+        # Nothing but its own readings descends from a page.
+        return is_inside or (node.kind == "printing" and not inner & ~node.group)
+
+    def _buried(self, variation: Variation, variant: Variant) -> Group:
+        """The witnesses whose other fault, by the stemma, must overlie this one."""
+        return sum(
+            other.group
+            for other in variation.variants
+            if other is not variant
+            and other.is_wrong
+            and self._encloses(variant.group, other.group)
+        )
+
+    def _around(self, variation: Variation, having: Group) -> Group:
+        others = (other.group for other in variation.variants if not other.group & having)
+        return sum(group for group in others if self._encloses(group, having))
+
+    def _source(self, variation: Variation, variant: Variant, having: Group) -> Variant | None:
+        """What its nearest kin read, passing over faults that are their own."""
+        others = [
+            other
+            for other in variation.variants
+            if not other.group & having
+            and (not other.is_wrong or self._encloses(other.group, having))
+        ]
+        for node in reversed(self._root.path_to(having)):
+            near = [other for other in others if other.group & node.group]
+            if len(near) > 1:
+                near = [other for other in near if variant.slip_from(other) not in NO_SIMPLE_SLIP]
+                return near[0] if len(near) == 1 else None
+            if near:
+                return near[0]
+        return None
+
+    def _origin(
+        self, having: Group, lacking: Group, extant: Group, reading: Group
+    ) -> tuple[str, str | None, str]:
+        """The scope, the node's name, and the words.
+
+        Of those `having` the fault, some are `reading` so, and the rest have a further slip on it.
+        """
+        *above, node = self._root.path_to(having)
+        names = listed(self.survey.named(having))
+        if node.group & lacking:
+            text = (
+                f"Undecided: {names} have it, but no ancestor of theirs alone is known. They may "
+                "have slipped alike, or another copyist may have corrected it or used two exemplars."
+            )
+            return "undecided", None, text
+        if node.kind == "author":
+            if having != node.group and not all(child.group & having for child in node.children):
+                return "undecided", None, self._too_few(names, node.group & ~having, extant)
+            which = "all the witnesses" if reading == node.group else "every branch"
+            text = (
+                f"In {which}: it is the author's, or arose in a copy from which they all descend."
+            )
+            return "all", node.name, text
+        # The kin that could show where it began may lack the cell, or have another fault there.
+        silent = 0 if above[-1].group & lacking else above[-1].group & ~node.group
+        if node.kind == "printing":
+            agree = "agree in it" if reading == having else "have it or a slip on it"
+            text = f"On the page of {node.name}, since its readings {names} {agree}."
+            if silent or node.group == self._root.group:
+                text += " It may be older than that printing."
+            return "printing", node.name, text
+        if silent:
+            return "undecided", None, self._too_few(names, silent, extant)
+        if node.kind == "ancestor":
+            text = (
+                f"In {node.name}, the common ancestor of {listed(self.survey.named(node.group))}."
+            )
+            return "ancestor", node.name, text
+        return "witness", node.name, self._in_one_witness(node, above[-1])
+
+    def _too_few(self, names: str, silent: Group, extant: Group) -> str:
+        why = "another fault" if silent & extant else "no cell"
+        others = listed(self.survey.named(silent & extant or silent))
+        return (
+            f"Undecided: it is in {names}, but may be older, since there is {why} here in {others}."
+        )
+
+    def _in_one_witness(self, node: Node, parent: Node) -> str:
+        if parent.kind == "printing":
+            return (
+                f"In {node.name} alone, and probably its reader's: "
+                f"another reading of {parent.name} has it otherwise."
+            )
+        for name, group in self._printings.items():
+            if group == node.group:
+                return f"In {node.name} alone. One reading can't tell its reader from the page of {name}."
+        return f"In {node.name} alone, or in a lost copy from which no other witness descends."

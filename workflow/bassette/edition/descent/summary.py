@@ -1,0 +1,202 @@
+"""What was found across the witnesses, in sentences."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+
+from bassette.edition.collation.grid import Grid
+from bassette.edition.collation.omissions import name_rows
+from bassette.edition.descent.indications import Sign
+from bassette.edition.descent.placements import Placement, listed
+from bassette.edition.descent.stemma import Node
+from bassette.edition.descent.variation import Survey, Verdict
+from bassette.errors import quoted
+from bassette.table.notation.labels import numbers_in
+
+_MOST_OF_A_KIND = 6  # sentences; the stemma and the apparatus have the rest
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def _some(sentences: Iterable[str], noun: str) -> Iterator[str]:
+    every = list(sentences)
+    yield from every[:_MOST_OF_A_KIND]
+    if len(every) > _MOST_OF_A_KIND:
+        yield f"The like is found of {counted(len(every) - _MOST_OF_A_KIND, f'more {noun}')}."
+
+
+def summarise(
+    grid: Grid,
+    survey: Survey,
+    root: Node,
+    signs: list[Sign],
+    placements: list[list[Placement]],
+    conflicts: int,
+) -> list[str]:
+    """`placements` has those of each cell."""
+    sentences = [*_variants(survey), *_faults(survey, placements), *_branches(survey, root)]
+    if conflicts:
+        verb = "contradicts" if conflicts == 1 else "contradict"
+        sentences.append(
+            f"{counted(conflicts, 'agreement')} {verb} the stemma: "
+            "by coincidence, by correction, or by the use of two exemplars."
+        )
+    sentences += _some(_exemplars(survey, root, signs), "group")
+    sentences += _some(_displacements(survey, signs), "displacement")
+    sentences += _some(_other_labels(grid), "label")
+    sentences += _some(_omissions(grid), "omission")
+    return sentences
+
+
+def _variants(survey: Survey) -> Iterator[str]:
+    def counts(is_computed: bool) -> tuple[int, int]:
+        places = survey.places.items()
+        shared = sum(
+            n for (group, kind), n in places if kind == is_computed and group.bit_count() > 1
+        )
+        varied = (one for one in survey.variations if one.is_computed == is_computed)
+        return sum(len(one.variants) > 1 for one in varied), shared
+
+    (differ, shared), (other_differ, other) = map(
+        counts, (survey.has_formula, not survey.has_formula)
+    )
+    if not shared + other:
+        yield "The witnesses have no cell in common."
+        return
+    cells = f"{counted(shared, 'cell')} that {'have a formula' if other else 'can be compared'}"
+    yield f"The {len(survey.names)} witnesses differ in {differ:,} of the {cells}."
+    if other:
+        yield f"With no formula, they differ in {other_differ:,} of {counted(other, 'more cell')}."
+    if differ and not survey.has_formula:
+        yield "With no formula, nothing shows which reading is the fault."
+
+
+def _faults(survey: Survey, placements: list[list[Placement]]) -> Iterator[str]:
+    scopes = Counter(one.scope for cell in placements for one in cell if one.is_fault)
+    cells = sum(any(one.is_fault for one in cell) for cell in placements)
+    is_partial = any(
+        one.scope == "all" and one.is_fault and len(one.witnesses) < len(survey.names)
+        for cell in placements
+        for one in cell
+    )
+    words = {
+        "all": "in every branch" if is_partial else "in all the witnesses",
+        "ancestor": "in a common ancestor of some",
+        "printing": "on a printed page",
+        "witness": "in one witness",
+        "undecided": "that the evidence doesn't place",
+    }
+    if scopes:
+        parts = ", ".join(
+            f"{scopes[scope]:,} {text}" for scope, text in words.items() if scopes[scope]
+        )
+        where = f", in {counted(cells, 'cell')}" if cells != scopes.total() else ""
+        yield f"They have {counted(scopes.total(), 'fault')}{where}: {parts}."
+
+
+def _support(signs: list[Sign]) -> str:
+    faults = sum(sign.is_directed for sign in signs)
+    return counted(faults, "shared fault") if faults else counted(len(signs), "variant")
+
+
+def _branches(survey: Survey, root: Node) -> Iterator[str]:
+    ancestors = [node for node in root.walk() if node.kind == "ancestor"]
+    yield from _some((_branch(survey, node) for node in ancestors if node.is_directed), "group")
+    if loose := [node for node in ancestors if not node.is_directed]:
+        groups = "; ".join(listed(survey.named(node.group)) for node in loose[:_MOST_OF_A_KIND])
+        dividing = {sign.position: sign for node in loose for sign in node.signs}.values()
+        computed = sum(sign.is_computed for sign in dividing)
+        yield (
+            f"The witnesses fall into groups ({groups}), by {counted(computed or len(dividing), 'variant')}. "
+            "Nothing shows which side is at fault, so the author may stand within a group."
+        )
+    for node in root.walk():
+        if len(node.children) > 2 and node.kind != "printing":
+            names = listed([child.name for child in node.children])
+            yield f"The evidence doesn't decide how {names} are related."
+
+
+def _branch(survey: Survey, node: Node) -> str:
+    names = listed(survey.named(node.group))
+    text = f"{names} have an ancestor of their own, {node.name}, shown by {_support(node.signs)}."
+    if node.may_include:
+        text += (
+            f" Nothing shows whether it is also that of {listed(survey.named(node.may_include))}."
+        )
+    return text
+
+
+def _exemplars(survey: Survey, root: Node, signs: list[Sign]) -> Iterator[str]:
+    """A witness with all the faults of its kin's ancestor, and nothing of its own, may be that ancestor."""
+    peculiar = 0
+    for variation in survey.variations:
+        for variant in variation.variants if len(variation.variants) > 1 else ():
+            if variant.group.bit_count() == 1 and variant.verdict != Verdict.RIGHT:
+                peculiar |= variant.group
+    for sign in signs:
+        peculiar |= sign.having if sign.having.bit_count() == 1 else 0
+    for node in root.walk():
+        faults = [sign for sign in node.signs if sign.is_directed]
+        if not faults or node.kind == "printing":
+            continue
+        for child in node.children:
+            kin = node.group & ~child.group
+            is_whole = all(group & child.group for group, _ in survey.places if group & kin)
+            has_all = all(sign.having & child.group for sign in faults)
+            if child.kind == "witness" and not child.group & peculiar and is_whole and has_all:
+                yield (
+                    f"{child.name} has no fault of its own, so it may be the exemplar of "
+                    f"{listed(survey.named(kin))}."
+                )
+
+
+def _displacements(survey: Survey, signs: list[Sign]) -> Iterator[str]:
+    for sign in signs:
+        if sign.kind != "displacement":
+            continue
+        names = listed(survey.named(sign.having))
+        text = f"{'Each of ' if sign.having.bit_count() > 1 else ''}{names} {sign.printed}"
+        if sign.having == survey.everyone:
+            yield f"{text.removesuffix('.')}. As they all do so, the edition keeps their arrangement."
+        elif sign.is_directed:
+            yield f"{text.removesuffix('.')}."
+        else:
+            yield f"{text}, as the others label them."
+
+
+def _other_labels(grid: Grid) -> Iterator[str]:
+    """Rows that are the same in two witnesses, though their labels are different numbers."""
+    tables = {name: audit.transcription for name, audit in grid.audits.items()}
+    simple = [
+        name for name, one in tables.items() if not (one.label_notation or one.label_headings)
+    ]
+    seen = -1
+    for locus in grid.loci():
+        if locus.row == seen or locus.displaced:
+            continue
+        seen = locus.row
+        labels = {w: tables[w].rows[locus.cells[w].row_index] for w in simple if w in locus.cells}
+        if len(set(labels.values())) < 2:
+            continue
+        alike: dict[Fraction, list[str]] = {}
+        for name, label in labels.items():
+            if len(numbers := numbers_in(label, tables[name].decimal)) == 1:
+                alike.setdefault(numbers[0], []).append(name)
+        if len(alike) > 1:
+            readings = (
+                f"{quoted(labels[names[0]])} in {listed(names)}" for names in alike.values()
+            )
+            yield f"A row's label differs: {'; '.join(readings)}."
+
+
+def _omissions(grid: Grid) -> Iterator[str]:
+    runs: dict[str, list[range]] = {}
+    for gap in grid.gaps:
+        runs.setdefault(gap.witness, []).append(gap.rows)
+    alike: dict[str, list[str]] = {}
+    for name, own in runs.items():
+        alike.setdefault(name_rows(own, grid.rows), []).append(name)
+    for rows, names in alike.items():
+        yield f"{listed(names)} {'omits' if len(names) == 1 else 'omit'} {rows}."

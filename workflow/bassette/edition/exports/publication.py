@@ -1,0 +1,205 @@
+"""An edition made ready to be written: its text in rows, its sigla, and what its apparatus prints."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from bassette.audit.notation.entries import notation_of, read_entry
+from bassette.edition.apparatus import OMITTED, Entry
+from bassette.edition.collation.grid import Grid, Locus, Position
+from bassette.edition.establish import Edition
+from bassette.edition.exports.newick import Node, read_newick, read_tree
+from bassette.edition.exports.wording import mark_of, sigla_of, stale_text, with_sigla
+from bassette.table.notation.plain import Number, precision_of
+
+# A column is printed in one unit, though its witnesses have 0 1 2 50 and 1 2 50 for one number.
+
+
+def _first_part(number: Number) -> int:
+    """Its headings may say that a witness begins with sixtieths, where another has units."""
+    return getattr(number.spelt and number.spelt.spelling, "first", 0)
+
+
+def in_leading_unit(grid: Grid, locus: Locus, text: str) -> str:
+    """A witness's `text`, as the first witness there would write it. Any other text stays."""
+    numbers = {name: cell.number for name, cell in locus.cells.items() if cell.number}
+    source = next((name for name in numbers if locus.cells[name].printed == text), None)
+    if source is None:
+        return text
+    factors = locus.factors or {}
+    leading, model = next(iter(numbers.items()))
+    theirs, ours = (factors.get(name, 1) for name in (source, leading))
+    if source == leading or (theirs == ours and _first_part(numbers[source]) == _first_part(model)):
+        return text
+    if locus.reading(leading) == locus.reading(source):
+        return locus.cells[leading].printed
+    value, table = numbers[source].value * theirs / ours, grid.audits[leading].transcription
+    written = (model.spelt or precision_of(model.style, model.places)).write(value)
+    if model.style == "decimal" and not model.spelt:
+        written = written.replace(".", table.decimal)
+    notation = notation_of(table, locus.cells[leading].column_index)
+    read_back = read_entry(written, notation, table.decimal)
+    return written if read_back and read_back.value == value else text
+
+
+# An edition made ready to be written: its text in rows, its sigla, and what its apparatus prints.
+
+
+@dataclass(frozen=True)
+class Omission:
+    """A run of rows that a witness lacks, wholly or in some columns."""
+
+    witness: str
+    rows: range
+    text: str  # names the rows
+
+
+@dataclass(frozen=True)
+class Labels:
+    headings: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Publication:
+    title: str
+    edition: Edition
+    citation: str = ""
+    provenance: str = ""
+
+    @cached_property
+    def sigla(self) -> dict[str, str]:
+        return sigla_of(self.edition.grid.audits)
+
+    @cached_property
+    def texts(self) -> list[dict[int, str]]:
+        """Each row's readings, by column. A place that no witness has is left out."""
+        grid = self.edition.grid
+        marks = {name: audit.transcription.decimal for name, audit in grid.audits.items()}
+        leading = next(iter(marks.values()))
+        is_mixed = len(set(marks.values())) > 1
+        rows: list[dict[int, str]] = [{} for _ in grid.rows]
+        for locus, text, entry in self.edition.texts():
+            if entry:
+                text = in_leading_unit(grid, locus, text)
+            if is_mixed:
+                source = next((w for w, c in locus.cells.items() if c.printed == text), None)
+                if source and marks[source] != leading:
+                    text = _with_decimal_mark(text, marks[source], leading)
+            rows[locus.row][locus.column] = text
+        return rows
+
+    @cached_property
+    def entries(self) -> dict[Position, Entry]:
+        """Those worth printing, row by row."""
+        return {(e.row_index, e.column_index): e for e in self.edition.entries if mark_of(e)}
+
+    def parts(self) -> Iterator[tuple[str, list[int]]]:
+        """The title and the rows of each section. Most tables are one part, with no title."""
+        grid = self.edition.grid
+        sections = grid.sections or [""] * len(grid.rows)
+        for section, rows in groupby(range(len(grid.rows)), sections.__getitem__):
+            yield section, list(rows)
+
+    @cached_property
+    def labels(self) -> Labels:
+        """In several columns, such as degrees and minutes, where the first witness has them so."""
+        grid = self.edition.grid
+        headings = next(iter(grid.audits.values())).transcription.label_headings
+        parts: dict[int, tuple[str, ...]] = {}
+        for locus in grid.loci() if len(headings) > 1 else ():
+            for name, cell in locus.cells.items():
+                table = grid.audits[name].transcription
+                if len(table.label_headings) == len(headings):
+                    parts.setdefault(locus.row, table.label_parts[cell.row_index])
+        if parts and len(parts) == len(grid.rows):
+            return Labels(tuple(headings), [parts[row] for row in range(len(grid.rows))])
+        return Labels((grid.corner,), [(label,) for label in self._whole_labels()])
+
+    def _whole_labels(self) -> list[str]:
+        """The grid may have 0,5 from one witness among another's 1 0 and 2 0: keep to the first's."""
+        grid = self.edition.grid
+        labels, first = list(grid.rows), next(iter(grid.audits.values()))
+        table = first.transcription
+        if len(grid.audits) > 1 and table.label_notation:
+            for label, cells in zip(table.rows, first.grid, strict=True):
+                number = read_entry(label, table.label_notation, table.decimal)
+                cell = next((cell for cell in cells if cell.attested), None)
+                if cell and number and number.value == cell.row_argument:
+                    labels[grid.position(cell)[0]] = label
+        return labels
+
+    def heading(self) -> list[str]:
+        return [*self.labels.headings, *self.edition.grid.columns]
+
+    def entry_at(self, row: int, place: int) -> Entry | None:
+        """`place` counts along the row's `line`."""
+        return self.entries.get((row, place - len(self.labels.headings)))
+
+    def line(self, row: int) -> list[str]:
+        """A row's label and readings."""
+        grid, texts = self.edition.grid, self.texts[row]
+        readings = (texts.get(column, "") for column in range(len(grid.columns)))
+        return [*self.labels.rows[row], *readings]
+
+    def row_name(self, row: int) -> str:
+        section = self.edition.grid.sections[row : row + 1]
+        return " ".join(filter(None, [*section, *self.labels.rows[row]]))
+
+    @cached_property
+    def omissions(self) -> list[Omission]:
+        grid = self.edition.grid
+        whole = {(gap.witness, row) for gap in grid.gaps for row in gap.rows}
+        lacking: dict[str, dict[int, list[str]]] = {name: {} for name in self.sigla}
+        for entry in self.edition.entries:
+            for reading in entry.readings:
+                if reading.status == OMITTED:
+                    columns = lacking[reading.witness].setdefault(entry.row_index, [])
+                    # A shift in one column loses a cell, though its row is there.
+                    if (reading.witness, entry.row_index) not in whole:
+                        columns.append(entry.column)
+        found = []
+        for witness, rows in lacking.items():
+            alike = [(row, (row - i, rows[row])) for i, row in enumerate(sorted(rows))]
+            for (_, columns), run in groupby(alike, lambda pair: pair[1]):
+                members = [row for row, _ in run]
+                first, last = self.row_name(members[0]), self.row_name(members[-1])
+                text = f"rows {first} to {last}" if len(members) > 1 else f"row {first}"
+                text += f" under {', '.join(columns)}" if columns else ""
+                found.append(Omission(witness, range(members[0], members[-1] + 1), text))
+        return found
+
+    def omissions_in_words(self) -> dict[str, str]:
+        """A sentence for each witness that lacks rows."""
+        return {
+            witness: f"{self.sigla[witness]} omits {'; '.join(run.text for run in runs)}."
+            for witness, runs in groupby(self.omissions, lambda run: run.witness)
+        }
+
+    def stale(self) -> list[str]:
+        return [stale_text(ruling) for ruling in self.edition.stale]
+
+    def stemma(self) -> Node | None:
+        """The record is preferred, since it names the lost copies as the summary does."""
+        descent = self.edition.descent
+        if not descent.stemma:
+            return None
+        tree = descent.record().get("tree")
+        return read_tree(tree) if tree else read_newick(descent.stemma)
+
+    def descent_in_words(self) -> str:
+        summary = self.edition.descent.record().get("summary", [])
+        return with_sigla(" ".join(summary), self.sigla)
+
+    def editors(self) -> list[str]:
+        named = (ruling.decision.editor for ruling in self.edition.rulings)
+        return list(dict.fromkeys(filter(None, named)))
+
+
+def _with_decimal_mark(text: str, theirs: str, ours: str) -> str:
+    """A table can be read with one decimal mark only. Thousands then take the other."""
+    if not re.fullmatch(r"[-+−]?[\d., ]+", text):
+        return text
+    return text.translate({ord(theirs): ours, ord(ours): theirs})

@@ -1,0 +1,138 @@
+"""What an entry of the apparatus says, in words that every format shares."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from bassette.edition.apparatus import OMITTED, Basis, Entry, Reading
+from bassette.edition.decisions import Action, Ruling, State
+from bassette.edition.sigla import sigla_of as sigla_of
+from bassette.edition.sigla import with_sigla as with_sigla
+from bassette.scan.records import Opinion
+from bassette.table.cells import FAULTS
+
+Sigla = Mapping[str, str]  # by witness
+
+EMPTY = "(empty)"
+UNDIRECTED = "A dotted branch has no known direction: the author may stand at either end of it."
+NOT_REVIEWED = "not yet reviewed"
+# The marks of the printed table, in the order of its key.
+MARKS = {
+    "chosen": f"chosen among the witnesses' readings, and {NOT_REVIEWED}",
+    "doubted": f"stands as transmitted though a witness seems at fault here, and {NOT_REVIEWED}",
+    "kept": "kept by the editor",
+    "emended": "emended by the editor",
+    "retranscribed": "retranscribed in a witness",
+}
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def xml_safe(text: str) -> str:
+    return _NOT_XML.sub("\ufffd", text)
+
+
+def lemma_of(entry: Entry) -> str:
+    """The edition's reading. An entry made as release 0.1.0 made them has only its `lemma`."""
+    return (entry.lemma or "") if entry.text is None else entry.text
+
+
+def applied(entry: Entry) -> list[dict[str, Any]]:
+    return [decision for decision in entry.decisions if decision["state"] == State.APPLIED]
+
+
+def verdict(entry: Entry) -> dict[str, Any]:
+    """The decision to keep or emend that holds here, or nothing."""
+    return next((one for one in applied(entry) if one["action"] != Action.RETRANSCRIBE), {})
+
+
+def mark_of(entry: Entry) -> str:
+    """One of `MARKS`. Nothing for a mere omission, or for a last place that no witness disputes."""
+    if entry.basis != Basis.AGREED:
+        return str(entry.basis)
+    if entry.is_to_review:
+        return "doubted"
+    is_retranscribed = any(reading.transcribed is not None for reading in entry.readings)
+    return "retranscribed" if is_retranscribed else ""
+
+
+def other_readings(entry: Entry) -> list[list[Reading]]:
+    """Those that the edition rejects, with the witnesses that read alike together."""
+    groups: dict[str, list[Reading]] = {}
+    for reading in entry.readings:
+        if reading.witness not in entry.text_witnesses and reading.status != OMITTED:
+            groups.setdefault(reading.printed, []).append(reading)
+    return list(groups.values())
+
+
+def _signed(text: str, decision: Mapping[str, Any]) -> str:
+    if decision.get("editor"):
+        text += f" by {decision['editor']}"
+    if decision.get("by"):
+        text += f", as the {decision['by']}'s fault"
+    if decision.get("reason"):
+        text += f": {decision['reason']}"
+    return text
+
+
+def standing(entry: Entry) -> str:
+    """Whether the reading was reviewed, by whom, and why it is taken."""
+    if entry.is_reviewed:
+        return _signed(str(entry.basis), verdict(entry))
+    if entry.basis == Basis.CHOSEN:
+        return f"{NOT_REVIEWED}; chosen because {entry.ground}"
+    return NOT_REVIEWED if mark_of(entry) == "doubted" else ""
+
+
+def queries_in_words(entry: Entry, sigla: Sigla) -> list[str]:
+    """Witnesses that have the same query are named together, and a lone witness not at all."""
+    named: dict[str, list[str]] = {}
+    for query in entry.queries:
+        named.setdefault(query.text, []).append(sigla.get(query.witness, query.witness))
+    if len(sigla) <= 1 and len(entry.readings) == 1:
+        return list(named)
+    return [f"In {' '.join(names)}: {text}" for text, names in named.items()]
+
+
+def remarks(entry: Entry, sigla: Sigla) -> list[tuple[str, str]]:
+    """The kind and the sentence of each note on an entry. A witness with no siglum is named."""
+
+    notes = [("review", standing(entry))]
+    notes += [("query", text) for text in queries_in_words(entry, sigla)]
+    if entry.text is not None and entry.lemma and entry.lemma != entry.text:
+        if set(entry.supported).isdisjoint(entry.text_witnesses):
+            where = " for the place that the reading seems to belong to" if entry.is_astray else ""
+            notes.append(("computed", f"the computation gives {entry.lemma}{where}"))
+    elif entry.kind == "suspect":
+        notes.append(("computed", "out of step with its neighbours"))
+    if entry.within_scatter:
+        allowed = (one.printed for one in entry.readings if one.witness in entry.within_scatter)
+        texts = " and ".join(dict.fromkeys(allowed))
+        notes.append(("scatter", f"the table's scatter allows {texts}"))
+    for fault in entry.faults:
+        origin = with_sigla(fault.text, sigla)
+        notes.append(("origin", f"the reading {fault.printed or EMPTY}: {origin}"))
+    for reading in entry.readings:
+        if reading.opinion and (reading.status in FAULTS or entry.kind == "variant"):
+            name, opinion = sigla.get(reading.witness, reading.witness), Opinion(reading.opinion)
+            notes.append(("scan", f"in {name}, {reading.printed or EMPTY} is {opinion.words}"))
+        if reading.transcribed is not None:
+            decision = next((d for d in applied(entry) if d["witness"] == reading.witness), {})
+            was = reading.transcribed or EMPTY
+            text = f"in {sigla.get(reading.witness, reading.witness)}, {was} was retranscribed"
+            notes.append(("retranscription", _signed(text, decision)))
+    return [(kind, _sentence(text)) for kind, text in notes if text]
+
+
+def _sentence(text: str) -> str:
+    text = text.strip()
+    return text[0].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
+
+
+def stale_text(ruling: Ruling) -> str:
+    """Which decision is not applied, and why."""
+    decision = ruling.decision
+    row = " ".join(filter(None, [decision.section, decision.row]))
+    wanted = " ".join(filter(None, [decision.action, decision.witness]))
+    if decision.read is not None:
+        wanted += f", reading {decision.read or EMPTY}"
+    return f"Row {row}, column {decision.column} ({wanted}): {ruling.why}."

@@ -1,0 +1,188 @@
+"""The edition and its apparatus as workbooks, whose bytes depend on their content alone."""
+
+import io
+import re
+import zipfile
+from collections.abc import Container, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from bassette.edition.apparatus import Entry
+from bassette.edition.exports.csv_files import HEADS, apparatus_rows
+from bassette.edition.exports.publication import Publication
+from bassette.edition.exports.wording import (
+    EMPTY,
+    MARKS,
+    mark_of,
+    other_readings,
+    remarks,
+    xml_safe,
+)
+from bassette.support.files import replacing
+from bassette.table.cells import FAULTS, Audit, Cell
+
+MEANINGS = {
+    "exact": "the true value",
+    "rounded": "follows the rounding rule",
+    "noise": "given by the author's method, or within the table's scatter; no fault",
+    "last_digit": "one off in the last place, or suspect; no fault",
+    "error": "a fault",
+    "missing": "a value exists but none is printed",
+    "illegible": "not a number",
+    "blank": "rightly blank",
+    "unchecked": "not recomputed",
+    "queried": "a fault of its row or column bears on it: see the apparatus",
+}
+_FILLS = {
+    **dict.fromkeys(("rounded", "emended"), "E6F0F7"),
+    **dict.fromkeys(("noise", "kept"), "E3F1E4"),
+    **dict.fromkeys(("last_digit", "chosen"), "FDEEBC"),
+    **dict.fromkeys(("error", "missing", "illegible", "doubted", "queried"), "F8D0C0"),
+    **dict.fromkeys(("blank", "unchecked", "retranscribed"), "F0F0F0"),
+}
+_LONGEST_SHEET_NAME = 31  # Excel's limit
+_COLUMN_WIDTH = 16
+_NO_TIME = (1980, 1, 1, 0, 0, 0)  # the earliest that a zip file can hold
+
+_Row = Iterable[tuple[str, str]]  # each cell's text, and the name of its colour
+
+
+def _save(path: Path, sheets: Iterable[tuple[str, Iterable[_Row]]]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import PatternFill
+
+    book = Workbook(write_only=True)
+    book.properties.creator = "bassette"
+    fills = {name: PatternFill("solid", fgColor=colour) for name, colour in _FILLS.items()}
+
+    def cell_of(sheet: Any, text: str, colour: str) -> Any:
+        if colour not in fills and not text.startswith(("=", "#")):
+            return xml_safe(text) or None
+        cell = WriteOnlyCell(sheet, xml_safe(text))
+        cell.data_type = "s"  # or openpyxl would store =1+1 as a formula, and #N/A as an error
+        if colour in fills:
+            cell.fill = fills[colour]
+        return cell
+
+    for name, rows in sheets:
+        sheet = book.create_sheet(name)
+        sheet.freeze_panes = "B2"
+        sheet.sheet_format.defaultColWidth = _COLUMN_WIDTH
+        for row in rows:
+            sheet.append([cell_of(sheet, *cell) for cell in row])
+    book.save(stamped := io.BytesIO())
+    with replacing(path) as draft:
+        _copy_without_times(stamped, draft)
+
+
+def _copy_without_times(workbook: io.BytesIO, path: Path) -> None:
+    with zipfile.ZipFile(workbook) as source, zipfile.ZipFile(path, "w") as target:
+        for name in source.namelist():
+            content = source.read(name)
+            if name == "docProps/core.xml":
+                content = re.sub(rb"\d{4}-\d\d-\d\dT[\d:.]+Z", b"1980-01-01T00:00:00Z", content)
+            target.writestr(zipfile.ZipInfo(name, _NO_TIME), content, zipfile.ZIP_DEFLATED)
+
+
+def _plain(*texts: str) -> _Row:
+    return [(text, "") for text in texts]
+
+
+def _key(meanings: dict[str, str]) -> list[_Row]:
+    return [[(name, name), (meaning, "")] for name, meaning in meanings.items()]
+
+
+def write_workbook(
+    path: Path,
+    audits: Sequence[Audit],
+    entries: Sequence[Entry],
+    publication: Publication | None = None,
+) -> None:
+    """The apparatus, each witness coloured by status, and a key to the colours.
+
+    The `publication` that the entries are of adds its sections and stale decisions.
+    """
+    status = HEADS.index("status")
+    rows = (HEADS, *apparatus_rows(entries, publication))
+    sheets: list[tuple[str, Iterable[_Row]]] = [
+        ("Apparatus", ([(text, row[status]) for text in row] for row in rows))
+    ]
+    for number, audit in enumerate(audits, start=1):
+        name = f"{number} {re.sub(r'[^A-Za-z0-9 _.-]', '_', audit.transcription.witness)}"
+        sheets.append((name[:_LONGEST_SHEET_NAME], _witness(audit)))
+    _save(path, [*sheets, ("Key", _key(MEANINGS))])
+
+
+def _witness(audit: Audit) -> Iterator[_Row]:
+    table = audit.transcription
+    yield _plain(table.corner, *table.columns)
+    queried = audit.queries()
+    for label, row in zip(table.rows, audit.grid, strict=True):
+        yield [(label, ""), *_in_their_columns(row, queried)]
+
+
+def _in_their_columns(row: list[Cell], queried: Container[Cell]) -> list[tuple[str, str]]:
+    """Each cell's text and colour. The row of a thin list leaves out its gaps."""
+    shown = [("", "")] * (row[-1].column_index + 1 if row else 0)
+    for cell in row:
+        colour = "last_digit" if cell.suspect else cell.status
+        is_queried = cell in queried and cell.status not in FAULTS
+        shown[cell.column_index] = cell.printed, "queried" if is_queried else colour
+    return shown
+
+
+def write_edition_workbook(path: Path, publication: Publication) -> None:
+    """The table with its marks as colours, its apparatus, what it is made from, and a key."""
+    sheets = [
+        ("Edition", _table(publication)),
+        ("Apparatus", _apparatus(publication)),
+        ("About", _about(publication)),
+    ]
+    _save(path, [*sheets, ("Key", _key(MARKS))])
+
+
+def _table(publication: Publication) -> Iterator[_Row]:
+    def mark(row: int, place: int) -> str:
+        entry = publication.entry_at(row, place)
+        return mark_of(entry) if entry else ""
+
+    for section, rows in publication.parts():
+        if section:
+            yield _plain(section)
+        yield _plain(*publication.heading())
+        for row in rows:
+            yield [(text, mark(row, place)) for place, text in enumerate(publication.line(row))]
+
+
+def _apparatus(publication: Publication) -> Iterator[_Row]:
+    sigla = publication.sigla
+    yield _plain("row", "column", "lemma", "read by", "other readings", "computed", "mark", "note")
+    for (row, column), entry in publication.entries.items():
+        others = (
+            " ".join([group[0].printed or EMPTY, *(sigla[one.witness] for one in group)])
+            for group in other_readings(entry)
+        )
+        mark = mark_of(entry)
+        yield [
+            *_plain(publication.row_name(row), entry.column, publication.texts[row][column]),
+            *_plain(" ".join(sigla[witness] for witness in entry.text_witnesses)),
+            *_plain(" | ".join(others), entry.lemma or ""),
+            (mark, mark),
+            *_plain(" ".join(text for _, text in remarks(entry, sigla))),
+        ]
+
+
+def _about(publication: Publication) -> Iterator[_Row]:
+    facts = [
+        ("Title", publication.title),
+        ("Citation", publication.citation),
+        ("Provenance", publication.provenance),
+        *(("Editor", name) for name in publication.editors()),
+        *((f"Witness {siglum}", name) for name, siglum in publication.sigla.items()),
+        ("Stemma", publication.edition.descent.stemma or ""),
+        ("Descent", publication.descent_in_words()),
+        *(("Omission", text) for text in publication.omissions_in_words().values()),
+        *(("Stale decision", text) for text in publication.stale()),
+    ]
+    return (_plain(name, text) for name, text in facts if text)

@@ -1,0 +1,1 @@
+"""Checks of what texts say of Bassette and Pharaon."""

@@ -1,0 +1,1 @@
+"""What the rules for Bassette and Pharaon run."""

@@ -1,0 +1,1 @@
+"""The page of one audit, and its view in a notebook."""

@@ -1,1 +1,0 @@
-"""One module for each chapter of the catalogue, with one function for each of its figures."""

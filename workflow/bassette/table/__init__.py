@@ -1,0 +1,1 @@
+"""The types that every part shares: transcriptions, cells, notations and findings."""

@@ -1,0 +1,1 @@
+"""From text to numbers, and the precision that they were printed with."""

@@ -1,0 +1,192 @@
+"""Read one printed number, keeping the precision that it was printed with."""
+
+import re
+from fractions import Fraction
+from functools import lru_cache
+
+from bassette.errors import InputError, quoted
+from bassette.support.exact import Rational, to_fraction
+from bassette.table.notation.declared import Notation, built_in
+from bassette.table.notation.digits import BARS, read_digits
+from bassette.table.notation.odds import read_odds
+from bassette.table.notation.parts import cut, from_pieces, read_parts
+from bassette.table.notation.plain import (
+    EXACT_PARTS,
+    MAX_NUMBER_LENGTH,
+    Number,
+    Precision,
+    Style,
+    is_blank,
+    is_infinity,
+    precision_of,
+    read_plain,
+    read_with_letters,
+    spell_out_fractions,
+    write_decimal,
+)
+
+__all__ = [
+    "EXACT_PARTS",
+    "MAX_NUMBER_LENGTH",
+    "Number",
+    "Precision",
+    "Style",
+    "is_blank",
+    "is_ditto",
+    "is_in_bare_parts",
+    "is_infinity",
+    "precision_of",
+    "read_in",
+    "read_marked",
+    "read_number",
+    "spell_out_fractions",
+    "write_decimal",
+]
+
+DITTO = r"""(?:["“”„〃″»]|,,|''|(?i:do\.?|d[oº°]\.?|ditto\.?|id\.|idem))"""
+IN_FIVES = re.compile(
+    r"-?(?:\d*[.,·] ?)?(?:\d{5}(?: \d{5})* \d{1,5}|\d{1,4}(?: \d{5})+)"
+    r"|-?\d*[.·](?:\d{5}, ?)+\d{1,5}"
+)
+_DITTOS = re.compile(rf"{DITTO}(?: {DITTO})*")
+_BARE_PARTS = re.compile(
+    r"(?:[-−+]?\d+(?:(?: \d\d?)+|(?: ?: ?\d\d?)+|(?:\. ?\d\d?){2,})"
+    # Dates are parted like 105/3/6 too, but have a full year or a leading zero.
+    r"|(?:0|[1-9]\d{0,2})([/-])1?\d\1(?:\d|1[01]))"
+    r"(?:[.,]\d+| ?[¼½¾])?\.?(?: ?[*†‡]+)?"
+)
+# In 56;47,S4 the semicolon and commas already mark the parts, so a letter is no unit.
+_SIXTIETHS_WITH_LETTERS = re.compile(r"\w{1,3};\w\w?(?:,\w\w?)*")
+# 30 days, 4th and 2d are more often headings than entries. Only their column makes them numbers.
+_WORD_AFTER_A_COUNT = re.compile(r"\d+ ?(?:[^\W\d]|[^\W\d]{2,}\.?)")
+_HAS_DIGIT = re.compile(r"\d")
+_MARKS_LIKE_DIGITS = ("l", "s", "S")
+
+
+def is_ditto(text: str) -> bool:
+    return bool(_DITTOS.fullmatch(text))
+
+
+def is_in_bare_parts(text: str) -> bool:
+    """As 1 2 50 and 2:19:10 are. Only their column can say what such parts are worth."""
+    return bool(_BARE_PARTS.fullmatch(text))
+
+
+@lru_cache(maxsize=4096)
+def read_number(text: str, decimal: str = ".") -> Number | None:
+    """The number in a cell, in any notation that shows itself, or None.
+
+    >>> read_number("83;41,4").value * 3600
+    Fraction(301264, 1)
+    >>> read_number("2l. 19s. 10d.").value * 240
+    Fraction(718, 1)
+    """
+    if number := read_plain(text, decimal):
+        return number
+    if _SIXTIETHS_WITH_LETTERS.fullmatch(text) and (number := read_with_letters(text, decimal)):
+        return number
+    if not _WORD_AFTER_A_COUNT.fullmatch(text) and (marked := read_marked(text, decimal)):
+        return marked[1]
+    return read_with_letters(text, decimal)
+
+
+def read_marked(text: str, decimal: str = ".") -> tuple[Notation, Number] | None:
+    """The first built-in notation that the text's own marks show, and the number."""
+    if len(text) > MAX_NUMBER_LENGTH or not _HAS_DIGIT.search(text):
+        return None
+    pieces = cut(text)
+    marked = pieces and any(pieces.marks)
+    if pieces and marked:
+        # 5s is more likely 55 than five shillings, which would have a stop. So is 1l5 115.
+        doubtful = all(mark in ("", *_MARKS_LIKE_DIGITS) for mark in pieces.after)
+        marked = not doubtful or pieces.lead.strip() not in ("", *_MARKS_LIKE_DIGITS)
+        marked = marked and not re.match(r"[lL]\d|\d+\.\d*[lsS]\d*$|\d*[lsS]\.\d+$", text)
+    for notation in built_in().values():
+        number = None
+        if notation.marks and pieces and marked:
+            number = from_pieces(pieces, notation)
+        elif notation.between and ":" not in text:
+            number = read_odds(text, notation, decimal)
+        elif (notation.bar and any(bar in text for bar in BARS)) or (
+            notation.name == "fives" and IN_FIVES.fullmatch(text)
+        ):
+            number = read_digits(text, notation)
+        if number:
+            return notation, number
+    return None
+
+
+def read_in(text: str, notation: Notation | None, decimal: str = ".") -> Number | None:
+    """The number in a cell of a column that has this notation, or none in particular."""
+    if notation is None:
+        return read_number(text, decimal)
+    if notation.radices:
+        in_sixties = set(notation.radices) == {60} and notation.unit == notation.first
+        if ";" in text and (in_sixties or notation.counts_from_the_end):
+            return read_number(text, decimal) or read_parts(text, notation)
+        return read_parts(text, notation)
+    if notation.between:
+        return read_odds(text, notation, decimal) or read_odds(
+            f"{text} {notation.between[0]} 1", notation, decimal
+        )
+    if notation.is_in_digits:
+        return read_digits(text, notation)
+    return read_plain(text, decimal) or read_with_letters(text, decimal)
+
+
+# Numbers that a user types in an option or a formula, in any notation that shows itself.
+
+_AMOUNT = r"\d+(?:\.\d+|[¼½¾])?"
+_MARK = r"(?:[°º′″‴]|''?|\"|(?:liv|deg|min|sec|[lsdqhm])\b\.?|[lsdqhm](?=\d))"
+_IN_A_FORMULA = re.compile(
+    rf"""(?P<quoted>"[^"]*"|'[^']*')
+    | (?<![\w.])(?P<number>
+        \d+;\d+(?:,\d+)*
+        | £\ ?{_AMOUNT}(?:\ ?{_AMOUNT}\ ?{_MARK})*
+        | {_AMOUNT}\ ?{_MARK}(?:\ ?{_AMOUNT}\ ?{_MARK})*
+        | \d*[¼-¾⅐-⅞]
+    )""",
+    re.VERBOSE,
+)
+
+
+def _value(text: str) -> Fraction | None:
+    number = read_plain(text)
+    # 1,04 might be a decimal or 64, and 5% a twentieth.
+    if number and (number.style != "decimal" or re.fullmatch(r"-?£ ?[\d.]+|-?[\d.]+°", text)):
+        return number.value
+    marked = None if number else read_marked(text)
+    if marked and marked[1].out_of_range:
+        raise InputError(f"A part of {quoted(text)} is too large for {marked[0].title}.")
+    return marked[1].value if marked else None
+
+
+def read_quantity(value: Rational, what: str) -> Fraction:
+    """In the largest unit. `what` names the value in a complaint.
+
+    >>> read_quantity("23;51,20", "e") == read_quantity("23° 51′ 20″", "e")
+    True
+    """
+    try:
+        return to_fraction(value, what)
+    except InputError:
+        found = _value(value.strip()) if isinstance(value, str) else None
+        if found is None:
+            raise
+        return found
+
+
+def with_plain_numbers(formula: str) -> str:
+    """The formula with each such number as a bracketed fraction. Quoted text is left alone.
+
+    A comma with no space after it continues a number in sixtieths.
+
+    >>> with_plain_numbers("max(2;15,30, row) * 1l. 10s.")
+    'max((271/120), row) * (3/2)'
+    """
+
+    def plain(found: re.Match[str]) -> str:
+        value = _value(found["number"]) if found["number"] else None
+        return found[0] if value is None else f"({value})"
+
+    return _IN_A_FORMULA.sub(plain, formula)

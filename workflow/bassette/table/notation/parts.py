@@ -1,0 +1,251 @@
+"""Numbers in several parts, such as 2l. 19s. 10d., 5° 13′ 46″ and 1 2 50."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import lcm
+from typing import NamedTuple
+
+from bassette.table.notation.declared import Notation, bare_mark
+from bassette.table.notation.plain import (
+    DIGIT_FOR_LETTER,
+    MAX_NUMBER_LENGTH,
+    Number,
+    Precision,
+    Style,
+    precision_of,
+    tidied,
+    with_vulgar_fraction,
+    write_decimal,
+)
+
+_SEPARATORS = " .,;:-/|·"
+_NOTE_MARKS = " *†‡"
+_LEAD = re.compile(r"([-+]?) ?([^\d\s.,+-]{1,4}\.? ?)?(?=\d)")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?![\d,])")
+_PART = re.compile(r"(\d+)(\D*)")
+_LAST_FRACTION = re.compile(r"(.*\d\D*?) (\d)/([2-9]|1[0-6])(\D*)")
+_LAST_DECIMALS = re.compile(r"(.*\d[^\d\s.,·]*)([.,·])(\d+)(\D*)")
+_LOOKS_LIKE_DIGITS = re.compile(r"(?<![^\W\d])[lIO](?=\d)|(?<=\d)[IO]|(?<= )[IO](?![a-z]{2})")
+# A last part counts as the column's if so many cells, and this share, reach it.
+_LEAST_REACHING, _REACHING_SHARE = 2, Fraction(1, 4)
+
+
+class Pieces(NamedTuple):
+    """A number cut up, before any notation says what its parts are worth."""
+
+    negative: bool
+    lead: str  # a mark before the first part, as £ is
+    digits: list[str]
+    after: list[str]  # what follows each part, up to the next
+    rest: Fraction  # a fraction of the last part
+    decimals: int  # how many places that fraction has, if it is decimal
+    point: str
+
+    @property
+    def marks(self) -> list[str]:
+        marks = [bare_mark(text.strip(_SEPARATORS)) for text in self.after]
+        return [marks[0] or bare_mark(self.lead), *marks[1:]]
+
+
+def cut(text: str) -> Pieces | None:
+    if len(text) > MAX_NUMBER_LENGTH:
+        return None
+    text = tidied(text).rstrip(_NOTE_MARKS)
+    start = _LEAD.match(text)
+    if not start:
+        return None
+    body, rest, decimals, point = text[start.end() :], Fraction(0), 0, "."
+    if grouped := _THOUSANDS.match(body):
+        body = grouped[0].replace(",", "") + body[grouped.end() :]
+    if found := _LAST_FRACTION.fullmatch(body):
+        # The fraction may stand for a part by itself, as in 3s. ½d.
+        alone = found[4].strip(_SEPARATORS) and not found[1][-1].isdecimal()
+        body = found[1] + (" 0" if alone else "") + found[4]
+        rest = Fraction(int(found[2]), int(found[3]))
+    elif (found := _LAST_DECIMALS.fullmatch(body)) and _ends_in_decimals(found):
+        body, point, decimals = found[1] + found[4], found[2], len(found[3])
+        rest = Fraction(int(found[3]), 10**decimals)
+    digits, after = map(list, zip(*_PART.findall(body), strict=True))
+    return Pieces(start[1] == "-", start[2] or "", digits, after, rest, decimals, point)
+
+
+def _ends_in_decimals(found: re.Match[str]) -> bool:
+    """As 13 46.5 and 46″.5 do. In 2.19.10, 1;2,50 and 19s.10d. the stop only parts the parts."""
+    before, point, _, mark = found.groups()
+    if not before[-1].isdecimal():
+        return not mark.strip()
+    if mark.strip(_SEPARATORS):
+        return True
+    return " " in before and not re.search(rf"\d[{point};]", before)
+
+
+@dataclass(frozen=True)
+class PartsSpelling:
+    notation: Notation
+    first: int
+    last: int
+    lead: str
+    after: tuple[str, ...]  # for each part from the first to the last
+    padded: bool  # 04 for 4
+    split: int = 1  # into how many the last part is divided
+    decimals: int = 0
+    point: str = "."
+
+    @property
+    def steps(self) -> tuple[int, ...]:
+        if self.split > 1:
+            return tuple(n for n in (2, 5, 10) if self.split % n == 0)
+        return self.notation.steps_of(self.last)
+
+    @property
+    def precision(self) -> Precision:
+        places, unit = self.last - self.notation.unit, self.notation.sizes[self.last] / self.split
+        in_sixtieths = places >= 0 and unit == precision_of("sexagesimal", places).unit
+        style: Style = "sexagesimal" if in_sixtieths else "compound"
+        return Precision(style, places, unit, self)
+
+    def _counts(self, value: Fraction) -> tuple[list[int], Fraction]:
+        """Of each part up to the last, and the fraction of that one which is left."""
+        counts, rest = [], abs(value)
+        for part, size in enumerate(self.notation.sizes[: self.last + 1]):
+            # Without marks, a part in front would change the meaning of the others.
+            skipped = part < self.first and not self._can_lengthen
+            count, rest = (0, rest) if skipped else divmod(rest, size)
+            counts.append(count)
+        return counts, rest / self.notation.sizes[self.last]
+
+    @property
+    def _is_marked(self) -> bool:
+        return any(text.strip(_SEPARATORS) for text in (self.lead, *self.after))
+
+    @property
+    def _can_lengthen(self) -> bool:
+        return self.notation.counts_from_the_end or (self._is_marked and self.first < self.last)
+
+    def following(self, part: int) -> str:
+        """What is written after a part, when another comes next."""
+        if self.first <= part < self.last:
+            return self.after[part - self.first]
+        if part == self.last and self._is_marked:
+            return self.after[-1] + " "
+        if self._is_marked and part < len(self.notation.marks) and self.notation.marks[part]:
+            return self.notation.marks[part][0] + " "
+        return self.after[-2] if len(self.after) > 1 else ","
+
+    def write(self, value: Fraction, precision: Precision) -> str:
+        counts, rest = self._counts(value)
+        start = next((part for part, count in enumerate(counts) if count), self.last)
+        if not self.notation.counts_from_the_end:
+            start = min(start, self.first)
+        text = ("-" if value < 0 else "") + (self.lead if start == self.first else "")
+        for part in range(start, self.last + 1):
+            digits = str(counts[part]).zfill(2 if self.padded and part > start else 1)
+            if part < self.last:
+                text += digits + self.following(part)
+            elif self.decimals:
+                tail = write_decimal(rest, self.decimals, leading_zero=False)[1:]
+                text += digits + self.point + tail + self.after[-1]
+            else:
+                fraction = with_vulgar_fraction(rest) if rest else ""
+                text += digits + (" " if "/" in fraction else "") + fraction + self.after[-1]
+        return text
+
+    def digits(self, value: Fraction, precision: Precision) -> str:
+        counts, rest = self._counts(value)
+        return _plain(value < 0, [*map(str, counts)], rest, self.decimals)
+
+    def for_column(self, numbers: Sequence[Number]) -> list[Precision]:
+        """Parts that are zero are often left off, so the finest that is at all common is meant."""
+        spelt = Counter(n.spelt.spelling for n in numbers if n.spelt)
+        own = {s: many for s, many in spelt.most_common() if isinstance(s, PartsSpelling)}
+        lasts: Counter[int] = Counter()
+        for spelling, many in own.items():
+            lasts[spelling.last] += many
+        enough = max(Fraction(_LEAST_REACHING), _REACHING_SHARE * len(numbers))
+        last = max([lasts.most_common(1)[0][0], *(p for p in lasts if lasts[p] >= enough)])
+        reaching = [s for s in own if s.last == last]
+        usual = min(reaching, key=lambda s: (s.first, -s.decimals if own[s] >= enough else 0))
+        split = (
+            usual.split if usual.decimals else lcm(*(s.split for s in reaching if not s.decimals))
+        )
+        usual = replace(usual, split=split, padded=any(s.padded for s in own))
+        # A run of cells may go a part further, as where a function changes slowly.
+        return [
+            usual.precision if not _finer(n, last) else n.spelt or usual.precision for n in numbers
+        ]
+
+
+def _finer(number: Number, last: int) -> bool:
+    spelling = number.spelt and number.spelt.spelling
+    return isinstance(spelling, PartsSpelling) and spelling.last > last
+
+
+def _plain(negative: bool, digits: list[str], rest: Fraction, decimals: int) -> str:
+    text = ",".join(digits)
+    if decimals:
+        text += write_decimal(rest, decimals, leading_zero=False)
+    elif rest:
+        text += f" {rest}"
+    return "-" + text if negative else text
+
+
+def parts_of(marks: Sequence[str], notation: Notation) -> list[int] | None:
+    """The part that each mark names. An empty mark stands for the part next to a marked one."""
+    if not any(marks):
+        first = notation.first
+        if notation.counts_from_the_end:
+            first = len(notation.sizes) - len(marks)
+        fits = 0 <= first <= len(notation.sizes) - len(marks)
+        return [*range(first, first + len(marks))] if fits else None
+    parts: list[int] = []
+    unmarked = next(i for i, mark in enumerate(marks) if mark)
+    for mark in marks[unmarked:]:
+        least = parts[-1] + 1 if parts else unmarked
+        options = notation.part_marked.get(mark, ()) if mark else (least,)
+        part = next((part for part in options if least <= part < len(notation.sizes)), None)
+        if part is None:
+            return None
+        parts.append(part)
+    return [*range(parts[0] - unmarked, parts[0]), *parts]
+
+
+def from_pieces(pieces: Pieces, notation: Notation) -> Number | None:
+    parts = parts_of(pieces.marks, notation)
+    if parts is None or (pieces.lead and bare_mark(pieces.lead) not in notation.part_marked):
+        return None
+    sizes, first, last = notation.sizes, parts[0], parts[-1]
+    digits = dict(zip(parts, pieces.digits, strict=True))
+    after = dict(zip(parts, pieces.after, strict=True))
+    value = sum((int(digits[part]) * sizes[part] for part in parts), pieces.rest * sizes[last])
+    following = tuple(
+        after[part] if part in after else "".join(notation.marks[part][:1]) + " "
+        for part in range(first, last + 1)
+    )
+    padded = any(len(text) > 1 and text[0] == "0" for text in pieces.digits[1:])
+    split = 10**pieces.decimals if pieces.decimals else pieces.rest.denominator
+    precision = PartsSpelling(
+        notation, first, last, pieces.lead, following, padded, split, pieces.decimals, pieces.point
+    ).precision
+    every_part = [digits.get(part, "0") for part in range(last + 1)]
+    every_part[first] = str(int(every_part[first]))
+    return Number(
+        -value if pieces.negative else value,
+        precision.style,
+        precision.places,
+        _plain(pieces.negative, every_part, pieces.rest, pieces.decimals),
+        spelt=precision,
+        out_of_range=any(int(digits[part]) >= notation.radices[part - 1] for part in parts[1:]),
+    )
+
+
+def read_parts(text: str, notation: Notation) -> Number | None:
+    """A number in this notation, with its marks or without."""
+    pieces = cut(text)
+    if number := pieces and from_pieces(pieces, notation):
+        return number
+    mended = cut(_LOOKS_LIKE_DIGITS.sub(lambda letter: letter[0].translate(DIGIT_FOR_LETTER), text))
+    number = mended and from_pieces(mended, notation)
+    return replace(number, glyph=True) if number else None
