@@ -1,0 +1,23 @@
+"""The subjects: the packages that bring their own games to the general auditor and pipeline.
+
+General code never imports a subject. It asks here for one part of each, at the moment when it
+needs that part, and the part registers what it holds. So a job loads only the subjects that it
+uses, and an edit to one subject reruns nothing of another's.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from importlib import import_module
+from types import ModuleType
+
+SUBJECTS = ("bassette.games", "bassette.blackjack")
+
+
+def parts(name: str) -> Iterator[ModuleType]:
+    """The module `name` of each subject, such as "checks", "model" or "commands".
+
+    Each is imported only when the loop reaches it: stop at the one that has what you look for.
+    """
+    for subject in SUBJECTS:
+        yield import_module(f"{subject}.{name}")
