@@ -9,7 +9,7 @@ from bassette.audit.compare import audit
 from bassette.audit.reading.witness import read_table
 from bassette.games.bassette import DE_MOIVRE
 from bassette.games.model import DenominatorModel
-from bassette.table.cells import FLAGGED
+from bassette.table.terms import FLAGGED
 from bassette.table.transcription import Transcription
 from support import TABLE_1756
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from bassette import audit_files
 from bassette.audit.formulas import work
 from bassette.audit.formulas.formula import Formula
-from bassette.audit.formulas.model import Uncomputable, Undefined
 from bassette.audit.formulas.work import Budget
 from bassette.errors import InputError
+from bassette.table.cells import Uncomputable, Undefined
 
 
 def value(text, row=3, col=5, grid=2 * 10**6):

@@ -18,7 +18,7 @@ from bassette.report.audit.stemma_plot import stemma_plot
 from bassette.report.page import audit_page, report_page
 from bassette.report.results import Results
 from bassette.support.store import read_about, read_records, write_table
-from bassette.table.cells import STATUSES
+from bassette.table.terms import Status
 from support import ROOT
 
 SINES = "72.4*sin(radians(row))"
@@ -63,7 +63,7 @@ def test_the_page_shows_the_method_its_rivals_and_the_slips(tmp_path, capsys):
     assert re.search(r"2 errors, \d+ noise\.", capsys.readouterr().out)
     assert "reproduces 58 of 60" in audit_files(table, formula=SINES)._repr_html_()
     key = load_workbook(tmp_path / "out" / "apparatus.xlsx")["Key"]
-    assert {row[0].value for row in key.rows} == {*STATUSES, "queried"}
+    assert {row[0].value for row in key.rows} == {*Status, "queried"}
 
 
 def test_collation_supports_what_the_method_gives_over_the_true_value(tmp_path):

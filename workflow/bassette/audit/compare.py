@@ -13,7 +13,7 @@ from bassette.audit.findings.second_opinion import give_opinions
 from bassette.audit.findings.structure import mend_frame
 from bassette.audit.formulas.formula_set import Written, formulas_from
 from bassette.audit.formulas.function import Function
-from bassette.audit.formulas.model import Model, Uncomputable
+from bassette.audit.formulas.model import Model
 from bassette.audit.formulas.sheet import Ledger, Sheet
 from bassette.audit.method.accounts import finish_accounts
 from bassette.audit.method.fit import recover, searches_in
@@ -24,10 +24,12 @@ from bassette.audit.notation.entries import notation_of
 from bassette.audit.notation.misread_headings import HeadingsAsRead
 from bassette.audit.notation.rivals import TrueValue, adopt_fitting_readings, as_printed, value_by
 from bassette.audit.preparation import Relatives, other_tables, prepare
+from bassette.audit.result import Audit
 from bassette.errors import quoted
 from bassette.support.collector import collector_paused
 from bassette.support.exact import Rational
-from bassette.table.cells import Audit, Cell, Finding
+from bassette.table.cells import Cell, Finding, Uncomputable
+from bassette.table.terms import FindingKind
 from bassette.table.transcription import Transcription
 
 Progress = Callable[[int], object]  # told how many more cells are done
@@ -88,7 +90,7 @@ def audit(
     methods.note_slips()
     finish_accounts(result)
     notes = dict.fromkeys(sheet.as_read.notes + as_read.notes)
-    result.findings[:0] = [Finding("scan", note) for note in notes]
+    result.findings[:0] = [Finding(FindingKind.SCAN, note) for note in notes]
     give_opinions(result, sheet.ledger)
     return result
 

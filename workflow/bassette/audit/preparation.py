@@ -9,8 +9,9 @@ from bassette.audit.formulas.model import Model
 from bassette.audit.formulas.sheet import Ledger, OtherTables, Sheet
 from bassette.audit.notation.entries import Candidates, read_cells, read_labels, read_listed
 from bassette.audit.notation.precision import assign_precision
+from bassette.audit.result import Audit
 from bassette.support.exact import Rational
-from bassette.table.cells import Audit, Cell
+from bassette.table.cells import Cell
 from bassette.table.notation.labels import numbers_in
 from bassette.table.transcription import SparseRow, Transcription
 

@@ -8,10 +8,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from bassette.audit.formulas.model import Value
-from bassette.audit.method.rounding import family, round_to, steps_above
+from bassette.audit.method.rounding import round_to, steps_above
+from bassette.audit.result import Audit
 from bassette.scan.reading import Sighting
-from bassette.table.cells import Account, Audit, Cell
+from bassette.table.cells import Account, Cell, Value
+from bassette.table.terms import Rounding, Status
 
 COLUMNS = {
     "witness": str,
@@ -153,19 +154,22 @@ def cell_records(audit: Audit, position: Locate = _own_position) -> Iterator[dic
         if cell.value:
             value = cell.value.number
         if cell.step and value is not None:
-            nearest, past_half = round_to(value, cell.step, "nearest"), _past_half(value, cell.step)
+            nearest, past_half = (
+                round_to(value, cell.step, Rounding.NEAREST),
+                _past_half(value, cell.step),
+            )
         yield {
             "witness": table.witness,
             "row": table.rows[cell.row_index],
             "column": table.columns[cell.column_index],
             "printed": cell.printed,
             "exact": choice.best if choice else exact_text(cell.value),
-            "rule": cell.rule,
+            "rule": str(cell.rule),
             "expected": writer.expected(cell),
             "nearest": writer.write(cell, nearest),
             "residual": as_float(cell.residual),
-            "status": cell.status,
-            "diagnosis": cell.diagnosis or None,
+            "status": str(cell.status),
+            "diagnosis": str(cell.diagnosis) or None,
             "note": cell.note or None,
             "exact_float": as_float(value),
             "printed_float": as_float(cell.number.value if cell.number else None),
@@ -187,7 +191,7 @@ def cell_records(audit: Audit, position: Locate = _own_position) -> Iterator[dic
             "place": table.place(cell.row_index, cell.column_index) or None,
             "printed_value": _text(cell.number.value if cell.number else None),
             **_against_the_truth(cell),
-            "origin": cell.origin or None,
+            "origin": str(cell.origin) or None,
             "edition_row": edition_row,
             "edition_column": edition_column,
             "opinion": cell.opinion or None,
@@ -206,7 +210,7 @@ def tally(audit: Audit) -> str:
     """One sentence with the witness's count of each status."""
     counts = audit.counts()
     words = {"last_digit": "one off in the last place"}
-    if counts["error"] > 1:
+    if counts[Status.ERROR] > 1:
         words["error"] = "errors"
     listed = ", ".join(f"{n} {words.get(status, status)}" for status, n in counts.items() if n)
     return f"{audit.transcription.witness}: {sum(counts.values())} cells: {listed}."
@@ -218,7 +222,7 @@ def rounding_summary(audit: Audit) -> list[str]:
     open_rules: dict[int, dict[str, None]] = {}
     for score in (score for score in audit.scores if score.survives):
         for j in score.columns:
-            open_rules.setdefault(j, {})[family(score.rule)] = None
+            open_rules.setdefault(j, {})[score.rule.family] = None
     groups: dict[str, list[int]] = {}
     for j, column in enumerate(audit.columns):
         # Cells mostly share one object for their step, and hashing a fraction is slow.
@@ -233,7 +237,7 @@ def rounding_summary(audit: Audit) -> list[str]:
                 precision.write(step) for step, precision in sorted(steps.items(), reverse=True)
             ]
             size = written[0] if len(written) == 1 else f"{written[0]} to {written[-1]}"
-            rule = cells[0].rule
+            rule = str(cells[0].rule)
             if len(open_rules[j]) > 1:
                 rule += f" (the evidence doesn't decide among {', '.join(open_rules[j])})"
             groups.setdefault(f"{rule}, in steps of {size}", []).append(j)

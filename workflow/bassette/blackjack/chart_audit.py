@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from bassette.audit.findings.choices import audit_choices, in_latin
 from bassette.audit.reading.formats.detect import check_for_sheets
+from bassette.audit.result import Audit
 from bassette.blackjack.cards import ACE, NAMES, RANKS, TEN, best_total, without
 from bassette.blackjack.chart import (
     DS,
@@ -37,7 +38,8 @@ from bassette.blackjack.files.chart_marks import SURRENDERS, are_pairs
 from bassette.blackjack.files.charts import PrintedChart, joined, read_chart
 from bassette.blackjack.rules import Rules
 from bassette.errors import InputError, quoted
-from bassette.table.cells import Audit, Choice, Finding
+from bassette.table.cells import Choice, Finding
+from bassette.table.terms import FindingKind, Status
 
 # A chart's plays as they bear on hands of just two cards.
 
@@ -260,11 +262,13 @@ _MOST_MARKS_NAMED = 8
 
 def _why_unpriced(printed: PrintedChart, result: Audit) -> list[str]:
     causes = []
-    marks = [*dict.fromkeys(cell.printed for cell in result.cells if cell.status == "illegible")]
+    marks = [
+        *dict.fromkeys(cell.printed for cell in result.cells if cell.status == Status.ILLEGIBLE)
+    ]
     if marks:
         named = ", ".join(map(quoted, marks[:_MOST_MARKS_NAMED]))
         causes.append(f"some marks can't be read ({named}: give their plays with --legend)")
-    if result.counts()["missing"]:
+    if result.counts()[Status.MISSING]:
         causes.append("some cells are empty")
     if printed.unread_lines:
         causes.append("some lines were passed over")
@@ -322,7 +326,7 @@ def _add_price(result: Audit, priced: PricedChart, by_totals: float) -> None:
         f"That is {shortfall} the best chart, "
         f"and {result.totals['cost']:.4%} below perfect play of each hand's very cards."
     )
-    result.findings.append(Finding("cost", text))
+    result.findings.append(Finding(FindingKind.COST, text))
 
 
 def audit_chart(printed: PrintedChart, rules: Rules) -> Audit:
@@ -332,27 +336,32 @@ def audit_chart(printed: PrintedChart, rules: Rules) -> Audit:
     result = audit_choices(printed.table, partial(_verdict, priced, mended))
     result.basis = f"blackjack with {rules.describe()}"
     for cell in result.cells:
-        if cell.status == "error" and mended.is_wrong_only_later(cell.row_index, cell.column_index):
+        if cell.status == Status.ERROR and mended.is_wrong_only_later(
+            cell.row_index, cell.column_index
+        ):
             cell.add_note(_why_only_later(mended, cell.row_index, cell.column_index))
     if causes := _why_unpriced(printed, result):
         text = f"The chart gets no price, because {', and '.join(causes)}."
-        result.findings.append(Finding("unpriced", text, fault=printed.unread_lines > 0))
+        result.findings.append(Finding(FindingKind.UNPRICED, text, fault=printed.unread_lines > 0))
     else:
         _add_price(result, priced, mended.prices.ev)
     surrenders = any(mark in SURRENDERS for line in printed.meanings() for mark in line)
-    if rules.surrender and not surrenders and result.counts()["error"]:
+    if rules.surrender and not surrenders and result.counts()[Status.ERROR]:
         text = (
             "These rules have surrender, but no cell does. If the chart gives its surrenders only "
             "in words, add them as a table, or audit it without surrender."
         )
-        result.findings.append(Finding("never_surrenders", text))
+        result.findings.append(Finding(FindingKind.NEVER_SURRENDERS, text))
     if not rules.surrender and surrenders:
         text = "These rules have no surrender, so the chart's surrenders count as their fallbacks."
-        result.findings.append(Finding("no_surrender", text))
+        result.findings.append(Finding(FindingKind.NO_SURRENDER, text))
     covered = {row for rows in printed.rows for row in rows}
     if absent := [row_label(row) for row in range(len(ROWS)) if row not in covered]:
         result.findings.append(
-            Finding("absent_rows", f"Not in the chart, and so played at best: {'; '.join(absent)}.")
+            Finding(
+                FindingKind.ABSENT_ROWS,
+                f"Not in the chart, and so played at best: {'; '.join(absent)}.",
+            )
         )
     return result
 

@@ -7,7 +7,6 @@ from fractions import Fraction
 from functools import partial
 from itertools import chain
 
-from bassette.audit.formulas.model import Uncomputable
 from bassette.claims import proof
 from bassette.claims.edits import Edit, small_edits
 from bassette.claims.evaluation import Evaluator, Values
@@ -15,6 +14,7 @@ from bassette.claims.old_notation import CONVENTIONS
 from bassette.claims.terms import Vocabulary, free_names
 from bassette.errors import InputError
 from bassette.support.expressions import Expression, Operation, parse, replaced
+from bassette.table.cells import Uncomputable
 
 _LONGEST_SEARCHED = 160  # characters
 _MOST_PROOFS = 8

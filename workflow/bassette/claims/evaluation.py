@@ -7,11 +7,11 @@ from fractions import Fraction
 from functools import lru_cache
 
 from bassette.audit.formulas.formula import Formula
-from bassette.audit.formulas.model import Undefined, Value
 from bassette.claims.terms import CONSTANTS, GAME_OF_LOSS, OPERATORS, SERIES, pieces
 from bassette.errors import InputError
 from bassette.games.catalogue import game_named
 from bassette.support.expressions import Expression, Operation
+from bassette.table.cells import Undefined, Value
 
 MAX_SECONDS = 60  # of processor time, for one statement
 MAX_TERMS_WITH_LOSSES = 10_000

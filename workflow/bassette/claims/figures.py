@@ -8,6 +8,7 @@ from fractions import Fraction
 from bassette.audit.method.rounding import round_to
 from bassette.errors import InputError, quoted
 from bassette.table.notation.numbers import Number, precision_of, read_number, write_decimal
+from bassette.table.terms import Rounding
 
 ROUNDINGS = ("nearest", "truncate")
 _EXTRA_PLACES = 2  # the true value is shown with so many more than were printed
@@ -65,13 +66,13 @@ class Positional:
             for more in (0, _EXTRA_PLACES)
         )
         scaled = true * self._scale
-        rounded = round_to(scaled, short.unit, rounding)
+        rounded = round_to(scaled, short.unit, Rounding(rounding))
         # Printers differ on which way an exact half goes, and neither is a misprint.
         halfway = rounding == "nearest" and 2 * abs(scaled - self.number.value) == short.unit
         return Comparison(
             rounded == self.number.value or halfway,
             short.write(rounded) + self.sign,
-            long.write(round_to(scaled, long.unit, "nearest")) + self.sign,
+            long.write(round_to(scaled, long.unit, Rounding.NEAREST)) + self.sign,
         )
 
 

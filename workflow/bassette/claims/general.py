@@ -6,7 +6,6 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from bassette.audit.formulas.model import Uncomputable, Undefined
 from bassette.claims.evaluation import Evaluator, Values, describe
 from bassette.claims.figures import Exact, is_odds, shown
 from bassette.claims.keys_general import figure_of
@@ -15,6 +14,7 @@ from bassette.claims.shapes import number
 from bassette.claims.terms import Vocabulary, split_chain
 from bassette.errors import InputError
 from bassette.support.expressions import Expression, Operation
+from bassette.table.cells import Uncomputable, Undefined
 
 MAX_CASES = 10_000
 _MOST_EXCEPTIONS_LISTED = 20

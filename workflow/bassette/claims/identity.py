@@ -6,7 +6,6 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, islice
 
-from bassette.audit.formulas.model import Uncomputable
 from bassette.claims import proof
 from bassette.claims.amendment import Search, as_printed_by
 from bassette.claims.edits import Edit
@@ -15,6 +14,7 @@ from bassette.claims.figures import shown
 from bassette.claims.keys_general import least_whole
 from bassette.claims.record import Outcome, Record
 from bassette.claims.terms import Vocabulary
+from bassette.table.cells import Uncomputable
 
 _SMALL_TRIALS = 200
 _VALUES_OF_A_SYMBOL = 60

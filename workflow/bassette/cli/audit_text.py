@@ -5,6 +5,7 @@ from typing import Any
 
 from bassette.audit.formulas.sheet import NO_FORMULA
 from bassette.audit.records import Writer, method_summary, rounding_summary
+from bassette.audit.result import Audit
 from bassette.edition.apparatus import OMITTED, Basis, Entry
 from bassette.edition.decisions import Ruling
 from bassette.edition.descent.agreements import Agreement
@@ -15,7 +16,8 @@ from bassette.errors import printable
 from bassette.scan.records import Opinion
 from bassette.sources.tables import AuditedTable
 from bassette.support.terminal import MOST_LISTED, capped, short
-from bassette.table.cells import Audit, Cell
+from bassette.table.cells import Cell
+from bassette.table.terms import FindingKind, Status
 
 # What the witnesses show together, for the terminal.
 
@@ -115,7 +117,9 @@ def across_the_witnesses(edition: Edition) -> Iterator[str]:
     variants = [entry for entry in edition.entries if entry.kind == "variant"]
     shared = [entry for entry in edition.entries if entry.sharing_a_fault]
     computed = [
-        one for one in variants if any(r.status not in ("unchecked", OMITTED) for r in one.readings)
+        one
+        for one in variants
+        if any(r.status not in (Status.UNCHECKED, OMITTED) for r in one.readings)
     ]
     listed = computed or variants
     yield from capped("The witnesses differ", map(_collated, listed), len(listed), where="json")
@@ -159,22 +163,22 @@ def _cells(count: int) -> str:
 
 
 def _lacks_formula(cell: Cell) -> bool:
-    return cell.status == "unchecked" and (cell.suspect or cell.note == NO_FORMULA)
+    return cell.status == Status.UNCHECKED and (cell.suspect or cell.note == NO_FORMULA)
 
 
 def _tally(audit: Audit) -> str:
     counts = audit.counts()
     words = {"last_digit": "one off in the last place"}
-    if counts["error"] > 1:
+    if counts[Status.ERROR] > 1:
         words["error"] = "errors"
-    if audit.model and counts["unchecked"] == sum(map(_lacks_formula, audit.cells)):
+    if audit.model and counts[Status.UNCHECKED] == sum(map(_lacks_formula, audit.cells)):
         words["unchecked"] = "with no formula"
     listed = ", ".join(f"{n} {words.get(status, status)}" for status, n in counts.items() if n)
     return f"{audit.transcription.witness}: {_cells(sum(counts.values()))}: {listed}."
 
 
 def _noise(audit: Audit) -> Iterator[str]:
-    noise = [cell for cell in audit.cells if cell.status == "noise"]
+    noise = [cell for cell in audit.cells if cell.status == Status.NOISE]
     scattered = sum(bool(cell.residual) for cell in noise)
     causes = []
     if scattered < len(noise):
@@ -200,7 +204,7 @@ def _witness(audit: Audit) -> Iterator[str]:
             )
             if (cell.suspect or not cell.obstacle) and (expected := writer.expected(cell)):
                 text += f", expected {expected}"
-            diagnosis = "" if cell.status == "last_digit" or cell.choice else cell.diagnosis
+            diagnosis = "" if cell.status == Status.LAST_DIGIT or cell.choice else cell.diagnosis
             diagnosis = _DIAGNOSES.get(diagnosis, diagnosis.replace("_", " "))
             if remarks := "; ".join(filter(None, (diagnosis, cell.note))):
                 text += f" ({remarks})"
@@ -225,16 +229,18 @@ def _witness(audit: Audit) -> Iterator[str]:
         yield from listing(title, suspects, _MOST_SUSPECTS_BESIDE_A_FORMULA)
     else:
         yield from listing("Suspects", suspects)
-    if audit.model and not any(finding.kind == "formula_misfit" for finding in audit.findings):
+    if audit.model and not any(
+        finding.kind == FindingKind.FORMULA_MISFIT for finding in audit.findings
+    ):
         yield from listing(
             "Unchecked",
             [
                 cell
                 for cell in audit.cells
-                if cell.status == "unchecked" and not _lacks_formula(cell)
+                if cell.status == Status.UNCHECKED and not _lacks_formula(cell)
             ],
         )
-    one_off = [cell for cell in audit.cells if cell.status == "last_digit"]
+    one_off = [cell for cell in audit.cells if cell.status == Status.LAST_DIGIT]
     if len(one_off) <= _MOST_ONE_OFF_LISTED:
         yield from listing("One off in the last place, and not counted as faults", one_off)
     else:
@@ -242,7 +248,7 @@ def _witness(audit: Audit) -> Iterator[str]:
     yield from _noise(audit)
     if audit.has_fault:
         return
-    unchecked = [cell for cell in audit.cells if cell.status == "unchecked"]
+    unchecked = [cell for cell in audit.cells if cell.status == Status.UNCHECKED]
     if not unchecked:
         yield "No fault was found."
     elif audit.methods and all(map(_lacks_formula, unchecked)):

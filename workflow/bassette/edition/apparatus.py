@@ -8,11 +8,13 @@ from fractions import Fraction
 from typing import Any
 
 from bassette.audit.records import Writer, exact_text
+from bassette.audit.result import Audit
 from bassette.edition.collation.grid import Grid, Locus, Position
 from bassette.edition.decisions import Action, Ruling, State, Transcribed, witnesses_reading
 from bassette.edition.descent.analysis import Descent, Placement
 from bassette.edition.descent.variation import is_within_scatter, supported
-from bassette.table.cells import FAULTS, SOUND, Audit, cells_to_mark
+from bassette.table.cells import cells_to_mark
+from bassette.table.terms import FAULTS, SOUND, Status
 
 # Which of the witnesses' readings the author most probably wrote.
 
@@ -213,7 +215,7 @@ class Collator:
             "omission": bool(locus.omitting),
             "fault": any(cell.status in FAULTS for cell in cells.values()),
             "query": bool(queries),
-            "last_digit": any(cell.status == "last_digit" for cell in cells.values()),
+            "last_digit": any(cell.status == Status.LAST_DIGIT for cell in cells.values()),
             "suspect": any(cell.suspect for cell in cells.values()),
             "decision": bool(rulings),
         }
@@ -314,7 +316,7 @@ def _sharing_a_fault(locus: Locus, placed: dict[str, Hashable]) -> list[str]:
     faulty = {
         name: text
         for name, text in placed.items()
-        if text in faults and cells[name].status in (*FAULTS, "unchecked")
+        if text in faults and cells[name].status in (*FAULTS, Status.UNCHECKED)
     }
     repeats = Counter(faulty.values())
     return [name for name, text in faulty.items() if repeats[text] > 1]

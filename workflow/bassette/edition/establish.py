@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from bassette.audit.result import Audit
 from bassette.edition.apparatus import Basis, Collator, Entry, Queries, queries_on
 from bassette.edition.collation.grid import Grid, Locus, Position, lay_out
 from bassette.edition.decisions import Decision, Ruling, State, Transcribed, rule_on
 from bassette.edition.descent.analysis import Descent, trace_descent
-from bassette.table.cells import FLAGGED, Audit
+from bassette.table.terms import FLAGGED
 
 FORMAT_VERSION = 1
 

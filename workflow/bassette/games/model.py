@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from bassette.audit.formulas.model import Uncomputable, Value, require
+from bassette.audit.formulas.model import require
 from bassette.errors import InputError, quoted
 from bassette.games.banking import BankingGame
 from bassette.games.catalogue import game_named
 from bassette.support.exact import to_share
+from bassette.table.cells import Uncomputable, Value
 
 
 @dataclass(frozen=True)

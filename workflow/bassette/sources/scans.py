@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from bassette.audit.result import Audit
 from bassette.scan.options import scan_format, scan_options
 from bassette.scan.scanner import Progress, scan_once
-from bassette.table.cells import FLAGGED, Audit
+from bassette.table.terms import FLAGGED
 
 _MOST_PICTURE_BYTES = 16 << 20  # in one audit, so that a browser still opens its page
 

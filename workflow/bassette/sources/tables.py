@@ -8,6 +8,7 @@ from typing import Any
 from bassette.audit import compare, records
 from bassette.audit.formulas.model import Model
 from bassette.audit.reading.witness import read_table
+from bassette.audit.result import Audit
 from bassette.blackjack.rules import Rules, make_rules
 from bassette.edition.apparatus import Entry
 from bassette.edition.collation.grid import Position
@@ -22,7 +23,6 @@ from bassette.sources.related import Relatives, related_files
 from bassette.sources.scans import pictured_pages, read_scans
 from bassette.sources.table_model import model_of
 from bassette.sources.witnesses import printings_of, witnesses_of
-from bassette.table.cells import Audit
 from bassette.table.transcription import Transcription
 
 # Told how many more cells are done, and how many there are in all.

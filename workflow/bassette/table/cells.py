@@ -1,26 +1,31 @@
 """The record that an audit keeps of each cell, and of the table as a whole."""
 
 import math
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import islice
+from typing import NamedTuple
 
-from bassette.audit.formulas.model import Model, Uncomputable, Value
 from bassette.table.notation.numbers import Number, Precision
-from bassette.table.transcription import Transcription
+from bassette.table.terms import Diagnosis, FindingKind, MethodKind, Origin, Rounding, Status
 
-STATUSES = (
-    *("exact", "rounded", "blank", "last_digit", "error", "missing", "illegible", "unchecked"),
-    "noise",
-)
-METHOD_KINDS = ("direct", "rounded_step", "constant", "interpolation", "recurrence", "unknown")
-SOUND = ("exact", "rounded", "blank")
-FAULTS = ("error", "missing", "illegible")
-FLAGGED = (*FAULTS, "last_digit")
 _NO_RESIDUAL = Fraction(0)
 _MOST_MARKED = 1000  # cells for one fault, since an editor must settle each
+
+
+class Value(NamedTuple):
+    """A recomputed value. If not `exact`, it is close enough to round as the true one does."""
+
+    number: Fraction
+    exact: bool = True
+
+
+class Uncomputable(Exception):
+    """The model can't say what belongs in this cell. The message says why."""
+
+
+class Undefined(Uncomputable):
+    """A formula has no value here, as with 0/0. A blank is right, and a number may be too."""
 
 
 @dataclass(frozen=True)
@@ -45,11 +50,11 @@ class Cell:
     column_argument: Fraction | None = None
     value: Value | None = None
     obstacle: Uncomputable | None = None
-    rule: str = "undetermined"
+    rule: Rounding = Rounding.UNDETERMINED
     step: Fraction | None = None
     expected: Fraction | None = None
-    status: str = "unchecked"
-    diagnosis: str = ""
+    status: Status = Status.UNCHECKED
+    diagnosis: Diagnosis = Diagnosis.NONE
     note: str = ""
     suspect: bool = False
     choice: Choice | None = None
@@ -60,19 +65,11 @@ class Cell:
     drift: float = 0.0
     spread: float = 0.0
     leeway: float | None = None
-    origin: str = ""  # of a slip, where other cells show it: author or copyist
+    origin: Origin = Origin.UNKNOWN
     opinion: str = ""  # of a cell that a machine read from a page: printed or misread
 
     def add_note(self, note: str) -> None:
         self.note = f"{self.note}; {note}" if self.note else note
-
-    def recompute(self, model: Model, grid: int) -> None:
-        try:
-            self.value = model.value(self.row_argument, self.column_argument, grid)
-            self.obstacle = None
-        except Uncomputable as obstacle:
-            # Its traceback would keep the whole evaluation alive.
-            self.value, self.obstacle = None, type(obstacle)(str(obstacle))
 
     @property
     def comparable(self) -> bool:
@@ -119,7 +116,7 @@ class Finding:
     An edition marks a fault at its `cells`, or at the witness's first cell if it names none.
     """
 
-    kind: str
+    kind: FindingKind
     text: str
     fault: bool = False
     cells: Sequence[Cell] = field(default=(), compare=False, repr=False)
@@ -130,7 +127,7 @@ class RuleScore:
     """How one candidate rule does on the columns that share a rule."""
 
     columns: tuple[int, ...]
-    rule: str
+    rule: Rounding
     matches: int
     cells: int
     survives: bool
@@ -147,7 +144,7 @@ class Recovered:
     column: str | None
     low: float
     high: float
-    rule: str
+    rule: Rounding
     explained: int
     cells: int
     adopted: str  # the value that the audit goes on with
@@ -162,7 +159,7 @@ class Recovered:
 class Rival:
     """A way of computing that was tried. `bits` is the length of the table, written with its help."""
 
-    kind: str
+    kind: MethodKind
     text: str
     reproduces: int
     bits: float
@@ -173,7 +170,7 @@ class Account:
     """How some columns were computed."""
 
     columns: tuple[int, ...]
-    kind: str  # one of METHOD_KINDS
+    kind: MethodKind
     manner: str = ""  # in words, to begin a sentence
     rivals: list[Rival] = field(default_factory=list)  # the chosen one first
     stated: bool = False  # by the user
@@ -182,71 +179,3 @@ class Account:
     reproduces: int = 0
     cells: int = 0
     deviations: dict[str, int] = field(default_factory=dict)  # from the truth, rounded to nearest
-
-
-@dataclass
-class Audit:
-    transcription: Transcription
-    model: Model | None
-    grid: list[list[Cell]]
-    findings: list[Finding] = field(default_factory=list)
-    scores: list[RuleScore] = field(default_factory=list)
-    recovered: list[Recovered] = field(default_factory=list)
-    basis: str = ""  # what a table of choices was judged by
-    totals: dict[str, float] = field(default_factory=dict)  # and what it is worth as a whole
-    methods: list[Account] = field(default_factory=list)
-    # The row and column arguments that their labels gave to the cells that were found out of place.
-    labelled: dict[Cell, tuple[Fraction | None, Fraction | None]] = field(default_factory=dict)
-
-    @property
-    def cells(self) -> Iterator[Cell]:
-        return (cell for row in self.grid for cell in row if cell.attested)
-
-    @property
-    def columns(self) -> list[list[Cell]]:
-        if self.grid and not self.is_sparse:
-            return list(map(list, zip(*self.grid, strict=True)))
-        columns: list[list[Cell]] = [[] for _ in self.transcription.columns]
-        for row in self.grid:
-            for cell in row:
-                columns[cell.column_index].append(cell)
-        return columns
-
-    @property
-    def is_sparse(self) -> bool:
-        """Whether the grid's rows leave out their gaps, as those of a thin list of cells do."""
-        return min(map(len, self.grid), default=math.inf) < len(self.transcription.columns)
-
-    def counts(self) -> dict[str, int]:
-        found = Counter([cell.status for row in self.grid for cell in row if cell.attested])
-        return {status: found[status] for status in STATUSES}
-
-    def faults(self) -> list[Cell]:
-        """The real faults, largest first, and then the probable misreadings. Noise isn't among them."""
-        faulty = [c for row in self.grid for c in row if c.status in FAULTS and c.attested]
-        return sorted(faulty, key=lambda cell: (cell.opinion == "misread", -cell.gravity))
-
-    def queries(self) -> dict[Cell, list[str]]:
-        """What an editor must be told at each cell, beyond its status.
-
-        That is every finding that is a fault, and every doubt that the reading of the file left.
-        """
-        table, found = self.transcription, dict[Cell, list[str]]()
-        for finding in self.findings:
-            if finding.fault:
-                named = [cell for cell in finding.cells if cell.attested]
-                for cell in cells_to_mark(named or [*islice(self.cells, 1)]):
-                    found.setdefault(cell, []).append(finding.text)
-        for cell in self.cells if table.unsure or table.left_over else ():
-            own = cell.row_index, cell.column_index
-            if reason := table.unsure.get(own):
-                found.setdefault(cell, []).append(f"Left unchecked: {reason}.")
-            if table.left_over and (fields := table.left_over.get(table.place(*own))):
-                text = f"Its line also has {' | '.join(fields)}, for which the table has no place."
-                found.setdefault(cell, []).append(text)
-        return found
-
-    @property
-    def has_fault(self) -> bool:
-        """A queried cell counts, like an illegible one: nothing vouches for it."""
-        return any(one.fault for one in self.findings) or bool(self.faults() or self.queries())

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from unicodedata import name as character_name
 
-from bassette.table.cells import Audit, Cell, Choice, Finding
+from bassette.audit.result import Audit
+from bassette.table.cells import Cell, Choice, Finding
+from bassette.table.terms import Diagnosis, FindingKind, Status
 from bassette.table.transcription import Transcription
 
 # Cyrillic, then Greek.
@@ -27,14 +29,14 @@ def audit_choices(table: Transcription, weigh: Callable[[int, int], Choice]) -> 
     for cell in result.cells:
         choice = cell.choice = weigh(cell.row_index, cell.column_index)
         if not cell.printed:
-            cell.status = "missing"
+            cell.status = Status.MISSING
         elif choice.cost is None:
-            cell.status, cell.note = "illegible", "not a play that this chart can hold"
+            cell.status, cell.note = Status.ILLEGIBLE, "not a play that this chart can hold"
         elif choice.cost > _NEGLIGIBLE:
-            cell.status, cell.diagnosis = "error", "unexplained"
+            cell.status, cell.diagnosis = Status.ERROR, Diagnosis.UNEXPLAINED
             cell.note = f"costs {choice.cost:.2%} of a bet each time it is met"
         else:
-            cell.status, cell.choice = "exact", replace(choice, best=in_latin(cell.printed))
+            cell.status, cell.choice = Status.EXACT, replace(choice, best=in_latin(cell.printed))
         if in_latin(cell.printed) != cell.printed:
             cell.note = "; ".join(
                 filter(None, (cell.note, f"a look-alike, read as {in_latin(cell.printed)}"))
@@ -55,4 +57,4 @@ def _report_look_alikes(result: Audit) -> None:
             for c, count in found.items()
         )
         text = f"Look-alike letters are read as the Latin ones that they stand for: {listed}."
-        result.findings.append(Finding("look_alikes", text))
+        result.findings.append(Finding(FindingKind.LOOK_ALIKES, text))

@@ -5,35 +5,36 @@ from collections.abc import Collection
 from fractions import Fraction
 
 from bassette.table.notation.numbers import Number, Precision
+from bassette.table.terms import Diagnosis
 
 
 def diagnose(
     printed: Number, expected: Fraction, precision: Precision, neighbours: Collection[Fraction]
-) -> str:
+) -> Diagnosis:
     """Where several slips fit, name the one least likely to fit by chance."""
     if printed.glyph:
-        return "glyph"
+        return Diagnosis.GLYPH
     right, wrong = precision.digits(expected), printed.plain
     # Sixtieths are printed as 4 or as 04.
     for spelling in dict.fromkeys((right, re.sub(r"(?<=[;,])(\d)\b", r"0\1", right))):
         if _transposed(spelling, wrong):
-            return "transposition"
+            return Diagnosis.TRANSPOSITION
         if printed.value in neighbours:
-            return "neighbour"
+            return Diagnosis.NEIGHBOUR
         if _one_digit_differs(spelling, wrong):
-            return "digit"
+            return Diagnosis.DIGIT
         if _lacks_one_digit(spelling, wrong):
-            return "dropped_digit"
+            return Diagnosis.DROPPED_DIGIT
         if _lacks_one_digit(wrong, spelling):
-            return "extra_digit"
+            return Diagnosis.EXTRA_DIGIT
     if printed.style == "decimal" == precision.style and printed.places <= precision.places:
         # The slip may have made a zero, at either end, that the copy then left off.
         padded = precision.digits(printed.value).zfill(len(right))
         if _transposed(right, padded):
-            return "transposition"
+            return Diagnosis.TRANSPOSITION
         if _one_digit_differs(right, padded):
-            return "digit"
-    return "out_of_range" if printed.out_of_range else "unexplained"
+            return Diagnosis.DIGIT
+    return Diagnosis.OUT_OF_RANGE if printed.out_of_range else Diagnosis.UNEXPLAINED
 
 
 def _differences(right: str, wrong: str) -> list[int]:

@@ -10,8 +10,10 @@ from math import prod
 
 from bassette.audit.findings.diagnose import diagnose
 from bassette.audit.method.rounding import Step, apparent_step
-from bassette.table.cells import Audit, Cell, Finding
+from bassette.audit.result import Audit
+from bassette.table.cells import Cell, Finding
 from bassette.table.notation.numbers import is_blank, is_infinity
+from bassette.table.terms import Diagnosis, FindingKind, Status
 
 _ORDERS = (6, 4, 3, 2)
 # Differences are scaled so that rounding alone can make one no larger than 1.
@@ -31,11 +33,11 @@ def flag_suspects(audit: Audit) -> None:
         if reason := unsure.get((cell.row_index, cell.column_index)):
             cell.note = reason
         elif cell.number is None and not (is_blank(cell.printed) or is_infinity(cell.printed)):
-            cell.status, cell.note = "illegible", "not a number"
+            cell.status, cell.note = Status.ILLEGIBLE, "not a number"
         elif cell.number and cell.number.glyph:
-            cell.status, cell.diagnosis = "error", "glyph"
+            cell.status, cell.diagnosis = Status.ERROR, Diagnosis.GLYPH
         elif cell.number and cell.number.out_of_range:
-            cell.status, cell.diagnosis = "error", "out_of_range"
+            cell.status, cell.diagnosis = Status.ERROR, Diagnosis.OUT_OF_RANGE
             cell.note = "a part is too large for its place"
         else:
             cell.note = "there is no formula"
@@ -52,7 +54,7 @@ def flag_suspects(audit: Audit) -> None:
         f"{noun} suspect. This is weaker evidence: it misses slips of a few units, "
         "and can suspect a sound cell where the function bends sharply."
     )
-    audit.findings.append(Finding("differences", text))
+    audit.findings.append(Finding(FindingKind.DIFFERENCES, text))
 
 
 def _positions(cells: list[Cell]) -> list[float]:
@@ -133,5 +135,5 @@ def _mark(cell: Cell, estimate: float) -> None:
     cell.expected = round(Fraction(estimate) / cell.precision.unit) * cell.precision.unit
     cell.note = "out of step with its neighbours; the expected value is interpolated"
     slip = diagnose(cell.number, cell.expected, cell.precision, ())
-    if slip != "unexplained":
+    if slip != Diagnosis.UNEXPLAINED:
         cell.diagnosis = slip

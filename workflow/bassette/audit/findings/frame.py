@@ -7,10 +7,9 @@ from fractions import Fraction
 from statistics import median
 
 from bassette.audit.findings.misfit import roughness
-from bassette.audit.formulas.model import Undefined
 from bassette.audit.method.rounding import mostly, spread
 from bassette.audit.method.trial import NEAR_STEPS, Argument, Trial
-from bassette.table.cells import Cell
+from bassette.table.cells import Cell, Undefined
 
 LEAST_CELLS = 3  # fewer could be separate slips
 _SCATTERS, _WIDEST_LEEWAY = 4, 200.0  # the second in steps

@@ -6,12 +6,10 @@ from fractions import Fraction
 
 from bassette.audit.findings.diagnose import diagnose
 from bassette.audit.findings.noisy_slips import name_slip_in_noise
-from bassette.audit.formulas.model import Undefined
 from bassette.audit.method.allowance import allow_for_scatter, miss_of, needs_no_rounding
 from bassette.audit.method.rounding import (
     BIT,
     Mask,
-    family,
     round_to,
     rules_by_column,
     score_rules,
@@ -19,14 +17,16 @@ from bassette.audit.method.rounding import (
     steps_above,
 )
 from bassette.audit.notation.precision import own_precision
-from bassette.table.cells import Account, Audit, Cell
+from bassette.audit.result import Audit
+from bassette.table.cells import Account, Cell, Undefined
 from bassette.table.notation.numbers import is_blank, is_infinity
+from bassette.table.terms import Diagnosis, MethodKind, Rounding, Status
 
 # A column is ragged when so many of its cells, and over this share, have lengths of their own.
 _RAGGED_CELLS, _RAGGED_SHARE = 2, Fraction(1, 4)
 # In steps: with no more scatter than this, the author all but surely had the expected figure.
 _PLAIN_SPREAD = 0.36
-_ASTRAY = ("error", "last_digit")
+_ASTRAY = (Status.ERROR, Status.LAST_DIGIT)
 
 Settler = Callable[[list[Cell]], dict[Cell, Mask]]
 
@@ -43,7 +43,7 @@ def judge(audit: Audit, settle: Settler = settle_step) -> None:
         cell.precision = own_precision(cell.number) if cell.number else cell.precision
     if ragged:
         _apply_rules(audit, columns, settle)
-    for account in audit.methods or [Account(tuple(range(len(columns))), "direct")]:
+    for account in audit.methods or [Account(tuple(range(len(columns))), MethodKind.DIRECT)]:
         own = [columns[j] for j in account.columns]
         allow_for_scatter(account, own)
         _weigh_deviations([cell for column in own for cell in column])
@@ -58,90 +58,94 @@ def _apply_rules(audit: Audit, columns: list[list[Cell]], settle: Settler) -> No
     audit.scores = score_rules([Counter(column.values()) for column in masks])
     unsure = audit.transcription.unsure
     for j, rules in rules_by_column(audit.scores).items():
-        name = family(rules[0]) if len({family(rule) for rule in rules}) == 1 else "undetermined"
+        name = (
+            rules[0].family if len({rule.family for rule in rules}) == 1 else Rounding.UNDETERMINED
+        )
         # One rule holds for the whole column, even where the evidence leaves others open.
         rule, bit, explained = rules[0], BIT[rules[0]], masks[j]
         for cell in columns[j]:
-            cell.rule, cell.diagnosis, cell.note, cell.leeway = name, "", "", None
+            cell.rule, cell.diagnosis, cell.note, cell.leeway = name, Diagnosis.NONE, "", None
             number, value = cell.number, cell.value
             if explained.get(cell, 0) & bit and number and value and not number.glyph:
                 cell.expected, cell.status = number.value, _reproduced(cell)
             elif reason := unsure.get((cell.row_index, j)):
-                cell.expected, cell.status, cell.note = None, "unchecked", reason
+                cell.expected, cell.status, cell.note = None, Status.UNCHECKED, reason
             else:
                 cell.expected = _expected(cell, rule)
                 cell.status, cell.note = _status(cell)
 
 
-def _reproduced(cell: Cell) -> str:
+def _reproduced(cell: Cell) -> Status:
     assert cell.number and cell.value and cell.step
     if cell.value.exact and cell.number.value == cell.value.number:
-        return "exact"
+        return Status.EXACT
     if (
         cell.authors is not None
         and abs(steps_above(cell.number.value, cell.value.number, cell.step)) > 1
     ):
-        return "noise"
-    return "rounded"
+        return Status.NOISE
+    return Status.ROUNDED
 
 
-def _expected(cell: Cell, rule: str) -> Fraction | None:
+def _expected(cell: Cell, rule: Rounding) -> Fraction | None:
     basis = cell.basis
     if cell.value is None or cell.step is None or basis is None:
         return None
     if cell.authors is not None and cell.number:
         # A right number is never at fault, though the author's method would have missed it.
         true = cell.value.number
-        if cell.number.value in (round_to(true, cell.step, one) for one in (rule, "nearest")):
+        if cell.number.value in (
+            round_to(true, cell.step, one) for one in (rule, Rounding.NEAREST)
+        ):
             return cell.number.value
     return round_to(basis, cell.step, rule)
 
 
-def _status(cell: Cell) -> tuple[str, str]:
+def _status(cell: Cell) -> tuple[Status, str]:
     if cell.number is None:
         if is_infinity(cell.printed) and isinstance(cell.obstacle, Undefined):
-            return "blank", ""
+            return Status.BLANK, ""
         if not is_blank(cell.printed):
-            return "illegible", "not a number"
+            return Status.ILLEGIBLE, "not a number"
         if cell.value and not cell.obstacle:
             if 0 in (cell.value.number, cell.expected):
-                return "blank", "the entry would be zero"
-            return "missing", "a value exists but none is printed"
+                return Status.BLANK, "the entry would be zero"
+            return Status.MISSING, "a value exists but none is printed"
         if cell.obstacle is None or isinstance(cell.obstacle, Undefined):
-            return "blank", ""
+            return Status.BLANK, ""
     if cell.obstacle:
-        return "unchecked", str(cell.obstacle)
+        return Status.UNCHECKED, str(cell.obstacle)
     assert cell.number
     if cell.value is None:
-        return "error", "a number is printed where no value exists"
+        return Status.ERROR, "a number is printed where no value exists"
     assert cell.expected is not None and cell.step
     if cell.number.glyph:
         right = cell.number.value == cell.expected
-        return "error", "right once its letters are read as digits" if right else ""
+        return Status.ERROR, "right once its letters are read as digits" if right else ""
     if cell.value.exact and cell.number.value == cell.value.number:
-        return "exact", ""
+        return Status.EXACT, ""
     if cell.number.value == cell.expected:
-        return "rounded", ""
+        return Status.ROUNDED, ""
     near = abs(cell.number.value - cell.expected) <= cell.step
     residual = cell.residual
     assert residual is not None
-    return ("last_digit" if near and residual.denominator == 1 else "error"), ""
+    return (Status.LAST_DIGIT if near and residual.denominator == 1 else Status.ERROR), ""
 
 
 def _weigh_deviations(cells: list[Cell]) -> None:
     """Scatter excuses what lies within it, and a table with nothing to round excuses nothing."""
     astray = [cell for cell in cells if cell.status in _ASTRAY and cell.comparable]
-    is_exact = any(cell.status == "last_digit" for cell in astray) and needs_no_rounding(cells)
+    is_exact = any(cell.status == Status.LAST_DIGIT for cell in astray) and needs_no_rounding(cells)
     for cell in astray:
         assert cell.number and cell.precision
         if cell.leeway is None:
-            if is_exact and cell.status == "last_digit":
-                cell.status, cell.note = "error", "the table needs no rounding"
-        elif cell.status == "error" and not cell.number.glyph and not cell.number.out_of_range:
+            if is_exact and cell.status == Status.LAST_DIGIT:
+                cell.status, cell.note = Status.ERROR, "the table needs no rounding"
+        elif cell.status == Status.ERROR and not cell.number.glyph and not cell.number.out_of_range:
             # Half a step is the rounding's own, which a stated tolerance doesn't count.
             slack = 0 if cell.spread else 0.5
             if abs(miss_of(cell) - cell.drift) <= cell.leeway + slack:
-                cell.status = "noise"
+                cell.status = Status.NOISE
 
 
 def _right_as_far_as_printed(cell: Cell) -> bool:
@@ -159,7 +163,7 @@ def _is_ragged(column: list[Cell]) -> bool:
 
 def _explain(cell: Cell, grid: list[list[Cell]]) -> None:
     if cell.number is None or cell.expected is None or cell.precision is None:
-        cell.diagnosis = "unexplained"
+        cell.diagnosis = Diagnosis.UNEXPLAINED
         return
     i, j = cell.row_index, cell.column_index
     around = [
@@ -171,7 +175,11 @@ def _explain(cell: Cell, grid: list[list[Cell]]) -> None:
     if not scatters or cell.spread <= _PLAIN_SPREAD:
         neighbours = [other.expected for other in around if other.expected is not None]
         cell.diagnosis = diagnose(cell.number, cell.expected, cell.precision, neighbours)
-    if scatters and cell.status == "error" and cell.diagnosis in ("", "unexplained"):
+    if (
+        scatters
+        and cell.status == Status.ERROR
+        and cell.diagnosis in (Diagnosis.NONE, Diagnosis.UNEXPLAINED)
+    ):
         name_slip_in_noise(cell, [other.number.value for other in around if other.number])
     if _right_as_far_as_printed(cell):
         cell.note = "right as far as it goes, but not of the same length as its column"

@@ -6,8 +6,10 @@ from fractions import Fraction
 from statistics import median
 
 from bassette.audit.method.trial import NEAR_STEPS, Argument, Trial
+from bassette.audit.result import Audit
 from bassette.errors import quoted
-from bassette.table.cells import Audit, Cell, Finding
+from bassette.table.cells import Cell, Finding
+from bassette.table.terms import FindingKind
 
 _SAMPLE = 12  # cells on which each number of a label is tried
 _MUCH_NEARER = 10  # times
@@ -67,7 +69,7 @@ def settle_labels(
         if len(chosen) > _LABELS_NAMED:
             listed += ", …"
         text = f"Labels with several numbers are read by the one that fits their cells: {listed}."
-        audit.findings.append(Finding("labels", text))
+        audit.findings.append(Finding(FindingKind.LABELS, text))
     return doubtful
 
 
@@ -121,4 +123,4 @@ def mend_row_labels(audit: Audit, fits_its_label: Callable[[list[Cell]], bool]) 
             f"Row {own} stands between {before} and {after}, so it is wrongly numbered, "
             f"and is audited as {float(implied):.10g}."
         )
-        audit.findings.append(Finding("shifted_rows", text, fault=True, cells=rows[i]))
+        audit.findings.append(Finding(FindingKind.SHIFTED_ROWS, text, fault=True, cells=rows[i]))

@@ -4,13 +4,14 @@ import math
 from fractions import Fraction
 from statistics import median
 
-from bassette.audit.formulas.model import Uncomputable
 from bassette.audit.formulas.sheet import NO_FORMULA
 from bassette.audit.method.allowance import miss_of
 from bassette.audit.method.rounding import mostly, spread, steps_above
 from bassette.audit.method.trial import NEAR_STEPS, Trial
+from bassette.audit.result import Audit
 from bassette.errors import quoted
-from bassette.table.cells import Audit, Cell, Finding
+from bassette.table.cells import Cell, Finding, Uncomputable
+from bassette.table.terms import FindingKind, Status
 
 _LEAST_CELLS = 3  # fewer could be separate slips
 _MISFIT_SHARE = Fraction(3, 4)  # of the table's numbers, past which no column is trusted
@@ -119,7 +120,7 @@ def refuse_misfits(audit: Audit, trial: Trial) -> None:
         return
     if failing == tested:
         # Under the wrong formula, whatever seemed misplaced fitted by chance.
-        audit.findings[:] = [f for f in audit.findings if f.kind != "shifted_rows"]
+        audit.findings[:] = [f for f in audit.findings if f.kind != FindingKind.SHIFTED_ROWS]
     out = sum(_is_far(cell, trial) for j in failing for cell in telling[j])
     total = sum(bool(c.number and not c.obstacle) for j in failing for c in columns[j])
     tail = ", and most others only repeat a final value" if 2 * out <= total else ""
@@ -130,7 +131,7 @@ def refuse_misfits(audit: Audit, trial: Trial) -> None:
         "--tolerance."
     )
     heads = _heads(audit, failing)
-    audit.findings.append(Finding("formula_misfit", text, fault=True, cells=heads))
+    audit.findings.append(Finding(FindingKind.FORMULA_MISFIT, text, fault=True, cells=heads))
     obstacle = Uncomputable(_MISFIT)
     for cell in (cell for j in failing for cell in columns[j]):
         cell.obstacle = obstacle
@@ -154,14 +155,14 @@ def report_unchecked(audit: Audit) -> None:
     """A column that has a formula and went mostly unchecked must not pass for sound."""
     unchecked, reason = [], ""
     for j, column in enumerate(audit.columns):
-        skipped = [cell for cell in column if cell.status == "unchecked" and cell.attested]
+        skipped = [cell for cell in column if cell.status == Status.UNCHECKED and cell.attested]
         if not skipped or str(skipped[0].obstacle) in (NO_FORMULA, _MISFIT):
             continue
-        if 2 * len(skipped) > sum(cell.attested and cell.status != "blank" for cell in column):
+        if 2 * len(skipped) > sum(cell.attested and cell.status != Status.BLANK for cell in column):
             unchecked.append(j)
             reason = reason or skipped[len(skipped) // 2].note
     if unchecked:
         text = f"Most of {_part(audit, unchecked)} could not be checked: {reason}."
         audit.findings.append(
-            Finding("unchecked", text, fault=True, cells=_heads(audit, unchecked))
+            Finding(FindingKind.UNCHECKED, text, fault=True, cells=_heads(audit, unchecked))
         )

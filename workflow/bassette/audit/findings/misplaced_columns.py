@@ -6,9 +6,11 @@ from itertools import groupby, pairwise
 
 from bassette.audit.findings.frame import LEAST_CELLS, Frame, Move, is_evidence
 from bassette.audit.method.rounding import mostly, spread
+from bassette.audit.result import Audit
 from bassette.errors import quoted
 from bassette.support.expressions import write_number
-from bassette.table.cells import Audit, Cell, Finding
+from bassette.table.cells import Cell, Finding
+from bassette.table.terms import FindingKind
 
 _COLUMN_REACH = 20
 _SAMPLE, _SCOUTS, _ROWS_CONFIRMING = 12, 3, 60
@@ -88,17 +90,17 @@ def mend_headings(audit: Audit, frame: Frame) -> None:
         return
     # They are swapped only if each heading's values stand somewhere.
     if set(found.values()) == {arguments[j] for j in found}:
-        kind, what = "swapped_columns", "swapped"
+        kind, what = FindingKind.SWAPPED_COLUMNS, "swapped"
         sources = [quoted(labels[arguments.index(heading)]) for heading in found.values()]
     else:
-        kind, what = "misnamed_columns", "wrongly headed"
+        kind, what = FindingKind.MISNAMED_COLUMNS, "wrongly headed"
         sources = list(map(write_number, found.values()))
     moves = [
         f"under {quoted(labels[j])} stand the values for {source}"
         for j, source in zip(found, sources, strict=True)
     ]
     text = f"Columns are {what}: {'; '.join(moves[:_LABELS_NAMED])}. They are audited as what they hold."
-    if kind == "misnamed_columns" and len(found) == len(columns):
+    if kind == FindingKind.MISNAMED_COLUMNS and len(found) == len(columns):
         text += " As that is every column, the formula may take the headings in another unit."
     audit.findings.append(Finding(kind, text, fault=True, cells=moved))
 
@@ -133,4 +135,6 @@ def mend_stretches(audit: Audit, frame: Frame) -> None:
                 f"{top} to {bottom}. They are audited as what they hold."
             )
             moved = [cell for pair in pairs for cell in pair]
-            audit.findings.append(Finding("swapped_columns", text, fault=True, cells=moved))
+            audit.findings.append(
+                Finding(FindingKind.SWAPPED_COLUMNS, text, fault=True, cells=moved)
+            )

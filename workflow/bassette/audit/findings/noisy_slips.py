@@ -7,22 +7,23 @@ from fractions import Fraction
 from bassette.audit.findings.diagnose import diagnose
 from bassette.audit.method.allowance import miss_of
 from bassette.table.cells import Cell
+from bassette.table.terms import Diagnosis
 
 _LIKELY_SCATTERS = 2.5  # from the drift, within which the author's own figure is sought
 _LEAST_REACH = 1.75  # steps, which takes in a figure that is one out
 _MOST_FIGURES = 121  # beyond which any slip would fit
 _DECOYS = 60  # on each side
 _GREATEST_CHANCE = 0.4
-_NO_NAME = ("unexplained", "out_of_range")
+_NO_NAME = (Diagnosis.UNEXPLAINED, Diagnosis.OUT_OF_RANGE)
 
 
 def name_slip_in_noise(cell: Cell, neighbours: Collection[Fraction]) -> None:
     """`neighbours` are the printed numbers around the `cell`, which has a scatter."""
     number, precision, step = cell.number, cell.precision, cell.step
     assert number and precision and step and cell.expected is not None
-    cell.diagnosis = "out_of_range" if number.out_of_range else "unexplained"
+    cell.diagnosis = Diagnosis.OUT_OF_RANGE if number.out_of_range else Diagnosis.UNEXPLAINED
     if number.value in neighbours:
-        cell.diagnosis = "neighbour"
+        cell.diagnosis = Diagnosis.NEIGHBOUR
         return
     # Everything here is counted in steps from the expected number.
     printed = (number.value - cell.expected) / step
@@ -32,7 +33,7 @@ def name_slip_in_noise(cell: Cell, neighbours: Collection[Fraction]) -> None:
     if not 0 < likely.stop - likely.start <= _MOST_FIGURES:
         return
 
-    def slip_from(offset: int) -> str:
+    def slip_from(offset: int) -> Diagnosis:
         assert cell.expected is not None
         return diagnose(number, cell.expected + offset * step, precision, ())
 

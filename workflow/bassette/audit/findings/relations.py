@@ -8,7 +8,9 @@ from fractions import Fraction
 from bassette.audit.findings.diagnose import diagnose
 from bassette.audit.formulas.sheet import Sheet
 from bassette.audit.method.trial import Trial
-from bassette.table.cells import Audit, Cell, Finding
+from bassette.audit.result import Audit
+from bassette.table.cells import Cell, Finding
+from bassette.table.terms import Diagnosis, FindingKind, Origin, Status
 
 _LEAST_MENDED = 2  # relations, since one can't say which of its cells is wrong
 # A column's scatter is judged by its lower quartile, as one slip may upset most of its cells.
@@ -135,7 +137,10 @@ class SlipTracer:
 
     def _is_a_simple_slip(self, slip: Slip) -> bool:
         assert slip.cell.number and slip.cell.precision
-        return diagnose(slip.cell.number, slip.number, slip.cell.precision, ()) != "unexplained"
+        return (
+            diagnose(slip.cell.number, slip.number, slip.cell.precision, ())
+            != Diagnosis.UNEXPLAINED
+        )
 
     def trace(self) -> None:
         """Recompute the cells that depend on a slip from what its cell should read."""
@@ -208,20 +213,20 @@ class SlipTracer:
 
     def record(self) -> None:
         for cell, carrying in self.carried.items():
-            if cell.status != "error":
+            if cell.status != Status.ERROR:
                 continue
-            cell.origin = "author"
+            cell.origin = Origin.AUTHOR
             cell.add_note(f"carried into {self._named(carrying)}, so it is the author's slip")
         for slip in self.slips:
             self._record_slip(slip)
         sources = Counter(reader for readers in self.ledger.readers.values() for reader in readers)
         for cell in sources:
-            if cell.status == "error" and not cell.note and cell not in self.ledger.mended:
+            if cell.status == Status.ERROR and not cell.note and cell not in self.ledger.mended:
                 cell.note = "the slip may instead be in a cell that its formula uses"
 
     def _report(self, text: str, cells: list[Cell]) -> None:
         own = [cell for cell in cells if self.ledger.homes.get(cell, self.sheet) is self.sheet]
-        self.audit.findings.append(Finding("relations", text, fault=True, cells=own))
+        self.audit.findings.append(Finding(FindingKind.RELATIONS, text, fault=True, cells=own))
 
     def _record_slip(self, slip: Slip) -> None:
         source, dependents = slip.cell, _in_order(slip.mended - {slip.cell})
@@ -242,11 +247,11 @@ class SlipTracer:
             )
             self._report(text, dependents)
         else:
-            if source.status != "error":
-                source.status, source.expected, source.note = "error", slip.number, ""
+            if source.status != Status.ERROR:
+                source.status, source.expected, source.note = Status.ERROR, slip.number, ""
                 source.diagnosis = diagnose(source.number, slip.number, source.precision, ())
                 source.obstacle, source.suspect = None, False
-            source.origin = "copyist"
+            source.origin = Origin.COPYIST
             source.add_note(
                 f"{self._named(dependents)} went by {reading}, so the slip came afterwards"
             )

@@ -4,15 +4,17 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bassette.audit.formulas.sheet import Ledger
+from bassette.audit.result import Audit
 from bassette.errors import quoted
 from bassette.scan.reading import Sighting
 from bassette.scan.records import Opinion
-from bassette.table.cells import FAULTS, FLAGGED, SOUND, Audit, Cell, Finding
+from bassette.table.cells import Cell, Finding
 from bassette.table.notation.labels import numbers_in
+from bassette.table.terms import FAULTS, FLAGGED, SOUND, FindingKind, Origin, Status
 from bassette.table.transcription import Scan
 
 _MOST_ALTERNATIVES = 3
-_AGREEING = (*SOUND, "last_digit", "noise")
+_AGREEING = (*SOUND, Status.LAST_DIGIT, Status.NOISE)
 
 
 def _doubted(sightings: Iterable[Sighting]) -> list[Sighting]:
@@ -122,7 +124,7 @@ def give_opinions(audit: Audit, ledger: Ledger | None = None) -> None:
         if labels or cell in operands:
             cell.opinion = Opinion.MISREAD.value
         if cell.opinion == Opinion.MISREAD:  # then nobody is known to have slipped
-            cell.origin = cell.note = ""
+            cell.origin, cell.note = Origin.UNKNOWN, ""
         if remark := _remark(cell, seen, labels, operands.get(cell)):
             cell.add_note(remark)
     audit.findings = [_with_opinion(finding, audit, scan) for finding in audit.findings]
@@ -134,4 +136,4 @@ def give_opinions(audit: Audit, ledger: Ledger | None = None) -> None:
     ]
     if counted:
         text = f"Of the cells at fault, by the page alone, {' and '.join(counted)}."
-        audit.findings.append(Finding("scan", text))
+        audit.findings.append(Finding(FindingKind.SCAN, text))

@@ -8,7 +8,9 @@ from bassette.audit.findings.judge import judge
 from bassette.audit.method.rounding import Mask, settle_step
 from bassette.audit.notation.entries import read_columns, read_entry
 from bassette.audit.notation.precision import assign_precision
-from bassette.table.cells import FLAGGED, Audit, Cell
+from bassette.audit.result import Audit
+from bassette.table.cells import Cell
+from bassette.table.terms import FLAGGED, Diagnosis, Status
 
 COLUMNS = {
     **dict.fromkeys(("witness", "row", "column", "slip", "planted", "status", "diagnosis"), str),
@@ -23,10 +25,10 @@ def slips(text: str) -> Iterator[tuple[str, str]]:
         if not digit.isdigit():
             continue
         for other in "0123456789".replace(digit, ""):
-            yield "digit", text[:i] + other + text[i + 1 :]
+            yield Diagnosis.DIGIT, text[:i] + other + text[i + 1 :]
         following = text[i + 1 : i + 2]
         if following.isdigit() and following != digit:
-            yield "transposition", text[:i] + following + digit + text[i + 2 :]
+            yield Diagnosis.TRANSPOSITION, text[:i] + following + digit + text[i + 2 :]
 
 
 class _ChangedColumns:
@@ -51,7 +53,7 @@ def plant_every_slip(original: Audit) -> Iterator[dict[str, Any]]:
     _, notations = read_columns(table)
     changed = _ChangedColumns()
     for sound in original.cells:
-        if sound.status not in ("exact", "rounded"):
+        if sound.status not in (Status.EXACT, Status.ROUNDED):
             continue
         notation = notations[sound.column_index]
         # An entry that leans on those above it can't be read alone.

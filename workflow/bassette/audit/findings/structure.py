@@ -10,8 +10,10 @@ from bassette.audit.findings.misplaced_columns import mend_headings, mend_stretc
 from bassette.audit.method.rounding import mostly
 from bassette.audit.method.trial import Argument, Trial
 from bassette.audit.records import as_float
+from bassette.audit.result import Audit
 from bassette.errors import quoted
-from bassette.table.cells import Audit, Cell, Finding
+from bassette.table.cells import Cell, Finding
+from bassette.table.terms import FindingKind
 
 _SHIFTS = (1, -1, 2, -2, 3, -3)
 _ROWS_SCOUTED = 50  # before a guess is tried on every row of a block
@@ -226,4 +228,4 @@ def _move(audit: Audit, frame: Frame, repair: Repair, cells: list[Cell], where: 
     advice = ": shifted or wrongly numbered, and audited as such."
     if len(repair) == len(labels) and not where:
         advice += " As that is every row, the formula may count from another start."
-    audit.findings.append(Finding("shifted_rows", text + advice, fault=True, cells=cells))
+    audit.findings.append(Finding(FindingKind.SHIFTED_ROWS, text + advice, fault=True, cells=cells))

@@ -9,8 +9,8 @@ from typing import Any
 
 from flint import arb, ctx
 
-from bassette.audit.formulas.model import Undefined
 from bassette.support.exact import from_lowest_terms
+from bassette.table.cells import Undefined
 
 Real = Any  # a Fraction, or a ball
 

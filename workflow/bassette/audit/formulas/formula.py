@@ -12,7 +12,7 @@ from flint import arb
 
 from bassette.audit.formulas import arithmetic, work
 from bassette.audit.formulas.arithmetic import CONSTANTS, SERIES, Real, enclose
-from bassette.audit.formulas.model import Uncomputable, Undefined, Value, require
+from bassette.audit.formulas.model import require
 from bassette.audit.formulas.program import (
     ARITIES,
     LOOKUPS,
@@ -28,6 +28,7 @@ from bassette.audit.formulas.work import Budget, Meter
 from bassette.errors import InputError, quoted
 from bassette.support.exact import Rational, from_lowest_terms
 from bassette.support.expressions import Expression, Operation, Text, parse
+from bassette.table.cells import Uncomputable, Undefined, Value
 from bassette.table.notation.numbers import read_quantity, with_plain_numbers
 
 # A quick way for formulas that are irrational anyway: Arb's balls throughout, with no fractions.

@@ -6,9 +6,9 @@ from copy import copy
 from fractions import Fraction
 
 from bassette.audit.formulas.formula import Formula, free_names, read_formula
-from bassette.audit.formulas.model import Uncomputable, Value
 from bassette.errors import InputError, quoted
 from bassette.support.exact import Rational
+from bassette.table.cells import Uncomputable, Value
 
 # One for all; or `HEADING: EXPR` several times and perhaps a bare one; or a set by heading.
 Written = str | Iterable[str] | Mapping[str, str]

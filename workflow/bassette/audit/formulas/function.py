@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
-from bassette.audit.formulas.model import Uncomputable, Undefined, Value
 from bassette.errors import InputError
+from bassette.table.cells import Uncomputable, Undefined, Value
 
 _FLOAT_ERROR = Fraction(1, 10**14)
 

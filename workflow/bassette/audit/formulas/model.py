@@ -2,22 +2,9 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
-
-class Value(NamedTuple):
-    """A recomputed value. If not `exact`, it is close enough to round as the true one does."""
-
-    number: Fraction
-    exact: bool = True
-
-
-class Uncomputable(Exception):
-    """The model can't say what belongs in this cell. The message says why."""
-
-
-class Undefined(Uncomputable):
-    """A formula has no value here, as with 0/0. A blank is right, and a number may be too."""
+from bassette.table.cells import Uncomputable, Value
 
 
 class Model(Protocol):

@@ -7,10 +7,10 @@ from typing import Any, Protocol
 
 from bassette.audit.formulas import arithmetic
 from bassette.audit.formulas.arithmetic import CONSTANTS, FUNCTIONS, OPERATORS, SERIES, Real
-from bassette.audit.formulas.model import Uncomputable, Undefined
 from bassette.audit.formulas.work import Forecast, Meter
 from bassette.errors import InputError
 from bassette.support.expressions import Expression, Operation, Text
+from bassette.table.cells import Uncomputable, Undefined
 
 USUAL_BITS = 192
 # Each takes a heading. Then `total` takes another table, and the others a row and another table.

@@ -13,13 +13,13 @@ from bassette.audit.formulas import arithmetic
 from bassette.audit.formulas.arithmetic import Real
 from bassette.audit.formulas.formula import FURTHER_LABELS, Formula
 from bassette.audit.formulas.formula_set import OTHER_COLUMNS, FormulaSet
-from bassette.audit.formulas.model import Model, Uncomputable, Undefined, Value
+from bassette.audit.formulas.model import Model
 from bassette.audit.formulas.program import Reference, Scope, parts_of, term_counters
 from bassette.audit.formulas.work import Budget, Forecast, Meter
 from bassette.audit.notation.misread_headings import HeadingsAsRead
 from bassette.errors import InputError, quoted
 from bassette.support.expressions import Operation
-from bassette.table.cells import Cell
+from bassette.table.cells import Cell, Uncomputable, Undefined, Value
 from bassette.table.notation.labels import column_headed, columns_headed, numbers_in
 from bassette.table.notation.numbers import is_blank
 from bassette.table.transcription import Transcription

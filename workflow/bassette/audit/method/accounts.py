@@ -7,7 +7,9 @@ from dataclasses import replace
 from statistics import fmean
 
 from bassette.audit.method.rounding import round_to, steps_above
-from bassette.table.cells import Account, Audit, Cell
+from bassette.audit.result import Audit
+from bassette.table.cells import Account, Cell
+from bassette.table.terms import MethodKind, Rounding, Status
 
 # A table with some scatter is still direct if this share of its unaccused cells is reproduced.
 _DIRECT_SHARE = 0.85
@@ -18,32 +20,32 @@ _TRENDING = 1.0  # scatters, from end to end, for a drift to be given
 # A stated method is in doubt if it accuses so many cells, and over this share.
 _LEAST_DOUBTED, _DOUBTED_SHARE = 3, 0.25
 _AS_RULE = {
-    ("truncate", "low"): "as truncation makes it",
-    ("ceiling", "high"): "as rounding up makes it",
+    (Rounding.TRUNCATE, "low"): "as truncation makes it",
+    (Rounding.CEILING, "high"): "as rounding up makes it",
 }
 
 
 def _is_reproduced(cell: Cell) -> bool:
-    return cell.status in ("exact", "rounded")
+    return cell.status in (Status.EXACT, Status.ROUNDED)
 
 
 def _is_unknown(account: Account, cells: list[Cell]) -> bool:
     if account.stated or not any(cell.leeway is not None for cell in cells):
-        return account.kind == "unknown"
-    unaccused = [cell for cell in cells if cell.status != "error"]
+        return account.kind == MethodKind.UNKNOWN
+    unaccused = [cell for cell in cells if cell.status != Status.ERROR]
     return sum(map(_is_reproduced, unaccused)) < _DIRECT_SHARE * len(unaccused)
 
 
 def _split(account: Account, columns: list[list[Cell]]) -> Iterator[Account]:
     """Columns for which no method was found are direct, or else too scattered to say."""
     checked = [j for j in account.columns if columns[j]]
-    if account.kind not in ("direct", "unknown"):
+    if account.kind not in (MethodKind.DIRECT, MethodKind.UNKNOWN):
         yield account
         return
     unknown = [j for j in checked if _is_unknown(account, columns[j])]
     for kind, indices in (
-        ("direct", [j for j in checked if j not in unknown]),
-        ("unknown", unknown),
+        (MethodKind.DIRECT, [j for j in checked if j not in unknown]),
+        (MethodKind.UNKNOWN, unknown),
     ):
         if indices:
             rivals = account.rivals if len(indices) == len(account.columns) else []
@@ -52,7 +54,7 @@ def _split(account: Account, columns: list[list[Cell]]) -> Iterator[Account]:
 
 def _is_known_nearest(cell: Cell) -> bool:
     """From its status alone. The kinds of "nearest" differ only on halves, which are exact."""
-    if cell.status != "rounded" or cell.rule != "nearest" or cell.authors is not None:
+    if cell.status != Status.ROUNDED or cell.rule != Rounding.NEAREST or cell.authors is not None:
         return False
     return cell.value is not None and not cell.value.exact
 
@@ -68,7 +70,7 @@ def _deviations(cells: list[Cell]) -> dict[str, int]:
         )
         if abs(steps) >= 0.5:
             steps = steps_above(
-                printed, round_to(cell.value.number, cell.step, "nearest"), cell.step
+                printed, round_to(cell.value.number, cell.step, Rounding.NEAREST), cell.step
             )
         if abs(steps) < 0.5:
             found["right"] += 1
@@ -89,7 +91,7 @@ def _against_nearest(counts: dict[str, int], cells: list[Cell]) -> str:
         text += f", {further:,} further out"
     if counts["right"] == len(cells):
         return f"{text}."
-    sound = [cell for cell in cells if cell.status != "error"]
+    sound = [cell for cell in cells if cell.status != Status.ERROR]
     misses = [
         steps_above(c.number.value, c.value.number, c.step)
         for c in sound
@@ -113,14 +115,14 @@ def _figure(steps: float) -> str:
 
 
 def _is_excused(cell: Cell) -> bool:
-    return cell.status == "noise" and bool(cell.residual)
+    return cell.status == Status.NOISE and bool(cell.residual)
 
 
 def _scatter(account: Account, cells: list[Cell]) -> str:
     if account.tolerance is not None:
         return f"As stated, a cell may be out by {float(account.tolerance):g} in its last place."
     allowed = [cell for cell in cells if cell.leeway is not None]
-    if not allowed or (account.kind != "unknown" and not any(map(_is_excused, allowed))):
+    if not allowed or (account.kind != MethodKind.UNKNOWN and not any(map(_is_excused, allowed))):
         return ""
     least, most = (pick(cell.spread for cell in allowed) for pick in (min, max))
     size = f"{_figure(least)} to {_figure(most)}" if most > _VARYING * least else _figure(most)
@@ -134,9 +136,9 @@ def _scatter(account: Account, cells: list[Cell]) -> str:
 
 def _doubt(account: Account, cells: list[Cell]) -> str:
     """A stated method is applied however badly it does, but its accusations must not be cited."""
-    if not account.stated or account.kind == "unknown":
+    if not account.stated or account.kind == MethodKind.UNKNOWN:
         return ""
-    accused = sum(cell.status == "error" for cell in cells)
+    accused = sum(cell.status == Status.ERROR for cell in cells)
     if accused < _LEAST_DOUBTED or accused <= _DOUBTED_SHARE * len(cells):
         return ""
     return (
@@ -151,21 +153,21 @@ def _in_a_sentence(manner: str) -> str:
 
 def _finish(account: Account, cells: list[Cell]) -> None:
     account.cells, account.deviations = len(cells), _deviations(cells)
-    is_found = account.kind not in ("direct", "unknown")
+    is_found = account.kind not in (MethodKind.DIRECT, MethodKind.UNKNOWN)
     account.reproduces = (
         account.rivals[0].reproduces if is_found else sum(map(_is_reproduced, cells))
     )
     text = f"{account.manner} reproduces {account.reproduces:,} of {account.cells:,} cells"
-    if account.kind == "unknown":
+    if account.kind == MethodKind.UNKNOWN:
         was_sought = not account.stated and account.tolerance is None
         text = f"No method is {'found' if was_sought else 'sought'}: {_in_a_sentence(text)}"
     elif account.stated:
         text = f"As stated, {_in_a_sentence(text)}"
     # The direct way, and the nearest rival of a method or of none.
-    others = [rival for rival in account.rivals[1:] if rival.kind != "direct"]
-    for rival in (rival for rival in account.rivals[1:] if rival.kind == "direct"):
+    others = [rival for rival in account.rivals[1:] if rival.kind != MethodKind.DIRECT]
+    for rival in (rival for rival in account.rivals[1:] if rival.kind == MethodKind.DIRECT):
         text += f"; {_in_a_sentence(rival.text)} reproduces {rival.reproduces:,}"
-    if others and account.kind != "direct":
+    if others and account.kind != MethodKind.DIRECT:
         text += f". The best rival, {_in_a_sentence(others[0].text)}, reproduces {others[0].reproduces:,}"
     sentences = (
         f"{text}.",

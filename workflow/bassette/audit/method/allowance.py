@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from bassette.audit.method.rounding import steps_above
-from bassette.table.cells import SOUND, Account, Cell
+from bassette.table.cells import Account, Cell
+from bassette.table.terms import SOUND, MethodKind, Status
 
 _LEAST_CELLS = 5
 _LEAST_FOR_A_COLUMN_ALONE = 16
@@ -54,7 +55,7 @@ def _allow_scatter(cells: list[Cell], is_stated: bool) -> None:
     from bassette.audit.method import scatter
 
     # The few cells that need no working, such as the roots of squares, show nothing of its errors.
-    worked = [cell for cell in cells if cell.status != "exact"]
+    worked = [cell for cell in cells if cell.status != Status.EXACT]
     if 2 * len(worked) <= len(cells) or len(worked) < _LEAST_CELLS:
         worked = cells
     found = scatter.fit_scatter(
@@ -77,6 +78,6 @@ def allow_for_scatter(account: Account, columns: list[list[Cell]]) -> None:
         for cell in (cell for column in columns for cell in column if cell.comparable):
             assert cell.precision and cell.step
             cell.leeway = steps_above(account.tolerance * cell.precision.unit, _ZERO, cell.step)
-    elif not account.stated or account.kind == "unknown":
+    elif not account.stated or account.kind == MethodKind.UNKNOWN:
         for cells in _pools(columns):
             _allow_scatter(cells, account.stated)

@@ -6,13 +6,14 @@ from fractions import Fraction
 from functools import cache
 
 from bassette.audit.formulas.formula import Formula
-from bassette.audit.formulas.model import Model, Uncomputable
+from bassette.audit.formulas.model import Model
 from bassette.audit.formulas.sheet import InSheet
 from bassette.audit.formulas.work import Budget
 from bassette.audit.method.trial import Trial, model_at
 from bassette.audit.notation.rivals import AsPrinted
 from bassette.support.expressions import Expression
-from bassette.table.cells import Cell
+from bassette.table.cells import Cell, Uncomputable
+from bassette.table.terms import MethodKind, Origin
 
 _NUMBER_WORDS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _PENNY = Fraction(1, 240)
@@ -25,13 +26,13 @@ Result = Callable[[Cell], Fraction | None]
 class Slip:
     """What the cells after a wrong one say of it."""
 
-    origin: str  # author or copyist
+    origin: Origin
     note: str
 
 
 @dataclass(frozen=True)
 class Candidate:
-    kind: str
+    kind: MethodKind
     manner: str  # in words, to begin a sentence
     bits: float  # that it takes to pick it out from all of its kind: the price of its freedom
     result: Result
@@ -40,7 +41,7 @@ class Candidate:
     slips: dict[Cell, Slip] = field(default_factory=dict)
 
 
-DIRECT = Candidate("direct", "Computing directly", 0.0, lambda cell: None)
+DIRECT = Candidate(MethodKind.DIRECT, "Computing directly", 0.0, lambda cell: None)
 
 
 def counted(count: int, noun: str) -> str:

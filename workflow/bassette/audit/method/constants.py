@@ -9,13 +9,13 @@ from statistics import median
 
 from bassette.audit.formulas.arithmetic import CONSTANTS, SERIES
 from bassette.audit.formulas.formula import Formula, free_names
-from bassette.audit.formulas.model import Uncomputable
 from bassette.audit.formulas.program import LOOKUPS, parts_of
 from bassette.audit.method.candidate import Candidate, Result, Subject
 from bassette.audit.method.rounding import round_to, spread, steps_above
 from bassette.support.expressions import Expression, Operation, replaced, write, write_number
-from bassette.table.cells import Cell
+from bassette.table.cells import Cell, Uncomputable
 from bassette.table.notation.numbers import precision_of
+from bassette.table.terms import MethodKind, Rounding
 
 _MOST_CONSTANTS = 8
 _MOST_FIGURES = 12
@@ -116,7 +116,7 @@ class _Constant:
     def short_values(self) -> Iterator[Fraction]:
         for base in dict.fromkeys((10, self.subject.base)):
             for figures in range(1, _MOST_FIGURES):
-                for rule in ("nearest", "truncate"):
+                for rule in (Rounding.NEAREST, Rounding.TRUNCATE):
                     yield round_to(self.true, self._last_place(base, figures), rule)
         if self.part == "pi":
             yield from _OLD_VALUES_OF_PI
@@ -140,7 +140,7 @@ class _Constant:
             found = 0
             for figures in range(1, _MOST_FIGURES + 1):
                 place = self._last_place(base, figures)
-                value = round_to(middle, place, "nearest")
+                value = round_to(middle, place, Rounding.NEAREST)
                 if abs(value - middle) <= reach and found < _LENGTHS_TRIED:
                     found += 1
                     yield (
@@ -155,7 +155,7 @@ class _Constant:
             text = precision_of("sexagesimal", places).write(value) if places else text
         name = "π" if self.part == "pi" else write(self.part)
         return Candidate(
-            "constant", f"Computing with {text} for {name}", bits, self.at(value), value
+            MethodKind.CONSTANT, f"Computing with {text} for {name}", bits, self.at(value), value
         )
 
 

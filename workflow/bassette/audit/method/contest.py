@@ -16,8 +16,14 @@ from bassette.audit.method.rounding import mostly, spread, steps_above
 from bassette.audit.method.sieve import FINALISTS, Sieve
 from bassette.audit.method.stated import Stated
 from bassette.table.cells import Cell
+from bassette.table.terms import MethodKind
 
-SEARCHED = ("rounded_step", "constant", "interpolation", "recurrence")
+SEARCHED = (
+    MethodKind.ROUNDED_STEP,
+    MethodKind.CONSTANT,
+    MethodKind.INTERPOLATION,
+    MethodKind.RECURRENCE,
+)
 SCORED_CELLS = 600
 LEAST_CELLS = 6
 LEAST_SHARE = 0.75  # of the cells, that a method must reproduce
@@ -105,13 +111,13 @@ def _as_stated(subject: Subject, direct: Score, stated: Stated) -> Iterator[Cand
         return [one for _, one in scored[:FINALISTS]]
 
     match stated.kind:
-        case "constant":
+        case MethodKind.CONSTANT:
             yield from best(other_constants(subject, stated.setting), direct)
-        case "rounded_step":
+        case MethodKind.ROUNDED_STEP:
             yield from best(rounded_steps(subject), direct)
-        case "interpolation":
+        case MethodKind.INTERPOLATION:
             yield from best(interpolations(subject, [], stated.setting), direct)
-        case "recurrence":
+        case MethodKind.RECURRENCE:
             for upwards in (False, True):
                 yield from best(recurrences(subject, upwards), _ends_of_columns(subject, upwards))
 

@@ -12,6 +12,7 @@ from statistics import median
 from bassette.audit.method.candidate import Result
 from bassette.audit.method.rounding import BIT, Mask, rules_giving, steps_above, surviving_rules
 from bassette.table.cells import Cell
+from bassette.table.terms import Rounding
 
 _LEAST_FOR_A_RULE_OF_ITS_OWN = 20  # cells in a column
 _SLIP_SHARES = (0.003, 0.03, 0.15)
@@ -19,7 +20,8 @@ _SLIP_SHARES = (0.003, 0.03, 0.15)
 _SMALL_SCATTERS, _MULTIPLES = (0.03, 0.07, 0.15, 0.3, 0.6), (1.0, 1.5, 2.3)
 _BITS_FOR_A_SCATTER, _BITS_FOR_A_BIAS = 3.0, 2.0  # the second beside those of its size
 _ROUNDING_SCATTER = 0.3
-_OFFSETS = {"truncate": -0.5, "ceiling": 0.5}  # of the printed number from its value, on average
+# Of the printed number from its value, on average.
+_OFFSETS = {Rounding.TRUNCATE: -0.5, Rounding.CEILING: 0.5}
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ def score(result: Result, cells: list[Cell]) -> Score:
     best = {group: surviving_rules(tally)[0] for group, tally in tallies.items()}
     rules = [best[group] for group in groups]
     for i, (cell, rule) in enumerate(zip(cells, rules, strict=True)):
-        negative = rule == "truncate" and cell.value and cell.value.number < 0
-        misses[i] -= _OFFSETS.get("ceiling" if negative else rule, 0.0)
+        negative = rule == Rounding.TRUNCATE and cell.value and cell.value.number < 0
+        misses[i] -= _OFFSETS.get(Rounding.CEILING if negative else rule, 0.0)
     reproduced = [bool(mask & BIT[rule]) for mask, rule in zip(masks, rules, strict=True)]
     return Score(cells, reproduced, misses)

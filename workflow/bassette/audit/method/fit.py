@@ -24,8 +24,10 @@ from bassette.audit.method.estimation.round_values import (
     simplest_between,
 )
 from bassette.audit.method.trial import Trial
+from bassette.audit.result import Audit
 from bassette.errors import InputError, quoted
-from bassette.table.cells import Audit, Cell, Finding, Recovered
+from bassette.table.cells import Cell, Finding, Recovered
+from bassette.table.terms import FindingKind
 
 __all__ = ["MAX_CELLS_FITTED", "Search", "recover", "searches_in", "simplest_between"]
 
@@ -193,7 +195,7 @@ def recover(
     distinct = list({id(fit): fit for fit in fits}.values())
     audit.recovered = [one for fit in distinct for one in fit.parameters]
     audit.findings += [
-        Finding("parameter", _describe(one, Writing.of(fit.problem.cells)))
+        Finding(FindingKind.PARAMETER, _describe(one, Writing.of(fit.problem.cells)))
         for fit in distinct
         for one in fit.parameters
     ]

@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import pairwise, product
+from typing import NamedTuple
 
 from bassette.audit.method.allowance import miss_of
-from bassette.audit.method.candidate import Candidate, Slip, Subject, counted
+from bassette.audit.method.candidate import Candidate, Slip, Subject
 from bassette.audit.method.rounding import mostly, round_to, steps_above
 from bassette.audit.method.trial import Argument
 from bassette.table.cells import Cell
+from bassette.table.terms import MethodKind, Origin, Rounding
 
 _SPACINGS = (*range(2, 13), 15, 16, 18, 20, 24, 25, 30, 40, 50, 60, 100)
 _MANNERS = {
@@ -19,9 +21,25 @@ _MANNERS = {
     "increments": "linearly, by a rounded increment,",
     "quadratic": "by second differences",
 }
-# How the computed entries were kept: the guard digits and the rule, or as they are printed.
-_AS_PRINTED, _UNROUNDED = (0, "printed"), (0, "unrounded")
-_PIVOTS = ((0, "nearest"), _UNROUNDED, (1, "nearest"), (2, "nearest"), (0, "truncate"), _AS_PRINTED)
+
+
+class _Kept(NamedTuple):
+    """How the computed entries were kept."""
+
+    words: str
+    rule: Rounding = Rounding.NEAREST
+    guard: int = 0  # digits
+
+
+_AS_PRINTED, _UNROUNDED = _Kept("as printed"), _Kept("unrounded")
+_PIVOTS = (
+    _Kept("rounded"),
+    _UNROUNDED,
+    _Kept("kept to one more place", guard=1),
+    _Kept("kept to two more places", guard=2),
+    _Kept("cut short", Rounding.TRUNCATE),
+    _AS_PRINTED,
+)
 _LABELS_SAMPLED, _PIVOTS_TRIED = 200, 9
 _LEAST_COLUMNS_TO_CROSS = 3
 _ROUNDING_REACH = 2.0  # steps
@@ -131,7 +149,7 @@ class _Pivots:
         return self._printed.get((*arguments, line(cell)))
 
     def value(
-        self, cell: Cell, direction: _Direction, position: int, kept: tuple[int, str]
+        self, cell: Cell, direction: _Direction, position: int, kept: _Kept
     ) -> Fraction | None:
         assert cell.step
         # Cells down a column share their computed entries, unless their steps differ.
@@ -142,7 +160,7 @@ class _Pivots:
         return self._found[key]
 
     def _find(
-        self, cell: Cell, arguments: tuple[Argument, Argument], kept: tuple[int, str]
+        self, cell: Cell, arguments: tuple[Argument, Argument], kept: _Kept
     ) -> Fraction | None:
         if kept == _AS_PRINTED and (there := self.printed_cell(cell, arguments)) and there.number:
             return there.number.value
@@ -150,8 +168,7 @@ class _Pivots:
         if true is None or kept == _UNROUNDED:
             return true and true.number
         assert cell.step
-        guard, rule = kept if kept != _AS_PRINTED else (0, "nearest")
-        return round_to(true.number, cell.step / self.subject.base**guard, rule)
+        return round_to(true.number, cell.step / self.subject.base**kept.guard, kept.rule)
 
 
 @dataclass
@@ -161,7 +178,7 @@ class _Interpolation:
     every: int
     phase: int
     manner: str
-    kept: tuple[int, str]
+    kept: _Kept
     slips: dict[Cell, Slip] = field(default_factory=dict)
 
     def __call__(self, cell: Cell) -> Fraction | None:
@@ -172,7 +189,9 @@ class _Interpolation:
         past = (position - self.phase) % self.every
         if not past:
             if self.kept == _AS_PRINTED:
-                self.slips[cell] = Slip("author", "the entries beside it were interpolated from it")
+                self.slips[cell] = Slip(
+                    Origin.AUTHOR, "the entries beside it were interpolated from it"
+                )
                 return None
             return self.pivots.value(cell, direction, position, self.kept)
         count = 3 if self.manner == "quadratic" else 2
@@ -186,8 +205,8 @@ class _Interpolation:
         increment = (values[1] - values[0]) / self.every
         if self.manner == "increments":
             assert cell.step
-            fine = cell.step / self.pivots.subject.base ** self.kept[0]
-            increment = round_to(increment, fine, "nearest")
+            fine = cell.step / self.pivots.subject.base**self.kept.guard
+            increment = round_to(increment, fine, Rounding.NEAREST)
         result = values[0] + past * increment
         if self.manner == "quadratic":
             share = Fraction(past, self.every)
@@ -198,13 +217,6 @@ class _Interpolation:
 def _ordinal(number: int) -> str:
     ending = "th" if number % 100 in (11, 12, 13) else {2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{ending}"
-
-
-def _kept_in_words(kept: tuple[int, str]) -> str:
-    guard, rule = kept
-    if guard:
-        return f"kept to {counted(guard, 'more place')}"
-    return {"nearest": "rounded", "truncate": "cut short", "printed": "as printed"}.get(rule, rule)
 
 
 def _pivots_are_sound(subject: Subject, direction: _Direction, every: int, phase: int) -> bool:
@@ -229,7 +241,7 @@ def _is_hopeless(way: _Interpolation, telling: list[Cell]) -> bool:
     return False
 
 
-def _ways_of_keeping(shape: _Interpolation, telling: list[Cell]) -> Iterator[tuple[int, str]]:
+def _ways_of_keeping(shape: _Interpolation, telling: list[Cell]) -> Iterator[_Kept]:
     """How the computed entries may have been kept. The `shape` has them unrounded."""
     if not _is_hopeless(shape, telling):
         idle = (_AS_PRINTED, _UNROUNDED) if shape.manner == "increments" else (_AS_PRINTED,)
@@ -257,7 +269,7 @@ def interpolations(
                     bits = math.log2(len(spacings)) + 3 + rank + math.log2(1 + _PIVOTS.index(kept))
                     words = (
                         f"Interpolating {_MANNERS[manner]} from every {_ordinal(every)} "
-                        f"{direction.words}, {_kept_in_words(kept)},"
+                        f"{direction.words}, {kept.words},"
                     )
                     way = replace(shape, kept=kept, slips={})
-                    yield Candidate("interpolation", words, bits, way, every, way.slips)
+                    yield Candidate(MethodKind.INTERPOLATION, words, bits, way, every, way.slips)

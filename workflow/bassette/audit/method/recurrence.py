@@ -13,9 +13,10 @@ from itertools import pairwise, product
 from bassette.audit.method.candidate import Candidate, Slip, Subject, counted
 from bassette.audit.method.rounding import round_to
 from bassette.table.cells import Cell
+from bassette.table.terms import MethodKind, Origin, Rounding
 
 MOST_GUARD_DIGITS = 3
-_CUTS = {"nearest": "rounded", "truncate": "cut short"}
+_CUTS = {Rounding.NEAREST: "rounded", Rounding.TRUNCATE: "cut short"}
 _LOOK_AHEAD = 4  # cells that say whether a slip runs on
 _LEAST_FOLLOWERS = 2
 _FACTOR_PLACES = range(2, 13)
@@ -28,8 +29,10 @@ _LARGEST_INHERITED, _MOST_STEPS_INHERITED = Fraction(1, 1000), 5
 _MISSES_ALLOWED, _MISSED_SHARE = 4, 0.2  # past which a column is given up
 _SLIPS_ALLOWED, _SLIP_SHARE = 3, 0.03  # that run on, in one column
 
-_RUNS_ON = Slip("author", "it runs on into the entries after it, so it is the author's slip")
-_STOPS = Slip("copyist", "the entries after it go on from the right number, so it is a later slip")
+_RUNS_ON = Slip(Origin.AUTHOR, "it runs on into the entries after it, so it is the author's slip")
+_STOPS = Slip(
+    Origin.COPYIST, "the entries after it go on from the right number, so it is a later slip"
+)
 
 # The factor and the term that make an entry of the one before it.
 Link = tuple[Fraction, Fraction]
@@ -97,8 +100,8 @@ class _Chain:
 class _Recurrence:
     chains: dict[int, _Chain]  # by column
     guard: Fraction  # the part of a step to which the working was kept
-    cut: str  # the rule in the working
-    rule: str  # and that for the printed entry
+    cut: Rounding  # the rule in the working
+    rule: Rounding  # and that for the printed entry
     factor_place: Fraction | None = None
     slips: dict[Cell, Slip] = field(default_factory=dict)
     # For each column, the results so far, and the number from which the next is made.
@@ -117,7 +120,7 @@ class _Recurrence:
         if chain.operation == "sum":
             return carried + round_to(term, fine, self.cut)
         if self.factor_place:
-            factor = round_to(factor, self.factor_place, "nearest")
+            factor = round_to(factor, self.factor_place, Rounding.NEAREST)
         return round_to(carried * factor + term, fine, self.cut)
 
     def _excess(self, cell: Cell, result: Fraction) -> Fraction | None:
@@ -209,7 +212,7 @@ def _price(chains: dict[int, _Chain], upwards: bool) -> float:
     return bits
 
 
-def _manner(operation: str, upwards: bool, kept: str, cut: str, places: int | None) -> str:
+def _manner(operation: str, upwards: bool, kept: str, cut: Rounding, places: int | None) -> str:
     source = "the one below" if upwards else "the one before"
     by = {"product": "a product", "sum": "adding a term", "both": "a product and a sum"}[operation]
     factor = f", its factor taken to {counted(places, 'place')}," if places else ""
@@ -245,4 +248,4 @@ def recurrences(subject: Subject, upwards: bool) -> Iterator[Candidate]:
                     Fraction(1, 10**places) if places else None,
                 )
                 manner = _manner(operation, upwards, kept, cut, places)
-                yield Candidate("recurrence", manner, bits, way, guard, way.slips)
+                yield Candidate(MethodKind.RECURRENCE, manner, bits, way, guard, way.slips)

@@ -10,6 +10,7 @@ from bassette.audit.formulas.program import LOOKUPS, parts_of
 from bassette.audit.method.candidate import Candidate, Result, Subject, counted
 from bassette.audit.method.rounding import spread
 from bassette.support.expressions import Expression, Operation, Text, replaced, write
+from bassette.table.terms import MethodKind
 
 _MOST_STEPS = 24
 _SPARE_PLACES, _MOST_PLACES = 3, 40  # beyond the table's own figures, and in all
@@ -109,6 +110,6 @@ def rounded_steps(
             for cut in _CUTS:
                 result = subject.by_tree(replaced(tree, _cutting(steps, cut, scale)))
                 manner = _manner(steps, whole, cut, base, places)
-                yield Candidate("rounded_step", manner, bits, result, places)
+                yield Candidate(MethodKind.ROUNDED_STEP, manner, bits, result, places)
                 if cut == "trunc" and is_idle(result):
                     exhausted.add(base)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from bassette.table.cells import Cell, RuleScore
+from bassette.table.terms import Rounding
 
-# The kinds of "nearest" differ only on exact halves, which the plain one sends away from zero.
-RULES = ("nearest", "truncate", "ceiling", "nearest, halves to even", "nearest, halves down")
+RULES: tuple[Rounding, ...] = tuple(rule for rule in Rounding if rule != Rounding.UNDETERMINED)
 # One rule beats another by so many wins to a loss and a lead, or by so many standard deviations.
 _WINS_TO_A_LOSS, _LEAD, _DEVIATIONS = 3, 2, 3
 _LEAD_OF_ONE_COLUMN = 3  # for a step or a rule of its own
@@ -23,11 +23,10 @@ _GOLDEN = (5**0.5 - 1) / 2
 _CELLS_SCOUTED = 200  # for a coarse step
 _FAR = 1e150  # steps, which floating point can still hold
 
-Matches = dict[str, set[Cell]]
 # A set of RULES, as bits. One more says that the cell is near its value, whatever the rule.
 Mask = int
 BIT = {rule: 1 << position for position, rule in enumerate(RULES)}
-_ANY_NEAREST = sum(bit for rule, bit in BIT.items() if rule.startswith("nearest"))
+_ANY_NEAREST = sum(bit for rule, bit in BIT.items() if rule.family == Rounding.NEAREST)
 _EVERY_RULE = sum(BIT.values())
 _NEAR = 1 << len(RULES)
 
@@ -48,24 +47,20 @@ def _steps_by_rule(value: Fraction, step: Fraction) -> tuple[int, ...]:
     return tuple(sign * (low + up) for up in ups)
 
 
-def round_to(value: Fraction, step: Fraction, rule: str) -> Fraction:
+def round_to(value: Fraction, step: Fraction, rule: Rounding) -> Fraction:
     """Round to a multiple of `step`.
 
     >>> [round_to(Fraction(7, 2), Fraction(1), rule).numerator for rule in RULES]
     [4, 3, 4, 4, 3]
     """
     (a, b), (c, d) = value.as_integer_ratio(), step.as_integer_ratio()
-    if rule == "nearest":
+    if rule == Rounding.NEAREST:
         size = (2 * abs(a) * d + b * c) // (2 * b * c)
-    elif rule == "truncate":
+    elif rule == Rounding.TRUNCATE:
         size = abs(a) * d // (b * c)
     else:
         return _steps_by_rule(value, step)[RULES.index(rule)] * step
     return Fraction(size * c if a >= 0 else -size * c, d)
-
-
-def family(rule: str) -> str:
-    return rule.split(",")[0]
 
 
 def steps_above(printed: Fraction, value: Fraction, step: Fraction) -> float:
@@ -98,14 +93,14 @@ def rules_giving(printed: Fraction, value: Fraction, step: Fraction) -> Mask:
     if not above:
         return _NEAR | _EVERY_RULE
     if c > 0 and 2 * size != one_step:
-        directed = BIT["ceiling"] if above > 0 else BIT["truncate"]
+        directed = BIT[Rounding.CEILING] if above > 0 else BIT[Rounding.TRUNCATE]
         return _NEAR | directed | (_ANY_NEAREST if 2 * size < one_step else 0)
     steps = a * f // (b * e)
     rounded = zip(RULES, _steps_by_rule(value, step), strict=True)
     return _NEAR | sum(BIT[rule] for rule, result in rounded if result == steps)
 
 
-def explained(masks: Counter[Mask], rule: str) -> int:
+def explained(masks: Counter[Mask], rule: Rounding) -> int:
     return sum(count for mask, count in masks.items() if mask & BIT[rule])
 
 
@@ -115,23 +110,23 @@ def outweighs(wins: int, losses: int, lead: int = _LEAD) -> bool:
     return lopsided or wins - losses > _DEVIATIONS * (wins + losses) ** 0.5
 
 
-def _beats(masks: Counter[Mask], ours: str, theirs: str, lead: int = _LEAD) -> bool:
-    def only(rule: str, other: str) -> int:
+def _beats(masks: Counter[Mask], ours: Rounding, theirs: Rounding, lead: int = _LEAD) -> bool:
+    def only(rule: Rounding, other: Rounding) -> int:
         return sum(n for mask, n in masks.items() if mask & BIT[rule] and not mask & BIT[other])
 
     return outweighs(only(ours, theirs), only(theirs, ours), lead)
 
 
-def ranked_rules(masks: Counter[Mask]) -> list[str]:
+def ranked_rules(masks: Counter[Mask]) -> list[Rounding]:
     return sorted(RULES, key=lambda rule: -explained(masks, rule))
 
 
-def surviving_rules(masks: Counter[Mask]) -> list[str]:
+def surviving_rules(masks: Counter[Mask]) -> list[Rounding]:
     """The rules that no other rule beats, best first."""
     ranked = ranked_rules(masks)
     near = sum(count for mask, count in masks.items() if mask)
     if near >= _LEAST_TO_DOUBT_A_RULE and explained(masks, ranked[0]) < _RULE_SHARE * near:
-        return ["nearest"]
+        return [Rounding.NEAREST]
     # Only a rule that explains more can beat another.
     return [
         rule
@@ -235,13 +230,13 @@ def settle_step(column: list[Cell]) -> dict[Cell, Mask]:
 def score_rules(by_column: list[Counter[Mask]]) -> list[RuleScore]:
     """Score the rules over the table, and apart for columns that plainly go their own way."""
     common = ranked_rules(sum(by_column, Counter()))[0]
-    groups: dict[str, list[int]] = {}
+    groups: dict[Rounding, list[int]] = {}
     for j, masks in enumerate(by_column):
         own = ranked_rules(masks)[0]
         if not _beats(masks, own, common, lead=_LEAD_OF_ONE_COLUMN):
             own = common
-        if surviving_rules(masks) == ["nearest"]:
-            own = "nearest"
+        if surviving_rules(masks) == [Rounding.NEAREST]:
+            own = Rounding.NEAREST
         groups.setdefault(own, []).append(j)
     scores = []
     for indices in groups.values():
@@ -261,9 +256,9 @@ def infer_rules(columns: list[list[Cell]]) -> list[RuleScore]:
     return score_rules([Counter(settle_step(column).values()) for column in columns])
 
 
-def rules_by_column(scores: list[RuleScore]) -> dict[int, list[str]]:
+def rules_by_column(scores: list[RuleScore]) -> dict[int, list[Rounding]]:
     """The rules that survive in each column. The first is the one that all its cells are held to."""
-    rules: dict[int, list[str]] = {}
+    rules: dict[int, list[Rounding]] = {}
     for score in scores:
         for j in score.columns if score.survives else ():
             rules.setdefault(j, []).append(score.rule)

@@ -17,20 +17,23 @@ from bassette.audit.method.recurrence import MOST_GUARD_DIGITS
 from bassette.audit.method.rounding import outweighs, settle_step, spread
 from bassette.audit.method.stated import Stated
 from bassette.audit.method.trial import Trial
+from bassette.audit.result import Audit
 from bassette.errors import InputError, quoted
-from bassette.table.cells import Account, Audit, Cell, Finding, Rival
+from bassette.table.cells import Account, Cell, Finding, Rival
+from bassette.table.terms import FindingKind, MethodKind, Status
 
 _MOST_COLUMNS_APART = 12
 _SEARCH_WORK, _SEARCH_TERMS = 3_000_000, 1_000_000  # for one table
 _CUT_SHORT = Finding(
-    "method", "The formula is too costly to try every way of computing it; --method can state one."
+    FindingKind.METHOD,
+    "The formula is too costly to try every way of computing it; --method can state one.",
 )
 
 _WHAT_IT_NEEDS = {
-    "rounded_step": "leave its number out, or write the step in the formula with round()",
-    "constant": "it needs a formula with a constant that could have been shortened",
-    "interpolation": "it needs numbered rows or columns, and a spacing from 2 to their number",
-    "recurrence": f"it needs three rows or more, and at most {MOST_GUARD_DIGITS} guard digits",
+    MethodKind.ROUNDED_STEP: "leave its number out, or write the step in the formula with round()",
+    MethodKind.CONSTANT: "it needs a formula with a constant that could have been shortened",
+    MethodKind.INTERPOLATION: "it needs numbered rows or columns, and a spacing from 2 to their number",
+    MethodKind.RECURRENCE: f"it needs three rows or more, and at most {MOST_GUARD_DIGITS} guard digits",
 }
 
 Column = list[Cell]
@@ -91,7 +94,11 @@ class MethodFinder:
             if 1 < len(columns) <= _MOST_COLUMNS_APART:
                 left = [column for column in left if self._explain([column], stated)[0]]
             if left:
-                way = replace(DIRECT, kind="unknown") if stated.kind == "unknown" else DIRECT
+                way = (
+                    replace(DIRECT, kind=MethodKind.UNKNOWN)
+                    if stated.kind == MethodKind.UNKNOWN
+                    else DIRECT
+                )
                 self._record(left, way, rivals if len(left) == len(columns) else [], stated)
         self.audit.methods.sort(key=lambda account: account.columns)
 
@@ -148,7 +155,7 @@ class MethodFinder:
             Account(indices, way.kind, way.manner, rivals, is_stated, stated.tolerance)
         )
 
-    def _no_such_form(self, column: Column, kind: str) -> InputError:
+    def _no_such_form(self, column: Column, kind: MethodKind) -> InputError:
         heading = self.audit.transcription.columns[column[0].column_index]
         return InputError(
             f"The method {kind} has no such form for the formula under {quoted(heading)}: "
@@ -159,6 +166,6 @@ class MethodFinder:
         """Say whose each slip is, where the method shows it."""
         for candidate in self._adopted:
             for cell, slip in candidate.slips.items():
-                if cell.status in ("error", "last_digit") and not cell.origin:
+                if cell.status in (Status.ERROR, Status.LAST_DIGIT) and not cell.origin:
                     cell.origin = slip.origin
                     cell.add_note(slip.note)

@@ -8,6 +8,7 @@ from bassette.audit.method.candidate import Candidate, Result
 from bassette.audit.method.evidence import Score
 from bassette.audit.method.rounding import BIT, rules_giving, spread, steps_above
 from bassette.table.cells import Cell
+from bassette.table.terms import Rounding
 
 _TELLING_CELLS, _SIFTING_CELLS = 9, 36
 # Of the cells that the direct way misses the furthest may be slips. So the telling ones are among
@@ -20,7 +21,10 @@ _WILD_CELLS, _WILD_STEPS, _WILD_TIMES = 2, 2.0, 2.0
 # A way that moves none of so many telling cells by this part of a step can't mend them.
 _IDLE_CELLS, _IDLE_STEPS = 3, 0.004
 FINALISTS = 4
-_MAIN_BITS = [BIT[rule] for rule in ("nearest", "truncate", "ceiling", "nearest, halves to even")]
+_MAIN_BITS = [
+    BIT[rule]
+    for rule in (Rounding.NEAREST, Rounding.TRUNCATE, Rounding.CEILING, Rounding.HALVES_TO_EVEN)
+]
 
 
 class Sieve:

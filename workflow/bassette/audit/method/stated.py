@@ -8,31 +8,34 @@ from numbers import Real
 from bassette.audit.formulas.formula_set import OTHER_COLUMNS, Written, texts_by_heading
 from bassette.errors import InputError, quoted
 from bassette.support.exact import to_fraction
-from bassette.table.cells import METHOD_KINDS
 from bassette.table.notation.labels import column_headed, columns_headed
 from bassette.table.notation.numbers import read_quantity
+from bassette.table.terms import MethodKind
 
 _LARGEST_TOLERANCE = 10**100
-_WITH_A_COUNT = {"rounded_step": "places", "interpolation": "entries", "recurrence": "guard digits"}
+_WITH_A_COUNT = {
+    MethodKind.ROUNDED_STEP: "places",
+    MethodKind.INTERPOLATION: "entries",
+    MethodKind.RECURRENCE: "guard digits",
+}
 
 
 @dataclass(frozen=True)
 class Stated:
-    kind: str | None = None
+    kind: MethodKind | None = None
     setting: Fraction | None = None  # the places, the constant, the spacing or the guard digits
     tolerance: Fraction | None = None  # in units of the last place
 
 
 def read_method(text: str) -> Stated:
     """A kind, and perhaps its setting: `interpolation 10`."""
-    kind, _, rest = text.strip().partition(" ")
-    if kind not in METHOD_KINDS:
-        raise InputError(
-            f"The method must be one of {', '.join(METHOD_KINDS)}, not {quoted(kind)}."
-        )
+    name, _, rest = text.strip().partition(" ")
+    if name not in tuple(MethodKind):
+        raise InputError(f"The method must be one of {', '.join(MethodKind)}, not {quoted(name)}.")
+    kind = MethodKind(name)
     if not (rest := rest.strip()):
         return Stated(kind)
-    if kind == "constant":
+    if kind == MethodKind.CONSTANT:
         return Stated(kind, read_quantity(rest, "The method's constant"))
     if kind not in _WITH_A_COUNT:
         raise InputError(f"The method {kind} takes nothing after it, but has {quoted(rest)}.")

@@ -5,12 +5,12 @@ from contextlib import suppress
 from fractions import Fraction
 
 from bassette.audit.formulas.formula import Formula
-from bassette.audit.formulas.model import Model, Uncomputable, Value
+from bassette.audit.formulas.model import Model
 from bassette.audit.formulas.sheet import InSheet
 from bassette.audit.method.rounding import apparent_step, steps_above
 from bassette.audit.notation.precision import boundary_grid
 from bassette.audit.notation.rivals import AsPrinted
-from bassette.table.cells import Cell
+from bassette.table.cells import Cell, Uncomputable, Value
 
 Argument = Fraction | None
 
@@ -44,7 +44,12 @@ class Trial:
             return
         cell.row_argument, cell.column_argument = row, column
         model = self.models[cell.column_index]
-        cell.recompute(model if type(model) is Formula else model_at(model, cell), self.grid)
+        served = model if type(model) is Formula else model_at(model, cell)
+        try:
+            cell.value, cell.obstacle = served.value(row, column, self.grid), None
+        except Uncomputable as obstacle:
+            # Its traceback would keep the whole evaluation alive.
+            cell.value, cell.obstacle = None, type(obstacle)(str(obstacle))
 
     def value_at(self, cell: Cell, row: Argument, column: Argument) -> Value | None:
         """What the cell's model gives at other arguments."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil
 
-from bassette.audit.formulas.model import Model, Uncomputable, Value
+from bassette.audit.formulas.model import Model
 from bassette.audit.notation.entries import (
     column_texts,
     notation_of,
@@ -15,10 +15,12 @@ from bassette.audit.notation.entries import (
 )
 from bassette.audit.notation.precision import assign_precision, own_precision
 from bassette.audit.notation.signs import sample_of
+from bassette.audit.result import Audit
 from bassette.errors import quoted
-from bassette.table.cells import Audit, Cell, Finding
+from bassette.table.cells import Cell, Finding, Uncomputable, Value
 from bassette.table.notation.declared import Notation, built_in
 from bassette.table.notation.numbers import Number
+from bassette.table.terms import FindingKind
 from bassette.table.transcription import Transcription
 
 TrueValue = Callable[[Cell], Fraction | None]
@@ -215,4 +217,4 @@ def adopt_fitting_readings(audit: Audit, true_values: Sequence[TrueValue | None]
             f"Under {named}, entries fit the formula only when read as {title}. "
             "They are read so; --notation overrules that."
         )
-        audit.findings.append(Finding("notation", text))
+        audit.findings.append(Finding(FindingKind.NOTATION, text))

@@ -20,6 +20,7 @@ from bassette.report.style import (
     series,
     zero_line,
 )
+from bassette.table.terms import Status
 
 # Why a calculation by hand missed the exact value.
 
@@ -104,7 +105,7 @@ def chart_margins(results: Results) -> Figure:
         marks.setdefault(action, []).append(mark)
         x, y = cell.column_index, rows.index.get_loc(cell.row_index)
         strength = 0.15 + 0.55 * min(cell.margin / _CLEAR_LEAD, 1) ** 0.5
-        is_off = cell.status != "exact"
+        is_off = cell.status != Status.EXACT
         square = Rectangle((x - 0.5, y - 0.5), 1, 1, zorder=1 + is_off)
         square.set_facecolor(to_rgba(_COLOURS.get(action, BLUE), strength))
         square.set_edgecolor(INK if is_off else "white")

@@ -17,6 +17,7 @@ from bassette.blackjack.rules import Rules, make_rules
 from bassette.claims.figures import read_figure
 from bassette.sources.folder import open_folder
 from bassette.support.store import write_table
+from bassette.table.terms import Status
 
 _WEIGHTS = [Fraction(DECK[up], sum(DECK)) for up in UPCARDS_AS_PRINTED]
 _NEVER_MET = 1e-12  # times in a round: the engine leaves a trace on cells that no hand reaches
@@ -43,7 +44,7 @@ def _weaker_plays(priced: PricedChart) -> dict[str, Any]:
     weighed = [cell for cell in cells if cell.choice and cell.choice.cost is not None]
     weaker = []
     for cell in weighed:
-        if cell.status != "error" or not cell.choice:
+        if cell.status != Status.ERROR or not cell.choice:
             continue
         row, column = cell.row_index, cell.column_index
         section = "" if table.sections[row] == "pair" else table.sections[row]

@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import groupby
 
 from bassette.audit.reading.line_kinds import wording
+from bassette.audit.result import Audit
 from bassette.edition.collation.displacement import KnownCells
 from bassette.edition.collation.positions import (
     Keys,
@@ -19,7 +20,7 @@ from bassette.edition.collation.positions import (
     seats_of,
     token_of,
 )
-from bassette.table.cells import Audit
+from bassette.table.terms import Status
 
 # Columns meet by their argument or heading, then by what they hold, and then by like wording.
 
@@ -123,7 +124,7 @@ def _overlap(column: Column, values: set[Hashable]) -> float:
 
 def _bring_to_one_unit(seats: list[Seat], known: Column) -> None:
     """With no formula, nothing says whether 1 2 50 begins with units or with sixtieths."""
-    if any(seat.cell.status != "unchecked" for seat in seats):
+    if any(seat.cell.status != Status.UNCHECKED for seat in seats):
         return
     ratios = [
         Fraction(*theirs) / seat.cell.number.value
@@ -200,7 +201,7 @@ def _most_trusted_first(seats: dict[str, list[Seat]]) -> list[str]:
 
     def trust(name: str) -> tuple[float, int]:
         own = seats[name]
-        checked = sum(seat.cell.status not in ("unchecked", "error") for seat in own)
+        checked = sum(seat.cell.status not in (Status.UNCHECKED, Status.ERROR) for seat in own)
         typical = sum(readings[seat.place, seat.token] - 1 for seat in own) if readings else 0
         return round(checked / max(1, len(own)), _CHECKED_DIGITS), typical
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 
 from bassette.edition.collation.positions import Keys, Place, Seat, commonest, grouped, merged_order
-from bassette.table.cells import SOUND
+from bassette.table.terms import SOUND
 
 _FEWEST_IN_A_RUN = 3  # distinct values; fewer could be separate slips
 _FEWEST_IN_A_ROW = 2

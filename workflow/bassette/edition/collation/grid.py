@@ -7,13 +7,15 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
+from bassette.audit.result import Audit
 from bassette.edition.collation.alignment import Alignment, align, content
 from bassette.edition.collation.omissions import Gap, find_gaps, report_gaps
 from bassette.edition.collation.positions import Seat, commonest, grouped, merged_order
 from bassette.support.collector import collector_paused
 from bassette.support.expressions import write_number
-from bassette.table.cells import Audit, Cell
+from bassette.table.cells import Cell
 from bassette.table.notation.labels import numbers_in
+from bassette.table.terms import Status
 
 Position = tuple[int, int]  # a row and a column of the grid, from 0
 _Row = tuple[int, int]  # its number in the alignment, and which repeat of it
@@ -167,7 +169,7 @@ def _enter(locus: Locus, name: str, seat: Seat) -> None:
     elif name in locus.displaced:
         locus.displaced = tuple(other for other in locus.displaced if other != name)
         locus.astray = tuple(other for other in locus.astray if other != name)
-    if seat.audited != seat.place and seat.cell.status != "unchecked":
+    if seat.audited != seat.place and seat.cell.status != Status.UNCHECKED:
         locus.astray += (name,)
     if seat.factor:
         locus.factors = (locus.factors or {}) | {name: seat.factor}

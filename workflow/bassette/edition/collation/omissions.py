@@ -6,7 +6,9 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 from typing import Any
 
-from bassette.table.cells import Audit, Cell, Finding
+from bassette.audit.result import Audit
+from bassette.table.cells import Cell, Finding
+from bassette.table.terms import FindingKind
 
 _RUNS_NAMED = 12
 
@@ -100,4 +102,6 @@ def report_gaps(
         if alike := [gap for gap in own if gap.is_inside == is_inside]:
             text = f"This witness omits {name_rows([gap.rows for gap in alike], labels)}, {remark}."
             starts = [first_cells[gap.rows[0]] for gap in alike]
-            audit.findings.append(Finding("omitted_rows", text, alike[0].is_fault, starts))
+            audit.findings.append(
+                Finding(FindingKind.OMITTED_ROWS, text, alike[0].is_fault, starts)
+            )

@@ -8,8 +8,10 @@ from typing import Any
 
 from bassette.audit.findings.choices import in_latin
 from bassette.audit.reading.line_kinds import label_value, wording
-from bassette.table.cells import SOUND, Audit, Cell
+from bassette.audit.result import Audit
+from bassette.table.cells import Cell
 from bassette.table.notation.numbers import is_blank
+from bassette.table.terms import SOUND, Status
 
 Place = tuple[int, int]  # a row and a column, as `Keys` numbers them
 
@@ -63,7 +65,7 @@ def row_keys(audit: Audit) -> Callable[[Cell], Hashable]:
             return tuple(label_value(text) or wording(text) for text in table.label_parts[i])
         if cell.row_argument is None:
             return wording(table.rows[i]) or table.rows[i]
-        return likeliest[i] if cell.status == "unchecked" else cell.row_argument
+        return likeliest[i] if cell.status == Status.UNCHECKED else cell.row_argument
 
     return key
 

@@ -9,10 +9,11 @@ from functools import cached_property
 from bassette.audit.findings.diagnose import diagnose
 from bassette.audit.notation.precision import own_precision
 from bassette.edition.collation.grid import Grid, Locus
-from bassette.table.cells import FAULTS, SOUND, Cell
+from bassette.table.cells import Cell
+from bassette.table.terms import FAULTS, SOUND, Diagnosis, Status
 
 Group = int  # of witnesses: a bit for each, in their order
-NO_SIMPLE_SLIP = ("", "unexplained", "out_of_range")
+NO_SIMPLE_SLIP = (Diagnosis.NONE, Diagnosis.UNEXPLAINED, Diagnosis.OUT_OF_RANGE)
 
 
 class Verdict(Enum):
@@ -30,9 +31,9 @@ def members(group: Group) -> Iterator[int]:
 
 
 def is_within_scatter(cell: Cell) -> bool:
-    if cell.status == "last_digit":
+    if cell.status == Status.LAST_DIGIT:
         return cell.leeway is not None
-    return cell.status == "noise" and bool(cell.residual)
+    return cell.status == Status.NOISE and bool(cell.residual)
 
 
 def supported(cells: dict[str, Cell]) -> list[str]:
@@ -40,7 +41,7 @@ def supported(cells: dict[str, Cell]) -> list[str]:
     sound = {
         witness: cell
         for witness, cell in cells.items()
-        if cell.status in SOUND or (cell.status == "noise" and not cell.residual)
+        if cell.status in SOUND or (cell.status == Status.NOISE and not cell.residual)
     }
     authors = next((cell.authors for cell in sound.values() if cell.authors is not None), None)
     if authors is None:
@@ -137,7 +138,7 @@ def survey(grid: Grid) -> Survey:
                 w: c for w, c in cells.items() if (c.row_index, c.column_index) not in unsure[w]
             }
         statuses = {cell.status for cell in cells.values()}
-        is_computed = bool(statuses - {"unchecked"})
+        is_computed = bool(statuses - {Status.UNCHECKED})
         result.places[sum(map(bits.__getitem__, cells)), is_computed] += 1
         is_sound = statuses.isdisjoint(FAULTS)
         if is_sound and len({cell.printed for cell in cells.values()}) <= 1:
@@ -153,7 +154,7 @@ def survey(grid: Grid) -> Survey:
 
 def _variants(locus: Locus, alike: list[list[str]], bits: dict[str, Group]) -> list[Variant]:
     """Each witness was audited alone, so those that read alike may have had different verdicts."""
-    judged = {name: cell for name, cell in locus.judged.items() if cell.status != "unchecked"}
+    judged = {name: cell for name, cell in locus.judged.items() if cell.status != Status.UNCHECKED}
     scatters = 2 * sum(cell.leeway is not None for cell in judged.values()) > len(judged)
     right = set() if scatters else set(supported(judged))
     variants = []
@@ -169,7 +170,7 @@ def _variants(locus: Locus, alike: list[list[str]], bits: dict[str, Group]) -> l
             variant.verdict = Verdict.FAULT
         elif not right.isdisjoint(names):
             variant.verdict = Verdict.RIGHT
-        elif right and any(cell.status == "last_digit" for cell in cells):
+        elif right and any(cell.status == Status.LAST_DIGIT for cell in cells):
             variant.verdict = Verdict.LAST_PLACE
         variants.append(variant)
     _link_slips_on_slips(variants)

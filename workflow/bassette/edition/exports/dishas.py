@@ -4,8 +4,10 @@ import json
 from fractions import Fraction
 from typing import Any
 
-from bassette.table.cells import FAULTS, Audit, Cell
+from bassette.audit.result import Audit
+from bassette.table.cells import Cell
 from bassette.table.notation.numbers import read_number
+from bassette.table.terms import FAULTS
 
 _MOST_PLACES = 12
 _UNREAD = "**"

@@ -17,6 +17,7 @@ from bassette.edition.exports.wording import (
     remarks,
 )
 from bassette.edition.exports.workbooks import MEANINGS
+from bassette.table.terms import Status
 
 # The stemma as a LaTeX picture: the author on the left, and a line of type for each witness.
 
@@ -203,7 +204,7 @@ def apparatus_latex(
         cells = [*map(latex, (row, entry.column, lemma_of(entry))), r"\newline ".join(said)]
         lines.append(" & ".join(cells) + r" \\")
     lines.append(r"\end{longtable}")
-    if any(reading.status == "noise" for entry in entries for reading in entry.readings):
+    if any(reading.status == Status.NOISE for entry in entries for reading in entry.readings):
         lines.append(latex(f"A reading marked noise is {MEANINGS['noise']}."))
     if publication:
         lines += _closing_sections(publication)

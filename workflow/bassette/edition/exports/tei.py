@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from xml.etree import ElementTree as xml
 
+from bassette.audit.result import Audit
 from bassette.edition.apparatus import OMITTED, Basis, Entry
 from bassette.edition.exports.newick import Node
 from bassette.edition.exports.publication import Publication
@@ -16,7 +17,6 @@ from bassette.edition.exports.wording import (
     verdict,
     xml_safe,
 )
-from bassette.table.cells import Audit
 
 _COMPUTATION, _UNNAMED_EDITOR = "computation", "editor"
 # Only these hold nothing but elements. White space anywhere else would be part of the text.

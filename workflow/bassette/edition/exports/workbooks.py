@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from bassette.audit.result import Audit
 from bassette.edition.apparatus import Entry
 from bassette.edition.exports.csv_files import HEADS, apparatus_rows
 from bassette.edition.exports.publication import Publication
@@ -19,7 +20,8 @@ from bassette.edition.exports.wording import (
     xml_safe,
 )
 from bassette.support.files import replacing
-from bassette.table.cells import FAULTS, Audit, Cell
+from bassette.table.cells import Cell
+from bassette.table.terms import FAULTS, Status
 
 MEANINGS = {
     "exact": "the true value",
@@ -126,7 +128,7 @@ def _in_their_columns(row: list[Cell], queried: Container[Cell]) -> list[tuple[s
     """Each cell's text and colour. The row of a thin list leaves out its gaps."""
     shown = [("", "")] * (row[-1].column_index + 1 if row else 0)
     for cell in row:
-        colour = "last_digit" if cell.suspect else cell.status
+        colour = Status.LAST_DIGIT if cell.suspect else cell.status
         is_queried = cell in queried and cell.status not in FAULTS
         shown[cell.column_index] = cell.printed, "queried" if is_queried else colour
     return shown

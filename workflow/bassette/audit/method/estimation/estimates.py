@@ -24,6 +24,7 @@ from bassette.audit.method.estimation.round_values import (
     to_places,
 )
 from bassette.table.cells import Recovered
+from bassette.table.terms import Rounding
 
 # How far the truth may lie from a least-squares estimate.
 #
@@ -34,10 +35,10 @@ from bassette.table.cells import Recovered
 CONFIDENCE = 0.95
 # The rule; the steps by which it leaves a cell short; and its prior weight.
 _BIASES = (
-    ("nearest", 0.0, 0.55),
-    ("truncate", 0.5, 0.35),
-    ("ceiling", -0.5, 0.04),
-    *(("nearest", steps, 0.01) for steps in (-2.0, -1.0, -0.25, 0.25, 1.0, 2.0)),
+    (Rounding.NEAREST, 0.0, 0.55),
+    (Rounding.TRUNCATE, 0.5, 0.35),
+    (Rounding.CEILING, -0.5, 0.04),
+    *((Rounding.NEAREST, steps, 0.01) for steps in (-2.0, -1.0, -0.25, 0.25, 1.0, 2.0)),
 )
 # From each row to the next, and the share of the variance that is so correlated.
 _CORRELATIONS = [(rho, share) for rho in (0.4, 0.6, 0.8, 0.9, 0.96, 0.99) for share in (0.6, 1.0)]
@@ -91,7 +92,10 @@ def uncertainty_of(solution: Solution) -> Uncertainty:
 
     # One column for each bias.
     biases = np.column_stack(
-        [steps * (signs if rule == "truncate" else np.ones(cells)) for rule, steps, _ in _BIASES]
+        [
+            steps * (signs if rule == Rounding.TRUNCATE else np.ones(cells))
+            for rule, steps, _ in _BIASES
+        ]
     )
     shifts = effects @ biases
     errors = pulls[:, None] - biases + slopes @ shifts
@@ -130,7 +134,7 @@ def uncertainty_of(solution: Solution) -> Uncertainty:
 
 # From a least-squares solution to each parameter's interval, and the values to go on with.
 
-_RULES = ("nearest", "truncate", "ceiling")
+_RULES = (Rounding.NEAREST, Rounding.TRUNCATE, Rounding.CEILING)
 _RULE_SHARE = 0.8  # of the cells, below which a rule leads only by chance
 # One interval in twenty misses the truth. A value this round is taken from one so much wider.
 _STRIKING_CHANCE, _WIDENING = 0.01, 2
@@ -207,7 +211,7 @@ def estimates(solution: Solution, column: str | None) -> list[Recovered]:
     values, round_ones = _adopt_likely(solution, spread, writing)
     rule = max(_RULES, key=lambda rule: problem.explained(values, rule))
     if problem.explained(values, rule) < _RULE_SHARE * len(problem.cells):
-        rule = "nearest"
+        rule = Rounding.NEAREST
     low, high, moves, errors = spread.low, spread.high, spread.estimate, spread.std_error
 
     regions = exact_regions(solution) if len(centre) > 1 else []

@@ -14,6 +14,7 @@ from bassette.audit.method.estimation.problem import GROSS_STEPS, Problem, evenl
 from bassette.audit.method.estimation.regression import Array, Solution
 from bassette.audit.method.estimation.round_values import simplest_between
 from bassette.table.cells import Cell, Recovered
+from bassette.table.terms import Rounding
 
 UNIFORM_DEVIATION = 12**-0.5  # of a value that is anywhere in an interval, in its widths
 _SCOUTS = 7  # cells whose own solutions are the candidates
@@ -31,7 +32,11 @@ _WITHOUT_ENDS, _WIDENINGS = -0.25, (3, 30, 300)
 _ROUNDER, _NEARLY = 30, 0.85
 _SLACK = 1e-12  # the ends of an interval are found in floating point
 # What may be added to a positive printed value, in steps, to reach the true one.
-_WINDOWS = {"nearest": (-0.5, 0.5), "truncate": (0.0, 1.0), "ceiling": (-1.0, 0.0)}
+_WINDOWS = {
+    Rounding.NEAREST: (-0.5, 0.5),
+    Rounding.TRUNCATE: (0.0, 1.0),
+    Rounding.CEILING: (-1.0, 0.0),
+}
 
 
 def _bisect(function: Callable[[float], float], low: float, high: float) -> float:
@@ -100,14 +105,14 @@ class IntervalFinder:
         ]
         return min(candidates, key=distance, default=None)
 
-    def _ranges(self, cell: Cell, start: float) -> dict[str, tuple[float, float]]:
+    def _ranges(self, cell: Cell, start: float) -> dict[Rounding, tuple[float, float]]:
         """For each rule, the values of the parameter at which this cell is as printed."""
         assert cell.number
         here = self._excess(cell, start)
         if not abs(here) < _HOPELESS:
             return {}
         negative = cell.number.value < 0
-        windows = _WINDOWS | ({"truncate": _WINDOWS["ceiling"]} if negative else {})
+        windows = _WINDOWS | ({Rounding.TRUNCATE: _WINDOWS[Rounding.CEILING]} if negative else {})
 
         def crossing(level: float) -> float:
             return _secant(lambda x: self._excess(cell, x) - level, start)
@@ -130,7 +135,7 @@ class IntervalFinder:
             rule: _deepest([spans[rule] for spans in ranges if rule in spans]) for rule in _WINDOWS
         }
 
-        def simplest(rule: str, widening: float) -> tuple[int, Fraction]:
+        def simplest(rule: Rounding, widening: float) -> tuple[int, Fraction]:
             low, high = intervals[rule]
             margin = widening * (high - low)
             if widening >= 0:
@@ -190,7 +195,7 @@ _REGION_SLACK = (
 class Region:
     """Where `slopes @ move` lies within half a step of `targets`. Moves are from the centre."""
 
-    rule: str
+    rule: Rounding
     slopes: Array
     targets: Array
 
@@ -217,10 +222,10 @@ def exact_regions(solution: Solution) -> list[Region]:
     kept = np.abs(solution.excess) <= GROSS_STEPS
     if not may_stand_aside(int((~kept).sum()), len(kept), len(solution.centre)):
         return []
-    middles: dict[str, float | Array] = {
-        "nearest": 0.0,
-        "truncate": solution.signs[kept] / 2,
-        "ceiling": -1 / 2,
+    middles: dict[Rounding, float | Array] = {
+        Rounding.NEAREST: 0.0,
+        Rounding.TRUNCATE: solution.signs[kept] / 2,
+        Rounding.CEILING: -1 / 2,
     }
     regions = [
         Region(rule, solution.slopes[kept], middle - solution.excess[kept])
@@ -228,4 +233,4 @@ def exact_regions(solution: Solution) -> list[Region]:
     ]
     possible = [region for region in regions if region.ends(0, {})]
     # Rounding up is too rare to widen an interval that another rule accounts for.
-    return [region for region in possible if region.rule != "ceiling"] or possible
+    return [region for region in possible if region.rule != Rounding.CEILING] or possible

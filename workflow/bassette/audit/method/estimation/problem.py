@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from bassette.audit.formulas.model import Model, Uncomputable
+from bassette.audit.formulas.model import Model
 from bassette.audit.method.rounding import round_to, steps_above
 from bassette.audit.method.trial import Trial, model_at
 from bassette.errors import InputError, quoted
-from bassette.table.cells import Cell
+from bassette.table.cells import Cell, Uncomputable
 from bassette.table.notation.numbers import read_quantity
+from bassette.table.terms import Rounding
 
 LARGEST = 10**100  # of a parameter or a value, so that floats can hold them
 GROSS_STEPS = 3  # a cell further out than this may be a slip, and a nearer one is arithmetic
@@ -131,7 +132,7 @@ class Problem:
             for cell, value in zip(self.cells, self.values(point), strict=True)
         ]
 
-    def explained(self, point: Point, rule: str) -> int:
+    def explained(self, point: Point, rule: Rounding) -> int:
         """How many cells are as printed, if the model is rounded by `rule`."""
         return sum(
             round_to(value, self.trial.step(cell), rule) == cell.number.value
