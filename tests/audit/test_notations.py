@@ -15,6 +15,7 @@ from bassette.edition.apparatus import collate
 from bassette.edition.exports.latex import apparatus_latex
 from bassette.errors import InputError
 from bassette.table.notation.numbers import read_number, read_quantity, with_plain_numbers
+from bassette.table.settings import reading_options
 from bassette.table.transcription import Transcription
 
 ROWS = range(11, 51)
@@ -25,7 +26,7 @@ def table_of(headings, lines, rows=None, corner="n", fields=None, **options):
     labels = [*map(str, rows or range(1, len(lines) + 1))]
     cells = [line.split("|") for line in lines]
     table = Transcription("w", corner, headings.split("|"), labels, cells, **(fields or {}))
-    return settle_notations(table, options)
+    return settle_notations(table, reading_options("test", **options))
 
 
 def values(table):

@@ -8,7 +8,9 @@ from typer import Argument, Option
 
 from bassette.errors import InputError, printable
 from bassette.support.terminal import progress_bar
+from bassette.table.settings import reading_options
 
+ORIGIN = "In the options"
 RegionOption = Annotated[
     str | None, Option(help="Of a scan: left,top,right,bottom, in pixels or as 0,40%,100%,100%.")
 ]
@@ -38,7 +40,7 @@ def scan(
     from bassette.scan.storage import READING, check_replaceable, write_reading
 
     text = out / READING
-    keys = {"region": region, "rotate": rotate, "pages": pages, "pdf_text": pdf_text}
+    keys = reading_options(ORIGIN, region=region, rotate=rotate, pages=pages, pdf_text=pdf_text)
     options = scan_options(keys)
     check_replaceable(text, force)
     for file in files:

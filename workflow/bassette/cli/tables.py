@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bassette.cli.scan import PagesOption, PdfTextOption, RegionOption, RotateOption
+from bassette.cli.scan import ORIGIN, PagesOption, PdfTextOption, RegionOption, RotateOption
 from bassette.errors import printable
 from bassette.support.terminal import (
     EncodingOption,
@@ -16,6 +16,7 @@ from bassette.support.terminal import (
     progress_bar,
     warn_of_encodings,
 )
+from bassette.table.settings import reading_options
 
 _HEADINGS_SHOWN = 24
 
@@ -43,7 +44,7 @@ def tables(
     scan = {"region": region, "rotate": rotate, "pages": pages, "pdf_text": pdf_text}
     if scan_format(file):
         with progress_bar("Reading pages") as advance:
-            scan_once(file, scan_options(scan), advance)
+            scan_once(file, scan_options(reading_options(ORIGIN, **scan)), advance)
     found = list_tables(
         file, layout=layout, delimiter=delimiter, sheet=sheet, encoding=encoding, **scan
     )

@@ -33,6 +33,7 @@ LIBRARIES = {
     "openpyxl": "openpyxl",
     "pandas": "pandas",
     "pyarrow": "pyarrow",
+    "pydantic": "pydantic",
     "pypdfium2": "pypdfium2",
     "scipy": "scipy",
     "selectolax": "selectolax",

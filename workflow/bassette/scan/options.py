@@ -2,16 +2,13 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from bassette.errors import InputError, quoted
 from bassette.scan.records import Box
+from bassette.table.settings import PdfText, ScanKeys, Texts
 
-SCAN_KEYS = ("region", "rotate", "pages", "pdf_text")
-PDF_TEXT = ("auto", "use", "ignore")
 MAX_PIXELS = 50_000_000  # of one page
 SIGNATURES = {
     b"%PDF-": "PDF",
@@ -35,9 +32,8 @@ def scan_format(path: Path) -> str | None:
     return next((name for mark, name in SIGNATURES.items() if start.startswith(mark)), None)
 
 
-def _items(given: Any) -> list[str]:
-    is_list = isinstance(given, Sequence) and not isinstance(given, str)
-    text = ",".join(map(str, given)) if is_list else str(given)
+def _items(given: Texts) -> list[str]:
+    text = given if isinstance(given, str) else ",".join(given)
     return [item.strip() for item in text.split(",")]
 
 
@@ -46,7 +42,7 @@ class ScanOptions:
     region: tuple[str, ...] | None = None  # left, top, right and bottom: pixels, or shares as 40%
     rotate: float | None = None  # degrees clockwise
     pages: tuple[tuple[int, int | None], ...] = ()  # first and last, from 1; None is the end
-    pdf_text: str = "auto"
+    pdf_text: PdfText = PdfText.AUTO
 
     def box_on(self, width: int, height: int, where: str) -> Box | None:
         """The region on a page of this size. `where` names the page in a complaint."""
@@ -73,46 +69,43 @@ class ScanOptions:
         return [*dict.fromkeys(chosen)]
 
 
-def _region(given: Any) -> tuple[str, ...]:
+def _region(given: Texts) -> tuple[str, ...]:
     edges = _items(given)
     if len(edges) != 4 or not all(map(_EDGE.fullmatch, edges)):
         raise InputError(
             "The region must be left,top,right,bottom, in pixels or as in 0,40%,100%,100%, "
-            f"not {quoted(given)}."
+            f"not {quoted(','.join(edges))}."
         )
     return tuple(edges)
 
 
-def _rotation(given: Any) -> float:
+def _rotation(given: str) -> float:
     try:
         degrees = float(given)
-    except (TypeError, ValueError):
+    except ValueError:
         degrees = math.nan
     if not abs(degrees) <= 360:
         raise InputError(f"The rotation must be from -360 to 360 degrees, not {quoted(given)}.")
     return degrees
 
 
-def _pages(given: Any) -> tuple[tuple[int, int | None], ...]:
+def _pages(given: Texts) -> tuple[tuple[int, int | None], ...]:
     ranges = []
     for item in _items(given):
         found = _PAGES.fullmatch(item)
         first = int(found[1]) if found else 0
         last = first if not found or not found[2] else int(found[3]) if found[3] else None
         if first < 1 or (last is not None and last < first):
-            raise InputError(f"Pages count from 1, as in 3 or 3-5,8 or 3-, not {quoted(given)}.")
+            raise InputError(f"Pages count from 1, as in 3 or 3-5,8 or 3-, not {quoted(item)}.")
         ranges.append((first, last))
     return tuple(ranges)
 
 
-def scan_options(keys: Mapping[str, Any]) -> ScanOptions:
-    """From those of `keys` that are `SCAN_KEYS`, as table.yaml or a command gives them."""
-    region, rotate, pages, pdf_text = map(keys.get, SCAN_KEYS)
-    if pdf_text is not None and pdf_text not in PDF_TEXT:
-        raise InputError(f"--pdf-text must be auto, use or ignore, not {quoted(pdf_text)}.")
+def scan_options(keys: ScanKeys) -> ScanOptions:
+    """What the texts of these keys mean."""
     return ScanOptions(
-        None if region is None else _region(region),
-        None if rotate is None else _rotation(rotate),
-        () if pages is None else _pages(pages),
-        pdf_text or "auto",
+        None if keys.region is None else _region(keys.region),
+        None if keys.rotate is None else _rotation(keys.rotate),
+        () if keys.pages is None else _pages(keys.pages),
+        keys.pdf_text or PdfText.AUTO,
     )

@@ -16,13 +16,14 @@ import yaml
 
 from bassette.audit.reading.witness import read_table
 from bassette.errors import InputError, quoted
-from bassette.scan.options import SCAN_KEYS, ScanOptions, scan_format, scan_options
+from bassette.scan.options import ScanOptions, scan_format, scan_options
 from bassette.scan.scanner import scan_once
 from bassette.scan.storage import copy_reading, write_reading
 from bassette.sources.folder import open_folder
 from bassette.sources.tables import AuditedTable, check_description
-from bassette.sources.witnesses import witnesses_of
+from bassette.sources.witnesses import SCAN_KEYS, witnesses_of
 from bassette.support.files import locked
+from bassette.table.settings import ReadingOptions
 from bassette.table.transcription import Transcription
 
 # Write a table.yaml for the user to edit: what they gave, and what the reader inferred.
@@ -70,11 +71,12 @@ class _Inferred(NamedTuple):
         return "# " + _entry(self.key, self.value, "inferred; stating it would change the audit")
 
 
-def _inferred(file: Path, table: Transcription, given: dict[str, Any]) -> list[_Inferred]:
+def _inferred(file: Path, table: Transcription, options: ReadingOptions) -> list[_Inferred]:
     """Each key is tried, since one may say less than the reader found, as of a heading in two lines."""
+    given = options.stated()
     stated = dict(given)
     found = []
-    for key, value in table.reading.items():
+    for key, value in table.reading.stated().items():
         if key in given:
             continue
         try:

@@ -3,21 +3,20 @@
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from bassette.audit.formulas.formula import Formula
 from bassette.audit.formulas.formula_set import FormulaSet
 from bassette.audit.preparation import Relative
-from bassette.audit.reading.witness import read_table
+from bassette.audit.reading.witness import read_witness
 from bassette.errors import InputError, quoted
-from bassette.scan.options import SCAN_KEYS
 from bassette.sources import places
 from bassette.sources.folder import TableFolder, open_folder
 from bassette.sources.request import requested_table
 from bassette.sources.table_model import model_of
 from bassette.sources.witnesses import witnesses_of
+from bassette.table.settings import ReadingOptions
 
-Witness = tuple[Path, str, dict[str, Any]]
+Witness = tuple[Path, str, ReadingOptions]
 
 
 def _locate(folder: TableFolder, name: str) -> TableFolder:
@@ -80,12 +79,7 @@ class Relatives:
     def __call__(self, name: str | Fraction) -> Relative:
         file, witness_name, reading = self.witness
         if isinstance(name, Fraction):
-            options = {
-                key: reading[key]
-                for key in ("delimiter", "sheet", "encoding", *SCAN_KEYS)
-                if key in reading
-            }
-            read = partial(read_table, file, witness_name, table=int(name), **options)
+            read = partial(read_witness, file, witness_name, reading.for_table(int(name)))
             return Relative((file.resolve(), name), f"table {name}", read, None, {}, self)
         other = _locate(self.folder, name)
         # An edition's tables are checked against that edition's, where we hold it.
@@ -94,7 +88,7 @@ class Relatives:
         return Relative(
             (other.path.resolve(), chosen[0].resolve(), chosen[1]),
             quoted(name, 80),
-            partial(read_table, chosen[0], chosen[1], **chosen[2]),
+            partial(read_witness, *chosen),
             model_of(other.settings),
             other.settings.get("labels", {}),
             Relatives(other, chosen),

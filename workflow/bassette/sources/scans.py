@@ -9,13 +9,14 @@ from typing import Any
 from bassette.audit.result import Audit
 from bassette.scan.options import scan_format, scan_options
 from bassette.scan.scanner import Progress, scan_once
+from bassette.table.settings import ReadingOptions
 from bassette.table.terms import FLAGGED
 
 _MOST_PICTURE_BYTES = 16 << 20  # in one audit, so that a browser still opens its page
 
 
 def read_scans(
-    witnesses: Sequence[tuple[Path, str, dict[str, Any]]], progress: Progress | None
+    witnesses: Sequence[tuple[Path, str, ReadingOptions]], progress: Progress | None
 ) -> None:
     """So that the bar shows the pages. It is wound back after each file, for the audit's own use."""
     done = 0

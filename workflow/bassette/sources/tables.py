@@ -7,7 +7,7 @@ from typing import Any
 
 from bassette.audit import compare, records
 from bassette.audit.formulas.model import Model
-from bassette.audit.reading.witness import read_table
+from bassette.audit.reading.witness import read_witness
 from bassette.audit.result import Audit
 from bassette.blackjack.rules import Rules, make_rules
 from bassette.edition.apparatus import Entry
@@ -106,7 +106,7 @@ def _audit_numbers(
 ) -> tuple[list[Audit], AuditAgain]:
     witnesses = witnesses_of(folder)
     read_scans(witnesses, progress)
-    tables = [read_table(file, name, **reading) for file, name, reading in witnesses]
+    tables = [read_witness(file, name, reading) for file, name, reading in witnesses]
     total = sum(len(table.rows) * len(table.columns) for table in tables)
     options = {key: folder.settings.get(key) for key in ("labels", "fit", "method", "tolerance")}
     advance = (lambda cells: progress(cells, total)) if progress else None

@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from bassette.errors import InputError, quoted
-from bassette.scan.options import SCAN_KEYS, scan_format
+from bassette.scan.options import scan_format
 from bassette.sources.folder import TableFolder
+from bassette.table.settings import ReadingOptions, ScanKeys, reading_options
 
-_READING_KEYS = ("layout", "delimiter", "decimal", "sheet", "header_line", "encoding")
-_LAYOUT_KEYS = ("table", "header_lines", "label_columns", "ignore")
-_NOTATION_KEYS = ("notation", "label_notation", "notations", "columns")
+SCAN_KEYS = [key.name for key in fields(ScanKeys)]
 
 
 def witness_entries(
@@ -29,7 +29,7 @@ def witness_entries(
     return [{"file": str(file), "table": n} for file, n in zip(files, tables, strict=True)]
 
 
-def witnesses_of(folder: TableFolder) -> list[tuple[Path, str, dict[str, Any]]]:
+def witnesses_of(folder: TableFolder) -> list[tuple[Path, str, ReadingOptions]]:
     """Each one's file, name, and options for reading it."""
     stems, witnesses = Counter(file.stem for file in folder.files), []
     scans = set(filter(scan_format, folder.files))
@@ -41,17 +41,8 @@ def witnesses_of(folder: TableFolder) -> list[tuple[Path, str, dict[str, Any]]]:
         if folder.files.count(file) > 1 and "table" in settings:
             name = f"{file.stem} table {settings['table']}"
         name = witness.get("name") or name
-        witnesses.append(
-            (
-                file,
-                name,
-                {
-                    key: settings[key]
-                    for key in (*_READING_KEYS, *_LAYOUT_KEYS, *_NOTATION_KEYS, *SCAN_KEYS)
-                    if key in settings
-                },
-            )
-        )
+        keys = {key.name: settings.get(key.name) for key in fields(ReadingOptions)}
+        witnesses.append((file, name, reading_options(str(folder.path), **keys)))
     name, times = Counter(name for _, name, _ in witnesses).most_common(1)[0]
     if times > 1:
         raise InputError(f"The witness {quoted(name)} is given twice.")

@@ -6,6 +6,7 @@ from typing import Any
 
 from bassette.scan.reading import Page, Sighting
 from bassette.scan.records import Opinion
+from bassette.table.settings import ReadingOptions
 
 # The way back from a witness's cells to the print that they were read from.
 
@@ -101,8 +102,8 @@ class Transcription:
     decimal: str = "."
     sections: list[str] = field(default_factory=list)  # of each row, in a table with several parts
     notes: list[str] = field(default_factory=list)  # what the reader passed over or assumed
-    # The options of `read_table` that describe this reading, whether given or inferred.
-    reading: dict[str, Any] = field(default_factory=dict, compare=False)
+    # How it was read: the options that were stated, and those that were inferred.
+    reading: ReadingOptions = field(default_factory=ReadingOptions, compare=False)
     caption: str = field(default="", compare=False)  # a title that stands above the heading
     # From a cell's row and column, by position, the words that lead a user to it in the file.
     place: Callable[[int, int], str] = field(default=nowhere, compare=False, repr=False)

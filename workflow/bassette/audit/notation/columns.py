@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any
 
 from bassette.audit.notation import signs
 from bassette.audit.notation.carried import looks_abridged
@@ -16,6 +15,7 @@ from bassette.table.notation.declared import Notation, built_in, declared_notati
 from bassette.table.notation.labels import column_headed, columns_headed
 from bassette.table.notation.numbers import is_in_bare_parts, read_in
 from bassette.table.notation.parts import cut
+from bassette.table.settings import ColumnOptions, ReadingOptions
 from bassette.table.transcription import Transcription
 
 _HEADINGS_NAMED = 6
@@ -45,13 +45,13 @@ class _Stated:
         return [n for n in ([self.default] if self.default else known) if n.radices]
 
 
-def settle_notations(table: Transcription, options: Mapping[str, Any]) -> Transcription:
-    """`options` has table.yaml's `notation`, `label_notation`, `notations` and `columns`."""
+def settle_notations(table: Transcription, options: ReadingOptions) -> Transcription:
+    """Those that `options` state are taken, and the rest are inferred."""
     stated = _read_options(options)
-    for_labels = stated.named(name) if (name := options.get("label_notation")) else None
+    for_labels = stated.named(options.label_notation) if options.label_notation else None
     table = settle_labels(table, for_labels, [*stated.own.values()])
     texts = column_texts(table)
-    runs = _stated_runs(table, options.get("columns") or {}, stated)
+    runs = _stated_runs(table, options.columns or {}, stated)
     runs += _inferred_runs(table, texts, stated, taken={j for run in runs for j in run.columns})
     if runs:
         table = joined(table, runs)
@@ -85,18 +85,18 @@ def settle_notations(table: Transcription, options: Mapping[str, Any]) -> Transc
     return _with_odd_cells_unsure(table, texts)
 
 
-def _read_options(options: Mapping[str, Any]) -> _Stated:
-    stated = _Stated(declared_notations(options.get("notations") or {}))
-    given = options.get("notation") or []
+def _read_options(options: ReadingOptions) -> _Stated:
+    stated = _Stated(declared_notations(options.notations or {}))
+    given = options.notation or ()
     for text in given.split(";") if isinstance(given, str) else given:
         heading, _, name = text.rpartition(":")
         if heading and not re.fullmatch(r"[\d:]+", text.strip()):
             stated.by_heading[heading.strip()] = stated.named(name.strip())
         else:
             stated.default = stated.named(text.strip())
-    for heading, keys in (options.get("columns") or {}).items():
-        if "notation" in keys:
-            stated.by_heading[heading] = stated.named(keys["notation"])
+    for heading, keys in (options.columns or {}).items():
+        if keys.notation is not None:
+            stated.by_heading[heading] = stated.named(keys.notation)
     return stated
 
 
@@ -116,14 +116,14 @@ def _part_column(name: str, heading: str, headings: Sequence[str], after: int) -
 
 
 def _stated_runs(
-    table: Transcription, columns: Mapping[str, Mapping[str, Any]], stated: _Stated
+    table: Transcription, columns: Mapping[str, ColumnOptions], stated: _Stated
 ) -> list[Run]:
     runs: list[Run] = []
     used: list[int] = []
     for heading, keys in columns.items():
         parts: list[int] = []
-        for name in keys.get("parts", ()):
-            j = _part_column(str(name), heading, table.columns, used[-1] if used else -1)
+        for name in keys.parts or ():
+            j = _part_column(name, heading, table.columns, used[-1] if used else -1)
             if j in used:
                 raise InputError(f"The column {quoted(table.columns[j])} is named as a part twice.")
             parts.append(j)

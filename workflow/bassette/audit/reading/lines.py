@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from bassette.errors import InputError
 from bassette.table.notation.numbers import is_blank, is_in_bare_parts, is_infinity, read_number
@@ -55,8 +54,6 @@ class Block:
     title: str = ""  # its caption, or the heading or short sentence just before it
     sheet: str | None = None
     notes: list[str] = field(default_factory=list)  # for the user, such as on hidden rows
-    # Keys of table.yaml that the file itself declares, such as its notation.
-    declared: dict[str, Any] = field(default_factory=dict)
     # From a line's number and a field's index, the words that lead a user to that cell.
     place: Callable[[int, int], str] = line_and_field
     scan: Scan | None = None  # if it was read from pages

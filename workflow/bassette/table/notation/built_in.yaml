@@ -1,4 +1,4 @@
-# The notations that need no declaring. schemas/notation.yaml explains the keys.
+# The notations that need no declaring. DeclaredNotation, in table/settings.py, explains the keys.
 # Where marks fit several, as `5s. 3d.` does, the earliest is taken.
 decimal:
   title: ordinary numbers

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from bassette.errors import InputError, quoted
+from bassette.support.validation import validated
+from bassette.table.settings import DeclaredNotation
 
 _BUILT_IN = Path(__file__).with_name("built_in.yaml")
 _INLINE_RADICES = re.compile(r"\[? *\d+(?:[ ,;:]+\d+)* *\]?")
@@ -22,7 +24,7 @@ def bare_mark(mark: str) -> str:
 
 @dataclass(frozen=True)
 class Notation:
-    """schemas/notation.yaml explains the fields that can be declared."""
+    """`DeclaredNotation` explains the fields that can be declared."""
 
     name: str
     title: str = ""
@@ -129,17 +131,13 @@ def _key(name: str) -> str:
     return re.sub(r"[-_ .]", "", name.casefold())
 
 
-def declared_notations(documents: Mapping[str, Any]) -> dict[str, Notation]:
+def declared_notations(declared: Mapping[str, DeclaredNotation]) -> dict[str, Notation]:
     """The user's own, from the `notations` of table.yaml."""
-    if not documents:
-        return {}
-    from bassette.support.documents import validated
-
     notations = {}
-    for name, document in documents.items():
-        keys = validated(document, "notation", f"The notation {quoted(name)}")
-        if "like" in keys:
-            model = _built_in_documents()[notation_named(keys["like"], {}).name]
+    for name, declaration in declared.items():
+        keys = declaration.stated()
+        if declaration.like is not None:
+            model = _built_in_documents()[notation_named(declaration.like, {}).name]
             keys = model | {"aliases": [], "title": name} | keys
         notations[name] = _notation(name, keys)
     return notations
@@ -154,7 +152,9 @@ def notation_named(name: str, own: Mapping[str, Notation]) -> Notation:
     if _INLINE_RADICES.fullmatch(name):
         radices = re.findall(r"\d+", name)
         title = f"parts with the radices {', '.join(radices)}"
-        return declared_notations({name: {"radices": radices, "title": title}})[name]
+        keys = {"radices": radices, "title": title}
+        declaration = validated(keys, DeclaredNotation, f"The notation {quoted(name)}")
+        return _notation(name, declaration.stated())
     raise InputError(
         f"No notation is called {quoted(name)}: give radices such as 20,12, or one of "
         f"{', '.join(notation.name for notation in known)}."

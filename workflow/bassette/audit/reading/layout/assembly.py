@@ -131,9 +131,9 @@ def assemble(
     _name_doubts(table)
     heading = found.parts[0].heading
     if len(heading) > 1:
-        table.reading["header_lines"] = len(heading)
+        table.reading = replace(table.reading, header_lines=len(heading))
     if heading:
-        table.reading["header_line"] = heading[-1].number
+        table.reading = replace(table.reading, header_line=heading[-1].number)
     elif not any(found.strips[0].heads):
         table.notes.append(
             "No heading was found, so the columns are lettered; --header-line names one."
@@ -220,7 +220,7 @@ def _name_labels(table: Transcription, strip: Strip, labels: list[int], inferred
         table.label_headings = [names[j] for j in labels]
     if labels == [0] or not inferred:
         return
-    table.reading["label_columns"] = [f"@{j + 1}" for j in labels]
+    table.reading = replace(table.reading, label_columns=tuple(f"@{j + 1}" for j in labels))
     listed = " and ".join(quoted(names[j] or f"@{j + 1}") for j in labels)
     noun = "columns" if len(labels) > 1 else "column"
     table.notes.append(f"The row labels are taken from the {noun} {listed}.")

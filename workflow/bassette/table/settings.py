@@ -1,0 +1,187 @@
+"""The keys of table.yaml, each said once.
+
+The commands' options and the comments that `init` writes are made from these records. None stands
+for a key that the user hasn't stated, and which is then inferred.
+"""
+
+# `_option` makes a field, as `field` does, and no shared default.
+# ruff: noqa: RUF009
+
+from dataclasses import dataclass, field, fields, replace
+from enum import StrEnum
+from typing import Annotated, Any, Self
+
+from annotated_types import Ge, Interval, Len, MaxLen, MinLen
+
+from bassette.support.validation import ONE_OR_MORE, Keys, ReadBy, Whole, validated
+
+
+@dataclass(frozen=True)
+class Help:
+    """What a key means, in a sentence. A key that has this is an option of `audit` and `init` too."""
+
+    text: str
+    option: str | None = None  # its name there, if that isn't the key's
+    repeated: bool = False  # whether the option may be given several times
+
+
+def _option(text: str, *, option: str | None = None, repeated: bool = False) -> Any:
+    return field(default=None, metadata={Help: Help(text, option, repeated)})
+
+
+def helps(kind: type[Keys]) -> dict[str, Help]:
+    """Of each key that is an option too."""
+    return {key.name: key.metadata[Help] for key in fields(kind) if Help in key.metadata}
+
+
+class Layout(StrEnum):
+    GRID = "grid"
+    LIST = "list"  # a line for each cell: row, column, entry
+
+
+class DecimalMark(StrEnum):
+    POINT = "point"
+    COMMA = "comma"
+
+    @classmethod
+    def named(cls, given: object) -> object:
+        """The mark itself may stand for its name."""
+        return next((mark for mark in cls if mark.sign == given), given)
+
+    @property
+    def sign(self) -> str:
+        return "," if self is DecimalMark.COMMA else "."
+
+
+class PdfText(StrEnum):
+    AUTO = "auto"
+    USE = "use"
+    IGNORE = "ignore"
+
+
+Texts = str | tuple[str, ...]
+_ColumnNames = Annotated[tuple[str, ...], ONE_OR_MORE]
+_Words = Annotated[tuple[str, ...], MaxLen(30), ONE_OR_MORE]
+_Radix = Annotated[Whole, Interval(ge=2, le=1_000_000)]
+_Steps = Annotated[tuple[Annotated[Whole, Ge(2)], ...], MaxLen(30)]
+_DigitCount = Annotated[Whole, Interval(ge=0, le=100)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeclaredNotation(Keys):
+    """One notation, under `notations` in table.yaml or in notation/built_in.yaml."""
+
+    title: str | None = None
+    aliases: _Words | None = None
+    like: str | None = None  # a built-in notation, whose keys serve where this one gives none
+
+    # Numbers in parts. Each radix says how many of a part make one of the part before.
+    radices: Annotated[tuple[_Radix, ...], Len(1, 12), ONE_OR_MORE] | None = None
+    names: _Words | None = None
+    # For each part, the marks that follow it or head its column. The first is the one written.
+    marks: tuple[_Words, ...] | None = None
+    # For each part, the multiples of it that a table may be rounded to. By default, its radix's divisors.
+    steps: tuple[_Steps, ...] | None = None
+    unit: str | None = None  # the part that counts as 1: its name, its position from 1, or `last`
+    carried: bool | None = None  # a leading part left empty repeats the one above, and isn't zero
+
+    between: _Words | None = None  # odds: the words between the two terms
+
+    # Decimal digits.
+    grouped: bool | None = None  # spaces may part them anywhere
+    bar: bool | None = None  # a bar makes the characteristic alone negative
+    places: _DigitCount | None = None  # the point is left out, before so many last digits
+    point_after: _DigitCount | None = None  # or after so many first ones
+    abridged: bool | None = None  # leading digits are printed only when they change
+
+    # What is printed is the true value plus `added`, modulo `modulo`.
+    added: Whole | None = None
+    modulo: Annotated[Whole, Ge(1)] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ColumnOptions(Keys):
+    """How one column is written."""
+
+    notation: str | None = None
+    # The columns of the file that hold its parts, each by heading or by position.
+    parts: Annotated[tuple[str, ...], MinLen(2)] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScanKeys(Keys):
+    """How an image or a PDF is read."""
+
+    region: Texts | None = _option(
+        "Of a scan: left,top,right,bottom, in pixels or as 0,40%,100%,100%."
+    )
+    rotate: str | None = _option("Degrees clockwise that set a scan upright. Default: inferred.")
+    pages: Texts | None = _option("Of a PDF or a TIFF, from 1: 3, 3-5,8 or 3-.")
+    pdf_text: PdfText | None = _option(
+        "A PDF's text: use, ignore, or auto to use it unless it is hidden."
+    )
+
+    def without_scan_keys(self) -> Self:
+        return replace(self, **dict.fromkeys(key.name for key in fields(ScanKeys)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadingOptions(ScanKeys):
+    """How one witness is read. `stated()` tells what was said of it from what is left to infer.
+
+    >>> stated = ReadingOptions(header_line=3)
+    >>> stated.over(ReadingOptions(layout=Layout.LIST, header_line=1)).stated()
+    {'layout': 'list', 'header_line': 3}
+    """
+
+    layout: Layout | None = _option("grid, or list for lines of row, column, entry.")
+    encoding: str | None = _option(
+        "Of text that isn't Unicode: cp1252, cp850, latin2, mac-roman, …"
+    )
+    table: Annotated[Whole, Ge(1)] | None = _option(
+        "Which of the file's tables, as `bassette tables` numbers them.", repeated=True
+    )
+    sheet: str | None = _option("The workbook's sheet.")
+    delimiter: str | None = _option("tab, pipe, semicolon, comma, spaces or space.")
+    decimal: Annotated[DecimalMark, ReadBy(DecimalMark.named)] | None = _option(
+        "The decimal mark: point or comma."
+    )
+    label_columns: _ColumnNames | None = _option(
+        "How many columns hold labels, or one: a heading, or @3.", repeated=True
+    )
+    ignore: _ColumnNames | None = _option(
+        "Columns to leave out: a heading, @3, @3-5 or @3-.", repeated=True
+    )
+    header_lines: Annotated[Whole, Ge(0)] | None = _option("How many lines the heading has.")
+    header_line: Annotated[Whole, Ge(1)] | None = _option("The line that heads the columns.")
+    notation: Texts | None = _option("How the entries are written: lsd, base60, …")
+    label_notation: str | None = _option("How the row labels are written.")
+    # These three are left out of the hash, so that options can be the keys of a cache.
+    notations: dict[str, DeclaredNotation] | None = field(default=None, hash=False)
+    columns: dict[str, ColumnOptions] | None = field(default=None, hash=False)  # by heading
+    legend: dict[str, str] | None = field(default=None, hash=False)  # what a chart's marks mean
+
+    def over(self, other: "ReadingOptions") -> "ReadingOptions":
+        """These options, with the `other`'s for each key that isn't stated here."""
+        values = {}
+        for key in fields(ReadingOptions):
+            own = getattr(self, key.name)
+            values[key.name] = getattr(other, key.name) if own is None else own
+        return ReadingOptions(**values)
+
+    def for_table(self, number: int) -> "ReadingOptions":
+        """For another table of the same file: only what is said of the file as a whole is kept."""
+        of_a_scan = {key.name: getattr(self, key.name) for key in fields(ScanKeys)}
+        return ReadingOptions(
+            table=number,
+            delimiter=self.delimiter,
+            sheet=self.sheet,
+            encoding=self.encoding,
+            **of_a_scan,
+        )
+
+
+def reading_options(origin: str, **keys: object) -> ReadingOptions:
+    """From a caller's keywords, where None leaves one out. `origin` names them in a complaint."""
+    stated = {name: value for name, value in keys.items() if value is not None}
+    return validated(stated, ReadingOptions, origin) if stated else ReadingOptions()
