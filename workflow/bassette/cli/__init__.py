@@ -8,10 +8,9 @@ from typing import Annotated, Any
 import typer
 
 from bassette import __version__
-from bassette.blackjack.commands import counting
 from bassette.cli import audit, edition, init, pipeline, review, scan, tables
 from bassette.errors import exit_cleanly
-from bassette.games import commands
+from bassette.support import subjects
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
@@ -20,18 +19,19 @@ app = typer.Typer(
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
+    # A subject's commands can't import ours, and find this in their context instead.
+    context_settings={"obj": audit.report_audit},
 )
 app.command()(init.init)
 app.command(context_settings=pipeline.PASS_FLAGS_ON)(pipeline.run)
-app.command(context_settings=commands.NEGATIVE_NUMBERS)(commands.loss)
-app.command(context_settings=commands.NEGATIVE_NUMBERS)(commands.simulate)
+for commands in subjects.parts("commands"):
+    commands.add_to(app)
 app.command()(audit.audit)
 app.command()(edition.edition)
 app.command()(tables.tables)
 app.command()(scan.scan)
 app.command()(review.review)
 app.command()(pipeline.verify)
-app.add_typer(counting.app, name="blackjack")
 
 
 def _show_version(asked: bool) -> None:

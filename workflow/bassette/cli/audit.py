@@ -1,26 +1,21 @@
 """`bassette audit`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import typer
-from typer import Option
 
 from bassette.cli.audit_options import ORIGIN, FilesArgument, with_table_options
 from bassette.support.terminal import (
+    ForceOption,
+    OutOption,
+    StrictOption,
     TableFormat,
     TableFormatOption,
     print_csv,
     print_json_with_list,
     progress_bar,
 )
-
-OutOption = Annotated[Path | None, Option(help="Write the cells, a report and the apparatus here.")]
-StrictOption = Annotated[bool, Option("--strict", help="Exit with 1 on a fault.")]
-ForceOption = Annotated[
-    bool,
-    Option("--force", help="Let --out replace files that no audit wrote, or that were edited."),
-]
 
 FAULT_FOUND = 1
 

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from bassette.cli.audit import ForceOption
 from bassette.errors import InputError
-from bassette.support.terminal import progress_bar
+from bassette.support.terminal import ForceOption, progress_bar
 
 if TYPE_CHECKING:
     from bassette.sources.tables import AuditedTable

@@ -18,7 +18,7 @@ from bassette.support.terminal import (
 )
 
 # So that -3 reaches our own message instead of passing for an unknown option.
-NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
+_NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
 
 State = Annotated[
     list[str],
@@ -93,3 +93,8 @@ def simulate(
         f"from {deals:,} deals.\n"
         f"The exact loss is {exact} = {float(exact):.7f} (z = {result.z(exact):+.2f}).",
     )
+
+
+def add_to(app: typer.Typer) -> None:
+    for command in (loss, simulate):
+        app.command(context_settings=_NEGATIVE_NUMBERS)(command)

@@ -7,7 +7,9 @@ from fractions import Fraction
 from bassette.audit.formulas.model import require
 from bassette.errors import InputError, quoted
 from bassette.games.banking import BankingGame
-from bassette.games.catalogue import game_named
+from bassette.games.bassette import D_ALEMBERT, DE_MOIVRE
+from bassette.games.pharaon import PHARAON
+from bassette.sources.registry import model
 from bassette.support.exact import to_share
 from bassette.table.cells import Uncomputable, Value
 
@@ -39,9 +41,25 @@ class DenominatorModel:
         return replace(self, game=self.game.with_face(value))
 
 
-def banking_model(game: str, parameters: Mapping[str, Fraction]) -> DenominatorModel:
+def _denominators(game: BankingGame, parameters: Mapping[str, Fraction]) -> DenominatorModel:
     """`parameters` may give the face, y."""
     if stray := [name for name in parameters if name != "y"]:
         raise InputError(f"A game's one parameter is y, not {quoted(stray[0])}.")
-    face = to_share(parameters["y"], "y") if "y" in parameters else None
-    return DenominatorModel(game_named(game, face))
+    if "y" in parameters:
+        game = game.with_face(to_share(parameters["y"], "y"))
+    return DenominatorModel(game)
+
+
+@model("bassette")
+def bassette(parameters: Mapping[str, Fraction]) -> DenominatorModel:
+    return _denominators(DE_MOIVRE, parameters)
+
+
+@model("dalembert")
+def dalembert(parameters: Mapping[str, Fraction]) -> DenominatorModel:
+    return _denominators(D_ALEMBERT, parameters)
+
+
+@model("pharaon")
+def pharaon(parameters: Mapping[str, Fraction]) -> DenominatorModel:
+    return _denominators(PHARAON, parameters)

@@ -9,7 +9,6 @@ from bassette.audit import compare, records
 from bassette.audit.formulas.model import Model
 from bassette.audit.reading.witness import read_witness
 from bassette.audit.result import Audit
-from bassette.blackjack.rules import Rules, make_rules
 from bassette.edition.apparatus import Entry
 from bassette.edition.collation.grid import Position
 from bassette.edition.decisions import Decision, retranscriptions, rule_on
@@ -18,7 +17,7 @@ from bassette.errors import InputError
 from bassette.scan.options import scan_options
 from bassette.sources.decision_file import read_decisions
 from bassette.sources.folder import TableFolder
-from bassette.sources.registry import STRATEGY_CHART
+from bassette.sources.registry import auditor_maker
 from bassette.sources.related import Relatives, related_files
 from bassette.sources.scans import pictured_pages, read_scans
 from bassette.sources.table_model import model_of
@@ -72,21 +71,11 @@ class AuditedTable:
         write_table(path, self.records(), about, records.COLUMNS)
 
 
-def _chart_rules(settings: dict[str, Any]) -> Rules:
-    if stray := sorted(
-        {"formula", "parameters", "fit", "labels", "method", "tolerance"} & set(settings)
-    ):
-        raise InputError(
-            f"A blackjack chart takes no {stray[0]}: give its rules to `bassette blackjack audit`."
-        )
-    return make_rules(**settings.get("rules", {}))
-
-
 def check_description(folder: TableFolder) -> None:
     """Refuse a bad formula or set of rules before any work begins."""
     try:
-        if folder.settings.get("model") == STRATEGY_CHART:
-            _chart_rules(folder.settings)
+        if make_auditor := auditor_maker(folder.settings.get("model")):
+            make_auditor(folder)
         else:
             model_of(folder.settings)
             for _, _, reading in witnesses_of(folder):
@@ -118,20 +107,6 @@ def _audit_numbers(
     return [audit(index, table, advance) for index, table in enumerate(tables)], audit
 
 
-def _audit_charts(folder: TableFolder) -> tuple[list[Audit], AuditAgain]:
-    # Only charts need Numba, which is slow to import.
-    from bassette.blackjack.chart_audit import audit_chart
-    from bassette.blackjack.model import charts_of
-
-    rules = _chart_rules(folder.settings)
-    charts = charts_of(folder)
-
-    def audit(index: int, table: Transcription) -> Audit:
-        return audit_chart(charts[index].with_table(table), rules)
-
-    return [audit_chart(chart, rules) for chart in charts], audit
-
-
 class Witnesses:
     """A table's witnesses, audited as their files have them, and ready for the editor's decisions."""
 
@@ -139,8 +114,10 @@ class Witnesses:
         self, folder: TableFolder, progress: Progress | None = None, model: Model | None = None
     ) -> None:
         self.folder = folder
-        if folder.settings.get("model") == STRATEGY_CHART:
-            self._audits, self._audit_again = _audit_charts(folder)
+        self._audit_again: AuditAgain
+        if make_auditor := auditor_maker(folder.settings.get("model")):
+            auditor = make_auditor(folder)
+            self._audits, self._audit_again = auditor.audit(), auditor.audit_again
         else:
             chosen = model or model_of(folder.settings)
             self._audits, self._audit_again = _audit_numbers(folder, chosen, progress)

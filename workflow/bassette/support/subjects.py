@@ -14,10 +14,11 @@ from types import ModuleType
 SUBJECTS = ("bassette.games", "bassette.blackjack")
 
 
-def parts(name: str) -> Iterator[ModuleType]:
+def parts(name: str, first: str = "") -> Iterator[ModuleType]:
     """The module `name` of each subject, such as "checks", "model" or "commands".
 
     Each is imported only when the loop reaches it: stop at the one that has what you look for.
+    If a subject's package is called `first`, that one is asked before the others.
     """
-    for subject in SUBJECTS:
+    for subject in sorted(SUBJECTS, key=lambda subject: subject != f"bassette.{first}"):
         yield import_module(f"{subject}.{name}")

@@ -27,6 +27,16 @@ class TableFormat(StrEnum):
     csv = "csv"
 
 
+OutOption = Annotated[
+    Path | None, typer.Option(help="Write the cells, a report and the apparatus here.")
+]
+StrictOption = Annotated[bool, typer.Option("--strict", help="Exit with 1 on a fault.")]
+ForceOption = Annotated[
+    bool,
+    typer.Option(
+        "--force", help="Let --out replace files that no audit wrote, or that were edited."
+    ),
+]
 TableFormatOption = Annotated[
     TableFormat, typer.Option("--format", help="For people, or for programs.")
 ]

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from bassette.blackjack.commands.exact import app
 from bassette.blackjack.commands.options import (
     BestOption,
     ChartOption,
@@ -206,7 +205,6 @@ def _departs(departures: bool | None, file: Path | None, best: int | None) -> bo
     return True
 
 
-@app.command()
 @with_rules
 def simulate(
     rules: Rules,
@@ -291,7 +289,6 @@ def simulate(
         show(style, record, describe_simulation(setup, record))
 
 
-@app.command()
 @with_rules
 def indices(
     rules: Rules,
@@ -346,7 +343,6 @@ def indices(
         show(style, rows, describe_indices(setup, rows, gain))
 
 
-@app.command()
 @with_rules
 def systems(
     rules: Rules, tags: TagsOption = None, style: TableFormatOption = TableFormat.text
@@ -362,7 +358,6 @@ def systems(
         show(style, rows, describe_systems(rows))
 
 
-@app.command()
 @with_rules
 def ceiling(
     rules: Rules,

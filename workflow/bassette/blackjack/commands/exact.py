@@ -11,12 +11,14 @@ from typer import Option
 from bassette.blackjack.cards import NAMES, Shoe
 from bassette.blackjack.commands.options import with_rules
 from bassette.blackjack.rules import Rules
-from bassette.cli.audit import ForceOption, OutOption, StrictOption, report_audit
 from bassette.errors import InputError
 from bassette.support.terminal import (
     EncodingOption,
+    ForceOption,
     Format,
     FormatOption,
+    OutOption,
+    StrictOption,
     TableFormat,
     TableFormatOption,
     ThreadsOption,
@@ -26,8 +28,6 @@ from bassette.support.terminal import (
     show,
     warn_of,
 )
-
-app = typer.Typer(help="Exact analysis and simulation of blackjack.", no_args_is_help=True)
 
 _SHOES_WORTH_PROCESSES = 10
 
@@ -86,7 +86,6 @@ def _describe_value(record: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-@app.command()
 @with_rules
 def ev(
     rules: Rules,
@@ -124,7 +123,6 @@ def ev(
         print("\n".join(map(_describe_value, records)))
 
 
-@app.command()
 @with_rules
 def hand(
     rules: Rules,
@@ -152,7 +150,6 @@ def hand(
     show(style, vars(values) | {"best": values.best, "dealer": dealer}, "\n".join(lines))
 
 
-@app.command()
 @with_rules
 def chart(
     rules: Rules, shoe: ShoeOption = None, style: TableFormatOption = TableFormat.text
@@ -181,10 +178,10 @@ def chart(
     show(style, {"ev": best.ev, "chart": table}, text)
 
 
-@app.command()
 @with_rules
 def audit(
     rules: Rules,
+    context: typer.Context,
     files: Annotated[list[Path], typer.Argument(help="Copies of a strategy chart, or its parts.")],
     out: OutOption = None,
     strict: StrictOption = False,
@@ -202,4 +199,5 @@ def audit(
 
     options = {"model": "blackjack", "rules": vars(rules), "sheet": sheet, "encoding": encoding}
     options["legend"] = parse_legend(legend) if legend else None
+    report_audit = context.obj  # that of `bassette audit`
     report_audit(files, options, out, strict, style, force)
