@@ -7,7 +7,7 @@ import numpy as np
 from bassette.audit.compare import audit
 from bassette.audit.formulas.formula import Formula
 from bassette.audit.method.fit import recover, searches_in
-from bassette.audit.preparation import prepare
+from bassette.audit.stages import prepare
 from bassette.table.transcription import Transcription
 
 PLACES = 4

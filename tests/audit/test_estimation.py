@@ -9,7 +9,7 @@ import pytest
 
 from bassette import audit_files
 from bassette.audit.compare import audit
-from bassette.audit.formulas.formula_set import formulas_from
+from bassette.audit.formulas.formula import formulas_from
 from bassette.errors import InputError
 from noisy_tables import KINDS, covered, fitted, noisy_table
 from planting import tabulate

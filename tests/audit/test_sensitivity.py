@@ -1,6 +1,6 @@
 from bassette.audit.compare import audit
 from bassette.audit.findings import sensitivity
-from bassette.audit.findings.judge import judge
+from bassette.audit.findings.statuses import give_statuses
 from bassette.audit.reading.witness import read_table
 
 
@@ -10,6 +10,6 @@ def test_sparing_the_unchanged_columns_changes_no_verdict(tmp_path, monkeypatch)
     (tmp_path / "table.csv").write_text("\n".join(["n,a,b", *rows]))
     table = audit(read_table(tmp_path / "table.csv"), {"a": "row/7", "b": "row/4 + 0.05"})
     spared = list(sensitivity.plant_every_slip(table))
-    monkeypatch.setattr(sensitivity, "judge", lambda trial, settle: judge(trial))
+    monkeypatch.setattr(sensitivity, "give_statuses", lambda trial, settle: give_statuses(trial))
     assert len(spared) > 200
     assert spared == list(sensitivity.plant_every_slip(table))

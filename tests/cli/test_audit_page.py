@@ -10,7 +10,7 @@ import pytest
 from openpyxl import load_workbook
 
 from bassette import audit_files
-from bassette.audit.formulas.sheet import NO_FORMULA
+from bassette.audit.formulas.lookups import NO_FORMULA
 from bassette.cli.audit import report_audit
 from bassette.report.audit import words
 from bassette.report.audit.residual_plot import Axis, readable, residual_plot

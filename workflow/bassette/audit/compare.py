@@ -5,26 +5,26 @@ from dataclasses import replace
 from typing import Any
 
 from bassette.audit.findings.differences import flag_suspects
-from bassette.audit.findings.judge import judge
+from bassette.audit.findings.frame import mend_frame
 from bassette.audit.findings.labels import mend_row_labels, settle_labels
 from bassette.audit.findings.misfit import refuse_misfits, report_unchecked
 from bassette.audit.findings.relations import SlipTracer
 from bassette.audit.findings.second_opinion import give_opinions
-from bassette.audit.findings.structure import mend_frame
-from bassette.audit.formulas.formula_set import Written, formulas_from
+from bassette.audit.findings.statuses import give_statuses
+from bassette.audit.formulas.formula import Written, formulas_from
 from bassette.audit.formulas.function import Function
+from bassette.audit.formulas.lookups import FormulaTable, Ledger
 from bassette.audit.formulas.model import Model
-from bassette.audit.formulas.sheet import Ledger, Sheet
-from bassette.audit.method.accounts import finish_accounts
 from bassette.audit.method.fit import recover, searches_in
 from bassette.audit.method.search import MethodFinder
 from bassette.audit.method.stated import stated_by_column
+from bassette.audit.method.summary import finish_accounts
 from bassette.audit.method.trial import Trial, model_at
 from bassette.audit.notation.entries import notation_of
 from bassette.audit.notation.misread_headings import HeadingsAsRead
 from bassette.audit.notation.rivals import TrueValue, adopt_fitting_readings, as_printed, value_by
-from bassette.audit.preparation import Relatives, other_tables, prepare
 from bassette.audit.result import Audit
+from bassette.audit.stages import Relatives, other_tables, prepare
 from bassette.errors import quoted
 from bassette.support.collector import collector_paused
 from bassette.support.exact import Rational
@@ -64,7 +64,7 @@ def audit(
         flag_suspects(result)
         give_opinions(result)
         return result
-    sheet = Sheet(table, result.grid, chosen, Ledger(), other_tables(relatives))
+    sheet = FormulaTable(table, result.grid, chosen, Ledger(), other_tables(relatives))
     if any(getattr(one, "lookups", None) for one in sheet.by_column):
         # A formula finds other rows by their labels, so those can't wait for its evidence.
         mend_row_labels(result, lambda cells: False)
@@ -83,7 +83,7 @@ def audit(
     methods = MethodFinder(result, trial, stated)
     methods.find()
     refuse_misfits(result, trial)
-    judge(result)
+    give_statuses(result)
     report_unchecked(result)
     _search_columns_without_a_formula(result, sheet)
     tracer.record()
@@ -140,7 +140,7 @@ def _recompute(
             done = 0
 
 
-def _search_columns_without_a_formula(result: Audit, sheet: Sheet) -> None:
+def _search_columns_without_a_formula(result: Audit, sheet: FormulaTable) -> None:
     if all(sheet.by_column):
         return
     rows = [row for i, row in enumerate(result.grid) if i not in sheet.by_row]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from bassette.audit.formulas.sheet import NO_FORMULA
+from bassette.audit.formulas.lookups import NO_FORMULA
 from bassette.audit.records import Writer, method_summary, rounding_summary
 from bassette.audit.result import Audit
 from bassette.edition.apparatus import OMITTED, Basis, Entry

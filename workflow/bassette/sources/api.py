@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bassette.audit import records
-from bassette.audit.formulas.formula_set import Written
+from bassette.audit.formulas.formula import Written
 from bassette.audit.formulas.function import Function
 from bassette.audit.method.fit import searches_in
 from bassette.errors import InputError, quoted

@@ -4,10 +4,9 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
-from bassette.audit.formulas.formula import Formula
-from bassette.audit.formulas.formula_set import FormulaSet
-from bassette.audit.preparation import Relative
+from bassette.audit.formulas.formula import Formula, FormulaSet
 from bassette.audit.reading.witness import read_witness
+from bassette.audit.stages import Relative
 from bassette.errors import InputError, quoted
 from bassette.sources import places
 from bassette.sources.folder import TableFolder, open_folder

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bassette.audit.formulas.formula_set import formulas_from
+from bassette.audit.formulas.formula import formulas_from
 from bassette.audit.formulas.model import Model
 from bassette.audit.method.fit import searches_in
 from bassette.errors import InputError

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from statistics import median
 
-from bassette.audit.formulas.sheet import NO_FORMULA
+from bassette.audit.formulas.lookups import NO_FORMULA
 from bassette.audit.method.allowance import miss_of
 from bassette.audit.method.rounding import mostly, spread, steps_above
 from bassette.audit.method.trial import NEAR_STEPS, Trial

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from bassette.audit.findings.diagnose import diagnose
-from bassette.audit.formulas.sheet import Sheet
+from bassette.audit.formulas.lookups import FormulaTable
 from bassette.audit.method.trial import Trial
 from bassette.audit.result import Audit
 from bassette.table.cells import Cell, Finding
@@ -40,7 +40,7 @@ def _in_order(cells: set[Cell] | frozenset[Cell]) -> list[Cell]:
 class SlipTracer:
     """`trace` comes before the cells are judged, and `record` after."""
 
-    def __init__(self, audit: Audit, trial: Trial, sheet: Sheet) -> None:
+    def __init__(self, audit: Audit, trial: Trial, sheet: FormulaTable) -> None:
         self.audit, self.trial, self.sheet, self.ledger = audit, trial, sheet, sheet.ledger
         self.slips: list[Slip] = []
         self.carried: dict[Cell, list[Cell]] = {}

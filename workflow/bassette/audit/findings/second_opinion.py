@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bassette.audit.formulas.sheet import Ledger
+from bassette.audit.formulas.lookups import Ledger
 from bassette.audit.result import Audit
 from bassette.errors import quoted
 from bassette.scan.reading import Sighting

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from bassette.audit.findings.judge import judge
+from bassette.audit.findings.statuses import give_statuses
 from bassette.audit.method.rounding import Mask, settle_step
 from bassette.audit.notation.entries import read_columns, read_entry
 from bassette.audit.notation.precision import assign_precision
@@ -64,7 +64,7 @@ def plant_every_slip(original: Audit) -> Iterator[dict[str, Any]]:
         for kind, text in slips(sound.printed):
             target.printed, target.number = text, read_entry(text, notation, table.decimal)
             assign_precision(trial.columns)
-            judge(trial, changed.settle)
+            give_statuses(trial, changed.settle)
             yield {
                 "witness": table.witness,
                 "row": table.rows[sound.row_index],

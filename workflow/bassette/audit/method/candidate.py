@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import cache
 
 from bassette.audit.formulas.formula import Formula
+from bassette.audit.formulas.lookups import InTable
 from bassette.audit.formulas.model import Model
-from bassette.audit.formulas.sheet import InSheet
 from bassette.audit.formulas.work import Budget
 from bassette.audit.method.trial import Trial, model_at
 from bassette.audit.notation.rivals import AsPrinted
@@ -52,15 +52,15 @@ def counted(count: int, noun: str) -> str:
 def formula_of(model: Model) -> Formula | None:
     if isinstance(model, AsPrinted):
         return formula_of(model.model)
-    own = model.sheet.by_column[model.column_index] if isinstance(model, InSheet) else model
+    own = model.sheet.by_column[model.column_index] if isinstance(model, InTable) else model
     return own if isinstance(own, Formula) else None
 
 
 def _with_formula(model: Model, formula: Formula) -> Model:
     if isinstance(model, AsPrinted):
         return AsPrinted(_with_formula(model.model, formula), model.notation)
-    if isinstance(model, InSheet):
-        return InSheet(model.sheet, model.column_index, instead=formula)
+    if isinstance(model, InTable):
+        return InTable(model.sheet, model.column_index, instead=formula)
     return formula
 
 

@@ -13,10 +13,10 @@ from bassette.audit.method import contest
 from bassette.audit.method.candidate import DIRECT, Candidate, Subject
 from bassette.audit.method.contest import LEAST_CELLS, LEAST_SHARE, SCORED_CELLS, Entrant
 from bassette.audit.method.evidence import score
-from bassette.audit.method.recurrence import MOST_GUARD_DIGITS
 from bassette.audit.method.rounding import outweighs, settle_step, spread
 from bassette.audit.method.stated import Stated
 from bassette.audit.method.trial import Trial
+from bassette.audit.method.ways.recurrence import MOST_GUARD_DIGITS
 from bassette.audit.result import Audit
 from bassette.errors import InputError, quoted
 from bassette.table.cells import Account, Cell, Finding, Rival

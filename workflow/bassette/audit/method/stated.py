@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from numbers import Real
 
-from bassette.audit.formulas.formula_set import OTHER_COLUMNS, Written, texts_by_heading
+from bassette.audit.formulas.formula import OTHER_COLUMNS, Written, texts_by_heading
 from bassette.errors import InputError, quoted
 from bassette.support.exact import to_fraction
 from bassette.table.notation.labels import column_headed, columns_headed

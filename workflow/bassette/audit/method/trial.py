@@ -5,8 +5,8 @@ from contextlib import suppress
 from fractions import Fraction
 
 from bassette.audit.formulas.formula import Formula
+from bassette.audit.formulas.lookups import InTable
 from bassette.audit.formulas.model import Model
-from bassette.audit.formulas.sheet import InSheet
 from bassette.audit.method.rounding import apparent_step, steps_above
 from bassette.audit.notation.precision import boundary_grid
 from bassette.audit.notation.rivals import AsPrinted
@@ -19,9 +19,9 @@ NEAR_STEPS = 2
 
 def model_at(model: Model, cell: Cell) -> Model:
     """A column's model, as it serves one of its cells."""
-    if isinstance(model, AsPrinted) and isinstance(model.model, InSheet):
+    if isinstance(model, AsPrinted) and isinstance(model.model, InTable):
         return AsPrinted(model.model.at(cell), model.notation)
-    return model.at(cell) if isinstance(model, InSheet) else model
+    return model.at(cell) if isinstance(model, InTable) else model
 
 
 class Trial:

@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from bassette.audit.findings.labels import mend_row_labels
+from bassette.audit.formulas.lookups import FormulaTable, Ledger, OtherTables
 from bassette.audit.formulas.model import Model
-from bassette.audit.formulas.sheet import Ledger, OtherTables, Sheet
 from bassette.audit.notation.entries import Candidates, read_cells, read_labels, read_listed
 from bassette.audit.notation.precision import assign_precision
 from bassette.audit.result import Audit
@@ -68,7 +68,7 @@ def other_tables(relatives: Relatives | None) -> OtherTables | None:
         return None
     found: dict[str | Fraction, Relative] = {}
 
-    def open_sheet(name: str | Fraction, ledger: Ledger) -> Sheet:
+    def open_sheet(name: str | Fraction, ledger: Ledger) -> FormulaTable:
         if name not in found:
             found[name] = relatives(name)
         relative = found[name]
@@ -76,7 +76,7 @@ def other_tables(relatives: Relatives | None) -> OtherTables | None:
             audit, _, _ = prepare(relative.read(), relative.model, relative.labels)
             mend_row_labels(audit, lambda cells: False)
             further = other_tables(relative.relatives)
-            ledger.sheets[relative.key] = Sheet(
+            ledger.sheets[relative.key] = FormulaTable(
                 audit.transcription, audit.grid, relative.model, ledger, further, relative.name
             )
         return ledger.sheets[relative.key]

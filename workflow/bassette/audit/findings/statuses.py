@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 
-from bassette.audit.findings.diagnose import diagnose
-from bassette.audit.findings.noisy_slips import name_slip_in_noise
+from bassette.audit.findings.diagnose import diagnose, name_slip_in_noise
 from bassette.audit.method.allowance import allow_for_scatter, miss_of, needs_no_rounding
 from bassette.audit.method.rounding import (
     BIT,
@@ -31,7 +30,7 @@ _ASTRAY = (Status.ERROR, Status.LAST_DIGIT)
 Settler = Callable[[list[Cell]], dict[Cell, Mask]]
 
 
-def judge(audit: Audit, settle: Settler = settle_step) -> None:
+def give_statuses(audit: Audit, settle: Settler = settle_step) -> None:
     """By the methods in `audit.methods`, or as a direct table if there are none.
 
     `settle` does what `settle_step` does, for a caller who can spare some of that work.

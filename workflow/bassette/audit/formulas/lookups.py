@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from bassette.audit.formulas import arithmetic
 from bassette.audit.formulas.arithmetic import Real
-from bassette.audit.formulas.formula import FURTHER_LABELS, Formula
-from bassette.audit.formulas.formula_set import OTHER_COLUMNS, FormulaSet
+from bassette.audit.formulas.formula import FURTHER_LABELS, OTHER_COLUMNS, Formula, FormulaSet
 from bassette.audit.formulas.model import Model
 from bassette.audit.formulas.program import Reference, Scope, parts_of, term_counters
 from bassette.audit.formulas.work import Budget, Forecast, Meter
@@ -29,7 +28,7 @@ _TOTAL_LABEL = re.compile(r"\b(totals?|sum|summa|somme)\b", re.IGNORECASE)
 _CELLS_NAMED_IN_A_CYCLE = 6
 
 # From the name or number that a formula gives it, another table.
-OtherTables = Callable[[str | Fraction, "Ledger"], "Sheet"]
+OtherTables = Callable[[str | Fraction, "Ledger"], "FormulaTable"]
 
 
 class OffTheTable(Undefined):
@@ -37,7 +36,7 @@ class OffTheTable(Undefined):
 
 
 class _Place(NamedTuple):
-    sheet: "Sheet"
+    sheet: "FormulaTable"
     cell: Cell
 
 
@@ -53,11 +52,13 @@ class Ledger:
     """What one audit's formulas have asked of the cells, across all the tables that they use."""
 
     budget: Budget = field(default_factory=Budget)
-    sheets: dict[object, "Sheet"] = field(default_factory=dict)  # the other tables, once opened
+    sheets: dict[object, "FormulaTable"] = field(
+        default_factory=dict
+    )  # the other tables, once opened
     # The cells whose formulas use a cell's printed number, and those that use its computed one.
     readers: dict[Cell, set[Cell]] = field(default_factory=lambda: defaultdict(set))
     users: dict[Cell, set[Cell]] = field(default_factory=lambda: defaultdict(set))
-    homes: dict[Cell, "Sheet"] = field(default_factory=dict)  # of the cells that are read
+    homes: dict[Cell, "FormulaTable"] = field(default_factory=dict)  # of the cells that are read
     mended: dict[Cell, Fraction] = field(default_factory=dict)  # what to read in their place
     computed: dict[tuple[_Place, int], Real | Uncomputable] = field(default_factory=dict)
     resolving: bool = False
@@ -79,7 +80,7 @@ class Ledger:
         return found
 
 
-class Sheet:
+class FormulaTable:
     """`grid` has the `table`'s cells, with their arguments. `name` is the table's in messages."""
 
     def __init__(
@@ -124,7 +125,7 @@ class Sheet:
                     )
                 self.by_column[j] = charged(formula)
 
-    def with_parameter(self, name: str, value: Fraction) -> "Sheet":
+    def with_parameter(self, name: str, value: Fraction) -> "FormulaTable":
         # Computed values are kept by sheet, so the copy can share the ledger.
         changed = copy(self)
         changed._assign(self.model.with_parameter(name, value) if self.model else None)
@@ -160,7 +161,7 @@ class Sheet:
     def column_models(self) -> list[Model]:
         """A model that needs only a cell's two arguments is given as it is."""
         return [
-            model if model and not self.by_row and not _needs_its_place(model) else InSheet(self, j)
+            model if model and not self.by_row and not _needs_its_place(model) else InTable(self, j)
             for j, model in enumerate(self.by_column)
         ]
 
@@ -179,7 +180,7 @@ class Sheet:
     def _column_arguments(self) -> dict[int, Fraction | None]:
         return {cell.column_index: cell.column_argument for row in self.grid for cell in row}
 
-    def other(self, name: str | Fraction) -> "Sheet":
+    def other(self, name: str | Fraction) -> "FormulaTable":
         if self._other_tables is None:
             raise InputError("A formula can use another table only when files are audited.")
         return self._other_tables(name, self.ledger)
@@ -243,16 +244,16 @@ def _needs_its_place(model: Model) -> bool:
 
 
 @dataclass(frozen=True)
-class InSheet:
+class InTable:
     """One column's model, where that depends on the row's position as well as on its argument."""
 
-    sheet: Sheet
+    sheet: FormulaTable
     column_index: int
     cell: Cell | None = None
     instead: Formula | None = None  # of the column's own formula
 
-    def at(self, cell: Cell) -> "InSheet":
-        return InSheet(self.sheet, cell.column_index, cell, self.instead)
+    def at(self, cell: Cell) -> "InTable":
+        return InTable(self.sheet, cell.column_index, cell, self.instead)
 
     @property
     def description(self) -> str:
@@ -263,7 +264,7 @@ class InSheet:
     def parameters(self) -> dict[str, Fraction | None]:
         return dict(self.sheet.model.parameters) if self.sheet.model else {}
 
-    def with_parameter(self, name: str, value: Fraction) -> "InSheet":
+    def with_parameter(self, name: str, value: Fraction) -> "InTable":
         return replace(self, sheet=self.sheet.with_parameter(name, value))
 
     def value(self, row: Fraction | None, col: Fraction | None, grid: int) -> Value | None:
@@ -315,7 +316,7 @@ class _View:
         ledger.homes[cell] = sheet
         return ledger.mended.get(cell, cell.number.value)
 
-    def _total(self, sheet: Sheet, j: int, scope: Scope) -> Fraction:
+    def _total(self, sheet: FormulaTable, j: int, scope: Scope) -> Fraction:
         stop = self.own.cell.row_index if sheet is self.own.sheet else len(sheet.table.rows)
         scope.meter.count_terms(stop)
         scope.meter.work += stop

@@ -1,0 +1,1 @@
+"""The ways of computing that an audit tries."""
