@@ -74,7 +74,7 @@ def test_a_stale_decision_is_reported_and_not_applied(interest, change, why):
     [
         ({"action": "emend"}, "decision 1 is to emend, so it needs `read`"),
         ({"action": "retranscribe", "read": "1"}, "needs `witness`"),
-        ({"action": "erase"}, "decision 1: action must be one of"),
+        ({"action": "erase"}, "decision 1: action must be keep, emend or retranscribe"),
         ({"action": "keep", "reson": "x"}, "did you mean reason"),
     ],
 )

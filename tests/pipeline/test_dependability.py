@@ -73,7 +73,7 @@ def test_the_manifest_lists_every_result(built):
     manifest = json.loads((built.results / "manifest.json").read_text("utf-8"))
     assert set(manifest["outputs"]) == set(digests(built.results)) - {"README.md", "manifest.json"}
     assert "data/demoivre_1756_bassette/table.tsv" in manifest["inputs"]
-    assert "bassette/schemas/table.yaml" in manifest["inputs"]
+    assert "bassette/table/settings.py" in manifest["inputs"]
     assert manifest["seed"] == 1756 and "numba" in manifest["versions"]
 
 

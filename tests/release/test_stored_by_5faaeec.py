@@ -41,7 +41,7 @@ def test_a_config(tmp_path, monkeypatch):
     (tmp_path / "config.yaml").write_text(text.replace("seed: 1756", "seed: 7"), "utf-8")
     monkeypatch.chdir(tmp_path)
     settings = load_config({})
-    assert (settings["seed"], settings["bassette"]["faces"]) == (7, ["1/3", "1/2", "2/3"])
+    assert (settings.seed, settings.bassette.faces) == (7, ("1/3", "1/2", "2/3"))
 
 
 def test_a_parquet_file_is_read_and_shown():

@@ -14,7 +14,7 @@ from bassette.sources.registry import outside_code
 from bassette.support.files import write_text
 
 with exit_cleanly():
-    SETTINGS = load_config(dict(workflow.config_settings.config), workflow.overwrite_configfiles)
+    SETTINGS = load_config(dict(workflow.config_settings.config), workflow.overwrite_configfiles).stated()
     CONFIGURED = project_settings()
     PLAN = make_plan(SETTINGS["sources"])
 

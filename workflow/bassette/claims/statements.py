@@ -8,7 +8,8 @@ from typing import Any
 
 from bassette.claims.shapes import Keys, any_text, one_of, text
 from bassette.errors import InputError
-from bassette.support.documents import read_yaml, validated
+from bassette.support.documents import read_yaml
+from bassette.support.validation import FormatVersion, Settings, validated
 
 _EVERY_STATEMENT = {"id": text, "statement": text, "check": text}
 
@@ -35,6 +36,16 @@ class Registered:
         if isinstance(self.function, str):
             return getattr(import_module(self.module), self.function.partition(":")[2])
         return self.function
+
+
+@dataclass(frozen=True)
+class ClaimsFile(Settings):
+    """The keys of claims.yaml. Those of a statement depend on its check, which validates them."""
+
+    format_version: FormatVersion
+    source: str
+    claims: tuple[dict[str, Any], ...]
+    no_pages: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,8 +91,8 @@ def _validate(fields: dict[str, Any], checks: Mapping[str, Registered], ids: lis
 
 def read_with(path: Path, checks: Mapping[str, Registered]) -> Statements:
     """The statements in the file at `path`, which may use only these `checks`."""
-    document = validated(read_yaml(path), "claims", str(path))
-    listed = document["claims"]
+    document = validated(read_yaml(path), ClaimsFile, str(path))
+    listed = document.claims
     ids = [fields["id"] for fields in listed if isinstance(fields.get("id"), str)]
     for place, fields in enumerate(listed, 1):
         name = fields.get("id")
@@ -94,6 +105,4 @@ def read_with(path: Path, checks: Mapping[str, Registered]) -> Statements:
                 name = f"number {place}"
             raise InputError(f"{path}, statement {name}: {error}") from None
     used = {fields["check"]: checks[fields["check"]] for fields in listed}
-    return Statements(
-        path, document["source"], tuple(listed), used, document.get("no_pages", False)
-    )
+    return Statements(path, document.source, listed, used, document.no_pages)

@@ -6,11 +6,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
-from typing import Any
+from typing import Annotated, Any
+
+from annotated_types import Ge
 
 from bassette.audit.notation.entries import notation_of, read_entry
 from bassette.edition.collation.grid import Grid, Locus, Position
 from bassette.errors import quoted
+from bassette.support.validation import Settings, Whole
 from bassette.table.notation.labels import columns_headed, numbers_in
 
 _ID_LENGTH = 12
@@ -25,6 +28,15 @@ class Action(StrEnum):
     RETRANSCRIBE = "retranscribe"
 
 
+class Blame(StrEnum):
+    """Whose fault a reading is."""
+
+    AUTHOR = "author"
+    PRINTER = "printer"
+    COPYIST = "copyist"
+    TRANSCRIBER = "transcriber"
+
+
 class State(StrEnum):
     APPLIED = "applied"
     SUPERSEDED = "superseded"  # by a later one on the same cell
@@ -32,18 +44,18 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
-class Decision:
+class Decision(Settings):
     """An entry of decisions.yaml."""
 
     row: str
     column: str
-    action: str
+    action: Action
     read: str | None = None
     witness: str | None = None
     saw: dict[str, str] = field(default_factory=dict)
     section: str | None = None  # of the row, in a table with several parts
-    occurrence: int | None = None  # which of the rows with this label, from 1
-    by: str | None = None
+    occurrence: Annotated[Whole, Ge(1)] | None = None  # which of the rows with this label, from 1
+    by: Blame | None = None
     editor: str | None = None
     reason: str | None = None
 

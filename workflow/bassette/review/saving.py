@@ -4,7 +4,6 @@ import json
 import math
 import shutil
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -207,8 +206,8 @@ class DecisionFile:
 
 
 def _entry(decision: Decision) -> dict[str, Any]:
-    given = asdict(decision)
-    return {key: given[key] for key in (*_ORDER, *_REMARKS) if given[key] not in (None, {})}
+    given = decision.stated()
+    return {key: given[key] for key in (*_ORDER, *_REMARKS) if given.get(key) not in (None, {})}
 
 
 def _content_of(path: Path) -> bytes:

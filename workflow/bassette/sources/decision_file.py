@@ -1,32 +1,40 @@
 """Read decisions.yaml."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
 from bassette.edition.decisions import Action, Decision
 from bassette.errors import InputError
-from bassette.support.documents import read_yaml, validated
+from bassette.support.documents import read_yaml
+from bassette.support.validation import FormatVersion, ReadBy, Settings, validated
 
 FORMAT_VERSION = 1
 _ENTRY = re.compile(r"decisions\.(\d+)(\.?)")
+
+
+@dataclass(frozen=True)
+class _DecisionsDocument(Settings):
+    format_version: FormatVersion
+    # With its last entry deleted, the key has an empty text under it.
+    decisions: Annotated[
+        tuple[Decision, ...], ReadBy(lambda given: () if given == "" else given)
+    ] = ()
 
 
 def _counted_from_one(entry: re.Match[str]) -> str:
     return f"decision {int(entry[1]) + 1}{': ' if entry[2] else ''}"
 
 
-def decisions_in(document: Any, origin: str) -> list[Decision]:
+def decisions_in(document: object, origin: str) -> list[Decision]:
     """`document` is the file as YAML reads it, and `origin` names it in a complaint."""
     if not document:
         return []
-    if isinstance(document, dict) and document.get("decisions") == "":
-        document = document | {"decisions": []}
     try:
-        entries = validated(document, "decisions", origin).get("decisions", [])
+        decisions = list(validated(document, _DecisionsDocument, origin).decisions)
     except InputError as error:
         raise InputError(_ENTRY.sub(_counted_from_one, str(error))) from None
-    decisions = [Decision(**entry) for entry in entries]
     for number, decision in enumerate(decisions, start=1):
         where = f"{origin}: decision {number} is to {decision.action}"
         if decision.action != Action.KEEP and decision.read is None:

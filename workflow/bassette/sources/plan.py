@@ -57,19 +57,19 @@ class Plan:
 
 
 def _outline_of(source: Source) -> dict[str, Any]:
-    tables = [table.about | {"key": table.key} for table in source.tables]
+    tables = [table.about.stated() | {"key": table.key} for table in source.tables]
     statements = [
-        file.about | {"group": file.group, "count": len(file.statements.ids)}
+        file.about.stated() | {"group": file.group, "count": len(file.statements.ids)}
         for file in source.statements
     ]
-    return source.about | {"name": source.name, "tables": tables, "statements": statements}
+    return source.about.stated() | {"name": source.name, "tables": tables, "statements": statements}
 
 
 def make_plan(choice: str | list[str]) -> Plan:
     """`choice` is the config's `sources`."""
     plan = Plan(find_sources(choice), {}, {}, {}, [])
     for source in plan.sources:
-        plan.studies.update(dict.fromkeys(source.about.get("studies", [])))
+        plan.studies.update(dict.fromkeys(source.about.studies))
         plan.warnings.extend(
             f"{path} is not audited: list it under tables in a source.yaml beside it."
             for path in source.unlisted
@@ -83,7 +83,7 @@ def make_plan(choice: str | list[str]) -> Plan:
                     f"write the audit {quoted(table.key, 80)}: rename one."
                 )
             plan.warnings.extend(f"{table.folder.path}: {text}" for text in table.folder.warnings)
-            study = table.about.get("study")
+            study = table.about.study
             if study == "hand_calculation" and not source.values_by_upcard:
                 plan.warnings.append(
                     f"{table.folder.path} gets a plain audit, since the study {study} needs "

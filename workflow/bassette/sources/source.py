@@ -1,9 +1,12 @@
 """A source is a folder that describes itself: its citation, its tables and its statements."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
+
+from annotated_types import Ge
 
 from bassette.claims.registry import Statements, read_statements
 from bassette.errors import InputError, quoted
@@ -20,18 +23,105 @@ from bassette.sources.folder import (
 )
 from bassette.sources.related import related_files
 from bassette.sources.tables import check_description
-from bassette.support.documents import read_yaml, validated
+from bassette.support.documents import read_yaml
+from bassette.support.validation import (
+    ONE_OR_MORE,
+    FormatVersion,
+    Settings,
+    Whole,
+    text_as,
+    validated,
+)
 
 ALL, OWN = "all", "own"
 # Sources that give no order follow those that do.
 _LAST = 10**9
+
+_SourceStudy = Literal[
+    "bassette_simulation", "banking_games", "gain_per_cent", "exact_blackjack", "blackjack_counting"
+]
+_ShowsStatements = Literal[
+    "gain_per_cent", "exact_blackjack", "hand_calculation", "blackjack_counting"
+]
+
+
+@dataclass(frozen=True)
+class WitnessNote(Settings):
+    """What source.yaml says of one of a table's witnesses."""
+
+    name: str
+    kind: str | None = None
+    compared_with_print: bool | None = None
+
+
+@dataclass(frozen=True)
+class ListedTable(Settings):
+    """An entry under `tables` in source.yaml."""
+
+    file: str
+    name: str | None = None
+    introduction: str | None = None
+    witnesses: tuple[WitnessNote, ...] | None = None
+    printed_cells: Annotated[Whole, Ge(1)] | None = None
+    study: Literal["bassette_table", "strategy_chart", "hand_calculation"] | None = None
+    shown_with: Literal["banking_games"] | None = None
+
+
+@dataclass(frozen=True)
+class ListedStatements(Settings):
+    """An entry under `statements` in source.yaml."""
+
+    file: str
+    group: str | None = None
+    notation: str | None = None
+    model_labelled: bool | None = None
+    shown_with: _ShowsStatements | None = None
+
+
+@dataclass(frozen=True)
+class Citation(Settings):
+    """A published work, as one text or by its parts."""
+
+    text: str | None = None
+    author: str | None = None
+    authors: tuple[str, ...] | None = None
+    title: str | None = None
+    in_: str | None = None  # the journal or book that holds it
+    volume: str | None = None
+    number: str | None = None
+    edition: str | None = None
+    place: str | None = None
+    publisher: str | None = None
+    year: str | None = None
+    part: str | None = None
+    pages: str | None = None
+
+
+@dataclass(frozen=True)
+class SourceSettings(Settings):
+    """The keys of source.yaml."""
+
+    format_version: FormatVersion
+    title: str | None = None
+    author: str | None = None
+    subject: str | None = None
+    order: Whole | None = None
+    citation: Annotated[Citation, text_as("text")] | None = None
+    provenance: str | None = None
+    second_hand: bool | None = None
+    cites: tuple[Annotated[Citation, text_as("text")], ...] | None = None
+    studies: Annotated[tuple[_SourceStudy, ...], ONE_OR_MORE] = ()
+    tables: Annotated[tuple[Annotated[ListedTable, text_as("file")], ...], ONE_OR_MORE] = ()
+    statements: Annotated[
+        tuple[Annotated[ListedStatements, text_as("file")], ...], ONE_OR_MORE
+    ] = ()
 
 
 @dataclass(frozen=True)
 class SourceTable:
     key: str  # its results are results/audit/<key>.parquet
     folder: TableFolder
-    about: dict[str, Any]  # its entry in source.yaml
+    about: ListedTable
 
     @property
     def files(self) -> list[Path]:
@@ -45,14 +135,14 @@ class SourceTable:
 class SourceStatements:
     group: str  # their verdicts are in results/claims/<group>.parquet
     statements: Statements
-    about: dict[str, Any]  # their entry in source.yaml
+    about: ListedStatements
 
 
 @dataclass(frozen=True)
 class Source:
     name: str  # of its folder
     description: Path | None  # its source.yaml, if it has one
-    about: dict[str, Any]  # what that says
+    about: SourceSettings  # what that says
     tables: list[SourceTable]
     statements: list[SourceStatements]
     unlisted: list[Path]  # further descriptions of tables, which nothing asks to audit
@@ -100,23 +190,24 @@ class _Reader:
     def __init__(self, folders: list[Path]) -> None:
         self.folders, self.name = folders, folders[0].name
         self.description = next((f / SOURCE for f in folders if describes_a_source(f)), None)
-        self.about: dict[str, Any] = {}
+        self.about = SourceSettings(format_version=1)
         if self.description:
-            self.about = validated(read_yaml(self.description), "source", str(self.description))
+            self.about = validated(
+                read_yaml(self.description), SourceSettings, str(self.description)
+            )
 
     def _find(self, file: str) -> Path | None:
         return next((f / file for f in self.folders if (f / file).is_file()), None)
 
-    def _listed(self, key: str, usual_name: str) -> dict[str, dict[str, Any]]:
-        """Entries by file. A file of the usual name may be taken away without more ado."""
-        entries = {entry["file"]: entry for entry in self.about.get(key, [])}
-        for file in entries:
+    def _check_present(self, files: Iterable[str], key: str, usual_name: str) -> None:
+        """A file of the usual name may be taken away without more ado."""
+        for file in files:
             if file != usual_name and not self._find(file):
                 raise InputError(f"{self.description}: {quoted(file)}, under {key}, doesn't exist.")
-        return entries
 
     def tables(self) -> list[SourceTable]:
-        entries = self._listed("tables", TABLE)
+        entries = {entry.file: entry for entry in self.about.tables}
+        self._check_present(entries, "tables", TABLE)
         found = {file: path for file in (TABLE, *entries) if (path := self._find(file))}
         first = self.folders[0]
         if table_descriptions(first) and not any(p.parent == first for p in found.values()):
@@ -124,18 +215,19 @@ class _Reader:
         tables = []
         for file, path in found.items():
             key = self.name if len(found) == 1 or file == TABLE else f"{self.name}.{path.stem}"
-            tables.append(SourceTable(key, open_folder(path), entries.get(file, {})))
+            tables.append(SourceTable(key, open_folder(path), entries.get(file, ListedTable(file))))
             check_description(tables[-1].folder)
         return tables
 
     def statements(self) -> list[SourceStatements]:
-        entries = self._listed("statements", CLAIMS)
+        entries = {entry.file: entry for entry in self.about.statements}
+        self._check_present(entries, "statements", CLAIMS)
         usual = sorted(path.name for folder in self.folders for path in statement_files(folder))
         found = []
         for file in dict.fromkeys([*entries, *usual]):
             if path := self._find(file):
-                entry = entries.get(file, {})
-                group = entry.get("group", self.name)
+                entry = entries.get(file, ListedStatements(file))
+                group = self.name if entry.group is None else entry.group
                 _check_result_name(group, self.description or path)
                 found.append(SourceStatements(group, read_statements(path), entry))
         return found
@@ -178,6 +270,10 @@ def _chosen(choice: str | list[str]) -> list[Path]:
     return [everything[name] for name in names]
 
 
+def _order(source: Source) -> tuple[int, str]:
+    return _LAST if source.about.order is None else source.about.order, source.name
+
+
 def find_sources(choice: str | list[str] = ALL) -> list[Source]:
     """`choice` is the config's `sources`: all, own, or names of folders."""
     bundled = {} if choice == OWN else places.folders_in(places.BUNDLED_DATA)
@@ -187,4 +283,4 @@ def find_sources(choice: str | list[str] = ALL) -> list[Source]:
             f"There is no source to run in {places.USER_DATA.absolute()}: "
             "add one with `bassette init`, or change the setting sources."
         )
-    return sorted(sources, key=lambda source: (source.about.get("order", _LAST), source.name))
+    return sorted(sources, key=_order)

@@ -1,24 +1,36 @@
 """Turn what a user wrote into a typed record, or say in one sentence which key is wrong.
 
-A record is a frozen dataclass that derives from `Keys`. Pydantic checks it from its annotations,
+A record is a frozen dataclass that derives from `Settings`. Pydantic checks it from its annotations,
 and is imported only then, so that code which merely holds a record doesn't wait for it.
 """
 
 import difflib
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, fields, is_dataclass
 from decimal import Decimal, InvalidOperation
 from enum import Enum
 from functools import cache
 from numbers import Number
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeVar
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    ClassVar,
+    Literal,
+    TypeVar,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from bassette.errors import InputError, quoted
 
 if TYPE_CHECKING:
     from pydantic import GetCoreSchemaHandler, TypeAdapter
     from pydantic_core import CoreSchema, ErrorDetails
+
+_Path = tuple[str | int, ...]  # the keys and positions that lead to a value
 
 _MOST_DIGITS = 30  # before or after the point, in any setting
 # By the first word of Pydantic's name for an error of type.
@@ -42,13 +54,6 @@ _LIMITS = {
 }
 
 
-class _UnknownKey(ValueError):
-    def __init__(self, name: str, known: Sequence[str]) -> None:
-        close = difflib.get_close_matches(name, known, n=1)
-        self.name = name
-        self.hint = f"did you mean {close[0]}?" if close else f"the keys are {', '.join(known)}"
-
-
 @dataclass(frozen=True)
 class ReadBy:
     """In an `Annotated` type, a function that the value goes through before it is checked.
@@ -66,37 +71,25 @@ class ReadBy:
         return core_schema.no_info_before_validator_function(self.function, handler(source))
 
 
+def _key_of(field_name: str) -> str:
+    """A field whose key is a word of Python's, as `in` is, ends in an underscore."""
+    return field_name.removesuffix("_")
+
+
 @dataclass(frozen=True)
-class Keys:
+class Settings:
     """A set of keys and values in a user's file. None stands for a key that isn't stated."""
 
-    # The key whose value may stand, as plain text, for the whole set.
-    shorthand: ClassVar[str | None] = None
+    __pydantic_config__: ClassVar[object] = {"extra": "forbid", "alias_generator": _key_of}
 
     def stated(self) -> dict[str, Any]:
         """The keys that are stated, as plain data that can be written to a file."""
-        values = {key.name: getattr(self, key.name) for key in fields(self)}
-        return {name: _plain(value) for name, value in values.items() if value is not None}
-
-    @classmethod
-    def _known_keys(cls, given: object) -> object:
-        if isinstance(given, str) and cls.shorthand:
-            return {cls.shorthand: given}
-        known = [key.name for key in fields(cls)]
-        for name in given if isinstance(given, dict) else ():
-            if name not in known:
-                raise _UnknownKey(name, known)
-        return given
-
-    @classmethod
-    def __get_pydantic_core_schema__(
-        cls, source: type, handler: "GetCoreSchemaHandler"
-    ) -> "CoreSchema":
-        return ReadBy(cls._known_keys).__get_pydantic_core_schema__(source, handler)
+        values = {_key_of(key.name): getattr(self, key.name) for key in fields(self)}
+        return {key: _plain(value) for key, value in values.items() if value is not None}
 
 
 def _plain(value: object) -> object:
-    if isinstance(value, Keys):
+    if isinstance(value, Settings):
         return value.stated()
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
@@ -122,7 +115,13 @@ FormatVersion = Annotated[Literal[1], ReadBy(_number)]
 # For a list: plain text stands for a list of one.
 ONE_OR_MORE = ReadBy(lambda value: [value] if isinstance(value, str) else value)
 
-Record = TypeVar("Record", bound=Keys)
+
+def text_as(key: str) -> ReadBy:
+    """For a record: plain text stands for the record with just this key."""
+    return ReadBy(lambda value: {key: value} if isinstance(value, str) else value)
+
+
+Record = TypeVar("Record", bound=Settings)
 
 
 def validated(document: object, kind: type[Record], origin: str) -> Record:
@@ -133,7 +132,7 @@ def validated(document: object, kind: type[Record], origin: str) -> Record:
     try:
         return _adapter(kind).validate_python(document)
     except ValidationError as error:
-        raise InputError(f"{origin}: {_complaint(error.errors(), document)}.") from None
+        raise InputError(f"{origin}: {_complaint(error.errors(), document, kind)}.") from None
 
 
 @cache
@@ -145,7 +144,7 @@ def _adapter(kind: type) -> "TypeAdapter[Any]":
 
 def _as_text(value: object) -> object:
     """A Python value as it would be read from YAML, where every scalar is text."""
-    if isinstance(value, Keys):
+    if isinstance(value, Settings):
         value = value.stated()
     elif is_dataclass(value) and not isinstance(value, type):
         value = asdict(value)
@@ -158,42 +157,69 @@ def _as_text(value: object) -> object:
     return str(value) if isinstance(value, Number) else value
 
 
-def _path_of(error: "ErrorDetails", document: Any) -> list[str]:
-    """The keys that lead to the error. Pydantic puts among them the members of a union."""
+def _complaint(errors: "list[ErrorDetails]", document: object, kind: type) -> str:
+    """Of one error. A later format would explain all the others, and a misspelt key a missing one."""
+    for error in errors:
+        if error["loc"] == ("format_version",) and error["type"] != "missing":
+            return f"format_version {quoted(error['input'])} is not one that this release reads"
+    for error in errors:
+        if error["type"] == "unexpected_keyword_argument":
+            return _unknown_key(error["loc"], kind)
+    if errors[0]["type"] == "missing":
+        return f"the key {_dotted(errors[0]['loc'])} is missing"
+    return _wrong_value(errors, document)
+
+
+def _dotted(path: _Path) -> str:
+    return ".".join(map(str, path))
+
+
+def _unknown_key(path: _Path, kind: type) -> str:
+    known = [_key_of(key.name) for key in fields(_type_at(path[:-1], kind))]
+    close = difflib.get_close_matches(str(path[-1]), known, n=1)
+    hint = f"did you mean {close[0]}?" if close else f"the keys are {', '.join(known)}"
+    return f"{quoted(_dotted(path), 80)} is not a known key ({hint})"
+
+
+def _type_at(path: _Path, kind: Any) -> Any:
+    """The record that these keys and positions lead to, inside one of this `kind`."""
+    for step in path:
+        if is_dataclass(kind):
+            kind = get_type_hints(kind)[str(step)]
+        else:
+            kind = get_args(kind)[1 if get_origin(kind) is dict else 0]
+        if type(None) in get_args(kind):
+            kind = get_args(kind)[0]
+    return kind
+
+
+def _path_in(document: Any, error: "ErrorDetails") -> _Path:
+    """The keys that lead to the error, without the members of a union that Pydantic puts in."""
     path = []
     for step in error["loc"]:
-        is_there = step in document if isinstance(document, dict) else isinstance(step, int)
-        if is_there and isinstance(document, dict | list):
+        is_key = isinstance(document, dict) and step in document
+        if is_key or (isinstance(document, list) and isinstance(step, int)):
             document = document[step]
-            path.append(str(step))
-    return path
+            path.append(step)
+    return tuple(path)
 
 
-def _complaint(errors: "list[ErrorDetails]", document: object) -> str:
-    """About the first key at fault. One that takes several kinds of value has an error for each."""
-    paths = [_path_of(error, document) for error in errors]
-    path, error = paths[0], errors[0]
-    if error["type"] == "missing":
-        return f"the key {'.'.join([*path, str(error['loc'][-1])])} is missing"
-    of_this_key = [
-        (inner, one) for inner, one in zip(paths, errors, strict=True) if inner[: len(path)] == path
-    ]
+def _wrong_value(errors: "list[ErrorDetails]", document: object) -> str:
+    """Of the first key at fault. One that takes several kinds of value has an error for each."""
+    first = _path_in(document, errors[0])
+    located = [(_path_in(document, error), error) for error in errors]
+    located = [(path, error) for path, error in located if path[: len(first)] == first]
     # The kind that was meant is the one that got furthest.
-    if _kind_wanted(error):
-        path, error = max(of_this_key, key=lambda pair: (len(pair[0]), not _kind_wanted(pair[1])))
-    key, given, context = ".".join(path), quoted(error["input"]), error.get("ctx", {})
-    if isinstance(cause := context.get("error"), _UnknownKey):
-        return f"{quoted('.'.join([*path, cause.name]), 80)} is not a known key ({cause.hint})"
-    if key == "format_version":
-        return f"format_version {given} is not one that this release reads"
-    if cause:
-        return f"{key} {str(cause).strip(' .')}"
+    path, error = max(located, key=lambda one: (len(one[0]), not _kind_wanted(one[1])))
+    key, context = _dotted(path) or "the file", error.get("ctx", {})
+    if isinstance(context.get("error"), InputError):
+        return f"{key} {str(context['error']).strip(' .')}"
     if error["type"] in _LIMITS:
         wanted = _LIMITS[error["type"]].format_map(context).replace("'", "")
     else:
-        kinds = (_kind_wanted(one) for inner, one in of_this_key if inner == path)
-        wanted = "be " + (" or ".join(dict.fromkeys(filter(None, kinds))) or "something else")
-    return f"{key or 'the file'} must {wanted}, not {given}"
+        kinds = dict.fromkeys(_kind_wanted(one) for at, one in located if at == path)
+        wanted = "be " + (" or ".join(filter(None, kinds)) or "something else")
+    return f"{key} must {wanted}, not {quoted(error['input'])}"
 
 
 def _kind_wanted(error: "ErrorDetails") -> str | None:

@@ -13,7 +13,7 @@ from typing import Annotated, Any, Self
 
 from annotated_types import Ge, Interval, Len, MaxLen, MinLen
 
-from bassette.support.validation import ONE_OR_MORE, Keys, ReadBy, Whole, validated
+from bassette.support.validation import ONE_OR_MORE, ReadBy, Settings, Whole, validated
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def _option(text: str, *, option: str | None = None, repeated: bool = False) -> 
     return field(default=None, metadata={Help: Help(text, option, repeated)})
 
 
-def helps(kind: type[Keys]) -> dict[str, Help]:
+def helps(kind: type[Settings]) -> dict[str, Help]:
     """Of each key that is an option too."""
     return {key.name: key.metadata[Help] for key in fields(kind) if Help in key.metadata}
 
@@ -68,7 +68,7 @@ _DigitCount = Annotated[Whole, Interval(ge=0, le=100)]
 
 
 @dataclass(frozen=True, kw_only=True)
-class DeclaredNotation(Keys):
+class DeclaredNotation(Settings):
     """One notation, under `notations` in table.yaml or in notation/built_in.yaml."""
 
     title: str | None = None
@@ -100,7 +100,7 @@ class DeclaredNotation(Keys):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ColumnOptions(Keys):
+class ColumnOptions(Settings):
     """How one column is written."""
 
     notation: str | None = None
@@ -109,7 +109,7 @@ class ColumnOptions(Keys):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ScanKeys(Keys):
+class ScanKeys(Settings):
     """How an image or a PDF is read."""
 
     region: Texts | None = _option(
