@@ -93,7 +93,7 @@ def test_spans_captions_and_places(blocks):
     )
     assert fields(block) == [["n", "a", ""], ["", "b", "c"], ["1", "2", "3"]]
     assert (block.lines[0].spanned_from_left, block.lines[1].spanned_from_above) == ({2}, {0})
-    assert (block.title, block.place(block.lines[2].number, 2)) == (
+    assert (block.title, str(block.place(block.lines[2].number, 2))) == (
         "Rates",
         "line 1, row 3, cell 3",
     )
@@ -134,7 +134,7 @@ def test_a_workbook_with_bad_fonts_merges_and_hidden_rows(blocks):
     (block,) = blocks(damaged.getvalue())
     assert (fields(block)[1], block.lines[0].spanned_from_left) == (["1", "1.50", "2.50"], {2})
     assert block.notes == ["These hidden rows are read like the others: 2."]
-    assert block.place(2, 1) == 'sheet "Sheet", cell B2'
+    assert str(block.place(2, 1)) == 'sheet "Sheet", cell B2'
 
 
 def test_an_undeclared_encoding_is_guessed_and_named(blocks):
@@ -197,4 +197,4 @@ def test_a_heading_drawn_in_boxes_that_span_columns(tmp_path):
     table = read_table(path)
     assert (table.corner, table.columns) == ("Side feet", ["Areas Round", "Areas Flat"])
     assert table.rows == ["1/2", "1", "1-1/2", "2"]
-    assert table.place(2, 1) == "line 7, field 6"
+    assert str(table.place(2, 1)) == "line 7, field 6"

@@ -64,7 +64,7 @@ def test_tables_beside_each_other(write):
         "Age,Living,,Years,Value\n1,1000,,1,.9434\n2,855,,2,.8900\n3,798,,3,.8396\n4,760,,,\n"
     )
     assert [(t.corner, t.rows) for t in list_tables(path)] == [("Age", 4), ("Years", 3)]
-    assert read_table(path, table=2).place(0, 0) == "line 2, field 5"
+    assert str(read_table(path, table=2).place(0, 0)) == "line 2, field 5"
 
 
 def test_numbered_titles_part_tables_that_would_fit_together(write):
@@ -121,7 +121,7 @@ def test_a_spanning_label_is_carried_down(write):
     assert table.rows[1] == "10, 15"
     listed = read_table(path, layout="list")
     assert listed.cells == [["9.5", "9.1", "8.7"], [None, "8.8", "8.3"]]
-    assert listed.place(1, 2) == "line 6, field 3"
+    assert str(listed.place(1, 2)) == "line 6, field 3"
 
 
 def test_labels_on_both_sides(write):
@@ -132,7 +132,11 @@ def test_labels_on_both_sides(write):
 def test_columns_are_named_by_heading_or_position(write):
     path = write("Page,n,Square,Note\n" + lines(range(7, 11), str, square, str))
     table = read_table(path, label_columns="n", ignore=["page", "@4-"])
-    assert (table.corner, table.columns, table.place(0, 0)) == ("n", ["Square"], "line 2, field 3")
+    assert (table.corner, table.columns, str(table.place(0, 0))) == (
+        "n",
+        ["Square"],
+        "line 2, field 3",
+    )
     with pytest.raises(InputError, match="@3 'Square'"):
         read_table(path, ignore="Cube")
 
@@ -269,5 +273,5 @@ def test_every_number_is_a_label_an_entry_or_named(write, seed):
     for i, j, text in table.listed():
         if text and (i, j) not in table.unsure:
             assert home[text] == table.rows[i]
-            line, field = map(int, re.findall(r"\d+", table.place(i, j)))
+            line, field = map(int, re.findall(r"\d+", str(table.place(i, j))))
             assert grid[line - 2][field - 1] == text

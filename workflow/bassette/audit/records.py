@@ -10,8 +10,8 @@ from typing import Any
 
 from bassette.audit.method.rounding import round_to, steps_above
 from bassette.audit.result import Audit
-from bassette.scan.reading import Sighting
 from bassette.table.cells import Account, Cell, Value
+from bassette.table.sightings import Sighting
 from bassette.table.terms import Rounding, Status
 
 COLUMNS = {
@@ -188,7 +188,7 @@ def cell_records(audit: Audit, position: Locate = _own_position) -> Iterator[dic
             "cost": choice and choice.cost,
             "overall_cost": choice and choice.overall_cost,
             "margin": choice and choice.margin,
-            "place": table.place(cell.row_index, cell.column_index) or None,
+            "place": str(table.place(cell.row_index, cell.column_index) or "") or None,
             "printed_value": _text(cell.number.value if cell.number else None),
             **_against_the_truth(cell),
             "origin": str(cell.origin) or None,

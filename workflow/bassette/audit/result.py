@@ -70,7 +70,7 @@ class Audit:
             own = cell.row_index, cell.column_index
             if reason := table.unsure.get(own):
                 found.setdefault(cell, []).append(f"Left unchecked: {reason}.")
-            if table.left_over and (fields := table.left_over.get(table.place(*own))):
+            if fields := table.left_over_beside(*own):
                 text = f"Its line also has {' | '.join(fields)}, for which the table has no place."
                 found.setdefault(cell, []).append(text)
         return found

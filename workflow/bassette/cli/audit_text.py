@@ -13,10 +13,10 @@ from bassette.edition.descent.analysis import Placement
 from bassette.edition.descent.summary import counted
 from bassette.edition.establish import Edition
 from bassette.errors import printable
-from bassette.scan.records import Opinion
 from bassette.sources.tables import AuditedTable
 from bassette.support.terminal import MOST_LISTED, capped, short
 from bassette.table.cells import Cell
+from bassette.table.sightings import Opinion
 from bassette.table.terms import FindingKind, Status
 
 # What the witnesses show together, for the terminal.

@@ -35,9 +35,9 @@ def scan(
     """Read a table from page images, into a text that you can correct and audit."""
     from bassette.audit.reading.witness import list_tables
     from bassette.scan.options import scan_options
-    from bassette.scan.records import Opinion
     from bassette.scan.scanner import scan_files
     from bassette.scan.storage import READING, check_replaceable, write_reading
+    from bassette.table.sightings import Opinion
 
     text = out / READING
     keys = reading_options(ORIGIN, region=region, rotate=rotate, pages=pages, pdf_text=pdf_text)

@@ -275,7 +275,7 @@ class Collator:
                     cell.printed,
                     cell.status,
                     cell.diagnosis,
-                    table.place(*own),
+                    str(table.place(*own) or ""),
                     transcribed,
                     None if row == self.grid.rows[locus.row] else row,
                     None if column == self.grid.columns[locus.column] else column,

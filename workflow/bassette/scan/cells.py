@@ -12,10 +12,11 @@ from bassette.scan.grid import Grid
 from bassette.scan.looks import INKED, LENSES, TALL, Ink, Look, look_at, pieces_of, resized, trimmed
 from bassette.scan.numerals import Entry, read_numbers, reading
 from bassette.scan.odd_marks import doubt_the_odd, doubted
-from bassette.scan.records import CellReading, Opinion
+from bassette.scan.records import CellReading
 from bassette.scan.spelling import LOOK_ALIKES
 from bassette.scan.vulgar import Split, read_fractions, splits_of
 from bassette.scan.words import lines_of, read_sign, read_words
+from bassette.table.sightings import Opinion
 
 _DARKEST, _LIGHTEST = 5, 90  # the percentiles of a cell's pixels that are ink and paper
 _LEAST_CONTRAST = 30  # grey levels

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bassette.scan.bend import Bend
 from bassette.scan.engine import Gray
-from bassette.scan.records import Box
+from bassette.table.places import Box
 
 
 @dataclass(frozen=True)

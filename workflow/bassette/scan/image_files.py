@@ -18,7 +18,7 @@ from PIL.ExifTags import Base as Tag
 
 from bassette.errors import InputError
 from bassette.scan.options import MAX_PIXELS
-from bassette.scan.records import Box
+from bassette.table.places import Box
 
 _LONGEST_SHOWN = 2400  # pixels, of the picture that is kept of a page
 _GREYS_SHOWN = 16

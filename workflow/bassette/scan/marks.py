@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from bassette.scan.engine import Gray
-from bassette.scan.records import Box
+from bassette.table.places import Box
 
 SMALLEST_TYPE = 5  # pixels
 _LARGEST_TYPE = 0.25  # of the image's shorter side

@@ -10,7 +10,7 @@ from bassette.scan.blots import Habits, Number, examine, habits_of
 from bassette.scan.engine import in_threads
 from bassette.scan.looks import LENSES, Ink, Look, look_at
 from bassette.scan.punctuation import marked
-from bassette.scan.records import CellReading, Opinion
+from bassette.scan.records import CellReading
 from bassette.scan.spelling import (
     MARKS,
     SIGNS,
@@ -22,6 +22,7 @@ from bassette.scan.spelling import (
     unmarked,
 )
 from bassette.scan.typecase import Comparison, TypeCase, samples_apart
+from bassette.table.sightings import Opinion
 
 SURE = 0.8  # the confidence from which a reading is called printed
 DOUBTED = 0.5  # the factor on it for each reason to doubt

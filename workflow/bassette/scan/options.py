@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bassette.errors import InputError, quoted
-from bassette.scan.records import Box
+from bassette.table.places import Box
 from bassette.table.settings import PdfText, ScanKeys, Texts
 
 MAX_PIXELS = 50_000_000  # of one page

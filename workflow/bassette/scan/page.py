@@ -9,8 +9,9 @@ from bassette.scan.entries import entries_of
 from bassette.scan.grid import Grid, Slot
 from bassette.scan.headings import headings_of
 from bassette.scan.marks import Mark, hull
-from bassette.scan.records import Box, ScannedCell, ScannedTable
+from bassette.scan.records import ScannedCell, ScannedTable
 from bassette.scan.upright import stand_upright
+from bassette.table.places import Box
 
 
 def find_grids(image: Gray, region: Box | None = None, rotation: float | None = None) -> list[Grid]:

@@ -5,7 +5,9 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from bassette.scan.records import Box, CellReading, Opinion, ScannedCell, ScannedTable
+from bassette.scan.records import CellReading, ScannedCell, ScannedTable
+from bassette.table.places import Box
+from bassette.table.sightings import Opinion
 
 UNKNOWN = "\ufffd"  # stands for a glyph that is there and can't be read
 

@@ -4,43 +4,10 @@ import re
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 
-from bassette.scan.records import Box, Opinion, ScannedTable
+from bassette.scan.records import ScannedTable
+from bassette.table.sightings import Opinion, Page, Sighting
 
 _ALIKE_HEADINGS = 0.7  # the share of their letters that two readings of one heading have in common
-
-
-@dataclass(frozen=True)
-class Sighting:
-    """One field on its page."""
-
-    text: str
-    page: int  # as `Page.number`
-    box: Box
-    confidence: float | None = None
-    opinion: Opinion | None = None
-    alternatives: tuple[str, ...] = ()
-
-    def corrected(self, text: str) -> "Sighting":
-        """The machine has no opinion of what a person has read."""
-        return Sighting(text, self.page, self.box)
-
-    @property
-    def written_box(self) -> str:
-        return ",".join(map(str, self.box))
-
-
-@dataclass(frozen=True)
-class Page:
-    number: int  # in its file, or among all the pages where several files were read
-    source: str  # the file's name, and its page if it has several
-    width: int  # as the boxes count
-    height: int
-    turn: float  # degrees clockwise, that make it upright
-    picture: bytes = field(repr=False)  # PNG or JPEG, and perhaps smaller; empty if it is lost
-
-    @property
-    def picture_format(self) -> str:
-        return "png" if self.picture.startswith(b"\x89PNG") else "jpeg"
 
 
 @dataclass

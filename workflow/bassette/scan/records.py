@@ -1,20 +1,9 @@
 """What is read from a page. Nothing here needs the optional libraries."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
 
-Box = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
-
-
-class Opinion(StrEnum):
-    """Of a reading, from the pixels alone."""
-
-    PRINTED = "printed"  # probably so printed
-    MISREAD = "misread"  # probably misread, if there is any other reason to doubt it
-
-    @property
-    def words(self) -> str:
-        return "probably so printed" if self is Opinion.PRINTED else "probably misread"
+from bassette.table.places import Box
+from bassette.table.sightings import Opinion
 
 
 @dataclass(frozen=True)

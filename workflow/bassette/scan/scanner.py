@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from bassette.errors import InputError
 from bassette.scan.options import ScanOptions, scan_format
-from bassette.scan.reading import Page, Reading
+from bassette.scan.reading import Reading
 from bassette.scan.records import ScannedTable
 from bassette.support.files import digest
+from bassette.table.sightings import Page
 
 if TYPE_CHECKING:
     from bassette.scan.image_files import ImageFile

@@ -12,9 +12,9 @@ from typing import Any
 
 from bassette.errors import InputError
 from bassette.scan.corrections import traced
-from bassette.scan.reading import Page, Reading, ReadLine, Sighting, one_line
-from bassette.scan.records import Opinion
+from bassette.scan.reading import Reading, ReadLine, one_line
 from bassette.support.files import digest, locked, read_bytes, replacing_together
+from bassette.table.sightings import Opinion, Page, Sighting
 
 READING = "reading.tsv"
 FORMAT_VERSION = 1

@@ -10,7 +10,7 @@ from bassette.scan.bend import Bend, bend_of, sharpness
 from bassette.scan.engine import Gray
 from bassette.scan.glance import glance
 from bassette.scan.marks import SMALLEST_TYPE, Ink, Mark, hull, phrases, sort_ink, type_size
-from bassette.scan.records import Box
+from bassette.table.places import Box
 
 _MOST_PIXELS = 16e6
 _LARGEST_TYPE = 44  # pixels: larger type is read no better

@@ -6,12 +6,10 @@ from dataclasses import replace
 from bassette.audit.formulas.lookups import Ledger
 from bassette.audit.result import Audit
 from bassette.errors import quoted
-from bassette.scan.reading import Sighting
-from bassette.scan.records import Opinion
 from bassette.table.cells import Cell, Finding
 from bassette.table.notation.labels import numbers_in
+from bassette.table.sightings import Opinion, Scan, Sighting
 from bassette.table.terms import FAULTS, FLAGGED, SOUND, FindingKind, Origin, Status
-from bassette.table.transcription import Scan
 
 _MOST_ALTERNATIVES = 3
 _AGREEING = (*SOUND, Status.LAST_DIGIT, Status.NOISE)
@@ -49,9 +47,10 @@ def _with_opinion(finding: Finding, audit: Audit, scan: Scan) -> Finding:
     if rows:  # it may name the ends of a run, or a row's neighbours
         rows = [i for i in range(rows[0], rows[-1] + 1) if _is_moved(audit, i, columns)] or rows
     places = [
-        table.place(i, j)
+        place
         for i in rows or range(len(table.rows))
         for j in columns or range(len(table.columns))
+        if (place := table.place(i, j))
     ]
     by_place = scan.labels if rows else scan.headings
     labels = [seen for place in places for seen in by_place.get(place, [])]
@@ -61,10 +60,7 @@ def _with_opinion(finding: Finding, audit: Audit, scan: Scan) -> Finding:
     entries = [scan.sightings[place] for place in places if place in scan.sightings]
     if doubted := _doubted(labels):
         seen = doubted[0]
-        verdict = (
-            f"But the label {quoted(seen.text)} is probably misread "
-            f"[page {seen.page}, box {seen.written_box}]."
-        )
+        verdict = f"But the label {quoted(seen.text)} is probably misread [{seen.place}]."
     elif 2 * len(_doubted(entries)) > len(entries):
         verdict = "But the entries are probably misread."
     elif entries and all(seen.opinion for seen in labels or entries):
@@ -113,7 +109,7 @@ def give_opinions(audit: Audit, ledger: Ledger | None = None) -> None:
     operands = _misread_operands(ledger) if ledger else {}
     for cell in audit.cells:
         place = table.place(cell.row_index, cell.column_index)
-        if (seen := scan.sightings.get(place)) is None:
+        if place is None or (seen := scan.sightings.get(place)) is None:
             continue
         disagrees = cell.status in FLAGGED or cell.suspect
         cell.opinion = seen.opinion.value if seen.opinion and (seen.text or disagrees) else ""

@@ -197,9 +197,10 @@ def joined(table: Transcription, runs: Sequence[Run], dropped: int = 0) -> Trans
 
     scan = table.scan and table.scan.joined(
         {
-            table.place(i, j): [table.place(i, k) for k in starting[j].columns]
+            place: [part for k in run.columns if (part := table.place(i, k))]
             for i in range(len(table.rows))
-            for j in starting
+            for j, run in starting.items()
+            if (place := table.place(i, j))
         }
     )
     return replace(

@@ -109,11 +109,6 @@ def same_labels(first: list[str], second: list[str]) -> bool:
     return [*map(heading_key, filter(None, first))] == [*map(heading_key, filter(None, second))]
 
 
-def letters(index: int) -> str:
-    """A for 0, and AA for 26."""
-    return (letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
-
-
 def name_lines(numbers: list[int]) -> str:
     """
     >>> name_lines([1, 2, 5, 6, 7, 8])

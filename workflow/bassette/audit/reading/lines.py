@@ -7,7 +7,8 @@ from pathlib import Path
 
 from bassette.errors import InputError
 from bassette.table.notation.numbers import is_blank, is_in_bare_parts, is_infinity, read_number
-from bassette.table.transcription import Scan
+from bassette.table.places import Place, TextPlace
+from bassette.table.sightings import Scan
 
 MAX_FILE_BYTES = 20 << 20
 MAX_CELLS = 250_000
@@ -41,8 +42,8 @@ class Line:
         return len(self.fields) - self.fields.count("")
 
 
-def line_and_field(line_number: int, field_index: int) -> str:
-    return f"line {line_number}, field {field_index + 1}"
+def line_and_field(line_number: int, field_index: int) -> TextPlace:
+    return TextPlace(line_number, field_index + 1)
 
 
 @dataclass
@@ -54,8 +55,8 @@ class Block:
     title: str = ""  # its caption, or the heading or short sentence just before it
     sheet: str | None = None
     notes: list[str] = field(default_factory=list)  # for the user, such as on hidden rows
-    # From a line's number and a field's index, the words that lead a user to that cell.
-    place: Callable[[int, int], str] = line_and_field
+    # From a line's number and a field's index, where that cell stands in the file.
+    place: Callable[[int, int], Place] = line_and_field
     scan: Scan | None = None  # if it was read from pages
     encoding: str | None = None  # of its file, unless that is Unicode
     # By line number and field index, why a cell can't be read faithfully. It goes unchecked.

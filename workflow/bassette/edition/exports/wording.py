@@ -8,7 +8,7 @@ from bassette.edition.apparatus import OMITTED, Basis, Entry, Reading
 from bassette.edition.decisions import Action, Ruling, State
 from bassette.edition.sigla import sigla_of as sigla_of
 from bassette.edition.sigla import with_sigla as with_sigla
-from bassette.scan.records import Opinion
+from bassette.table.sightings import Opinion
 from bassette.table.terms import FAULTS
 
 Sigla = Mapping[str, str]  # by witness

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from itertools import groupby
 
 from bassette.errors import quoted
+from bassette.table.places import Place
 
 
 class Style(Enum):
@@ -115,7 +116,7 @@ def some_of(names: list[str]) -> str:
     return f"{listed}; and {more} more" if more > 0 else listed
 
 
-def notes_on_marks(marks: list[tuple[str, str]]) -> list[str]:
+def notes_on_marks(marks: list[tuple[str, Place]]) -> list[str]:
     """For the user. `marks` holds each mark that was left out, with its place."""
     if not marks:
         return []

@@ -20,10 +20,11 @@ from bassette.audit.reading.lines import (
 )
 from bassette.errors import InputError, quoted
 from bassette.scan.options import SIGNATURES, ScanOptions, scan_format
-from bassette.scan.reading import Reading, ReadLine, Sighting
+from bassette.scan.reading import Reading, ReadLine
 from bassette.scan.storage import is_stored_reading, stored_reading
 from bassette.support.files import Decoded, NotText, codec_named, decode, read_bytes
-from bassette.table.transcription import Scan
+from bassette.table.places import PagePlace, Place
+from bassette.table.sightings import Scan, Sighting
 
 # A reading of a scan as lines of fields.
 
@@ -49,12 +50,12 @@ def scan_block(reading: Reading, is_stored: bool) -> Block:
     """A place in a reading that `is_stored` also says where the editor can correct it."""
     lines = [_line(number, line) for number, line in enumerate(reading.lines, 1)]
 
-    def place(number: int, field_index: int) -> str:
+    def place(number: int, field_index: int) -> Place:
         in_text = line_and_field(number, field_index)
         seen = reading.lines[number - 1].sightings.get(field_index)
         if seen is None:
             return in_text
-        return f"page {seen.page}, box {seen.written_box}" + (f"; {in_text}" if is_stored else "")
+        return PagePlace(seen.page, seen.box, in_text if is_stored else None)
 
     sightings = {
         place(number, j): _with_numbers_to_offer(seen)

@@ -1,11 +1,13 @@
 """The JSON in which DISHAS, the database of astronomical tables, gives a table's content."""
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from bassette.audit.reading.lines import MAX_CELLS, Block, Line, check_size
 from bassette.errors import InputError, quoted
+from bassette.table.places import Place
 
 _CONTENT_KEYS = ("source_value_original", "value_original")
 # What each whole place counts of the next, from the right. The first place has no bound.
@@ -20,6 +22,20 @@ _WHOLE_RADICES = {
 }
 _TIME_MARKS = ("d", "h", "m", "s", "‴", "⁗")
 _MOST_PLACES = 30
+
+
+@dataclass(frozen=True, slots=True)
+class _DishasPlace(Place):
+    row: int  # 0 is the heading
+    column: int  # 0 holds the labels
+    has_two_arguments: bool
+
+    def __str__(self) -> str:
+        if self.row == 0:
+            return f"argument2, value {self.column}" if self.has_two_arguments else "the heading"
+        if self.column == 0:
+            return f"argument1, value {self.row}"
+        return f"entry {self.row}, {self.column}" if self.has_two_arguments else f"entry {self.row}"
 
 
 def json_blocks(path: Path, text: str) -> list[Block]:
@@ -70,12 +86,8 @@ def _block(path: Path, table: dict[str, Any]) -> Block:
     lines = [Line(1, [corner, *columns], marked_as_heading=True)]
     lines += [Line(i + 2, [row, *cells[i * width : (i + 1) * width]]) for i, row in enumerate(rows)]
 
-    def place(number: int, field_index: int) -> str:
-        if number == 1:
-            return f"argument2, value {field_index}" if two_arguments else "the heading"
-        if field_index == 0:
-            return f"argument1, value {number - 1}"
-        return f"entry {number - 1}, {field_index}" if two_arguments else f"entry {number - 1}"
+    def place(number: int, field_index: int) -> Place:
+        return _DishasPlace(number - 1, field_index, two_arguments)
 
     edition = table.get("edited_text")
     title = edition.get("edited_text_title") if isinstance(edition, dict) else None

@@ -26,6 +26,7 @@ from bassette.audit.reading.lines import (
     is_number,
     line_and_field,
 )
+from bassette.table.places import Place
 
 _MARKUP = re.compile(r"[*_`\[<&\\~$^]")
 _FOOTNOTE = re.compile(r"\[\^([^\]\s]+)\]|\^\[([^\]]*)\]")
@@ -127,7 +128,7 @@ def _pipe_blocks(path: Path, text: str, first_line: int, title: str) -> list[Blo
     edges = sum(line.startswith("|") + line.rstrip().endswith("|") - 1 for line in texts)
     check_cell_count(path, text.count("|") - edges - len(_cells(texts[0])), len(texts) - 1)
     tables: list[list[Line]] = [[]]
-    marks: dict[int, list[tuple[str, str]]] = {}
+    marks: dict[int, list[tuple[str, Place]]] = {}
     for number, source in enumerate(texts, first_line):
         lines = tables[-1]
         is_first_rule = len(lines) == 1 and not lines[0].marked_as_heading

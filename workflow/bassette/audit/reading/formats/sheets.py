@@ -13,16 +13,11 @@ from bassette.audit.reading.formats.cell_text import (
 )
 from bassette.audit.reading.formats.number_formats import Shown
 from bassette.audit.reading.lines import Block, Line, check_size, is_number
+from bassette.table.places import Place, SheetPlace, letters
 
 UNCOMPUTED = "its formula was never computed"
 _STRUCK_OUT = "it is struck out"
 _A_DATE = "it is stored as a date"
-
-
-def column_name(index: int) -> str:
-    """A for 0, and AA for 26."""
-    before, letter = divmod(index, 26)
-    return (column_name(before - 1) if before else "") + chr(ord("A") + letter)
 
 
 @dataclass
@@ -35,7 +30,7 @@ class Sheet:
     hidden_rows: list[range] = field(default_factory=list)
     hidden_columns: list[range] = field(default_factory=list)
     is_hidden: bool = False
-    marks: list[tuple[str, str]] = field(default_factory=list)
+    marks: list[tuple[str, Place]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     unsure: dict[tuple[int, int], str] = field(default_factory=dict)
     dates: list[tuple[int, int]] = field(default_factory=list)
@@ -55,7 +50,7 @@ class Sheet:
     def put_runs(self, row: int, column: int, runs: list[Run]) -> None:
         text, left_out = plain_text_of(runs)
         self.put(row, column, text)
-        self.marks += [(mark, f"cell {column_name(column)}{row}") for mark in left_out]
+        self.marks += [(mark, SheetPlace(None, row, column + 1)) for mark in left_out]
         if {style for part, style in runs if part.strip()} == {Style.STRUCK} and is_number(text):
             self.unsure[row, column] = _STRUCK_OUT
 
@@ -92,8 +87,8 @@ class Sheet:
             previous = number
         name = self.name
 
-        def place(number: int, field_index: int) -> str:
-            return f'sheet "{name}", cell {column_name(field_index)}{number}'
+        def place(number: int, field_index: int) -> Place:
+            return SheetPlace(name, number, field_index + 1)
 
         notes = [*self.notes, *self._notes_on_hidden(width), *notes_on_marks(self.marks)]
         return Block(lines, "workbook", sheet=name, notes=notes, place=place, unsure=unsure)
@@ -122,7 +117,7 @@ class Sheet:
             if row in self.rows
         ]
         columns = [
-            column_name(column)
+            letters(column)
             for span in self.hidden_columns
             for column in range(span.start, min(span.stop, width))
         ]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bassette.audit.reading.formats.cell_text import notes_on_marks
 from bassette.audit.reading.lines import Block, Line, check_size
+from bassette.table.places import MarkupPlace, Place
 
 _WIDEST_SPAN, _TALLEST_SPAN = 1000, 65534  # the standard's own limits
 _SPAN_DIGITS = 6
@@ -62,15 +63,13 @@ class Grids:
                 lines.append(line)
                 origins[line.number] = len(lines), row, starts
 
-        def place(number: int, field_index: int) -> str:
+        def place(number: int, field_index: int) -> Place:
             if number not in origins:
-                return f"line {number}, cell {field_index + 1}"
+                return MarkupPlace(number, field_index + 1)
             ordinal, row, starts = origins[number]
             cell = max(sum(start <= field_index for start in starts), 1)
             source_line = row.cells[cell - 1].source_line if row.cells else row.source_line
-            if one_to_a_line:
-                return f"line {source_line}, cell {cell}"
-            return f"line {source_line}, row {ordinal}, cell {cell}"
+            return MarkupPlace(source_line, cell, None if one_to_a_line else ordinal)
 
         marks = [
             (mark, place(number, start))

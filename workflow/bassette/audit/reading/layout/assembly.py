@@ -10,11 +10,12 @@ from bassette.audit.reading.layout import label_columns as labelling
 from bassette.audit.reading.layout.grouping import FoundTable
 from bassette.audit.reading.layout.headings import column_names
 from bassette.audit.reading.layout.parts import Row, Strip
-from bassette.audit.reading.line_kinds import is_number, letters, name_lines, wording
+from bassette.audit.reading.line_kinds import is_number, name_lines, wording
 from bassette.audit.reading.lines import MAX_CELLS, check_size
 from bassette.errors import InputError, quoted
 from bassette.table.notation.labels import numbers_in
 from bassette.table.notation.numbers import is_blank
+from bassette.table.places import Place, letters
 from bassette.table.transcription import Transcription
 
 # Find the cells whose bounds were drawn wrongly, so that none of them is accused.
@@ -83,11 +84,11 @@ class _Places:
     # For each strip: its rows by their index in the table, and its fields by their column.
     strips: list[tuple[dict[int, Row], dict[int, int]]] = field(default_factory=list)
 
-    def __call__(self, row_index: int, column_index: int) -> str:
+    def __call__(self, row_index: int, column_index: int) -> Place | None:
         for rows, fields in self.strips:
             if row_index in rows and column_index in fields:
                 return rows[row_index].place(fields[column_index])
-        return ""
+        return None
 
 
 def assemble(

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from bassette.errors import InputError, quoted
+from bassette.table.places import Place
 from bassette.table.transcription import SparseRow, Transcription
 
 _DENSE_SHARE = 0.25  # of a grid's cells, from which plain lists take no more room
@@ -37,8 +38,8 @@ def from_list(path: Path, table: Transcription) -> Transcription:
         cells = [list(row) for row in cells]
     last = len(table.columns) - 1
 
-    def place(i: int, j: int) -> str:
-        return table.place(sources[i, j], last) if (i, j) in sources else ""
+    def place(i: int, j: int) -> Place | None:
+        return table.place(sources[i, j], last) if (i, j) in sources else None
 
     return replace(
         table,

@@ -21,6 +21,7 @@ from bassette.audit.reading.line_kinds import (
     table_number,
 )
 from bassette.audit.reading.lines import Block, Line
+from bassette.table.places import Place
 
 _MOST_TITLE_LINES = 4
 _LONGEST_TITLE = 120
@@ -40,7 +41,7 @@ class Part:
     lost_pieces: list[int] = field(default_factory=list)  # lines with fields that fit no panel
     notes: list[str] = field(default_factory=list)
 
-    def place(self, line_number: int, field_index: int) -> str:
+    def place(self, line_number: int, field_index: int) -> Place:
         return self.block.place(line_number, self._origin(field_index))
 
     def why_unsure(self, line_number: int, field_index: int) -> str:
@@ -339,7 +340,7 @@ class Row:
     doubt: str = ""  # why its cells can't be trusted to stand under their headings
     left_over: tuple[str, ...] = ()  # the fields of its line that no row took
 
-    def place(self, field_index: int) -> str:
+    def place(self, field_index: int) -> Place:
         return self.part.place(self.line, self.start + field_index)
 
     def why_unsure(self, field_index: int) -> str:
