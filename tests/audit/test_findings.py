@@ -4,7 +4,7 @@ from fractions import Fraction as F
 import pytest
 
 from bassette.audit.compare import audit
-from bassette.edition.apparatus import collate
+from bassette.edition.establish import establish
 from planting import DISCOUNT, clean_tables, discount_table, plant_and_audit, tabulate
 
 
@@ -134,7 +134,7 @@ def test_collation():
     second.witness = "other"
     first.cells[0][0] = second.cells[0][0] = ".9799"
     second.cells[1][0], second.cells[2][0] = ".9926", "0" + second.cells[2][0]
-    shared, variant = collate([audit(table, DISCOUNT) for table in (first, second)])
+    shared, variant = establish([audit(table, DISCOUNT) for table in (first, second)]).entries
     assert (shared.kind, shared.sharing_a_fault) == ("shared_fault", ["made", "other"])
     assert (variant.kind, variant.supported, variant.lemma) == ("variant", ["made"], ".9426")
 

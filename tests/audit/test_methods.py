@@ -9,7 +9,7 @@ import old_tables
 from bassette import audit_files
 from bassette.audit.compare import audit
 from bassette.audit.reading.witness import read_table
-from bassette.edition.apparatus import collate
+from bassette.edition.establish import establish
 from bassette.errors import InputError
 from support import bassette
 
@@ -105,13 +105,13 @@ def test_wrong_headings_are_not_a_swap():
 
 
 def test_a_renumbered_witness_shares_a_fault():
-    entries = collate([case(f"renumbered_{one}.csv", INTEREST) for one in "ab"])
+    entries = establish([case(f"renumbered_{one}.csv", INTEREST) for one in "ab"]).entries
     shared = [entry for entry in entries if entry.sharing_a_fault]
     assert [[one.printed for one in entry.readings] for entry in shared] == [["1.4302"] * 2]
 
 
 def test_omitted_rows_are_in_the_apparatus():
-    entries = collate([case(f"gap_{one}.csv", "1.05**row") for one in "ab"])
+    entries = establish([case(f"gap_{one}.csv", "1.05**row") for one in "ab"]).entries
     omitted = [entry.row for entry in entries if entry.kind == "omission"]
     assert omitted == [str(row) for row in range(11, 18)]
 

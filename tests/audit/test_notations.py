@@ -11,7 +11,7 @@ from bassette.audit.notation.columns import settle_notations
 from bassette.audit.notation.entries import read_cells, read_labels
 from bassette.audit.notation.rivals import reread, rival_readings
 from bassette.audit.records import cell_records
-from bassette.edition.apparatus import collate
+from bassette.edition.establish import establish
 from bassette.edition.exports.latex import apparatus_latex
 from bassette.errors import InputError
 from bassette.table.notation.numbers import read_number, read_quantity, with_plain_numbers
@@ -313,9 +313,13 @@ def test_any_text_is_read_or_refused_without_a_crash():
 
 def test_latex_has_primes_and_bars():
     angles = table_of("x", ["0° 10′ 1″", "0° 20′ 2″", "0° 30′ 8″", "0° 40′ 4″"])
-    assert "0° 30$'$ 3$''$" in apparatus_latex("t", collate([audit(angles, "row*601/3600")]))
+    assert "0° 30$'$ 3$''$" in apparatus_latex(
+        "t", establish([audit(angles, "row*601/3600")]).entries
+    )
     logs = table_of("x", [f"1\u0304.{tail}" for tail in ("000", "301", "447", "602")])
-    assert r"$\bar{1}$.477" in apparatus_latex("t", collate([audit(logs, "log10(row/10)")]))
+    assert r"$\bar{1}$.477" in apparatus_latex(
+        "t", establish([audit(logs, "log10(row/10)")]).entries
+    )
 
 
 @pytest.mark.parametrize(

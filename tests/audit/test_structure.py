@@ -12,7 +12,7 @@ from bassette.audit.compare import audit
 from bassette.audit.reading.lines import MAX_FILE_BYTES
 from bassette.audit.reading.witness import list_tables, read_table
 from bassette.cli import app
-from bassette.edition.apparatus import collate
+from bassette.edition.establish import establish
 from bassette.edition.exports.csv_files import apparatus_csv
 from bassette.errors import InputError
 
@@ -212,7 +212,7 @@ def test_omitted_rows(write, labels, fault):
     ]
     assert audit_files(*files, formula="1.05**row").has_fault == fault
     audits = [audit(read_table(file), "1.05**row") for file in files]
-    entries = collate(audits)
+    entries = establish(audits).entries
     assert [int(entry.row) for entry in entries] == [n for n in range(1, 10) if n not in labels]
     assert "b,,omitted" in apparatus_csv(entries)
     assert ["omitted_rows" in [f.kind for f in one.findings] for one in audits] == [False, True]
@@ -224,7 +224,9 @@ def test_columns_meet_under_other_words_and_in_another_order(write):
 
     first = write("n,Squares,Cubes\n" + lines(range(2, 9), square, cube), "a.csv")
     second = "N,Kubus,Quadrat\n" + lines(range(2, 9), cube, square).replace("125", "152")
-    entries = collate([audit(read_table(file)) for file in (first, write(second, "b.csv"))])
+    entries = establish(
+        [audit(read_table(file)) for file in (first, write(second, "b.csv"))]
+    ).entries
     assert [(e.row, e.column) for e in entries if e.kind == "variant"] == [("5", "Cubes")]
 
 
@@ -233,7 +235,7 @@ def test_a_fault_is_shared_with_a_renumbered_witness(write):
     renumbered = re.sub(r"(?m)^\d+", lambda label: str(19 - int(label[0])), rows)
     texts = {"a.csv": rows, "b.csv": renumbered.replace("1.5395", "1.5095")}
     tables = [read_table(write("years,3,4,5\n" + text, name)) for name, text in texts.items()]
-    entries = collate([audit(table, "(1+col/100)**row") for table in tables])
+    entries = establish([audit(table, "(1+col/100)**row") for table in tables]).entries
     others = [(e.row, e.kind) for e in entries if e.kind != "query"]
     assert others == [("10", "shared_fault"), ("11", "variant")]
 

@@ -8,7 +8,7 @@ from bassette.audit.compare import audit
 from bassette.audit.formulas.formula import Formula
 from bassette.audit.reading.formats import web_page
 from bassette.audit.reading.witness import list_tables, read_table
-from bassette.edition.apparatus import Entry, Reading
+from bassette.edition.apparatus import ApparatusEntry, Reading
 from bassette.edition.exports.latex import apparatus_latex
 from bassette.errors import InputError
 
@@ -146,5 +146,7 @@ def test_a_narrow_grid_over_the_limit_is_refused_unparsed(write, monkeypatch):
 
 
 def test_latex_gives_an_omission_no_reading():
-    entry = Entry("11", "5", "omission", "1.7103", [Reading("b", "", "omitted", "")], [], [])
+    entry = ApparatusEntry(
+        "11", "5", "omission", "1.7103", [Reading("b", "", "omitted", "")], [], []
+    )
     assert r"{1.7103} & \textit{b} {(omitted)} \\" in apparatus_latex("Amounts", [entry])

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from bassette.review.server import review_app
-from bassette.review.session import Desk
+from bassette.review.session import ReviewSession
 from support import bassette
 
 TOKEN = "a-token"
@@ -12,7 +12,7 @@ TOKEN = "a-token"
 
 class Tab:
     def __init__(self, interest):
-        self.client = review_app(Desk(interest), TOKEN).test_client()
+        self.client = review_app(ReviewSession(interest), TOKEN).test_client()
         self.state = self.client.get("/state", headers={"X-Token": TOKEN}).json
 
     def post(self, path, body):

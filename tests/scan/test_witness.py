@@ -8,7 +8,7 @@ import pytest
 
 from bassette import audit_files
 from bassette.audit.reading.witness import read_table
-from bassette.review.session import Desk
+from bassette.review.session import ReviewSession
 from bassette.sources.folder import open_folder
 from bassette.sources.source import SourceTable
 from drawn_pages import make_page
@@ -211,10 +211,10 @@ def test_init_keeps_the_reading_and_review_corrects_it(start, request, recognise
     folder = tmp_path / "data/t"
     inputs = SourceTable("t", open_folder(folder), {}).files
     assert sorted(inputs) == sorted(folder.iterdir()) and len(inputs) == 4
-    desk = Desk(folder)
+    session = ReviewSession(folder)
     asked = {"action": "retranscribe", "read": "1.3686", "witness": witness.stem}
-    desk.decide(asked | {"row_index": 7, "column_index": 1, "audit": desk.stamp})
-    (cell,) = [one for one in desk.table.records() if one["printed"] == "1.3686"]
+    session.decide(asked | {"row_index": 7, "column_index": 1, "audit": session.stamp})
+    (cell,) = [one for one in session.table.records() if one["printed"] == "1.3686"]
     assert (cell["status"], cell["opinion"], cell["box"]) == ("rounded", None, "280,300,360,320")
     assert len(recogniser.asked) == 1
 

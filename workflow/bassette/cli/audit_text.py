@@ -6,7 +6,7 @@ from typing import Any
 from bassette.audit.formulas.lookups import NO_FORMULA
 from bassette.audit.records import Writer, method_summary, rounding_summary
 from bassette.audit.result import Audit
-from bassette.edition.apparatus import OMITTED, Basis, Entry
+from bassette.edition.apparatus import OMITTED, ApparatusEntry, Basis
 from bassette.edition.decisions import Ruling
 from bassette.edition.descent.agreements import Agreement
 from bassette.edition.descent.analysis import Placement
@@ -43,7 +43,7 @@ def _origin(placement: Placement) -> str:
     return text
 
 
-def _collated(entry: Entry) -> str:
+def _collated(entry: ApparatusEntry) -> str:
     alike: dict[str, list[str]] = {}
     for reading in entry.readings:
         text = OMITTED if reading.status == OMITTED else short(reading.printed) or "(empty)"

@@ -33,7 +33,7 @@ def review(
 ) -> None:
     """Serve the audit page, to keep, emend or retranscribe cells. It writes decisions.yaml alone."""
     from bassette.review.server import serve
-    from bassette.review.session import Desk
+    from bassette.review.session import ReviewSession
     from bassette.sources.request import names_a_folder
 
     if not folder.exists():
@@ -41,12 +41,12 @@ def review(
     if not names_a_folder([folder]):
         raise InputError(f"{folder} is no table's folder: `bassette init` makes one from files.")
     with progress_bar("Auditing") as advance:
-        desk = Desk(folder, advance)
+        session = ReviewSession(folder, advance)
 
     def announce(address: str) -> None:
         print(f"Review the table at {address}")
-        print(printable(f"Decisions go to {desk.decisions_path}. Ctrl-C stops."), flush=True)
+        print(printable(f"Decisions go to {session.decisions_path}. Ctrl-C stops."), flush=True)
         if open_page:
             _open_in_a_browser(address)
 
-    serve(desk, port, editor, announce)
+    serve(session, port, editor, announce)

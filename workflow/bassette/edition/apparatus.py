@@ -8,7 +8,6 @@ from fractions import Fraction
 from typing import Any
 
 from bassette.audit.records import Writer, exact_text
-from bassette.audit.result import Audit
 from bassette.edition.collation.grid import Grid, Locus, Position
 from bassette.edition.decisions import Action, Ruling, State, Transcribed, witnesses_reading
 from bassette.edition.descent.analysis import Descent, Placement
@@ -144,7 +143,7 @@ def queries_on(grid: Grid) -> Queries:
 
 
 @dataclass(frozen=True)
-class Entry:
+class ApparatusEntry:
     row: str
     column: str
     kind: str  # variant, shared_fault, omission, fault, query, last_digit, suspect or decision
@@ -179,13 +178,6 @@ class Entry:
         return self.basis in (Basis.KEPT, Basis.EMENDED)
 
 
-def collate(audits: Sequence[Audit]) -> list[Entry]:
-    """The apparatus. Rows that a witness omits are also added to that witness's findings."""
-    from bassette.edition.establish import establish
-
-    return establish(audits).entries
-
-
 class Collator:
     def __init__(
         self, grid: Grid, descent: Descent, transcribed: Transcribed, queries: Queries
@@ -204,7 +196,7 @@ class Collator:
             not in self.grid.audits[name].transcription.unsure
         }
 
-    def entry(self, locus: Locus, rulings: Sequence[Ruling] = ()) -> Entry | None:
+    def entry(self, locus: Locus, rulings: Sequence[Ruling] = ()) -> ApparatusEntry | None:
         """None where the witnesses agree and are sound, and the editor has said nothing."""
         cells, placed = locus.cells, self.placed(locus)
         sharing = _sharing_a_fault(locus, placed)
@@ -227,7 +219,7 @@ class Collator:
         witness = self._best_known(locus, sound or checked or list(cells))
         judged = cells[witness]
         text, text_witnesses, basis, ground = self._text(locus, placed, rulings)
-        return Entry(
+        return ApparatusEntry(
             self.grid.rows[locus.row],
             self.grid.columns[locus.column],
             kind,

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from bassette.audit.result import Audit
-from bassette.edition.apparatus import Basis, Collator, Entry, Queries, queries_on
+from bassette.edition.apparatus import ApparatusEntry, Basis, Collator, Queries, queries_on
 from bassette.edition.collation.grid import Grid, Locus, Position, lay_out
 from bassette.edition.decisions import Decision, Ruling, State, Transcribed, rule_on
 from bassette.edition.descent.analysis import Descent, trace_descent
@@ -21,8 +21,10 @@ class Edition:
     descent: Descent
     transcribed: Transcribed
     queries: Queries
-    undecided: dict[Position, Entry]  # the apparatus, before the editor keeps or emends anything
-    entries: list[Entry]  # and after, row by row
+    undecided: dict[
+        Position, ApparatusEntry
+    ]  # the apparatus, before the editor keeps or emends anything
+    entries: list[ApparatusEntry]  # and after, row by row
     rulings: list[Ruling] = field(default_factory=list)
 
     @property
@@ -44,7 +46,7 @@ class Edition:
                 entries[position] = entry
         return replace(self, entries=[entries[key] for key in sorted(entries)], rulings=rulings)
 
-    def texts(self) -> Iterator[tuple[Locus, str, Entry | None]]:
+    def texts(self) -> Iterator[tuple[Locus, str, ApparatusEntry | None]]:
         """Each place that some witness has, row by row, with what the edition reads there."""
         entries = {(entry.row_index, entry.column_index): entry for entry in self.entries}
         for locus in self.grid.loci():

@@ -15,7 +15,7 @@ from werkzeug.exceptions import HTTPException
 
 from bassette.errors import InputError
 from bassette.report.page import audit_page
-from bassette.review.session import Desk, Overtaken, Unconfirmed
+from bassette.review.session import Overtaken, ReviewSession, Unconfirmed
 from bassette.sources.edition_files import EDITION_FILES, write_edition
 
 LOOPBACK = "127.0.0.1"
@@ -94,7 +94,7 @@ def _guard(app: Flask, token: str) -> None:
         return _failure(f"{error.name}.", error.code or HTTPStatus.BAD_REQUEST)
 
 
-def review_app(desk: Desk, token: str, editor: str = "") -> Flask:
+def review_app(session: ReviewSession, token: str, editor: str = "") -> Flask:
     """`editor` is the name that the page offers for each decision."""
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
@@ -106,54 +106,56 @@ def review_app(desk: Desk, token: str, editor: str = "") -> Flask:
             try:
                 decision_id = act()
             except Overtaken as error:
-                return _failure(str(error), HTTPStatus.CONFLICT, **desk.state())
-            return jsonify(desk.state() | ({"id": decision_id} if decision_id else {}))
+                return _failure(str(error), HTTPStatus.CONFLICT, **session.state())
+            return jsonify(session.state() | ({"id": decision_id} if decision_id else {}))
 
     @app.get("/")
     def page() -> str:
         with one_at_a_time, TemporaryDirectory() as scratch:
-            desk.catch_up()
-            desk.table.write(cells := Path(scratch, "audit.parquet"))
+            session.catch_up()
+            session.table.write(cells := Path(scratch, "audit.parquet"))
             exports = {name: f"/files/{name}?token={token}" for name in EDITION_FILES}
-            review = {"token": token, "state": desk.state(), "editor": editor}
+            review = {"token": token, "state": session.state(), "editor": editor}
             return audit_page(cells, exports, review)
 
     @app.get("/state")
     def state() -> Response:
         with one_at_a_time:
-            desk.catch_up()
-            return jsonify(desk.state())
+            session.catch_up()
+            return jsonify(session.state())
 
     @app.post("/decide")
     def decide() -> Response | tuple[Response, int]:
-        return change(lambda: desk.decide(_body()))
+        return change(lambda: session.decide(_body()))
 
     @app.post("/amend")
     def amend() -> Response | tuple[Response, int]:
-        return change(lambda: desk.amend(_body()))
+        return change(lambda: session.amend(_body()))
 
     @app.post("/undo")
     def undo() -> Response | tuple[Response, int]:
-        return change(lambda: desk.undo(_body().get("id")))
+        return change(lambda: session.undo(_body().get("id")))
 
     @app.get("/files/<name>")
     def export(name: str) -> Response:
         if name not in EDITION_FILES:
             abort(HTTPStatus.NOT_FOUND)
         with one_at_a_time, TemporaryDirectory() as scratch:
-            desk.catch_up()
-            write_edition(desk.table, Path(scratch))
+            session.catch_up()
+            write_edition(session.table, Path(scratch))
             content = BytesIO(Path(scratch, name).read_bytes())
         return send_file(content, as_attachment=True, download_name=name)
 
     return app
 
 
-def serve(desk: Desk, port: int, editor: str, announce: Callable[[str], object]) -> None:
+def serve(
+    session: ReviewSession, port: int, editor: str, announce: Callable[[str], object]
+) -> None:
     """Until interrupted. Port 0 takes any free one. `announce` is told the page's address."""
     token = secrets.token_urlsafe(_TOKEN_BYTES)
     try:
-        server: Any = create_server(review_app(desk, token, editor), host=LOOPBACK, port=port)
+        server: Any = create_server(review_app(session, token, editor), host=LOOPBACK, port=port)
     except OSError as error:
         raise InputError(f"Port {port} can't be used ({error.strerror}): choose another.") from None
     announce(f"http://{LOOPBACK}:{server.effective_port}/?token={token}")

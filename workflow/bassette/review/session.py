@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from bassette.audit.notation.entries import notation_of, read_entry
-from bassette.edition.apparatus import Basis, Entry
+from bassette.edition.apparatus import ApparatusEntry, Basis
 from bassette.edition.collation.grid import Locus
 from bassette.edition.decisions import (
     Action,
@@ -42,7 +42,7 @@ class Unconfirmed(Exception):
     """The new text may be a slip of the hand, and needs the editor's word. The message says why."""
 
 
-class Desk:
+class ReviewSession:
     def __init__(self, path: Path, progress: Progress | None = None) -> None:
         """`path` is the table's folder or its description."""
         self._description = open_folder(path).path
@@ -129,7 +129,7 @@ class Desk:
             self._check_new_text(locus, decision)
         return replace(decision, saw=saw)
 
-    def _entry_at(self, locus: Locus) -> Entry | None:
+    def _entry_at(self, locus: Locus) -> ApparatusEntry | None:
         entries = self.table.edition.entries
         place = locus.row, locus.column
         return next((one for one in entries if (one.row_index, one.column_index) == place), None)

@@ -9,7 +9,7 @@ from bassette.audit import compare, records
 from bassette.audit.formulas.model import Model
 from bassette.audit.reading.witness import read_witness
 from bassette.audit.result import Audit
-from bassette.edition.apparatus import Entry
+from bassette.edition.apparatus import ApparatusEntry
 from bassette.edition.collation.grid import Position
 from bassette.edition.decisions import Decision, retranscriptions, rule_on
 from bassette.edition.establish import Edition, establish
@@ -32,7 +32,7 @@ Progress = Callable[[int, int], object]
 class AuditedTable:
     folder: TableFolder
     audits: list[Audit]
-    apparatus: list[Entry]
+    apparatus: list[ApparatusEntry]
     established: Edition | None = None
 
     @property

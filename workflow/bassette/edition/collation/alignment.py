@@ -11,13 +11,13 @@ from bassette.audit.reading.line_kinds import wording
 from bassette.audit.result import Audit
 from bassette.edition.collation.displacement import KnownCells
 from bassette.edition.collation.positions import (
+    AlignedCell,
+    KeyPair,
     Keys,
-    Place,
-    Seat,
+    aligned_cells,
     commonest,
     content,
     grouped,
-    seats_of,
     token_of,
 )
 from bassette.table.terms import Status
@@ -33,7 +33,7 @@ _SAMPLE = 200
 _IN_ONE_RATIO = 0.25  # of the cells: the others may be variants
 _UNITS = {Fraction(base) ** power for base in (10, 60) for power in range(-10, 11) if power}
 
-Column = dict[int, Hashable]  # what each row reads
+ColumnReadings = dict[int, Hashable]  # what each row reads
 
 
 class KnownColumns:
@@ -41,11 +41,11 @@ class KnownColumns:
 
     def __init__(self, keys: Keys) -> None:
         self._keys = keys
-        self._known: dict[int, tuple[str, Column]] = {}
+        self._known: dict[int, tuple[str, ColumnReadings]] = {}
 
-    def meet(self, seats: list[Seat], headings: list[str]) -> None:
+    def meet(self, cells: list[AlignedCell], headings: list[str]) -> None:
         """Give a witness's cells the columns that they share with the others."""
-        columns = grouped(seats, lambda seat: seat.place[1])
+        columns = grouped(cells, lambda aligned: aligned.place[1])
         headed = {key: headings[own[0].cell.column_index] for key, own in columns.items()}
         matched = self._matches(columns, headed) if self._known else {}
         renamed = {}
@@ -57,24 +57,29 @@ class KnownColumns:
             if shared in self._known:
                 _bring_to_one_unit(own, self._known[shared][1])
             else:
-                self._known[shared] = headed[key], {seat.place[0]: seat.token for seat in own}
+                self._known[shared] = (
+                    headed[key],
+                    {aligned.place[0]: aligned.token for aligned in own},
+                )
             if shared != key:
                 renamed[key] = shared
         # Another heading for the same column is no fault, but another column's heading is.
         exchanged = renamed.keys() & renamed.values()
-        for seat in seats if renamed else ():
-            shared = renamed.get(seat.place[1], seat.place[1])
-            if seat.labelled[1] == seat.place[1] not in exchanged:
-                seat.labelled = seat.labelled[0], shared
-                seat.audited = seat.audited[0], shared
-            seat.place = seat.place[0], shared
+        for aligned in cells if renamed else ():
+            shared = renamed.get(aligned.place[1], aligned.place[1])
+            if aligned.labelled[1] == aligned.place[1] not in exchanged:
+                aligned.labelled = aligned.labelled[0], shared
+                aligned.audited = aligned.audited[0], shared
+            aligned.place = aligned.place[0], shared
 
-    def _matches(self, columns: dict[int, list[Seat]], headed: dict[int, str]) -> dict[int, int]:
+    def _matches(
+        self, columns: dict[int, list[AlignedCell]], headed: dict[int, str]
+    ) -> dict[int, int]:
         known = self._known
         if len(columns) == len(known) == 1:
             return {next(iter(columns)): next(iter(known))}
         samples = {
-            key: {seat.place[0]: seat.token for seat in own[:: len(own) // _SAMPLE + 1]}
+            key: {aligned.place[0]: aligned.token for aligned in own[:: len(own) // _SAMPLE + 1]}
             for key, own in columns.items()
         }
         matched = {
@@ -109,36 +114,36 @@ class KnownColumns:
         return matched
 
 
-def _agreement(first: Column, second: Column) -> float:
+def _agreement(first: ColumnReadings, second: ColumnReadings) -> float:
     shared = [row for row, text in first.items() if text is not None and row in second]
     if len(shared) < _FEWEST_ALIKE:
         return 0
     return sum(first[row] == second[row] for row in shared) / len(shared)
 
 
-def _overlap(column: Column, values: set[Hashable]) -> float:
+def _overlap(column: ColumnReadings, values: set[Hashable]) -> float:
     """For a witness whose rows are numbered otherwise."""
     own = set(column.values())
     return len(own & values) / len(own) if len(own) >= _FEWEST_DISTINCT else 0
 
 
-def _bring_to_one_unit(seats: list[Seat], known: Column) -> None:
+def _bring_to_one_unit(cells: list[AlignedCell], known: ColumnReadings) -> None:
     """With no formula, nothing says whether 1 2 50 begins with units or with sixtieths."""
-    if any(seat.cell.status != Status.UNCHECKED for seat in seats):
+    if any(aligned.cell.status != Status.UNCHECKED for aligned in cells):
         return
     ratios = [
-        Fraction(*theirs) / seat.cell.number.value
-        for seat in seats[:: len(seats) // _SAMPLE + 1]
-        if isinstance(theirs := known.get(seat.place[0]), tuple)
-        and seat.cell.number
-        and seat.cell.number.value
+        Fraction(*theirs) / aligned.cell.number.value
+        for aligned in cells[:: len(cells) // _SAMPLE + 1]
+        if isinstance(theirs := known.get(aligned.place[0]), tuple)
+        and aligned.cell.number
+        and aligned.cell.number.value
     ]
     factor, count = commonest(ratio for ratio in ratios if ratio in _UNITS or ratio == 1)
     if factor == 1 or count < max(_FEWEST_ALIKE, _IN_ONE_RATIO * len(ratios)):
         return
-    for seat in seats:
-        if isinstance(seat.token, tuple):
-            seat.token, seat.factor = token_of(Fraction(*seat.token) * factor), factor
+    for aligned in cells:
+        if isinstance(aligned.token, tuple):
+            aligned.token, aligned.factor = token_of(Fraction(*aligned.token) * factor), factor
 
 
 def _worded_alike(first: str, second: str) -> bool:
@@ -162,8 +167,8 @@ class Run:
     """Cells of one witness that follow each other in a column, and belong elsewhere."""
 
     witness: str
-    seats: list[Seat]
-    held: list[Place]  # where each belongs
+    cells: list[AlignedCell]
+    held: list[KeyPair]  # where each belongs
     stands: bool = False  # where its labels put it, since no witness has it otherwise
 
 
@@ -171,63 +176,71 @@ class Run:
 class Alignment:
     rows: Keys
     columns: Keys
-    seats: dict[str, list[Seat]]  # by witness, in their order
+    cells: dict[str, list[AlignedCell]]  # by witness, in their order
     runs: list[Run]
 
 
 def align(audits: Sequence[Audit]) -> Alignment:
     rows, columns = Keys(), Keys()
     tables = {audit.transcription.witness: audit.transcription for audit in audits}
-    seats = {name: seats_of(one, rows, columns) for name, one in zip(tables, audits, strict=True)}
+    cells = {
+        name: aligned_cells(one, rows, columns) for name, one in zip(tables, audits, strict=True)
+    }
     known_columns, known_cells = KnownColumns(columns), KnownCells(rows)
-    order = _most_trusted_first(seats)
+    order = _most_trusted_first(cells)
     for name in order:
-        known_columns.meet(seats[name], tables[name].columns)
+        known_columns.meet(cells[name], tables[name].columns)
         # A chart has so few marks that runs of them would match by chance.
-        if not any(seat.cell.choice for seat in seats[name]):
-            known_cells.reseat(seats[name])
+        if not any(aligned.cell.choice for aligned in cells[name]):
+            known_cells.realign(cells[name])
             if name != order[-1]:
-                known_cells.add(seats[name])
-    alignment = Alignment(rows, columns, seats, list(_runs(seats)))
+                known_cells.add(cells[name])
+    alignment = Alignment(rows, columns, cells, list(_runs(cells)))
     _let_shared_arrangements_stand(alignment)
     return alignment
 
 
-def _most_trusted_first(seats: dict[str, list[Seat]]) -> list[str]:
+def _most_trusted_first(cells: dict[str, list[AlignedCell]]) -> list[str]:
     """Each is laid against those before it. First come the best checked, and the most typical."""
     readings: Counter[object] = Counter()
-    if len(seats) > 2:
-        readings.update((seat.place, seat.token) for own in seats.values() for seat in own)
+    if len(cells) > 2:
+        readings.update((aligned.place, aligned.token) for own in cells.values() for aligned in own)
 
     def trust(name: str) -> tuple[float, int]:
-        own = seats[name]
-        checked = sum(seat.cell.status not in (Status.UNCHECKED, Status.ERROR) for seat in own)
-        typical = sum(readings[seat.place, seat.token] - 1 for seat in own) if readings else 0
+        own = cells[name]
+        checked = sum(
+            aligned.cell.status not in (Status.UNCHECKED, Status.ERROR) for aligned in own
+        )
+        typical = (
+            sum(readings[aligned.place, aligned.token] - 1 for aligned in own) if readings else 0
+        )
         return round(checked / max(1, len(own)), _CHECKED_DIGITS), typical
 
-    return sorted(seats, key=trust, reverse=True)
+    return sorted(cells, key=trust, reverse=True)
 
 
-def _is_moved(seat: Seat) -> bool:
-    return seat.place != seat.labelled
+def _is_moved(aligned: AlignedCell) -> bool:
+    return aligned.place != aligned.labelled
 
 
-def _runs(seats: dict[str, list[Seat]]) -> Iterator[Run]:
-    for name, own in seats.items():
+def _runs(cells: dict[str, list[AlignedCell]]) -> Iterator[Run]:
+    for name, own in cells.items():
         if not any(map(_is_moved, own)):
             continue
-        for column in grouped(own, lambda seat: seat.cell.column_index).values():
+        for column in grouped(own, lambda aligned: aligned.cell.column_index).values():
             for is_moved, group in groupby(column, _is_moved):
                 if is_moved:
                     run = list(group)
-                    yield Run(name, run, [seat.place for seat in run])
+                    yield Run(name, run, [aligned.place for aligned in run])
 
 
 def _let_shared_arrangements_stand(alignment: Alignment) -> None:
     """Only the editor emends what all the witnesses agree in, and we make no hole in the table."""
     if not alignment.runs:
         return
-    moves = [{(seat.labelled, seat.place) for seat in own} for own in alignment.seats.values()]
+    moves = [
+        {(aligned.labelled, aligned.place) for aligned in own} for own in alignment.cells.values()
+    ]
     labelled = [{source for source, _ in own} for own in moves]
     held = {target for own in moves for _, target in own}
     held_columns = {column for _, column in held}
@@ -235,32 +248,32 @@ def _let_shared_arrangements_stand(alignment: Alignment) -> None:
     numbers = [keys[row] for row in {row for row, _ in held} if isinstance(keys[row], Fraction)]
     least, greatest = min(numbers, default=0), max(numbers, default=0)
 
-    def is_shared(seat: Seat) -> bool:
+    def is_shared(aligned: AlignedCell) -> bool:
         return all(
-            (seat.labelled, seat.place) in own
+            (aligned.labelled, aligned.place) in own
             for own, places in zip(moves, labelled, strict=True)
-            if seat.labelled in places or seat.place in places
+            if aligned.labelled in places or aligned.place in places
         )
 
-    def leaves_a_hole(seat: Seat) -> bool:
-        key = keys[seat.labelled[0]]
+    def leaves_a_hole(aligned: AlignedCell) -> bool:
+        key = keys[aligned.labelled[0]]
         is_inside = isinstance(key, Fraction) and least < key < greatest
-        is_in_all = all(seat.labelled in places for places in labelled)
+        is_in_all = all(aligned.labelled in places for places in labelled)
         return (
             is_inside
             and is_in_all
-            and seat.labelled[1] in held_columns
-            and seat.labelled not in held
+            and aligned.labelled[1] in held_columns
+            and aligned.labelled not in held
         )
 
-    def is_the_only_one(seat: Seat) -> bool:
+    def is_the_only_one(aligned: AlignedCell) -> bool:
         """Labels of its own, for cells that another witness has too, are not the tradition's."""
-        return sum(seat.labelled in places for places in labelled) == 1 < holders[seat.place]
+        return sum(aligned.labelled in places for places in labelled) == 1 < holders[aligned.place]
 
     holders = Counter(target for own in moves for target in {target for _, target in own})
     for run in alignment.runs:
-        shared = sum(is_shared(seat) and not is_the_only_one(seat) for seat in run.seats)
-        run.stands = 2 * shared > len(run.seats) or any(map(leaves_a_hole, run.seats))
+        shared = sum(is_shared(aligned) and not is_the_only_one(aligned) for aligned in run.cells)
+        run.stands = 2 * shared > len(run.cells) or any(map(leaves_a_hole, run.cells))
     for run in alignment.runs:
-        for seat in run.seats if run.stands else ():
-            seat.place = seat.labelled
+        for aligned in run.cells if run.stands else ():
+            aligned.place = aligned.labelled

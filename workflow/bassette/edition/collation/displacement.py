@@ -5,7 +5,14 @@ from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from itertools import groupby, pairwise
 
-from bassette.edition.collation.positions import Keys, Place, Seat, commonest, grouped, merged_order
+from bassette.edition.collation.positions import (
+    AlignedCell,
+    KeyPair,
+    Keys,
+    commonest,
+    grouped,
+    merged_order,
+)
 from bassette.table.terms import SOUND
 
 _FEWEST_IN_A_RUN = 3  # distinct values; fewer could be separate slips
@@ -20,29 +27,31 @@ class KnownCells:
 
     def __init__(self, rows: Keys) -> None:
         self._rows = rows
-        self._readings: set[tuple[Place, Hashable]] = set()
-        self._places: set[Place] = set()
+        self._readings: set[tuple[KeyPair, Hashable]] = set()
+        self._places: set[KeyPair] = set()
         self._order: list[int] = []
-        self._index: dict[Hashable, list[Place]] | None = None
+        self._index: dict[Hashable, list[KeyPair]] | None = None
 
-    def add(self, seats: list[Seat]) -> None:
-        self._readings.update((seat.place, seat.token) for seat in seats)
-        self._places.update(seat.place for seat in seats)
-        self._order = merged_order([self._order, (seat.place[0] for seat in seats)])
+    def add(self, cells: list[AlignedCell]) -> None:
+        self._readings.update((aligned.place, aligned.token) for aligned in cells)
+        self._places.update(aligned.place for aligned in cells)
+        self._order = merged_order([self._order, (aligned.place[0] for aligned in cells)])
         self._index = None
 
-    def reseat(self, seats: list[Seat]) -> None:
-        """`seats` are one witness's, row by row."""
+    def realign(self, cells: list[AlignedCell]) -> None:
+        """`cells` are one witness's, row by row."""
         if not self._readings:
             return
-        rows = grouped(seats, lambda seat: seat.cell.row_index).values()
+        rows = grouped(cells, lambda aligned: aligned.cell.row_index).values()
         for row in rows:
             self._keep_together(row)
-        strange = {seat for seat in seats if (seat.place, seat.token) not in self._readings}
+        strange = {
+            aligned for aligned in cells if (aligned.place, aligned.token) not in self._readings
+        }
         if not strange:
             return
         positions = {row: i for i, row in enumerate(self._order)}
-        for column in grouped(seats, lambda seat: seat.cell.column_index).values():
+        for column in grouped(cells, lambda aligned: aligned.cell.column_index).values():
             self._follow_neighbours(column, strange)
             for is_strange, group in groupby(column, strange.__contains__):
                 if is_strange and len(stretch := list(group)) >= _FEWEST_IN_A_RUN:
@@ -50,57 +59,62 @@ class KnownCells:
         for row in rows:
             if not strange.isdisjoint(row):
                 self._move_row(row)
-        self._fill_gaps(seats)
+        self._fill_gaps(cells)
 
-    def _has(self, seat: Seat, place: Place) -> bool:
-        return (place, seat.token) in self._readings
+    def _has(self, aligned: AlignedCell, place: KeyPair) -> bool:
+        return (place, aligned.token) in self._readings
 
-    def _homes(self, seat: Seat) -> list[Place]:
+    def _homes(self, aligned: AlignedCell) -> list[KeyPair]:
         """Where the others have this cell's value. A cell that the formula bears out stays put."""
-        if seat.token is None or seat.cell.status in SOUND:
+        if aligned.token is None or aligned.cell.status in SOUND:
             return []
         if self._index is None:
             self._index = {}
             for place, token in self._readings:
                 self._index.setdefault(token, []).append(place)
-        homes = self._index.get(seat.token, [])
+        homes = self._index.get(aligned.token, [])
         return sorted(homes) if len(homes) <= _MOST_PLACES_OF_A_VALUE else []
 
-    def _keep_together(self, row: list[Seat]) -> None:
+    def _keep_together(self, row: list[AlignedCell]) -> None:
         """Each column is audited by itself, and in a slow one a shifted cell can pass for sound."""
-        if len({seat.place[0] for seat in row}) > 1:
-            usual, _ = commonest(seat.place[0] for seat in row)
-            for seat in row:
-                if self._has(seat, (usual, seat.place[1])):
-                    seat.place = usual, seat.place[1]
+        if len({aligned.place[0] for aligned in row}) > 1:
+            usual, _ = commonest(aligned.place[0] for aligned in row)
+            for aligned in row:
+                if self._has(aligned, (usual, aligned.place[1])):
+                    aligned.place = usual, aligned.place[1]
 
-    def _follow_neighbours(self, column: list[Seat], strange: set[Seat]) -> None:
+    def _follow_neighbours(self, column: list[AlignedCell], strange: set[AlignedCell]) -> None:
         """The audit may leave a row behind, when it holds a slip in columns that are swapped."""
-        if all(seat.place[1] == seat.labelled[1] for seat in column):
+        if all(aligned.place[1] == aligned.labelled[1] for aligned in column):
             return
-        for i, seat in enumerate(column):
-            homes = {other.place[1] for other in column[max(0, i - 1) : i + 2] if other is not seat}
-            is_left = seat in strange and seat.place == seat.labelled
+        for i, aligned in enumerate(column):
+            homes = {
+                other.place[1] for other in column[max(0, i - 1) : i + 2] if other is not aligned
+            }
+            is_left = aligned in strange and aligned.place == aligned.labelled
             if is_left and len(homes) == 1:
-                seat.place = seat.place[0], homes.pop()
+                aligned.place = aligned.place[0], homes.pop()
 
-    def _move_row(self, row: list[Seat]) -> None:
-        if any(seat.token is not None and self._has(seat, seat.place) for seat in row):
+    def _move_row(self, row: list[AlignedCell]) -> None:
+        if any(aligned.token is not None and self._has(aligned, aligned.place) for aligned in row):
             return
         home, votes = commonest(
-            place[0] for seat in row for place in self._homes(seat) if place[1] == seat.place[1]
+            place[0]
+            for aligned in row
+            for place in self._homes(aligned)
+            if place[1] == aligned.place[1]
         )
-        is_unknown = not any(seat.place in self._places for seat in row)
+        is_unknown = not any(aligned.place in self._places for aligned in row)
         if votes >= _FEWEST_IN_A_ROW and (is_unknown or 2 * votes > len(row)):
-            for seat in row:
-                seat.place = home, seat.place[1]
+            for aligned in row:
+                aligned.place = home, aligned.place[1]
 
-    def _move_runs(self, stretch: list[Seat], positions: dict[int, int]) -> None:
+    def _move_runs(self, stretch: list[AlignedCell], positions: dict[int, int]) -> None:
         """`stretch` is a run of cells in one column, none of which the others have there."""
         witnessed: dict[Shift, list[int]] = {}
-        for i, seat in enumerate(stretch):
-            for row, column in self._homes(seat):
-                if column == seat.place[1] or row == seat.place[0]:
+        for i, aligned in enumerate(stretch):
+            for row, column in self._homes(aligned):
+                if column == aligned.place[1] or row == aligned.place[0]:
                     witnessed.setdefault((column, positions[row] - i), []).append(i)
         shifts: dict[int, Shift] = {}
         for shift, found in sorted(witnessed.items(), key=lambda item: -len(item[1])):
@@ -136,23 +150,27 @@ class KnownCells:
         steps = -position if position < 0 else position - len(order) + 1
         return self._rows.number(last + (last - before) * steps)
 
-    def _fill_gaps(self, seats: list[Seat]) -> None:
+    def _fill_gaps(self, cells: list[AlignedCell]) -> None:
         """A cell that has lost its place to another, or never had one, follows its neighbours."""
-        taken = Counter(seat.place for seat in seats)
+        taken = Counter(aligned.place for aligned in cells)
         if all(count == 1 and place in self._places for place, count in taken.items()):
             return
-        for row in grouped(seats, lambda seat: seat.cell.row_index).values():
-            usual, _ = commonest(seat.place[0] for seat in row)
-            for seat in row:
-                home = usual, seat.place[1]
-                if taken[seat.place] > 1 and not taken[home] and not self._has(seat, seat.place):
-                    taken[seat.place] -= 1
-                    seat.place, taken[home] = home, 1
+        for row in grouped(cells, lambda aligned: aligned.cell.row_index).values():
+            usual, _ = commonest(aligned.place[0] for aligned in row)
+            for aligned in row:
+                home = usual, aligned.place[1]
+                if (
+                    taken[aligned.place] > 1
+                    and not taken[home]
+                    and not self._has(aligned, aligned.place)
+                ):
+                    taken[aligned.place] -= 1
+                    aligned.place, taken[home] = home, 1
         following = dict(pairwise(self._order))
-        for column in grouped(seats, lambda seat: seat.cell.column_index).values():
-            for before, seat in pairwise(column):
-                home = following.get(before.place[0], -1), seat.place[1]
-                is_lost = seat.place not in self._places or taken[seat.place] > 1
-                if is_lost and not taken[home] and home in self._homes(seat):
-                    taken[seat.place] -= 1
-                    seat.place, taken[home] = home, 1
+        for column in grouped(cells, lambda aligned: aligned.cell.column_index).values():
+            for before, aligned in pairwise(column):
+                home = following.get(before.place[0], -1), aligned.place[1]
+                is_lost = aligned.place not in self._places or taken[aligned.place] > 1
+                if is_lost and not taken[home] and home in self._homes(aligned):
+                    taken[aligned.place] -= 1
+                    aligned.place, taken[home] = home, 1

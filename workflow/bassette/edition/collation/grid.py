@@ -10,7 +10,7 @@ from typing import Any
 from bassette.audit.result import Audit
 from bassette.edition.collation.alignment import Alignment, align, content
 from bassette.edition.collation.omissions import Gap, find_gaps, report_gaps
-from bassette.edition.collation.positions import Seat, commonest, grouped, merged_order
+from bassette.edition.collation.positions import AlignedCell, commonest, grouped, merged_order
 from bassette.support.collector import collector_paused
 from bassette.support.expressions import write_number
 from bassette.table.cells import Cell
@@ -19,7 +19,7 @@ from bassette.table.terms import Status
 
 Position = tuple[int, int]  # a row and a column of the grid, from 0
 _Row = tuple[int, int]  # its number in the alignment, and which repeat of it
-_Line = dict[str, Seat]  # for each witness, a cell in one row or column
+_Line = dict[str, AlignedCell]  # for each witness, a cell in one row or column
 
 
 @dataclass(eq=False, slots=True)
@@ -111,13 +111,13 @@ def lay_out(audits: Sequence[Audit]) -> Grid:
         report_gaps(audits[0], [], first.rows, {})  # it may have been collated with others before
         return Grid(by_name, first.corner, first.rows, first.columns, first.sections)
     alignment = align(audits)
-    seated = {name: _with_repeats(seats) for name, seats in alignment.seats.items()}
+    placed = {name: _with_repeats(cells) for name, cells in alignment.cells.items()}
     rows: dict[_Row, _Line] = {}
     columns: dict[int, _Line] = {}
-    for name, own in seated.items():
-        for seat, row in own.items():
-            _represent(rows.setdefault(row, {}), name, seat, 0)
-            _represent(columns.setdefault(seat.place[1], {}), name, seat, 1)
+    for name, own in placed.items():
+        for aligned, row in own.items():
+            _represent(rows.setdefault(row, {}), name, aligned, 0)
+            _represent(columns.setdefault(aligned.place[1], {}), name, aligned, 1)
     row_keys = {row: alignment.rows.keys[row[0]] for row in rows}
     column_keys = {column: alignment.columns.keys[column][0] for column in columns}
     row_at, column_at = _in_order(rows, row_keys, 0), _in_order(columns, column_keys, 1)
@@ -129,58 +129,61 @@ def lay_out(audits: Sequence[Audit]) -> Grid:
         [_section(by_name, rows[row]) for row in row_at] if first.sections else [],
     )
     loci: dict[Position, Locus] = {}
-    for name, own in seated.items():
-        for seat, row in own.items():
-            position = grid._positions[seat.cell] = row_at[row], column_at[seat.place[1]]
+    for name, own in placed.items():
+        for aligned, row in own.items():
+            position = grid._positions[aligned.cell] = row_at[row], column_at[aligned.place[1]]
             locus = loci.get(position) or loci.setdefault(position, Locus(*position, {}))
-            _enter(locus, name, seat)
+            _enter(locus, name, aligned)
     grid._loci = {position: loci[position] for position in sorted(loci)}
     grid.displacements = list(_displacements(alignment, grid))
     _note_omissions(grid, alignment, [row_keys[row] for row in row_at])
     return grid
 
 
-def _with_repeats(seats: list[Seat]) -> dict[Seat, _Row]:
+def _with_repeats(cells: list[AlignedCell]) -> dict[AlignedCell, _Row]:
     """A label that the witness itself repeats makes another row. A value that a shift repeats doesn't."""
-    if len({seat.place for seat in seats}) == len(seats):
-        return {seat: (seat.place[0], 0) for seat in seats}
+    if len({aligned.place for aligned in cells}) == len(cells):
+        return {aligned: (aligned.place[0], 0) for aligned in cells}
     repeats: Counter[Hashable] = Counter()
     rows = {}
-    for seat in seats:
-        rows[seat] = seat.place[0], repeats[seat.place] if seat.place == seat.labelled else 0
-        repeats[seat.place] += seat.place == seat.labelled
+    for aligned in cells:
+        rows[aligned] = (
+            aligned.place[0],
+            repeats[aligned.place] if aligned.place == aligned.labelled else 0,
+        )
+        repeats[aligned.place] += aligned.place == aligned.labelled
     return rows
 
 
-def _represent(line: _Line, name: str, seat: Seat, axis: int) -> None:
+def _represent(line: _Line, name: str, aligned: AlignedCell, axis: int) -> None:
     """By its first cell there, or the first that stands under the line's own label."""
-    known = line.setdefault(name, seat)
-    if known.labelled[axis] != known.place[axis] and seat.labelled[axis] == seat.place[axis]:
-        line[name] = seat
+    known = line.setdefault(name, aligned)
+    if known.labelled[axis] != known.place[axis] and aligned.labelled[axis] == aligned.place[axis]:
+        line[name] = aligned
 
 
-def _enter(locus: Locus, name: str, seat: Seat) -> None:
+def _enter(locus: Locus, name: str, aligned: AlignedCell) -> None:
     """Of a value that a witness has twice, the cell that stands in its own place is collated."""
-    if name in locus.cells and seat.place != seat.labelled:
+    if name in locus.cells and aligned.place != aligned.labelled:
         return
-    locus.cells[name] = seat.cell
-    if seat.place != seat.labelled:
+    locus.cells[name] = aligned.cell
+    if aligned.place != aligned.labelled:
         locus.displaced += (name,)
     elif name in locus.displaced:
         locus.displaced = tuple(other for other in locus.displaced if other != name)
         locus.astray = tuple(other for other in locus.astray if other != name)
-    if seat.audited != seat.place and seat.cell.status != Status.UNCHECKED:
+    if aligned.audited != aligned.place and aligned.cell.status != Status.UNCHECKED:
         locus.astray += (name,)
-    if seat.factor:
-        locus.factors = (locus.factors or {}) | {name: seat.factor}
+    if aligned.factor:
+        locus.factors = (locus.factors or {}) | {name: aligned.factor}
 
 
 def _displacements(alignment: Alignment, grid: Grid) -> Iterator[Displacement]:
     for run in alignment.runs:
-        first, last = run.seats[0], run.seats[-1]
-        rows = [grid.position(seat.cell)[0] for seat in run.seats]
+        first, last = run.cells[0], run.cells[-1]
+        rows = [grid.position(aligned.cell)[0] for aligned in run.cells]
         where = range(min(rows), max(rows) + 1), grid.position(first.cell)[1]
-        is_computed = any(seat.audited != seat.labelled for seat in run.seats)
+        is_computed = any(aligned.audited != aligned.labelled for aligned in run.cells)
         likenesses: tuple[Hashable, Hashable] = (
             (first.labelled[0], last.labelled[0], run.held[0][0], run.held[-1][0]),
             frozenset((first.labelled[1], run.held[0][1])),
@@ -196,9 +199,9 @@ def _displacements(alignment: Alignment, grid: Grid) -> Iterator[Displacement]:
 def _note_omissions(grid: Grid, alignment: Alignment, keys: list[Any]) -> None:
     held: dict[str, list[int]] = {}
     columns: dict[str, set[int]] = {}
-    for name, seats in alignment.seats.items():
-        by_row = grouped(seats, lambda seat: seat.cell.row_index).values()
-        positions = [[grid.position(seat.cell) for seat in row] for row in by_row]
+    for name, cells in alignment.cells.items():
+        by_row = grouped(cells, lambda aligned: aligned.cell.row_index).values()
+        positions = [[grid.position(aligned.cell) for aligned in row] for row in by_row]
         held[name] = [i for row in positions for i in dict.fromkeys(i for i, _ in row)]
         columns[name] = {j for row in positions for _, j in row}
     grid.gaps = find_gaps(keys, held)
@@ -221,23 +224,23 @@ def _note_omissions(grid: Grid, alignment: Alignment, keys: list[Any]) -> None:
 
 
 def _section(audits: dict[str, Audit], line: _Line) -> str:
-    name, seat = next(iter(line.items()))
+    name, aligned = next(iter(line.items()))
     sections = audits[name].transcription.sections
-    return sections[seat.cell.row_index] if sections else ""
+    return sections[aligned.cell.row_index] if sections else ""
 
 
-def _index(seat: Seat, axis: int) -> int:
-    return seat.cell.column_index if axis else seat.cell.row_index
+def _index(aligned: AlignedCell, axis: int) -> int:
+    return aligned.cell.column_index if axis else aligned.cell.row_index
 
 
 def _in_order(lines: dict[Any, _Line], keys: dict[Any, Any], axis: int) -> dict[Any, int]:
     """Each line's position: as the witnesses have them, and first those that have none displaced."""
     indices: dict[str, dict[Any, int]] = {}
     displaced: Counter[str] = Counter()
-    for line, seats in lines.items():
-        for name, seat in seats.items():
-            indices.setdefault(name, {})[line] = _index(seat, axis)
-            displaced[name] += seat.labelled[axis] != seat.place[axis]
+    for line, cells in lines.items():
+        for name, aligned in cells.items():
+            indices.setdefault(name, {})[line] = _index(aligned, axis)
+            displaced[name] += aligned.labelled[axis] != aligned.place[axis]
     names = sorted(indices, key=lambda name: displaced[name] > 0)
     orders = [sorted(indices[name], key=indices[name].__getitem__) for name in names]
     merged = merged_order(orders)
@@ -255,10 +258,10 @@ def _label(audits: dict[str, Audit], line: _Line, key: Any, axis: int) -> str:
     """That of the first witness whose label says what the line holds."""
     labels: dict[str, str] = {}
     displaced = []
-    for name, seat in line.items():
+    for name, aligned in line.items():
         table = audits[name].transcription
-        label = (table.columns if axis else table.rows)[_index(seat, axis)]
-        if seat.labelled[axis] == seat.place[axis]:
+        label = (table.columns if axis else table.rows)[_index(aligned, axis)]
+        if aligned.labelled[axis] == aligned.place[axis]:
             labels.setdefault(label, table.decimal)
         else:
             displaced.append(label)

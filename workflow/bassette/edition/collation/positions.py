@@ -13,7 +13,7 @@ from bassette.table.cells import Cell
 from bassette.table.notation.numbers import is_blank
 from bassette.table.terms import SOUND, Status
 
-Place = tuple[int, int]  # a row and a column, as `Keys` numbers them
+KeyPair = tuple[int, int]  # a row and a column, as `Keys` numbers them
 
 
 class Keys:
@@ -31,12 +31,14 @@ class Keys:
 
 
 @dataclass(slots=True, eq=False)
-class Seat:
+class AlignedCell:
+    """A witness's cell, with the place that collation gives it."""
+
     cell: Cell
     token: Hashable  # its content, in a form that is quick to compare
-    labelled: Place  # where its labels put it
-    audited: Place  # where it was judged
-    place: Place  # where it meets the other witnesses
+    labelled: KeyPair  # where its labels put it
+    audited: KeyPair  # where it was judged
+    place: KeyPair  # where it meets the other witnesses
     factor: Fraction | None = None  # that brings it to their unit
 
 
@@ -88,7 +90,7 @@ def _likeliest_arguments(audit: Audit) -> dict[int, Any]:
     return likeliest
 
 
-def seats_of(audit: Audit, rows: Keys, columns: Keys) -> list[Seat]:
+def aligned_cells(audit: Audit, rows: Keys, columns: Keys) -> list[AlignedCell]:
     """Row by row."""
     row_key, headings = row_keys(audit), audit.transcription.columns
     known: dict[tuple[int, int], int] = {}
@@ -106,24 +108,26 @@ def seats_of(audit: Audit, rows: Keys, columns: Keys) -> list[Seat]:
             known[j, id(argument)] = columns.number((key, alike.index(j)))
         return known[j, id(argument)]
 
-    seats = []
+    cells = []
     for cell in audit.cells:
         own_row, own_column = audit.labelled.get(cell) or (cell.row_argument, cell.column_argument)
         place = labelled = rows.number(row_key(cell)), column(cell, own_column)
         if audit.labelled and type(rows.keys[place[0]]) is Fraction:
             labelled = place[0] if own_row is None else rows.number(own_row), place[1]
-        seats.append(Seat(cell, token_of(content(cell)), labelled, place, place))
-    for seat in seats if audit.labelled else ():
-        held = seat.cell.column_argument
-        if seat.cell in audit.labelled and held != audit.labelled[seat.cell][1]:
-            seat.place = seat.audited = seat.place[0], columns.number((held, 0))
-    return seats
+        cells.append(AlignedCell(cell, token_of(content(cell)), labelled, place, place))
+    for aligned in cells if audit.labelled else ():
+        held = aligned.cell.column_argument
+        if aligned.cell in audit.labelled and held != audit.labelled[aligned.cell][1]:
+            aligned.place = aligned.audited = aligned.place[0], columns.number((held, 0))
+    return cells
 
 
-def grouped(seats: Iterable[Seat], key: Callable[[Seat], int]) -> dict[int, list[Seat]]:
-    groups: dict[int, list[Seat]] = {}
-    for seat in seats:
-        groups.setdefault(key(seat), []).append(seat)
+def grouped(
+    cells: Iterable[AlignedCell], key: Callable[[AlignedCell], int]
+) -> dict[int, list[AlignedCell]]:
+    groups: dict[int, list[AlignedCell]] = {}
+    for aligned in cells:
+        groups.setdefault(key(aligned), []).append(aligned)
     return groups
 
 

@@ -9,7 +9,7 @@ from bassette.edition.collation.grid import Grid, Locus, Position
 from bassette.edition.descent.agreements import Agreement, agreements_in
 from bassette.edition.descent.indications import Sign, least_for_a_branch, signs_in
 from bassette.edition.descent.placements import Placement, Placer, listed
-from bassette.edition.descent.stemma import Node, conflicts_with, grow
+from bassette.edition.descent.stemma import StemmaNode, conflicts_with, grow
 from bassette.edition.descent.summary import summarise
 from bassette.edition.descent.variation import Survey, Variation, survey
 from bassette.support.collector import collector_paused
@@ -92,7 +92,7 @@ def trace_descent(grid: Grid, printings: Mapping[str, str]) -> Descent:
     )
 
 
-def _newick(node: Node) -> str:
+def _newick(node: StemmaNode) -> str:
     """Only the leaves and the root are named."""
     if node.children:
         # Where all are readings of one printing, it is the author's only child.
@@ -112,7 +112,7 @@ def _where(grid: Grid, sign: Sign) -> dict[str, Any]:
     return labels | {"row_index": row, "column_index": column, "kind": sign.kind}
 
 
-def _node(grid: Grid, found: Survey, node: Node) -> dict[str, Any]:
+def _node(grid: Grid, found: Survey, node: StemmaNode) -> dict[str, Any]:
     def reading(sign: Sign) -> dict[str, Any]:
         printed, locus = sign.printed, grid.at(*sign.position)
         if sign.kind == "reading" and locus and not sign.having & node.group:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from bassette.edition.descent.stemma import Node
+from bassette.edition.descent.stemma import StemmaNode
 from bassette.edition.descent.variation import (
     NO_SIMPLE_SLIP,
     Group,
@@ -37,7 +37,7 @@ def listed(names: list[str]) -> str:
 
 
 class Placer:
-    def __init__(self, survey: Survey, root: Node, printings: Mapping[str, Group]) -> None:
+    def __init__(self, survey: Survey, root: StemmaNode, printings: Mapping[str, Group]) -> None:
         self.survey, self._root, self._printings = survey, root, printings
         self._is_rooted = all(node.is_directed for node in root.walk())
         self._has_branches = any(child.children for child in root.children)
@@ -68,7 +68,7 @@ class Placer:
             if group in best or (group.bit_count() > 1 and not self._encloses(sum(best), group))
         ]
 
-    def _in_most_branches(self, node: Node, groups: list[Group]) -> list[Group]:
+    def _in_most_branches(self, node: StemmaNode, groups: list[Group]) -> list[Group]:
         """Hartigan's rule for the readings that need the fewest changes below a node."""
         groups = [group for group in groups if group & node.group]
         if len(groups) <= 1:
@@ -200,7 +200,7 @@ class Placer:
             f"Undecided: it is in {names}, but may be older, since there is {why} here in {others}."
         )
 
-    def _in_one_witness(self, node: Node, parent: Node) -> str:
+    def _in_one_witness(self, node: StemmaNode, parent: StemmaNode) -> str:
         if parent.kind == "printing":
             return (
                 f"In {node.name} alone, and probably its reader's: "

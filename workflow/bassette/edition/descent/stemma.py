@@ -16,21 +16,21 @@ Claim = tuple[Group, Group]  # the first have an ancestor from which none of the
 
 
 @dataclass(eq=False)
-class Node:
+class StemmaNode:
     group: Group
-    children: list["Node"] = field(default_factory=list)
+    children: list["StemmaNode"] = field(default_factory=list)
     name: str = ""
     kind: str = "ancestor"  # or author, printing or witness
     is_directed: bool = True  # false if the author might stand inside the group
     signs: list[Sign] = field(default_factory=list)  # that support the branch above it
     may_include: Group = 0  # witnesses outside it, of which its signs say nothing
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator["StemmaNode"]:
         yield self
         for child in self.children:
             yield from child.walk()
 
-    def path_to(self, group: Group) -> list["Node"]:
+    def path_to(self, group: Group) -> list["StemmaNode"]:
         """From here down to the last ancestor that these witnesses have in common."""
         below = next((child for child in self.children if not group & ~child.group), None)
         return [self, *below.path_to(group)] if below else [self]
@@ -44,10 +44,10 @@ class Node:
         return not any(child.group & having and child.group & lacking for child in children)
 
 
-def _build(group: Group, claims: list[Claim]) -> Node | None:
+def _build(group: Group, claims: list[Claim]) -> StemmaNode | None:
     """By the method of Aho, Sagiv, Szymanski and Ullman. None if the claims can't all be true."""
     if group.bit_count() == 1:
-        return Node(group)
+        return StemmaNode(group)
     live = [claim for claim in claims if claim[0] & group and claim[1] & group]
     parts = [1 << i for i in members(group)]
     for having, _ in live:
@@ -60,7 +60,7 @@ def _build(group: Group, claims: list[Claim]) -> Node | None:
         if (child := _build(part, live)) is None:
             return None
         children.append(child)
-    return Node(group, children)
+    return StemmaNode(group, children)
 
 
 def _cross(first: Claim, second: Claim) -> bool:
@@ -100,7 +100,7 @@ def _levels(signs: list[Sign], least: float) -> Iterator[list[Claim]]:
 class _Growth:
     def __init__(self, everyone: Group) -> None:
         self.claims: list[Claim] = []
-        self.root = Node(everyone, [Node(1 << i) for i in members(everyone)])
+        self.root = StemmaNode(everyone, [StemmaNode(1 << i) for i in members(everyone)])
         self.deadlocked: list[Claim] = []  # by rivals of equal weight, and still too heavy to cross
 
     def allows(self, *claims: Claim) -> bool:
@@ -137,7 +137,9 @@ class _Growth:
             self.accept(split[::-1])
 
 
-def grow(survey: Survey, signs: list[Sign], printings: Mapping[str, Group], least: int) -> Node:
+def grow(
+    survey: Survey, signs: list[Sign], printings: Mapping[str, Group], least: int
+) -> StemmaNode:
     """`least` is the weight of signs that a branch needs."""
     everyone = survey.everyone
     growth = _Growth(everyone)
@@ -159,12 +161,12 @@ def grow(survey: Survey, signs: list[Sign], printings: Mapping[str, Group], leas
     _name(root, survey, printings)
     _attach(root, signs)
     if whole := next((name for name, group in printings.items() if group == everyone), None):
-        page = Node(everyone, root.children, whole, "printing", signs=root.signs)
+        page = StemmaNode(everyone, root.children, whole, "printing", signs=root.signs)
         root.children, root.signs = [page], []
     return root
 
 
-def _name(root: Node, survey: Survey, printings: Mapping[str, Group]) -> None:
+def _name(root: StemmaNode, survey: Survey, printings: Mapping[str, Group]) -> None:
     printed = {group: name for name, group in printings.items()}
     letters = (letter + (str(n) if n > 1 else "") for n in count(1) for letter in _GREEK)
     free = (letter for letter in letters if letter not in (*survey.names, *printings))
@@ -183,7 +185,7 @@ def _name(root: Node, survey: Survey, printings: Mapping[str, Group]) -> None:
             node.name = next(free)
 
 
-def _attach(root: Node, signs: list[Sign]) -> None:
+def _attach(root: StemmaNode, signs: list[Sign]) -> None:
     for sign in signs:
         sides = [(sign.having, sign.lacking)]
         if not sign.is_directed:
@@ -207,7 +209,7 @@ def _attach(root: Node, signs: list[Sign]) -> None:
                     node.may_include &= ~(sign.having | sign.lacking)
 
 
-def contradicts(root: Node, sign: Sign, signs: list[Sign]) -> bool:
+def contradicts(root: StemmaNode, sign: Sign, signs: list[Sign]) -> bool:
     """Whether the sign crosses a branch, or another of the `signs` that the tree doesn't show."""
     claim = sign.having, sign.lacking
     sides = [claim] if sign.is_directed else [claim, claim[::-1]]
@@ -217,7 +219,7 @@ def contradicts(root: Node, sign: Sign, signs: list[Sign]) -> bool:
     return any(cross(claim, (other.having, other.lacking)) for other in signs)
 
 
-def conflicts_with(root: Node, signs: list[Sign]) -> list[Sign]:
+def conflicts_with(root: StemmaNode, signs: list[Sign]) -> list[Sign]:
     unshown = [
         sign
         for sign in signs

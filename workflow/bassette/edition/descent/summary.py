@@ -8,7 +8,7 @@ from bassette.edition.collation.grid import Grid
 from bassette.edition.collation.omissions import name_rows
 from bassette.edition.descent.indications import Sign
 from bassette.edition.descent.placements import Placement, listed
-from bassette.edition.descent.stemma import Node
+from bassette.edition.descent.stemma import StemmaNode
 from bassette.edition.descent.variation import Survey, Verdict
 from bassette.errors import quoted
 from bassette.table.notation.labels import numbers_in
@@ -30,7 +30,7 @@ def _some(sentences: Iterable[str], noun: str) -> Iterator[str]:
 def summarise(
     grid: Grid,
     survey: Survey,
-    root: Node,
+    root: StemmaNode,
     signs: list[Sign],
     placements: list[list[Placement]],
     conflicts: int,
@@ -101,7 +101,7 @@ def _support(signs: list[Sign]) -> str:
     return counted(faults, "shared fault") if faults else counted(len(signs), "variant")
 
 
-def _branches(survey: Survey, root: Node) -> Iterator[str]:
+def _branches(survey: Survey, root: StemmaNode) -> Iterator[str]:
     ancestors = [node for node in root.walk() if node.kind == "ancestor"]
     yield from _some((_branch(survey, node) for node in ancestors if node.is_directed), "group")
     if loose := [node for node in ancestors if not node.is_directed]:
@@ -118,7 +118,7 @@ def _branches(survey: Survey, root: Node) -> Iterator[str]:
             yield f"The evidence doesn't decide how {names} are related."
 
 
-def _branch(survey: Survey, node: Node) -> str:
+def _branch(survey: Survey, node: StemmaNode) -> str:
     names = listed(survey.named(node.group))
     text = f"{names} have an ancestor of their own, {node.name}, shown by {_support(node.signs)}."
     if node.may_include:
@@ -128,7 +128,7 @@ def _branch(survey: Survey, node: Node) -> str:
     return text
 
 
-def _exemplars(survey: Survey, root: Node, signs: list[Sign]) -> Iterator[str]:
+def _exemplars(survey: Survey, root: StemmaNode, signs: list[Sign]) -> Iterator[str]:
     """A witness with all the faults of its kin's ancestor, and nothing of its own, may be that ancestor."""
     peculiar = 0
     for variation in survey.variations:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bassette.edition.apparatus import OMITTED, Entry
+from bassette.edition.apparatus import OMITTED, ApparatusEntry
 from bassette.edition.exports.publication import Publication
 from bassette.edition.exports.wording import (
     lemma_of,
@@ -50,7 +50,7 @@ def edition_csv(publication: Publication) -> str:
 
 
 def apparatus_rows(
-    entries: Sequence[Entry], publication: Publication | None = None
+    entries: Sequence[ApparatusEntry], publication: Publication | None = None
 ) -> Iterator[list[str]]:
     """Under `HEADS`: one for each reading of each entry, and then one for each stale decision."""
     witnesses = dict.fromkeys(reading.witness for entry in entries for reading in entry.readings)
@@ -77,6 +77,6 @@ def apparatus_rows(
         yield [own.get(head) or "" for head in HEADS]
 
 
-def apparatus_csv(entries: Sequence[Entry], publication: Publication | None = None) -> str:
+def apparatus_csv(entries: Sequence[ApparatusEntry], publication: Publication | None = None) -> str:
     """The `publication` that the entries are of adds its sections and stale decisions."""
     return BYTE_ORDER_MARK + csv_text(HEADS, apparatus_rows(entries, publication))

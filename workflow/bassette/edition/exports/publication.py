@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby
 
 from bassette.audit.notation.entries import notation_of, read_entry
-from bassette.edition.apparatus import OMITTED, Entry
+from bassette.edition.apparatus import OMITTED, ApparatusEntry
 from bassette.edition.collation.grid import Grid, Locus, Position
 from bassette.edition.establish import Edition
 from bassette.edition.exports.newick import Node, read_newick, read_tree
@@ -92,7 +92,7 @@ class Publication:
         return rows
 
     @cached_property
-    def entries(self) -> dict[Position, Entry]:
+    def entries(self) -> dict[Position, ApparatusEntry]:
         """Those worth printing, row by row."""
         return {(e.row_index, e.column_index): e for e in self.edition.entries if mark_of(e)}
 
@@ -134,7 +134,7 @@ class Publication:
     def heading(self) -> list[str]:
         return [*self.labels.headings, *self.edition.grid.columns]
 
-    def entry_at(self, row: int, place: int) -> Entry | None:
+    def entry_at(self, row: int, place: int) -> ApparatusEntry | None:
         """`place` counts along the row's `line`."""
         return self.entries.get((row, place - len(self.labels.headings)))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from xml.etree import ElementTree as xml
 
 from bassette.audit.result import Audit
-from bassette.edition.apparatus import OMITTED, Basis, Entry
+from bassette.edition.apparatus import OMITTED, ApparatusEntry, Basis
 from bassette.edition.exports.newick import Node
 from bassette.edition.exports.publication import Publication
 from bassette.edition.exports.wording import (
@@ -47,7 +47,11 @@ class _Document:
     """A header, and a `text` to be filled."""
 
     def __init__(
-        self, title: str, witnesses: Iterable[str], entries: Iterable[Entry], source: Sequence[str]
+        self,
+        title: str,
+        witnesses: Iterable[str],
+        entries: Iterable[ApparatusEntry],
+        source: Sequence[str],
     ) -> None:
         self.sigla = sigla_of(witnesses)
         self.ids = {name: f"w{number}" for number, name in enumerate(self.sigla, start=1)}
@@ -84,7 +88,7 @@ class _Document:
     def pointers(self, witnesses: Iterable[str]) -> str:
         return " ".join(f"#{self.ids[witness]}" for witness in witnesses)
 
-    def app(self, parent: xml.Element, entry: Entry, lemma: str) -> None:
+    def app(self, parent: xml.Element, entry: ApparatusEntry, lemma: str) -> None:
         app = _add(parent, "app", type=entry.kind)
         responsible = ""
         if entry.is_reviewed:
@@ -146,7 +150,7 @@ def _division(parent: xml.Element, kind: str, head: str) -> xml.Element:
 def apparatus_tei(
     title: str,
     audits: Sequence[Audit],
-    entries: Sequence[Entry],
+    entries: Sequence[ApparatusEntry],
     publication: Publication | None = None,
 ) -> str:
     """The `publication` that the entries are of gives omissions as runs, and stale decisions."""

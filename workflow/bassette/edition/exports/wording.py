@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from bassette.edition.apparatus import OMITTED, Basis, Entry, Reading
+from bassette.edition.apparatus import OMITTED, ApparatusEntry, Basis, Reading
 from bassette.edition.decisions import Action, Ruling, State
 from bassette.edition.sigla import sigla_of as sigla_of
 from bassette.edition.sigla import with_sigla as with_sigla
@@ -31,21 +31,21 @@ def xml_safe(text: str) -> str:
     return _NOT_XML.sub("\ufffd", text)
 
 
-def lemma_of(entry: Entry) -> str:
+def lemma_of(entry: ApparatusEntry) -> str:
     """The edition's reading. An entry made as release 0.1.0 made them has only its `lemma`."""
     return (entry.lemma or "") if entry.text is None else entry.text
 
 
-def applied(entry: Entry) -> list[dict[str, Any]]:
+def applied(entry: ApparatusEntry) -> list[dict[str, Any]]:
     return [decision for decision in entry.decisions if decision["state"] == State.APPLIED]
 
 
-def verdict(entry: Entry) -> dict[str, Any]:
+def verdict(entry: ApparatusEntry) -> dict[str, Any]:
     """The decision to keep or emend that holds here, or nothing."""
     return next((one for one in applied(entry) if one["action"] != Action.RETRANSCRIBE), {})
 
 
-def mark_of(entry: Entry) -> str:
+def mark_of(entry: ApparatusEntry) -> str:
     """One of `MARKS`. Nothing for a mere omission, or for a last place that no witness disputes."""
     if entry.basis != Basis.AGREED:
         return str(entry.basis)
@@ -55,7 +55,7 @@ def mark_of(entry: Entry) -> str:
     return "retranscribed" if is_retranscribed else ""
 
 
-def other_readings(entry: Entry) -> list[list[Reading]]:
+def other_readings(entry: ApparatusEntry) -> list[list[Reading]]:
     """Those that the edition rejects, with the witnesses that read alike together."""
     groups: dict[str, list[Reading]] = {}
     for reading in entry.readings:
@@ -74,7 +74,7 @@ def _signed(text: str, decision: Mapping[str, Any]) -> str:
     return text
 
 
-def standing(entry: Entry) -> str:
+def standing(entry: ApparatusEntry) -> str:
     """Whether the reading was reviewed, by whom, and why it is taken."""
     if entry.is_reviewed:
         return _signed(str(entry.basis), verdict(entry))
@@ -83,7 +83,7 @@ def standing(entry: Entry) -> str:
     return NOT_REVIEWED if mark_of(entry) == "doubted" else ""
 
 
-def queries_in_words(entry: Entry, sigla: Sigla) -> list[str]:
+def queries_in_words(entry: ApparatusEntry, sigla: Sigla) -> list[str]:
     """Witnesses that have the same query are named together, and a lone witness not at all."""
     named: dict[str, list[str]] = {}
     for query in entry.queries:
@@ -93,7 +93,7 @@ def queries_in_words(entry: Entry, sigla: Sigla) -> list[str]:
     return [f"In {' '.join(names)}: {text}" for text, names in named.items()]
 
 
-def remarks(entry: Entry, sigla: Sigla) -> list[tuple[str, str]]:
+def remarks(entry: ApparatusEntry, sigla: Sigla) -> list[tuple[str, str]]:
     """The kind and the sentence of each note on an entry. A witness with no siglum is named."""
 
     notes = [("review", standing(entry))]

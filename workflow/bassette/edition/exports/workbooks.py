@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bassette.audit.result import Audit
-from bassette.edition.apparatus import Entry
+from bassette.edition.apparatus import ApparatusEntry
 from bassette.edition.exports.csv_files import HEADS, apparatus_rows
 from bassette.edition.exports.publication import Publication
 from bassette.edition.exports.wording import (
@@ -98,7 +98,7 @@ def _key(meanings: dict[str, str]) -> list[_Row]:
 def write_workbook(
     path: Path,
     audits: Sequence[Audit],
-    entries: Sequence[Entry],
+    entries: Sequence[ApparatusEntry],
     publication: Publication | None = None,
 ) -> None:
     """The apparatus, each witness coloured by status, and a key to the colours.
