@@ -25,14 +25,13 @@ rule all:
         "Finishing"
 
 
-include: "workflow/rules/bassette.smk"
-include: "workflow/rules/pharaon.smk"
-include: "workflow/rules/sampling.smk"
+for subject in every_subject():
+
+    include: f"workflow/rules/{subject.name}.smk"
+
+
 include: "workflow/rules/audit.smk"
-include: "workflow/rules/blackjack.smk"
-include: "workflow/rules/counting.smk"
 include: "workflow/rules/claims.smk"
-include: "workflow/rules/studies.smk"
 include: "workflow/rules/report.smk"
 
 

@@ -14,7 +14,7 @@ from bassette.edition.decisions import Decision, Finder
 from bassette.edition.establish import establish
 from bassette.edition.exports.wording import mark_of
 from bassette.errors import InputError
-from bassette.report.page import audit_page
+from bassette.report.audit.page import audit_page
 from bassette.sources.edition_files import write_edition
 from bassette.sources.folder import open_folder
 from bassette.sources.plan import make_plan

@@ -13,9 +13,10 @@ from bassette import audit_files
 from bassette.audit.formulas.lookups import NO_FORMULA
 from bassette.cli.audit import report_audit
 from bassette.report.audit import words
+from bassette.report.audit.page import audit_page
 from bassette.report.audit.residual_plot import Axis, readable, residual_plot
 from bassette.report.audit.stemma_plot import stemma_plot
-from bassette.report.page import audit_page, report_page
+from bassette.report.page import report_page
 from bassette.report.results import Results
 from bassette.support.store import read_about, read_records, write_table
 from bassette.table.terms import Status

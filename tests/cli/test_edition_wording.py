@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from bassette.report.audit.grid import AuditGrid, read_cells
-from bassette.report.page import audit_page
+from bassette.report.audit.page import audit_page
 from bassette.sources.edition_files import publication_of, write_edition
 from bassette.sources.folder import open_folder
 from bassette.sources.tables import audit_table

@@ -8,7 +8,7 @@ import pytest
 from bassette.claims.registry import Evidence, judge, read_statements
 from bassette.project.config import load_config
 from bassette.project.manifest import verify
-from bassette.report.page import audit_page
+from bassette.report.audit.page import audit_page
 from bassette.sources.folder import open_folder
 from bassette.sources.tables import audit_table
 from bassette.support.store import read_about, read_records

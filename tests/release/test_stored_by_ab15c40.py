@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from bassette.report.page import audit_page
+from bassette.report.audit.page import audit_page
 from bassette.support.store import read_records
 from support import answer, bassette
 

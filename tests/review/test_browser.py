@@ -11,7 +11,7 @@ import pytest
 import yaml
 from playwright.sync_api import expect, sync_playwright
 
-from bassette.report.page import audit_page
+from bassette.report.audit.page import audit_page
 from made_scans import FORMULA, any_image, interest, table_of
 from support import ROOT, bassette, end, start
 

@@ -1,7 +1,7 @@
 """Printed tables against recomputed ones.
 
 Inputs:  each table's description, the witnesses that it lists, and the editor's decisions
-Outputs: results/audit/<table>.parquet, results/edition/<table>/, results/bassette/sensitivity.parquet
+Outputs: results/audit/<table>.parquet, results/edition/<table>/
 """
 
 import re
@@ -33,26 +33,7 @@ rule audit_table:
         RUN_STEP
 
 
+AUDITS = [f"results/audit/{key}.parquet" for key in PLAN.tables]
 EDITIONS = [
     f"results/edition/{key}/{name}" for key in PLAN.tables for name in ("report.html", *EDITION_FILES)
 ]
-
-
-if "bassette_table" in PLAN.studies:
-    BASSETTE_TABLE = PLAN.tables[PLAN.studies["bassette_table"]].folder
-
-    rule audit_sensitivity:
-        input:
-            description=BASSETTE_TABLE.path,
-            witnesses=BASSETTE_TABLE.files,
-        output:
-            table="results/bassette/sensitivity.parquet",
-        params:
-            job=step("project.steps.table_audits.sensitivity"),
-        priority: SHORT_JOB
-        log:
-            "results/logs/audit_sensitivity.log",
-        message:
-            "Planting every slip in the Bassette table"
-        shell:
-            RUN_STEP

@@ -5,24 +5,18 @@ Outputs: results/claims/<group>.parquet, and all of them together in results/cla
 """
 
 CLAIM_PARTS = [f"results/claims/{group}.parquet" for group in PLAN.groups]
+EVIDENCE_FILES = []
 
 for (group, files), part in zip(PLAN.groups.items(), CLAIM_PARTS):
-    rule_search, tallies, hand_calculation = [], [], []
-    if PLAN.speaks_of_its_own_table(group, "hand_calculation"):
-        hand_calculation = [rules.blackjack_hand_calculation.output.table]
-    if "rule_search" in PLAN.needs(group) and "strategy_chart" in PLAN.studies:
-        rule_search = [rules.blackjack_rule_search.output.table]
-    if "counting_runs" in PLAN.needs(group):
-        tallies = COUNTING_TALLIES
+    evidence = {name: paths for find in EVIDENCE for name, paths in find(group).items()}
+    EVIDENCE_FILES += [path for paths in evidence.values() for path in paths]
 
     rule:
         name:
             f"claims_{group}"
         input:
             files=[file.statements.path for file in files],
-            rule_search=rule_search,
-            tallies=tallies,
-            hand_calculation=hand_calculation,
+            **evidence,
         output:
             table=part,
         params:

@@ -8,7 +8,7 @@ from bassette.sources import places
 from bassette.project.config import load_config, project_settings
 from bassette.project.engine import RUN_STEP, step
 from bassette.project.jobs import setting_at
-from bassette.report.catalogue import FIGURES
+from bassette.report.studies import every_study, every_subject
 from bassette.sources.plan import make_plan
 from bassette.sources.registry import outside_code
 from bassette.support.files import write_text
@@ -32,6 +32,16 @@ SLOWER_CORES = 3
 # Priorities. Long jobs, and those that others wait for, keep Snakemake's 0. Jobs of a few seconds
 # come after them, the shortest last, so that the cores run out of work together.
 SHORT_JOB, SHORTEST_JOB = -1, -2
+
+# The subjects' rules fill these in.
+SHARDS = {}  # by study: the parts of its simulation, which only the manifest lists
+EVIDENCE = []  # functions that give, for a group of statements, the results that its checks need
+
+
+def table_studied(study):
+    """The inputs of a rule that studies one table."""
+    folder = PLAN.tables[PLAN.studies[study]].folder
+    return {"description": folder.path, "witnesses": folder.files}
 
 
 def setting(key):

@@ -4,27 +4,56 @@ Inputs:  the Parquet files under results/, and the sources' descriptions
 Outputs: results/figures/, results/{report.html,findings.txt,manifest.json}
 """
 
-for chapter in dict.fromkeys(study.chapter for study in STUDIES.values() if study.figures):
-    shown = {name: study for name, study in STUDIES.items() if study.chapter == chapter}
-    names = [name for study in shown.values() for name in study.figures]
+
+def files_of(results):
+    return [f"results/{result.name}.parquet" for result in results]
+
+
+def drawn_from(study):
+    audited = [f"results/audit/{PLAN.studies[study.name]}.parquet"] if study.models else []
+    return audited + files_of(study.drawn)
+
+
+STUDIES = [study for study in every_study().values() if study.name in PLAN.studies]
+FIGURE_FILES = expand(
+    "results/figures/{name}.{kind}",
+    name=[name for study in STUDIES for name in study.figures],
+    kind=["svg", "png"],
+)
+REPORTED_TABLES = sorted(
+    {
+        *AUDITS,
+        *(file for study in STUDIES for file in files_of(study.results)),
+        *(rules.claims.output if CLAIM_PARTS else []),
+    }
+)
+
+CHAPTERS = {}  # the studies that have figures, by subject and chapter
+for subject in every_subject():
+    for study in subject.studies:
+        if study.name in PLAN.studies and study.figures:
+            CHAPTERS.setdefault((subject.name, study.chapter), []).append(study)
+
+for (subject, chapter), studies in CHAPTERS.items():
+    captions = {name: caption for study in studies for name, caption in study.figures.items()}
 
     rule:
         name:
             f"figures_{chapter}"
         input:
-            tables=[table for study in shown.values() for table in study.drawn],
+            tables=[file for study in studies for file in drawn_from(study)],
         output:
-            vectors=expand("results/figures/{name}.svg", name=names),
+            vectors=[f"results/figures/{name}.svg" for name in captions],
             pictures=[
-                captioned(f"results/figures/{name}.png", FIGURES[chapter][name].caption, "Figures")
-                for name in names
+                captioned(f"results/figures/{name}.png", caption.text, "Figures")
+                for name, caption in captions.items()
             ],
         params:
             job=step(
                 "project.steps.figures.draw",
-                chapter=chapter,
+                subject=subject,
                 results="results",
-                studies={name: PLAN.studies[name] for name in shown},
+                studies={study.name: PLAN.studies[study.name] for study in studies},
             ),
         priority: SHORTEST_JOB
         log:
@@ -35,11 +64,23 @@ for chapter in dict.fromkeys(study.chapter for study in STUDIES.values() if stud
             RUN_STEP
 
 
+rule house_edges:
+    output:
+        table="results/house_edges.parquet",
+    params:
+        job=step("project.steps.house_edges.collect"),
+    log:
+        "results/logs/house_edges.log",
+    message:
+        "Computing the house edges"
+    shell:
+        RUN_STEP
+
+
 rule report_page:
     input:
         descriptions=PLAN.descriptions,
         figures=FIGURE_FILES,
-        audits=AUDITS,
         editions=EDITIONS,
         tables=REPORTED_TABLES,
         claims=CLAIM_PARTS,
@@ -69,7 +110,8 @@ rule manifest:
             *REPORTED_TABLES,
             *EDITIONS,
             *CLAIM_PARTS,
-            *sorted(SHARDS),
+            *EVIDENCE_FILES,
+            *(shard for study in STUDIES for shard in SHARDS.get(study.name, [])),
         ],
     output:
         manifest="results/manifest.json",

@@ -1,8 +1,8 @@
 """Parts of a transcribed table: one to open the report with, and those that fit a printed page."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-Cell = dict[str, Any]
+from bassette.report.results import Stored
 
 _MOST_ROWS_WHOLE, _ROWS_OF_AN_EXTRACT = 26, 11
 # Widths are in characters, and each column has a gap as well.
@@ -12,11 +12,13 @@ _WIDEST_LABEL = 10  # a longer one wraps
 
 class Extract(NamedTuple):
     columns: list[str]
-    rows: list[tuple[Cell, list[Cell | None]]]  # some cell of the row, and its cell in each column
+    rows: list[
+        tuple[Stored, list[Stored | None]]
+    ]  # some cell of the row, and its cell in each column
     is_whole: bool
 
 
-def _bands(columns: list[str], cells: list[Cell], width: int) -> list[range]:
+def _bands(columns: list[str], cells: list[Stored], width: int) -> list[range]:
     """Runs of columns, each of which fits the `width` together with the rows' labels."""
     widths = [min(len(column), _WIDEST_LABEL) for column in columns]
     for cell in cells:
@@ -32,7 +34,7 @@ def _bands(columns: list[str], cells: list[Cell], width: int) -> list[range]:
     return [*bands, range(start, len(columns))]
 
 
-def _extract(columns: list[str], cells: list[Cell], band: range, rows: list[int]) -> Extract:
+def _extract(columns: list[str], cells: list[Stored], band: range, rows: list[int]) -> Extract:
     places = {(cell["row_index"], cell["column_index"]): cell for cell in cells}
     labelled = {cell["row_index"]: cell for cell in cells}
     return Extract(
@@ -42,7 +44,7 @@ def _extract(columns: list[str], cells: list[Cell], band: range, rows: list[int]
     )
 
 
-def opening_extract(columns: list[str], cells: list[Cell]) -> Extract:
+def opening_extract(columns: list[str], cells: list[Stored]) -> Extract:
     """A small table whole, or else the part around its largest fault. `cells` are one witness's."""
     centre = next((cell for cell in cells if cell["rank"] == 1), cells[0])
     rows = sorted({cell["row_index"] for cell in cells})
@@ -54,7 +56,7 @@ def opening_extract(columns: list[str], cells: list[Cell]) -> Extract:
     return _extract(columns, cells, next(b for b in bands if centre["column_index"] in b), rows)
 
 
-def page_extracts(columns: list[str], cells: list[Cell]) -> list[Extract]:
+def page_extracts(columns: list[str], cells: list[Stored]) -> list[Extract]:
     """The table cut into runs of columns, each of which fits on paper."""
     rows = sorted({cell["row_index"] for cell in cells})
     return [_extract(columns, cells, band, rows) for band in _bands(columns, cells, _PAGE_WIDTH)]

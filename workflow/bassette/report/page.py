@@ -3,23 +3,20 @@
 import base64
 import re
 import textwrap
+from collections.abc import Callable
 from itertools import islice
-from typing import Any
 
 from markupsafe import Markup
 
 from bassette.errors import printable
-from bassette.report.audit.page import audit_page
 from bassette.report.bibliography import bibtex, works
-from bassette.report.catalogue import FIGURES
 from bassette.report.downloads import description, edition_files
-from bassette.report.outline import Outline, outline_of_results
+from bassette.report.outline import Outline
 from bassette.report.rendering import render
 from bassette.report.results import Results
+from bassette.report.studies import Subject, every_study, every_subject
 from bassette.support.spreadsheets import BYTE_ORDER_MARK, csv_text
 from bassette.support.store import stream_records
-
-__all__ = ["audit_page", "findings_text", "report_page"]
 
 _MOST_ROWS_EMBEDDED = 5000
 
@@ -28,16 +25,25 @@ def _data_uri(content: bytes, kind: str) -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
-def report_page(
-    results: Results,
-    tables: list[str],
-    downloads: list[str],
-    outline: dict[str, Any] | None = None,
-) -> str:
-    """`tables` are the audited ones, and `downloads` the results to embed as CSV.
+def _templates(subjects: list[Subject], named: Callable[[Subject], tuple[str, ...]]) -> list[str]:
+    return [f"{subject.name}/chapters/{name}" for subject in subjects for name in named(subject)]
 
-    `outline` describes the sources. Without it they are made out from the results.
-    """
+
+def _chapters(subjects: list[Subject]) -> list[str]:
+    return [
+        "chapter_errata.html",
+        *_templates(subjects, lambda subject: subject.first_chapters),
+        "chapter_statements.html",
+        *_templates(subjects, lambda subject: subject.chapters),
+        "chapter_audits.html",
+        "chapter_method.html",
+        "chapter_downloads.html",
+        "chapter_bibliography.html",
+    ]
+
+
+def report_page(results: Results, outline: Outline, downloads: list[str]) -> str:
+    """`downloads` are the results to embed as CSV."""
 
     def as_csv(name: str) -> str | None:
         rows = list(islice(stream_records(results.path(name)), _MOST_ROWS_EMBEDDED + 1))
@@ -47,22 +53,23 @@ def report_page(
     def picture(name: str) -> str:
         return _data_uri((results.root / "figures" / f"{name}.svg").read_bytes(), "image/svg+xml")
 
-    figures = {name: entry for chapter in FIGURES.values() for name, entry in chapter.items()}
-    contents = Outline(results, outline or outline_of_results(results, tables))
-    cited = works(contents)
+    captions = {name: text for one in every_study().values() for name, text in one.figures.items()}
+    subjects, cited = every_subject(), works(outline)
     return render(
         "report.html",
         results=results,
-        outline=contents,
-        figures=figures,
+        outline=outline,
+        chapter_templates=_chapters(subjects),
+        method_templates=_templates(subjects, lambda subject: subject.methods),
+        captions=captions,
         picture=picture,
         downloads=downloads,
         as_csv=as_csv,
         as_text=lambda text, kind: _data_uri(text.encode(), kind),
-        describe=lambda name: description(name, results, contents),
+        describe=lambda name: description(name, results, outline),
         edition_files=lambda key: edition_files(results, key),
         works=cited,
-        bibtex=bibtex(contents.title, cited),
+        bibtex=bibtex(outline.title, cited),
     )
 
 

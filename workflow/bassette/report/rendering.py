@@ -14,7 +14,8 @@ from bassette.report.audit import words
 from bassette.report.audit.residual_plot import residual_plot
 from bassette.report.extracts import opening_extract, page_extracts
 from bassette.report.outline import joined
-from bassette.report.results import MOST_CELLS
+from bassette.report.results import MOST_CELLS, Stored
+from bassette.support.imports import PACKAGE
 
 _TEMPLATES = Path(__file__).parent / "templates"
 
@@ -27,11 +28,11 @@ def _percent(share: float, places: int = 2, sign: str = "") -> str:
     return f"{100 * share:{sign}.{places}f}%".replace("-", "−")
 
 
-def _where(rows: Iterable[dict[str, Any]], **wanted: Any) -> list[dict[str, Any]]:
+def _where(rows: Iterable[Stored], **wanted: Any) -> list[Stored]:
     return [row for row in rows if all(row[key] == value for key, value in wanted.items())]
 
 
-def _places_checked(cells: Iterable[dict[str, Any]]) -> int:
+def _places_checked(cells: Iterable[Stored]) -> int:
     """How much of the table these cells cover. A row that is typed twice counts once."""
     checked = (cell for cell in cells if cell["status"] != "unchecked")
     return len({(cell["row_argument"], cell["column_argument"]) for cell in checked})
@@ -50,7 +51,8 @@ def _script_data(data: Any) -> Markup:
 
 def render(template: str, **context: Any) -> str:
     pages = Environment(
-        loader=FileSystemLoader(_TEMPLATES),
+        # A subject's chapters are named by their paths in the package.
+        loader=FileSystemLoader([_TEMPLATES, PACKAGE]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

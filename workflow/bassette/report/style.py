@@ -73,10 +73,6 @@ def plain_ticks(*axes: Any) -> None:
         axis.set_minor_formatter("")
 
 
-def copies_label(k: int) -> str:
-    return "1 copy" if k == 1 else f"{k} copies"
-
-
 def save(figure: Figure, stem: Path) -> None:
     with replacing(stem.with_suffix(".svg")) as draft:
         figure.savefig(draft, format="svg", metadata={"Date": None, "Creator": None})

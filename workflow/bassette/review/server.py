@@ -14,7 +14,7 @@ from waitress import create_server
 from werkzeug.exceptions import HTTPException
 
 from bassette.errors import InputError
-from bassette.report.page import audit_page
+from bassette.report.audit.page import audit_page
 from bassette.review.session import Overtaken, ReviewSession, Unconfirmed
 from bassette.sources.edition_files import EDITION_FILES, write_edition
 

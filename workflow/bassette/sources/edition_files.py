@@ -8,7 +8,7 @@ from bassette.edition.exports.latex import edition_latex
 from bassette.edition.exports.publication import Publication
 from bassette.edition.exports.tei import edition_tei
 from bassette.edition.exports.workbooks import write_edition_workbook
-from bassette.report.page import audit_page
+from bassette.report.audit.page import audit_page
 from bassette.sources.tables import AuditedTable
 from bassette.support.files import write_text
 

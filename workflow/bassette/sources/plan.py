@@ -2,17 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from bassette.errors import InputError, quoted
+from bassette.report.studies import Study, every_study
 from bassette.sources.source import Source, SourceStatements, SourceTable, find_sources
-
-# A study of one table, and the models that it makes sense for.
-_TABLE_STUDIES = {
-    "bassette_table": ("bassette", "dalembert"),
-    "strategy_chart": ("blackjack",),
-    "hand_calculation": ("blackjack",),
-}
 
 
 @dataclass(frozen=True)
@@ -47,27 +40,23 @@ class Plan:
         asking = [file for file in self.groups[group] if study in file.statements.needs]
         return bool(source and asking and all(file in source.statements for file in asking))
 
-    def outline(self, title: str = "") -> dict[str, Any]:
-        """Plain data, as report.outline reads it. `title` replaces the one that the sources give."""
-        return {
-            "title": title,
-            "studies": self.studies,
-            "sources": [_outline_of(source) for source in self.sources],
-        }
 
-
-def _outline_of(source: Source) -> dict[str, Any]:
-    tables = [table.about.stated() | {"key": table.key} for table in source.tables]
-    statements = [
-        file.about.stated() | {"group": file.group, "count": len(file.statements.ids)}
-        for file in source.statements
-    ]
-    return source.about.stated() | {"name": source.name, "tables": tables, "statements": statements}
+def _lack(study: Study, table: SourceTable, source: Source) -> str | None:
+    """What the study needs of this table and its source, and doesn't find."""
+    if study.needs_check and not source.statements_with(study.needs_check):
+        return f"a statement with the check {study.needs_check}"
+    if table.folder.settings.get("model") not in study.models:
+        return f"the model {' or '.join(study.models)}"
+    return None
 
 
 def make_plan(choice: str | list[str]) -> Plan:
     """`choice` is the config's `sources`."""
-    plan = Plan(find_sources(choice), {}, {}, {}, [])
+    return plan_for(find_sources(choice))
+
+
+def plan_for(sources: list[Source]) -> Plan:
+    plan = Plan(sources, {}, {}, {}, [])
     for source in plan.sources:
         plan.studies.update(dict.fromkeys(source.about.studies))
         plan.warnings.extend(
@@ -84,17 +73,11 @@ def make_plan(choice: str | list[str]) -> Plan:
                 )
             plan.warnings.extend(f"{table.folder.path}: {text}" for text in table.folder.warnings)
             study = table.about.study
-            if study == "hand_calculation" and not source.values_by_upcard:
+            if study and (lack := _lack(every_study()[study], table, source)):
                 plan.warnings.append(
-                    f"{table.folder.path} gets a plain audit, since the study {study} needs "
-                    "a statement with the check values_by_upcard."
+                    f"{table.folder.path} gets a plain audit, since the study {study} needs {lack}."
                 )
-            # A study's results have one place, so a second table gets the plain audit.
-            elif study and table.folder.settings.get("model") in _TABLE_STUDIES[study]:
-                plan.studies.setdefault(study, table.key)
             elif study:
-                plan.warnings.append(
-                    f"{table.folder.path} gets a plain audit, since the study {study} needs "
-                    f"the model {' or '.join(_TABLE_STUDIES[study])}."
-                )
+                # A study's results have one place, so a second table gets the plain audit.
+                plan.studies.setdefault(study, table.key)
     return plan

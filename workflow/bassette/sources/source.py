@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -147,22 +148,10 @@ class Source:
     statements: list[SourceStatements]
     unlisted: list[Path]  # further descriptions of tables, which nothing asks to audit
 
-    @property
-    def values_by_upcard(self) -> dict[str, Any]:
-        """The figures of its first statement with that check, or nothing.
-
-        `later` has those that its statements of `value_by_hand` give for the same method.
-        """
-        every = [fields for file in self.statements for fields in file.statements.fields]
-        later = [fields["printed"] for fields in every if fields["check"] == "value_by_hand"]
-        for fields in every:
-            if fields["check"] == "values_by_upcard":
-                return {
-                    "printed": fields["printed"],
-                    "overall": fields.get("overall"),
-                    "later": later,
-                }
-        return {}
+    def statements_with(self, check: str) -> list[Mapping[str, Any]]:
+        """The keys of each statement that has this check."""
+        every = (fields for file in self.statements for fields in file.statements.fields)
+        return [fields for fields in every if fields["check"] == check]
 
     @property
     def descriptions(self) -> list[Path]:

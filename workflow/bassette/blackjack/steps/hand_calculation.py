@@ -14,6 +14,7 @@ from bassette.blackjack.exact.by_hand import READINGS, ShortCuts, value_by_hand
 from bassette.blackjack.exact.strategy import best_chart, price, value_against
 from bassette.blackjack.model import charts_of
 from bassette.blackjack.rules import Rules, make_rules
+from bassette.blackjack.studies import PrintedValues
 from bassette.claims.figures import read_figure
 from bassette.sources.folder import open_folder
 from bassette.support.store import write_table
@@ -62,8 +63,8 @@ def _weaker_plays(priced: PricedChart) -> dict[str, Any]:
     return {"cells": len(weighed), "weaker": weaker}
 
 
-def redo(description: Path, figures: dict[str, Any], table: Path) -> None:
-    """`description` is the chart's table.yaml, and `figures` its source's `values_by_upcard`."""
+def redo(description: Path, figures: PrintedValues, table: Path) -> None:
+    """`description` is the chart's table.yaml, and `figures` are its source's."""
     folder = open_folder(description)
     rules = make_rules(**folder.settings.get("rules", {}))
     priced = PricedChart.of(charts_of(folder)[0], rules)

@@ -1,17 +1,16 @@
 """Draw one chapter's figures."""
 
-import importlib
 from pathlib import Path
 
 from bassette.report.results import Results
 from bassette.report.style import save, styled
+from bassette.support import subjects
 
 
-def draw(chapter: str, results: Path, studies: dict[str, str | None], vectors: list[Path]) -> None:
+def draw(subject: str, results: Path, studies: dict[str, str | None], vectors: list[Path]) -> None:
     """Each of the `vectors` gets its picture beside it. `studies` says which table each is about."""
-    subject = "blackjack" if chapter in ("blackjack", "counting") else "games"
-    module = importlib.import_module(f"bassette.{subject}.figures.{chapter}")
+    figures = next(subjects.parts("figures", first=subject))
     folder = Results(results, studies)
     with styled():
         for vector in vectors:
-            save(getattr(module, vector.stem)(folder), vector.with_suffix(""))
+            save(getattr(figures, vector.stem)(folder), vector.with_suffix(""))

@@ -1,1 +1,0 @@
-"""The figures on blackjack."""

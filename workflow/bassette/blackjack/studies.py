@@ -1,0 +1,138 @@
+"""The studies of blackjack: their results, their figures' captions, and their chapters."""
+
+from typing import TypedDict
+
+from bassette.report.studies import Caption, Result, Study, Subject
+from bassette.sources.source import Source
+
+_CHART = Study(
+    "strategy_chart",
+    chapter="blackjack",
+    models=("blackjack",),
+    figures={
+        "chart_margins": Caption(
+            "The best play in each cell, in the charts' own marks, above its lead over the next best in "
+            "per cent of the bet. Paler cells are closer, and a frame marks one that is "
+            "printed otherwise. A range of totals shows its closest.",
+            "A coloured strategy chart with a letter and a margin in each cell.",
+        ),
+    },
+    reported=(
+        Result(
+            "blackjack/rule_search", "The charts’ worth under each set of rules that was tried."
+        ),
+        Result(
+            "blackjack/chart_changes",
+            "The cells of the charts whose best play changes with the rules.",
+        ),
+    ),
+)
+
+_EXACT = Study(
+    "exact_blackjack",
+    chapter="blackjack",
+    figures={
+        "effects_of_removal": Caption(
+            "What taking out one card does to the player, beside three systems' tags, scaled to the "
+            "largest effect.",
+            "Bars for the ten ranks, with markers for the tags of Hi-Lo, the ten-count and the five-count.",
+        ),
+        "house_edges": Caption(
+            "The house edge on a first stake from a fresh pack. Blackjack is played by its best chart.",
+            "Horizontal bars of the house edge at Bassette, Pharaon, blackjack, craps and roulette.",
+        ),
+    },
+    drawn=(
+        Result(
+            "blackjack/removal",
+            "What removing one card does to the game, with three systems’ tags.",
+        ),
+        Result("house_edges", "The house edge of each game on a first stake."),
+    ),
+)
+
+_BY_HAND = Study(
+    "hand_calculation",
+    chapter="blackjack",
+    models=("blackjack",),
+    needs_check="values_by_upcard",
+    figures={
+        "gap_by_upcard": Caption(
+            "From the exact value of the strategy to the printed one, by way of our reconstruction of "
+            "the calculation by hand. Below, each upcard's part in the two steps, weighted by its chance.",
+            "Two bars that step from the exact expectation to the printed one, and a pair for each upcard.",
+        ),
+    },
+    drawn=(
+        Result(
+            "blackjack/hand_calculation",
+            "A calculation by hand beside ours and the exact value, by upcard.",
+        ),
+    ),
+)
+
+_COUNTING = Study(
+    "blackjack_counting",
+    chapter="counting",
+    figures={
+        "edge_against_count": Caption(
+            "The Hi-Lo counter's edge at each true count, and how often he bets at it.",
+            "Edge and frequency against the true count, for one deck and for six.",
+        ),
+        "systems_compared": Caption(
+            "What each system wins, with 95% intervals. The two scales differ.",
+            "Bars for flat betting and four counting systems, for one deck and for six.",
+        ),
+        "betting_against_playing": Caption(
+            "What Hi-Lo wins by varying the play, the bet, or both. The two scales differ.",
+            "Bars for four uses of the count, for one deck and for six.",
+        ),
+        "share_of_the_ceiling": Caption(
+            "How much of the perfect player’s gain each count reaches, with 95% intervals.",
+            "Bars for the five-count, the ten-count and Hi-Lo as shares of the ceiling, for one deck "
+            "and for six.",
+        ),
+        "decks_against_penetration": Caption(
+            "What Hi-Lo wins by the number of decks and the depth of the deal, other rules alike.",
+            "Win rate against penetration, with a line for each number of decks.",
+        ),
+        "bankroll_paths": Caption(
+            "Simulated careers of a Hi-Lo counter at six decks.",
+            "Wandering lines of units won against rounds, around a straight line of expected winnings.",
+        ),
+    },
+    drawn=(
+        Result(
+            "blackjack/counting", "Each counting experiment’s win rate, SCORE and risk of ruin."
+        ),
+        Result("blackjack/by_count", "How often each count arises, and the player’s edge at it."),
+        Result("blackjack/ceiling_shares"),
+        Result("blackjack/indices", "The true counts at which Hi-Lo departs from basic strategy."),
+        Result("blackjack/bankroll_paths", "A counter’s winnings over simulated careers."),
+        Result("blackjack/systems"),
+    ),
+    reported=(Result("blackjack/ceiling"),),
+)
+
+SUBJECT = Subject(
+    "blackjack",
+    studies=(_CHART, _EXACT, _BY_HAND, _COUNTING),
+    chapters=("exact.html", "hand_calculation.html", "counting.html"),
+)
+
+
+class PrintedValues(TypedDict):
+    """What a source prints of a calculation by hand, as it goes to the job that redoes it."""
+
+    printed: list[str]  # by upcard
+    overall: str | None
+    later: list[str]  # overall values that others have found by the same method
+
+
+def printed_values(source: Source) -> PrintedValues:
+    """From its first statement with the check that the study needs."""
+    by_upcard = source.statements_with("values_by_upcard")[0]
+    later = [one["printed"] for one in source.statements_with("value_by_hand")]
+    return PrintedValues(
+        printed=by_upcard["printed"], overall=by_upcard.get("overall"), later=later
+    )

@@ -1,0 +1,115 @@
+"""The studies of Bassette and Pharaon: their results, their figures' captions, and their chapters."""
+
+from bassette.report.studies import Caption, Result, Study, Subject
+
+_FAIR_FACES = Result(
+    "bassette/fair_face", "For each state of Bassette, the face at which neither side gains."
+)
+
+_TABLE = Study(
+    "bassette_table",
+    chapter="table",
+    models=("bassette", "dalembert"),
+    is_headline=True,
+    figures={
+        "printed_against_exact": Caption(
+            "Each printed denominator against the exact one. A gross fault would leave the line.",
+            "Scatter plot of printed against exact denominators on logarithmic axes, by column.",
+        ),
+        "residual_map": Caption(
+            "Printed minus exact, in units of the last place, for every cell of the table.",
+            "Grid with the table's rows and columns, each cell shaded and labelled by its residual.",
+        ),
+        "truncation": Caption(
+            "What became of each exact value's fractional part. Cells at one half or more tell "
+            "truncation from rounding to nearest.",
+            "Printed minus exact against the fractional part, over the lines that each rule predicts.",
+        ),
+    },
+    reported=(
+        Result(
+            "bassette/sensitivity",
+            "Every slip planted in the Bassette table, and whether it was caught.",
+        ),
+    ),
+)
+
+_SIMULATION = Study(
+    "bassette_simulation",
+    chapter="bassette",
+    figures={
+        "simulated_against_exact": Caption(
+            "How far each simulated loss lies from the exact one, with its 95% interval.",
+            "Four panels, one for each number of copies, of relative differences with error bars.",
+        ),
+        "convergence": Caption(
+            "The estimate of the cell that needs most deals, as the deals double.",
+            "The running estimate and its 95% band against the number of deals, with the exact loss.",
+        ),
+        "loss_against_face": Caption(
+            "The punter's loss against the face y, with 25 covered cards. Below zero the punter gains.",
+            "Four straight lines of loss against the face, one for each number of copies.",
+        ),
+    },
+    drawn=(
+        _FAIR_FACES,
+        Result(
+            "bassette/simulation",
+            "The simulated loss in each state of Bassette, beside the exact one.",
+        ),
+        Result(
+            "bassette/convergence",
+            "The estimate of the hardest simulated cell, as the deals double.",
+        ),
+    ),
+    reported=(
+        Result("bassette/loss", "The punter’s exact loss at Bassette, for each face and state."),
+    ),
+)
+
+_GAMES = Study(
+    "banking_games",
+    chapter="games",
+    figures={
+        "bassette_against_pharaon": Caption(
+            "The punter's loss at Pharaon, and at Bassette by d'Alembert's rules and De Moivre's.",
+            "Four panels, one for each number of copies, of three losses against the stock.",
+        ),
+        "advantage_map": Caption(
+            "Who gains at Bassette, for every face and state.",
+            "Four panels in which the curve of the fair face parts the banker's region from the punter's.",
+        ),
+        "counting_at_bassette": Caption(
+            "Three punters' exact losses (lines), and the literal dealer's with 95% intervals (points).",
+            "Loss against covered cards for a blind punter and for the best and the worst choice.",
+        ),
+    },
+    drawn=(
+        _FAIR_FACES,
+        Result("pharaon/loss", "The punter’s exact loss in each state of Pharaon."),
+        Result("bassette/counting_simulation", "The same punters’ losses, dealt card by card."),
+    ),
+    reported=(
+        Result(
+            "bassette/counting", "What a blind punter and a counter lose at each point of the deal."
+        ),
+        Result(
+            "pharaon/simulation",
+            "The simulated loss in each state of Pharaon, beside the exact one.",
+        ),
+    ),
+)
+
+_PER_CENT = Study(
+    "gain_per_cent",
+    chapter="retelling",
+    reported=(Result("gain_per_cent", "The banker’s gain per cent under each way of averaging."),),
+)
+
+SUBJECT = Subject(
+    "games",
+    studies=(_TABLE, _SIMULATION, _GAMES, _PER_CENT),
+    first_chapters=("table.html", "simulation.html"),
+    chapters=("retelling.html", "games.html"),
+    methods=("method.html",),
+)
