@@ -1,12 +1,34 @@
-"""The report on one made-up table, whose cell is 1000 × column + row."""
+"""Reports on made-up sources, written without the pipeline."""
 
+import yaml
+
+from bassette.project.steps.report_page import outline_of
 from bassette.project.steps.table_audits import audit
 from bassette.report.page import findings_text, report_page
 from bassette.report.results import Results
+from bassette.sources.plan import plan_for
+from bassette.sources.source import open_source
 
 
-def own_report(folder, rows, columns, slips=None, formula=True, table=None, sources=()):
-    """`slips` are texts by (row, column), and `table` is the table's entry in a source.yaml."""
+def report_on(results, *folders, downloads=()):
+    """The page on the sources in these `folders`, whose `results` are made already."""
+    plan, results = plan_for([open_source(folder) for folder in folders]), Results(results)
+    return report_page(results, outline_of(plan, results), list(downloads))
+
+
+def described(folder, **about):
+    folder.mkdir(exist_ok=True)
+    (folder / "source.yaml").write_text(yaml.safe_dump({"format_version": 1, **about}), "utf-8")
+    return folder
+
+
+def own_report(root, rows, columns, slips=None, formula=True, table=None, sources=()):
+    """On one table, whose cell is 1000 × column + row.
+
+    `slips` are texts by (row, column), `table` is the table's entry in its source.yaml, and
+    `sources` are the descriptions of further sources.
+    """
+    folder = described(root / "sums", tables=[{"file": "table.yaml", **(table or {})}])
     heads = range(1, columns + 1)
     lines = [["n", *heads]] + [
         [row, *((slips or {}).get((row, column), 1000 * column + row) for column in heads)]
@@ -17,16 +39,14 @@ def own_report(folder, rows, columns, slips=None, formula=True, table=None, sour
         "format_version: 1\ntitle: Sums\nwitnesses: [{file: copy.csv, name: copy}]\n"
         + ("formula: 1000*col + row\n" if formula else "")
     )
-    results = folder / "results"
+    results = root / "results"
     audit(
         folder / "table.yaml",
         results / "audit/sums.parquet",
         page=results / "edition/sums/report.html",
     )
-    own = {"name": "sums", "tables": [{"key": "sums", **(table or {})}], "statements": []}
-    others = [{"name": "other", "tables": [], "statements": [], **source} for source in sources]
-    outline = {"title": "", "studies": {}, "sources": [own, *others]}
-    page = report_page(Results(results, {}), ["sums"], ["audit/sums"], outline)
+    others = [described(root / f"other{i}", **about) for i, about in enumerate(sources)]
+    page = report_on(results, folder, *others, downloads=["audit/sums"])
     (results / "report.html").write_text(page, "utf-8")
     (results / "findings.txt").write_text(findings_text(page), "utf-8")
     return results / "report.html"

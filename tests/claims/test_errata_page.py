@@ -4,13 +4,24 @@ import shutil
 import pytest
 
 from bassette.project.steps.statements import judge
+from bassette.report.outline import (
+    CitedWork,
+    Outline,
+    ReportedSource,
+    ReportedStatements,
+    VerdictReader,
+)
 from bassette.report.page import report_page
 from bassette.report.results import Results
 from support import ROOT
 
 
 def page_of(folder):
-    return report_page(Results(folder), [], [])
+    """On the one file of verdicts under `folder`."""
+    results, (file,) = Results(folder), folder.glob("claims/*.parquet")
+    claims = VerdictReader(results).take(file.stem, len(results.rows(f"claims/{file.stem}")))
+    source = ReportedSource("A text", CitedWork("A text"), [], [ReportedStatements(claims)])
+    return report_page(results, Outline([source], {}), [])
 
 
 @pytest.fixture

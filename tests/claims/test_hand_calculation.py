@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from bassette.blackjack.steps import hand_calculation
+from bassette.blackjack.studies import printed_values
 from bassette.claims.registry import judge, read_statements
 from bassette.project.steps import statements
 from bassette.sources.plan import make_plan
@@ -19,7 +20,7 @@ TEN = "[0.090, 0.123, 0.167, 0.218, 0.230, 0.148, 0.056, -0.043, -0.176, -0.363]
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     table = tmp_path_factory.mktemp("study") / "hand_calculation.parquet"
-    figures = make_plan([NAME]).source_studied("hand_calculation").values_by_upcard
+    figures = printed_values(make_plan([NAME]).source_studied("hand_calculation"))
     hand_calculation.redo(FOLDER / "table.yaml", figures, table)
     return table
 
@@ -77,7 +78,7 @@ def test_woerdes_folder_has_the_same_ten_figures_and_needs_no_other():
     essay = plan.groups["essay"][0].statements
     reported = next(fields for fields in essay.fields if fields["id"] == "pw-baldwin")
     assert "hand_calculation" not in plan.needs("essay")
-    assert reported["by_upcard"] == make_plan([NAME]).sources[0].values_by_upcard["printed"]
+    assert reported["by_upcard"] == printed_values(make_plan([NAME]).sources[0])["printed"]
 
 
 def test_statements_are_never_judged_by_another_sources_chart(tmp_path, monkeypatch):

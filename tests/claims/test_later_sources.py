@@ -8,7 +8,7 @@ from bassette.errors import InputError
 from bassette.games.checks.algebra import n, rational, y
 from bassette.games.checks.pharaon_formulas import general_gain
 from bassette.games.pharaon import Pharaon
-from bassette.games.steps import losses as gain_per_cent
+from bassette.games.steps import losses
 from bassette.project.steps import report_page, statements
 from bassette.sources.plan import make_plan
 from support import ROOT
@@ -118,9 +118,9 @@ def test_every_bundled_retelling_has_its_original():
 def test_the_britannica_alone_makes_a_report(tmp_path):
     (tmp_path / "claims").mkdir()
     statements.judge([BRITANNICA], tmp_path / "claims/old_texts.parquet")
-    gain_per_cent.tabulate(tmp_path / "gain_per_cent.parquet")
+    losses.gains_per_cent(tmp_path / "gain_per_cent.parquet")
     page = tmp_path / "report.html"
-    report_page.report(tmp_path, [], [], page, tmp_path / "findings.txt", ["britannica_1810"], "")
+    report_page.report(tmp_path, [], page, tmp_path / "findings.txt", ["britannica_1810"], "")
     html = page.read_text("utf-8")
     assert re.findall(r"✓&nbsp;(\d\.\d+)", html) == ["0.765", "0.764", "2.993"]
     findings = " ".join((tmp_path / "findings.txt").read_text("utf-8").split())

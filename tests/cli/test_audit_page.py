@@ -16,10 +16,9 @@ from bassette.report.audit import words
 from bassette.report.audit.page import audit_page
 from bassette.report.audit.residual_plot import Axis, readable, residual_plot
 from bassette.report.audit.stemma_plot import stemma_plot
-from bassette.report.page import report_page
-from bassette.report.results import Results
 from bassette.support.store import read_about, read_records, write_table
 from bassette.table.terms import Status
+from own_report import report_on
 from support import ROOT
 
 SINES = "72.4*sin(radians(row))"
@@ -167,7 +166,10 @@ def test_each_fault_in_the_report_links_to_its_cell(tmp_path):
     page_of([five_place_sines(tmp_path / "t.csv", {20: 9000})], SINES, tmp_path / "out")
     (tmp_path / "audit").mkdir()
     (tmp_path / "out/audit.parquet").rename(tmp_path / "audit/my sines.parquet")
-    report = report_page(Results(tmp_path), ["my sines"], [])
+    (tmp_path / "my sines").mkdir()
+    (tmp_path / "my sines/table.yaml").write_text("format_version: 1\nwitnesses: t.csv\n")
+    (tmp_path / "t.csv").rename(tmp_path / "my sines/t.csv")
+    report = report_on(tmp_path, tmp_path / "my sines")
     in_lead, in_findings, in_list = re.findall(r'href="#(cell-[^"]+)"', report)
     assert in_lead == in_findings == in_list and f'id="{in_list}">25.66' in report
 

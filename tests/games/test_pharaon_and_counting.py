@@ -6,9 +6,9 @@ import pytest
 from bassette.games.bassette import D_ALEMBERT, DE_MOIVRE
 from bassette.games.counting import beatable_below, expected_losses
 from bassette.games.pharaon import PHARAON
-from bassette.simulate.dealer import deal_literally
 from bassette.simulate.punters import play_punters
 from bassette.simulate.sampler import simulate
+from literal_dealing import deal_literally
 from support import answer, brute_force
 
 

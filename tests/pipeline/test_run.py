@@ -5,7 +5,8 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
-from bassette.report.catalogue import FIGURES
+from bassette.project.receipts import every_receipt
+from bassette.report.studies import every_study
 from support import ROOT, python
 
 
@@ -31,7 +32,7 @@ def test_the_readme_gives_the_computed_headline_with_its_limit(built):
 
 def test_every_figure_is_drawn_and_shown(built):
     page = (built.results / "report.html").read_text("utf-8")
-    for name in (name for chapter in FIGURES.values() for name in chapter):
+    for name in (name for study in every_study().values() for name in study.figures):
         assert f'id="figure-{name}"' in page
         assert (built.results / f"figures/{name}.png").read_bytes().startswith(b"\x89PNG")
 
@@ -67,11 +68,48 @@ def test_a_change_reruns_just_what_depends_on_it(built, edited):
         "report_page",
         "manifest",
     }
-    with edited("workflow/bassette/games/figures/table.py", "Exact denominator", "Exact"):
-        assert built.pending() == {"figures_table", "report_page", "manifest"}
+    with edited("workflow/bassette/games/figures.py", "Exact denominator", "Exact"):
+        assert built.pending() == {
+            "figures_table",
+            "figures_bassette",
+            "figures_games",
+            "report_page",
+            "manifest",
+        }
     with edited("workflow/bassette/audit/findings/diagnose.py", "Name the slip", "Name a slip"):
         assert "audit_table" in built.pending()
         assert "banking_shard" not in built.pending()
+
+
+def folders_used(built, monkeypatch):
+    """By result: the package's folders whose files its receipt lists, so that an edit reruns it."""
+    monkeypatch.chdir(built.root)
+    return {
+        receipt.result.removeprefix("results/"): {
+            path.partition("/")[0] for path in receipt.origin.code
+        }
+        for receipt in every_receipt()
+        if receipt.origin
+    }
+
+
+def test_no_job_of_one_subject_uses_the_code_of_the_other(built, monkeypatch):
+    used = folders_used(built, monkeypatch)
+    both = {name for name, code in used.items() if "blackjack" in code and "games" in code}
+    verdicts = {name for name in used if name.startswith("claims/")}
+    assert both - verdicts == {"house_edges.parquet", "report.html", "findings.txt"}
+    assert "games" in used["audit/demoivre_1756_bassette.parquet"]
+    assert "blackjack" in used["audit/holland_casino_chart.parquet"]
+
+
+def test_an_edit_to_one_subject_reruns_no_audit_of_the_others(built, edited):
+    def redone(table):
+        return "audit_table" in built.pending(f"results/audit/{table}.parquet")
+
+    with edited("workflow/bassette/blackjack/rules.py", '"""', '"""Edited. '):
+        assert redone("holland_casino_chart") and not redone("demoivre_1756_bassette")
+    with edited("workflow/bassette/games/bassette.py", '"""', '"""Edited. '):
+        assert redone("demoivre_1756_bassette") and not redone("holland_casino_chart")
 
 
 @pytest.mark.parametrize(

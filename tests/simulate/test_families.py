@@ -13,7 +13,7 @@ from bassette.games.steps import simulation
 from bassette.simulate import families, sampler
 from bassette.simulate.dealer import mirror, play
 from bassette.support.statistics import Z95, overall_test
-from bassette.support.store import read_records, write_table
+from bassette.support.store import read_records
 
 SAMPLING = {"face": "1/2", "smallest_stock": 49, "precision": 0.5, "min_deals": 20_000}
 
@@ -74,27 +74,12 @@ def test_a_family_is_worth_several_deals(k):
     assert dealt(DE_MOIVRE, 49, k, 100_000, 0).std_error < alone.std_error / 2
 
 
-def released_shard(path):
-    counts = sampler.count_openings(25, 3, range(50_000), 1)
-    write_table(path, [{"n": 25, "k": 3, "openings": counts.tolist()}], {"face": "1/2", "seed": 1})
-    return path
-
-
-def test_a_shard_of_the_first_release_is_scored_as_it_was(tmp_path):
-    table, path = tmp_path / "table.parquet", tmp_path / "path.parquet"
-    simulation.merge("bassette", [released_shard(tmp_path / "old.parquet")], table)
-    simulation.converge(table, 1, path)
-    expected = sampler.simulate(DE_MOIVRE, 25, 3, 50_000, seed=1).estimate
-    assert read_records(table)[0]["estimate"] == read_records(path)[-1]["estimate"] == expected
-
-
-def test_shards_of_two_kinds_are_not_added(tmp_path):
-    new = tmp_path / "new.parquet"
-    simulation.deal("bassette", SAMPLING, 1, 1, 2, 1, new)
+def test_shards_of_two_seeds_are_not_added(tmp_path):
+    tallies = [tmp_path / "first.parquet", tmp_path / "second.parquet"]
+    for shard, tally in enumerate(tallies, start=1):
+        simulation.deal("bassette", SAMPLING, shard, shard, 2, 1, tally)
     with pytest.raises(InputError, match="different simulations"):
-        simulation.merge(
-            "bassette", [new, released_shard(tmp_path / "old.parquet")], tmp_path / "table.parquet"
-        )
+        simulation.merge("bassette", tallies, tmp_path / "table.parquet")
 
 
 def test_the_running_estimate_ends_at_the_table_s(tmp_path):

@@ -6,9 +6,9 @@ import pytest
 from scipy.stats import chisquare
 
 from bassette.games.bassette import DE_MOIVRE, Bassette
-from bassette.simulate.dealer import deal_literally
 from bassette.simulate.sampler import count_openings, score, simulate
 from bassette.support.statistics import Z95, overall_test
+from literal_dealing import deal_literally
 
 
 def every_opening(n, k):

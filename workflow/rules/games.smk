@@ -44,7 +44,12 @@ rule bassette_counting_simulation:
     output:
         table="results/bassette/counting_simulation.parquet",
     params:
-        job=step("games.steps.counting.simulate", counting=setting("bassette.counting"), seed=setting("seed")),
+        job=step(
+            "games.steps.counting.simulate",
+            face=setting("bassette.counting.face"),
+            shuffles=setting("bassette.counting.shuffles"),
+            seed=setting("seed"),
+        ),
     priority: SHORT_JOB
     resources:
         runtime=minutes(SETTINGS["bassette"]["counting"]["shuffles"], done_in_a_minute=1e5),
@@ -73,7 +78,7 @@ rule gain_per_cent:
     output:
         table="results/gain_per_cent.parquet",
     params:
-        job=step("games.steps.losses.tabulate"),
+        job=step("games.steps.losses.gains_per_cent"),
     log:
         "results/logs/gain_per_cent.log",
     message:

@@ -1,14 +1,11 @@
 """The literal dealer: whole packs, shuffled and played card by card. It is the reference."""
 
-import random
-from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
 from bassette.games.banking import LOSE, NULL, RANKS, WIN, BankingGame
 from bassette.games.bassette import Bassette
 from bassette.games.pharaon import Pharaon
-from bassette.support.statistics import Estimate
 
 
 def new_pack(rules: BankingGame) -> list[int]:
@@ -69,21 +66,3 @@ def play_opening(rules: BankingGame, n: int, k: int, opening: int) -> Fraction:
     places = {first, *range(second, second + k - 1)}
     stock = [int(place in places) for place in range(n)]
     return (play(rules, stock, 1) + play(rules, mirror(stock), 1)) / 2
-
-
-def deal_literally(rules: BankingGame, n: int, k: int, deals: int, seed: int) -> Estimate:
-    """Shuffle, deal down to n cards, and back a rank of which the seen cards leave k.
-
-    A shuffle that leaves no such rank is thrown in, so a rare state is slow to reach.
-    """
-    rules.check_state(n, k)
-    generator = random.Random(seed)
-    pack = new_pack(rules)
-    losses: Counter[Fraction] = Counter()
-    while losses.total() < deals:
-        generator.shuffle(pack)
-        seen, stock = pack[:-n], pack[-n:]
-        backed = next((r for r in range(RANKS) if rules.copies - seen.count(r) == k), None)
-        if backed is not None:
-            losses[play(rules, stock, backed)] += 1
-    return Estimate.from_counts(losses)

@@ -60,8 +60,8 @@ def merge(
     tallies: list[Path],
     table: Path,
     by_count: Path,
-    ceilings: Path | None = None,
-    shares: Path | None = None,
+    ceilings: Path,
+    shares: Path,
 ) -> None:
     merged, records = summaries(tallies), []
     for name, (group, setup) in experiments().items():
@@ -82,8 +82,7 @@ def merge(
             | {"half_width": Z95 * (summary.std_error or 0), "betting_correlation": correlation}
             | dict(zip(("optimal_score", "optimal_score_error"), best_score(summary), strict=True))
         )
-    if ceilings and shares:
-        write_shares(ceilings, merged, shares)
+    write_shares(ceilings, merged, shares)
     write_table(table, records)
     write_table(
         by_count,
@@ -95,14 +94,13 @@ def merge(
     )
 
 
-def illustrate(seed: int, indices: Path, paths: Path, systems: Path | None = None) -> None:
+def illustrate(seed: int, indices: Path, paths: Path, systems: Path) -> None:
     """One counter's index numbers, some careers at his table, and how all `systems` would suit it."""
     _, setup = experiments()[_SHOWN]
     about = {"experiment": _SHOWN}
     listed, gain = index_records(setup, departures_for(setup, listed_only=True))
     write_table(indices, listed, about | {"gain": gain})
-    if systems:
-        write_table(systems, named_systems(setup.rules), about)
+    write_table(systems, named_systems(setup.rules), about)
     won = list(
         runs.sessions(setup, strategy_for(setup), _PATHS * _SITTINGS, _ROUNDS_IN_A_SITTING, seed)
     )

@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 from bassette.games.bassette import DE_MOIVRE, Bassette
 from bassette.games.counting import beatable_below, expected_losses
@@ -25,7 +24,7 @@ def exact(faces: list[str], table: Path) -> None:
     limits = {n: beatable_below(DE_MOIVRE, n) for n in DE_MOIVRE.stocks()}
     for face in faces:
         for n, losses in _losses_by_point(DE_MOIVRE.with_face(Fraction(face))).items():
-            record: dict[str, Any] = {"face": face, "n": n}
+            record: dict[str, object] = {"face": face, "n": n}
             for name, loss in (losses | {"saving": losses["blind"] - losses["best"]}).items():
                 record |= exact_columns(name, loss)
             if n is None:
@@ -37,15 +36,15 @@ def exact(faces: list[str], table: Path) -> None:
     )
 
 
-def simulate(counting: dict[str, Any], seed: int, table: Path) -> None:
-    rules = DE_MOIVRE.with_face(Fraction(counting["face"]))
+def simulate(face: str, shuffles: int, seed: int, table: Path) -> None:
+    rules = DE_MOIVRE.with_face(Fraction(face))
     # The counter carries the table in his head. What he then loses comes from the cards alone.
     preferences = {
         n: [k for _, k in sorted((rules.loss(n, k), k) for k in rules.copies_possible(n))]
         for n in rules.stocks()
     }
     losses, records = _losses_by_point(rules), []
-    for (n, punter), result in play_punters(rules, preferences, counting["shuffles"], seed).items():
+    for (n, punter), result in play_punters(rules, preferences, shuffles, seed).items():
         loss = losses[n][punter]
         record = {"face": str(rules.face), "n": n, "punter": punter} | vars(result)
         records.append(

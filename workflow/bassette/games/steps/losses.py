@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 from bassette.games.banking import BankingGame
 from bassette.games.bassette import D_ALEMBERT, DE_MOIVRE
@@ -12,7 +11,7 @@ from bassette.games.pharaon import PHARAON
 from bassette.support.store import exact_columns, write_table
 
 
-def _losses(game: BankingGame) -> Iterator[dict[str, Any]]:
+def _losses(game: BankingGame) -> Iterator[dict[str, object]]:
     for n, k in game.states():
         yield (
             exact_columns("face", game.face)
@@ -46,10 +45,8 @@ def fair_faces(table: Path) -> None:
     write_table(table, records)
 
 
-# The banker's gain per cent at Bassette and Pharaon, under every convention.
-
-
-def tabulate(table: Path) -> None:
+def gains_per_cent(table: Path) -> None:
+    """The banker's, at both games, under every convention."""
     rows = []
     for game, (rules, _) in AVERAGED.items():
         for convention in conventions(game):

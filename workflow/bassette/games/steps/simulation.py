@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -21,10 +21,19 @@ _MARGIN = 1.04  # since the pilot misjudges the variance by a per cent or so
 _SMALLEST_RESOLVED_LOSS = 1 / 2500
 
 
+class Sampling(TypedDict):
+    """The settings under `<game>.simulation`."""
+
+    face: str
+    smallest_stock: int
+    precision: float
+    min_deals: int
+
+
 # The sampler is imported where it is used: Numba takes longer to load than `merge` to run.
 
 
-def _deals_needed(rules: BankingGame, n: int, k: int, sampling: dict[str, Any], seed: int) -> int:
+def _deals_needed(rules: BankingGame, n: int, k: int, sampling: Sampling, seed: int) -> int:
     """The exact loss sets only how many deals are made, before any of them is seen."""
     from bassette.simulate.sampler import count_families
 
@@ -37,7 +46,7 @@ def _deals_needed(rules: BankingGame, n: int, k: int, sampling: dict[str, Any], 
 
 def deal(
     game: str,
-    sampling: dict[str, Any],
+    sampling: Sampling,
     seed: int,
     shard: int,
     shards: int,
@@ -74,18 +83,14 @@ def merge(game: str, tallies: list[Path], table: Path) -> None:
     for tally in tallies:
         if read_about(tally) != about:
             raise InputError(f"{tally} and {tallies[0]} are parts of different simulations.")
-    if about.get("families"):
-        score = families.score
-    else:
-        # Release 0.1.0 dealt all the punter's cards, and scored a deal with its mirror alone.
-        from bassette.simulate.sampler import score
     rules = game_named(game, Fraction(about["face"]))
     totals: dict[tuple[int, int], Any] = {}
     for row in (row for tally in tallies for row in read_records(tally)):
         state = row["n"], row["k"]
         totals[state] = totals.get(state, 0) + np.array(row["openings"])
     records = [
-        _record(rules, n, k, score(rules, n, k, counts)) for (n, k), counts in totals.items()
+        _record(rules, n, k, families.score(rules, n, k, counts))
+        for (n, k), counts in totals.items()
     ]
     # A cell whose outcome is certain is no test of anything, unless it comes out wrong.
     test = overall_test(row["z"] for row in records if row["std_error"] or row["z"])
@@ -94,16 +99,13 @@ def merge(game: str, tallies: list[Path], table: Path) -> None:
 
 def converge(simulation: Path, seed: int, table: Path) -> None:
     """Follow the hardest cell's estimate as its deals double."""
-    from bassette.simulate import sampler
+    from bassette.simulate.sampler import count_families
 
-    count, score = sampler.count_families, families.score
-    if not read_about(simulation).get("families"):
-        count, score = sampler.count_openings, sampler.score
     hardest = max(read_records(simulation), key=lambda row: row["deals"])
     rules, n, k = game_named("bassette", Fraction(hardest["face"])), hardest["n"], hardest["k"]
     stops = sorted({max(1000, hardest["deals"] >> halvings) for halvings in range(16)})
     counts, records = np.zeros(2 * n, np.int64), []
     for start, stop in zip([0, *stops], stops, strict=False):
-        counts += count(n, k, range(start, stop), seed, threads=1)
-        records.append(_record(rules, n, k, score(rules, n, k, counts)))
+        counts += count_families(n, k, range(start, stop), seed, threads=1)
+        records.append(_record(rules, n, k, families.score(rules, n, k, counts)))
     write_table(table, records)

@@ -44,7 +44,7 @@ class _Outliner:
         studies = (study for study, key in self._studies.items() if key == table.key)
         return ReportedTable(
             key=table.key,
-            name=entry.get("name", audit["title"]),
+            name=entry.get("name") or audit["title"],
             about=audit,
             held=[held.get(one["witness"], HeldWitness()) for one in audit["witnesses"]],
             introduction=entry.get("introduction", ""),

@@ -10,7 +10,7 @@ from bassette.sources.tables import audit_table
 from bassette.support.store import write_table
 
 
-def audit(description: Path, table: Path, page: Path | None = None) -> None:
+def audit(description: Path, table: Path, page: Path) -> None:
     """The edition's files go beside the `page`."""
     folder = open_folder(description)
     try:
@@ -18,9 +18,8 @@ def audit(description: Path, table: Path, page: Path | None = None) -> None:
         result.write(table)
     except InputError as error:
         raise InputError(f"{description}: {error}") from None
-    if page:
-        write_edition(result, page.parent)
-        write_page(table, page)
+    write_edition(result, page.parent)
+    write_page(table, page)
 
 
 def sensitivity(description: Path, table: Path) -> None:
