@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 from bassette.project.steps.statements import judge
+from bassette.report.bibliography import Citation
 from bassette.report.outline import (
-    CitedWork,
     Outline,
     ReportedSource,
     ReportedStatements,
@@ -20,7 +20,7 @@ def page_of(folder):
     """On the one file of verdicts under `folder`."""
     results, (file,) = Results(folder), folder.glob("claims/*.parquet")
     claims = VerdictReader(results).take(file.stem, len(results.rows(f"claims/{file.stem}")))
-    source = ReportedSource("A text", CitedWork("A text"), [], [ReportedStatements(claims)])
+    source = ReportedSource("A text", Citation("A text"), [], [ReportedStatements(claims)])
     return report_page(results, Outline([source], {}), [])
 
 

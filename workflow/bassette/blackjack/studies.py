@@ -31,6 +31,7 @@ _CHART = Study(
 _EXACT = Study(
     "exact_blackjack",
     chapter="blackjack",
+    shows_statements=True,
     figures={
         "effects_of_removal": Caption(
             "What taking out one card does to the player, beside three systems' tags, scaled to the "
@@ -54,6 +55,7 @@ _EXACT = Study(
 _BY_HAND = Study(
     "hand_calculation",
     chapter="blackjack",
+    shows_statements=True,
     models=("blackjack",),
     needs_check="values_by_upcard",
     figures={
@@ -74,6 +76,7 @@ _BY_HAND = Study(
 _COUNTING = Study(
     "blackjack_counting",
     chapter="counting",
+    shows_statements=True,
     figures={
         "edge_against_count": Caption(
             "The Hi-Lo counter's edge at each true count, and how often he bets at it.",

@@ -70,6 +70,7 @@ _SIMULATION = Study(
 _GAMES = Study(
     "banking_games",
     chapter="games",
+    shows_tables=True,
     figures={
         "bassette_against_pharaon": Caption(
             "The punter's loss at Pharaon, and at Bassette by d'Alembert's rules and De Moivre's.",
@@ -103,6 +104,7 @@ _GAMES = Study(
 _PER_CENT = Study(
     "gain_per_cent",
     chapter="retelling",
+    shows_statements=True,
     reported=(Result("gain_per_cent", "The banker’s gain per cent under each way of averaging."),),
 )
 

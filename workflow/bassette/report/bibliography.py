@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bassette import __version__
-from bassette.report.outline import CitedWork, Outline, joined
+from bassette.support.validation import Settings
 
 # BibTeX counts even an escaped brace, so a brace is written by name.
 _LATEX = str.maketrans(
@@ -28,13 +29,38 @@ _LATEX = str.maketrans(
 _YEAR = re.compile(r"\d{4}")
 
 
+@dataclass(frozen=True)
+class Citation(Settings):
+    """A published work, as one text or by its parts."""
+
+    text: str = ""
+    author: str = ""
+    authors: tuple[str, ...] = ()
+    title: str = ""
+    in_: str = ""  # the journal or book that holds it
+    volume: str = ""
+    number: str = ""
+    edition: str = ""
+    place: str = ""
+    publisher: str = ""
+    year: str = ""
+    part: str = ""
+    pages: str = ""
+
+
 class Work(NamedTuple):
-    cited: CitedWork
+    cited: Citation
     provenance: str  # what we read of it
     second_hand: bool
 
 
-def _with_author(cited: CitedWork) -> CitedWork:
+def joined(items: Iterable[str]) -> str:
+    """Each one once: a, b and c."""
+    *others, last = [*dict.fromkeys(items)] or [""]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _with_author(cited: Citation) -> Citation:
     """A list of `authors` becomes one phrase, in which only the first has the surname first."""
     if not cited.authors:
         return cited
@@ -48,26 +74,23 @@ def _ascii_words(text: str) -> list[str]:
     return re.findall(r"[a-z0-9]+", plain.lower())
 
 
-def _name(cited: CitedWork) -> str:
+def _name(cited: Citation) -> str:
     """What it is filed under."""
-    return cited.author or cited.title or cited.within or cited.text
+    return cited.author or cited.title or cited.in_ or cited.text
 
 
-def _identity(cited: CitedWork) -> tuple[str, ...]:
+def _identity(cited: Citation) -> tuple[str, ...]:
     """Enough to know a work that we examine when another source cites it in its own spelling."""
     parts = _name(cited).split(",")[0], cited.title or str(cited), cited.year
     return tuple(re.sub(r"\W", "", part.casefold()) for part in parts)
 
 
-def works(outline: Outline) -> list[Work]:
+def works(examined: list[Work], reported: list[Citation]) -> list[Work]:
     """In alphabetical order. A work that is examined is not listed again as one reported."""
-    own = [
-        Work(_with_author(source.citation), source.provenance, source.second_hand)
-        for source in outline.sources
-    ]
+    own = [work._replace(cited=_with_author(work.cited)) for work in examined]
     listed = [work for index, work in enumerate(own) if work not in own[:index]]
     known = {_identity(work.cited) for work in listed}
-    for cited in (_with_author(one) for source in outline.sources for one in source.cites):
+    for cited in map(_with_author, reported):
         if _identity(cited) not in known:
             known.add(_identity(cited))
             listed.append(Work(cited, "", True))
@@ -78,7 +101,7 @@ def _latex(text: object) -> str:
     return " ".join(str(text).split()).translate(_LATEX)
 
 
-def _authors(cited: CitedWork) -> str:
+def _authors(cited: Citation) -> str:
     """A phrase that BibTeX would split wrongly is braced, and so printed as it stands."""
     names = filter(None, cited.authors or [cited.author])
     return " and ".join(
@@ -87,9 +110,9 @@ def _authors(cited: CitedWork) -> str:
     )
 
 
-def _kind(cited: CitedWork) -> str:
+def _kind(cited: Citation) -> str:
     has_imprint = cited.publisher or cited.place
-    if cited.within and cited.title:
+    if cited.in_ and cited.title:
         return "incollection" if has_imprint else "article"
     if not has_imprint:
         return "misc"
@@ -98,13 +121,13 @@ def _kind(cited: CitedWork) -> str:
 
 def _entry(work: Work, key: str, how_published: str = "") -> str:
     cited, kind = work.cited, _kind(work.cited)
-    title = cited.title or cited.within or cited.text
+    title = cited.title or cited.in_ or cited.text
     remarks = [cited.part, cited.text != title and cited.text, work.provenance]
     if work.second_hand:
         remarks.append("Known only at second hand")
     container = {"article": "journal", "incollection": "booktitle"}.get(kind)
     plain = {
-        **({container: cited.within} if container else {}),
+        **({container: cited.in_} if container else {}),
         "volume": cited.volume,
         "number": cited.number,
         "edition": cited.edition,
@@ -127,7 +150,7 @@ def _entry(work: Work, key: str, how_published: str = "") -> str:
 
 def bibtex(title: str, listed: list[Work]) -> str:
     """An entry for the report, which has this `title`, and then one for each of the works."""
-    report = Work(CitedWork(title=title), "", False)
+    report = Work(Citation(title=title), "", False)
     entries = [_entry(report, "bassette-report", f"Report computed by bassette {__version__}")]
     used = Counter[str]()
     for work in listed:

@@ -2,7 +2,8 @@
 
 from contextlib import closing
 
-from bassette.report.outline import Outline, joined
+from bassette.report.bibliography import joined
+from bassette.report.outline import Outline
 from bassette.report.results import Results
 from bassette.report.studies import Result, every_study
 from bassette.support.store import stream_records

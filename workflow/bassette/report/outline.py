@@ -1,39 +1,15 @@
 """What a report is about: its sources, and in which chapter each table and statement stands."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
+from bassette.report.bibliography import Citation, Work, joined, works
 from bassette.report.results import Results, Stored
 from bassette.report.studies import every_study
 
 _MOST_SUBJECTS_IN_A_TITLE = 3
-
-
-def joined(items: Iterable[str]) -> str:
-    """Each one once: a, b and c."""
-    *others, last = [*dict.fromkeys(items)] or [""]
-    return f"{', '.join(others)} and {last}" if others else last
-
-
-@dataclass(frozen=True)
-class CitedWork:
-    """A citation, with the keys of source.yaml."""
-
-    text: str = ""
-    author: str = ""
-    authors: tuple[str, ...] = ()
-    title: str = ""
-    within: str = ""  # the key `in`
-    volume: str = ""
-    number: str = ""
-    edition: str = ""
-    place: str = ""
-    publisher: str = ""
-    year: str = ""
-    part: str = ""
-    pages: str = ""
 
 
 @dataclass(frozen=True)
@@ -76,14 +52,14 @@ class ReportedStatements:
 @dataclass(frozen=True)
 class ReportedSource:
     title: str
-    citation: CitedWork
+    citation: Citation
     tables: list[ReportedTable]
     statements: list[ReportedStatements]
     subject: str = ""
     author: str = ""
     provenance: str = ""
     second_hand: bool = False
-    cites: tuple[CitedWork, ...] = ()
+    cites: tuple[Citation, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -110,6 +86,11 @@ class Outline:
     @property
     def statements(self) -> list[ReportedStatements]:
         return [file for source in self.sources for file in source.statements]
+
+    @property
+    def works(self) -> list[Work]:
+        examined = [Work(one.citation, one.provenance, one.second_hand) for one in self.sources]
+        return works(examined, [cited for one in self.sources for cited in one.cites])
 
     @property
     def has_headline(self) -> bool:

@@ -9,7 +9,7 @@ from itertools import islice
 from markupsafe import Markup
 
 from bassette.errors import printable
-from bassette.report.bibliography import bibtex, works
+from bassette.report.bibliography import bibtex
 from bassette.report.downloads import description, edition_files
 from bassette.report.outline import Outline
 from bassette.report.rendering import render
@@ -54,7 +54,7 @@ def report_page(results: Results, outline: Outline, downloads: list[str]) -> str
         return _data_uri((results.root / "figures" / f"{name}.svg").read_bytes(), "image/svg+xml")
 
     captions = {name: text for one in every_study().values() for name, text in one.figures.items()}
-    subjects, cited = every_subject(), works(outline)
+    subjects, cited = every_subject(), outline.works
     return render(
         "report.html",
         results=results,

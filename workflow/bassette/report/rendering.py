@@ -12,8 +12,8 @@ from bassette import __version__
 from bassette.report import mathml
 from bassette.report.audit import words
 from bassette.report.audit.residual_plot import residual_plot
+from bassette.report.bibliography import joined
 from bassette.report.extracts import opening_extract, page_extracts
-from bassette.report.outline import joined
 from bassette.report.results import MOST_CELLS, Stored
 from bassette.support.imports import PACKAGE
 

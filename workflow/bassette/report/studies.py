@@ -35,6 +35,9 @@ class Study:
     # A study of one table makes sense for these models, and is given that table's audit.
     models: tuple[str, ...] = ()
     needs_check: str | None = None  # that some statement of the table's source must have
+    # Whether a source may have further tables, or statements, `shown_with` it.
+    shows_tables: bool = False
+    shows_statements: bool = False
     is_headline: bool = False  # the report opens on it
 
     @property

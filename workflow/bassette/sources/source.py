@@ -1,16 +1,17 @@
 """A source is a folder that describes itself: its citation, its tables and its statements."""
 
 import re
-from collections.abc import Iterable
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from annotated_types import Ge
 
 from bassette.claims.registry import Statements, read_statements
 from bassette.errors import InputError, quoted
+from bassette.report.bibliography import Citation
+from bassette.report.studies import Study, every_study
 from bassette.sources import places
 from bassette.sources.folder import (
     CLAIMS,
@@ -28,6 +29,7 @@ from bassette.support.documents import read_yaml
 from bassette.support.validation import (
     ONE_OR_MORE,
     FormatVersion,
+    ReadBy,
     Settings,
     Whole,
     text_as,
@@ -38,12 +40,23 @@ ALL, OWN = "all", "own"
 # Sources that give no order follow those that do.
 _LAST = 10**9
 
-_SourceStudy = Literal[
-    "bassette_simulation", "banking_games", "gain_per_cent", "exact_blackjack", "blackjack_counting"
-]
-_ShowsStatements = Literal[
-    "gain_per_cent", "exact_blackjack", "hand_calculation", "blackjack_counting"
-]
+
+def _a_study(suits: Callable[[Study], bool]) -> ReadBy:
+    """For a key that takes the name of one of the subjects' studies."""
+
+    def read(given: object) -> object:
+        names = [name for name, study in every_study().items() if suits(study)]
+        if given not in names:
+            raise InputError(f"must be {' or '.join(names)}, not {quoted(given)}")
+        return given
+
+    return ReadBy(read)
+
+
+_SourceStudy = Annotated[str, _a_study(lambda study: not study.models)]
+_TableStudy = Annotated[str, _a_study(lambda study: bool(study.models))]
+_ShowsTables = Annotated[str, _a_study(lambda study: study.shows_tables)]
+_ShowsStatements = Annotated[str, _a_study(lambda study: study.shows_statements)]
 
 
 @dataclass(frozen=True)
@@ -64,8 +77,8 @@ class ListedTable(Settings):
     introduction: str | None = None
     witnesses: tuple[WitnessNote, ...] | None = None
     printed_cells: Annotated[Whole, Ge(1)] | None = None
-    study: Literal["bassette_table", "strategy_chart", "hand_calculation"] | None = None
-    shown_with: Literal["banking_games"] | None = None
+    study: _TableStudy | None = None
+    shown_with: _ShowsTables | None = None
 
 
 @dataclass(frozen=True)
@@ -77,25 +90,6 @@ class ListedStatements(Settings):
     notation: str | None = None
     model_labelled: bool | None = None
     shown_with: _ShowsStatements | None = None
-
-
-@dataclass(frozen=True)
-class Citation(Settings):
-    """A published work, as one text or by its parts."""
-
-    text: str | None = None
-    author: str | None = None
-    authors: tuple[str, ...] | None = None
-    title: str | None = None
-    in_: str | None = None  # the journal or book that holds it
-    volume: str | None = None
-    number: str | None = None
-    edition: str | None = None
-    place: str | None = None
-    publisher: str | None = None
-    year: str | None = None
-    part: str | None = None
-    pages: str | None = None
 
 
 @dataclass(frozen=True)

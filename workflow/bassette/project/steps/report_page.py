@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from bassette.report.bibliography import Citation
 from bassette.report.outline import (
-    CitedWork,
     HeldWitness,
     Outline,
     ReportedSource,
@@ -18,13 +18,6 @@ from bassette.sources.source import Source, SourceStatements, SourceTable
 from bassette.support.files import write_text
 
 
-def _cited(citation: dict) -> CitedWork:
-    keys = {key: text for key, text in citation.items() if key not in ("in", "authors")}
-    return CitedWork(
-        within=citation.get("in", ""), authors=tuple(citation.get("authors", ())), **keys
-    )
-
-
 class _Outliner:
     def __init__(self, plan: Plan, results: Results) -> None:
         self._studies, self._results = plan.studies, results
@@ -36,30 +29,28 @@ class _Outliner:
     def _table(self, table: SourceTable, source: Source) -> ReportedTable:
         audit, entry = self._results.about(f"audit/{table.key}"), table.about
         held = {
-            one["name"]: HeldWitness(
-                one.get("kind", HeldWitness.kind), one.get("compared_with_print")
-            )
-            for one in entry.get("witnesses", [])
+            one.name: HeldWitness(one.kind or HeldWitness.kind, one.compared_with_print)
+            for one in entry.witnesses or ()
         }
         studies = (study for study, key in self._studies.items() if key == table.key)
         return ReportedTable(
             key=table.key,
-            name=entry.get("name") or audit["title"],
+            name=entry.name or audit["title"],
             about=audit,
             held=[held.get(one["witness"], HeldWitness()) for one in audit["witnesses"]],
-            introduction=entry.get("introduction", ""),
-            provenance=source.about.get("provenance", ""),
-            printed_cells=entry.get("printed_cells"),
-            study=next(studies, self._if_run(entry.get("shown_with"))),
+            introduction=entry.introduction or "",
+            provenance=source.about.provenance or "",
+            printed_cells=entry.printed_cells,
+            study=next(studies, self._if_run(entry.shown_with)),
         )
 
     def _statements(self, file: SourceStatements, source: Source) -> ReportedStatements:
         return ReportedStatements(
             claims=self._verdicts.take(file.group, len(file.statements.ids)),
-            named_author=source.about.get("author", ""),
-            notation=file.about.get("notation", ""),
-            model_labelled=file.about.get("model_labelled", False),
-            study=self._if_run(file.about.get("shown_with")),
+            named_author=source.about.author or "",
+            notation=file.about.notation or "",
+            model_labelled=bool(file.about.model_labelled),
+            study=self._if_run(file.about.shown_with),
         )
 
     def source(self, source: Source) -> ReportedSource:
@@ -70,18 +61,18 @@ class _Outliner:
         cited = [file.source for file in files]
         titles = [*(table.about["title"] for table in tables), *cited, source.name]
         citations = [*(table.about["citation"] for table in tables), *cited]
-        title = about.get("title", titles[0])
-        inferred = CitedWork(text=next(filter(None, citations), title))
+        title = about.title or titles[0]
+        inferred = Citation(text=next(filter(None, citations), title))
         return ReportedSource(
             title=title,
-            citation=_cited(about["citation"]) if "citation" in about else inferred,
+            citation=about.citation or inferred,
             tables=tables,
             statements=files,
-            subject=about.get("subject", ""),
-            author=about.get("author", ""),
-            provenance=about.get("provenance", ""),
-            second_hand=about.get("second_hand", False),
-            cites=tuple(map(_cited, about.get("cites", []))),
+            subject=about.subject or "",
+            author=about.author or "",
+            provenance=about.provenance or "",
+            second_hand=bool(about.second_hand),
+            cites=about.cites or (),
         )
 
 
