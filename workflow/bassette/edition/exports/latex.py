@@ -148,7 +148,7 @@ _LAYOUT = [
     r"\newcolumntype{R}[1]{>{\raggedleft\arraybackslash}b{#1}}",
     r"\newcolumntype{L}[1]{>{\raggedright\arraybackslash}p{#1}}",
     r"\newcommand\Sign[1]{\rlap{\textsuperscript{\bfseries#1}}}",
-    r"\newcommand\ApparatusEntry[1]{{\raggedright\hangindent2em #1\par}}",
+    r"\newcommand\Entry[1]{{\raggedright\hangindent2em #1\par}}",
     r"\setlength\parindent{0pt}\setlength\parskip{3pt}\setlength\extrarowheight{1pt}\sloppy",
 ]
 
@@ -159,7 +159,7 @@ def _prose(text: str) -> str:
 
 def _section(title: str, paragraphs: Iterable[str]) -> list[str]:
     """Nothing, if there is nothing to say."""
-    lines = [rf"\ApparatusEntry{{{paragraph}}}" for paragraph in paragraphs]
+    lines = [rf"\Entry{{{paragraph}}}" for paragraph in paragraphs]
     return [rf"\subsection*{{{title}}}", *lines] if lines else []
 
 
@@ -248,7 +248,7 @@ def edition_latex(publication: Publication) -> str:
     lines += [*_witnesses(publication), *_descent(publication), r"\subsection*{The table}"]
     used = {mark_of(entry) for entry in publication.entries.values()}
     lines += [
-        rf"\ApparatusEntry{{\small\makebox[1em][l]{{{SIGNS[mark]}}}{latex(meaning)}}}"
+        rf"\Entry{{\small\makebox[1em][l]{{{SIGNS[mark]}}}{latex(meaning)}}}"
         for mark, meaning in MARKS.items()
         if mark in used
     ]
