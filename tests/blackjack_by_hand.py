@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 from bassette.blackjack.chart import PLAYS, ROW_OF
-from bassette.blackjack.counting.setup import MAX_COUNT
+from bassette.blackjack.player.systems import MAX_COUNT
 from blackjack_by_brute_force import total
 
 ROUND = {

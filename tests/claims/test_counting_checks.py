@@ -3,7 +3,7 @@
 import pytest
 
 from bassette.blackjack.counting.experiments import experiments
-from bassette.blackjack.counting.setup import MAX_COUNT
+from bassette.blackjack.player.systems import MAX_COUNT
 from bassette.blackjack.simulator.playbook import chips_in_a_unit
 from bassette.blackjack.simulator.runs import Tally
 from bassette.blackjack.simulator.summary import Summary

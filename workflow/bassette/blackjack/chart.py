@@ -1,11 +1,13 @@
 """A total-dependent strategy: one play for each total and each pair, against each upcard."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bassette.blackjack.cards import NAMES, RANKS
+from bassette.blackjack.cards import ACE, NAMES, RANKS
 
 # D doubles and otherwise hits, Ds otherwise stands, and Rh and Rs surrender likewise.
 # A pair is split (P), played by its total (N), or given a first play of its own.
@@ -54,3 +56,82 @@ class Chart:
             row_label(row): {NAMES[up]: PLAYS[self.plays[row, up]] for up in UPCARDS_AS_PRINTED}
             for row in range(len(ROWS))
         }
+
+
+# A list of index numbers: where a counter's play departs from his chart.
+
+# The side bet stands where a row of the chart would, with two plays of its own.
+INSURANCE = -1
+DECLINE, INSURE = range(2)
+_INSURANCE_PLAYS = ("decline", "insure")
+
+
+@dataclass(frozen=True)
+class Departure:
+    """From `index` up, or if not `above` then under it, a cell has `play` in place of `basic`.
+
+    A cell's departures follow one another outwards, so `basic` may be the play of an earlier one. A
+    float index is a point on the unrounded true count, and an int is held against the rounded count.
+    """
+
+    row: int
+    up: int
+    basic: int
+    play: int
+    above: bool
+    index: int | float
+
+    @classmethod
+    def insurance(cls, index: int | float, above: bool = True) -> "Departure":
+        return cls(INSURANCE, ACE, DECLINE, INSURE, above, index)
+
+    @property
+    def outwards(self) -> float:
+        """Sorts a cell's departures on one side into the order in which they apply."""
+        return self.index if self.above else -self.index
+
+    def applies(self, count: Any, typical: Any) -> Any:
+        """At a rounded `count`, whose unrounded counts have their middle at `typical`. Or at arrays."""
+        judged = count if isinstance(self.index, int) else typical
+        return judged >= self.index if self.above else judged < self.index
+
+    def record(self) -> dict[str, Any]:
+        names = _INSURANCE_PLAYS if self.row == INSURANCE else PLAY_NAMES
+        return {
+            "hand": "insurance" if self.row == INSURANCE else row_label(self.row),
+            "up": NAMES[self.up],
+            "basic": names[self.basic],
+            "play": names[self.play],
+            "when": "above" if self.above else "below",
+            "index": self.index,
+        }
+
+
+def onto(chart: Chart, departures: Iterable[Departure]) -> list[Departure]:
+    """With the `basic` of each taken from this chart, and without those that then change nothing."""
+    listed, kept = list(departures), {}
+    in_force: dict[tuple[int, int, bool], int] = {}
+    for place, one in sorted(enumerate(listed), key=lambda item: item[1].outwards):
+        own = DECLINE if one.row == INSURANCE else int(chart.plays[one.row, one.up])
+        basic = in_force.get((one.row, one.up, one.above), own)
+        if basic != one.play:
+            kept[place], in_force[one.row, one.up, one.above] = replace(one, basic=basic), one.play
+    return [kept[place] for place in sorted(kept)]
+
+
+def _in_force(departures: Iterable[Departure], count: float, typical: float) -> Iterator[Departure]:
+    in_order = sorted(departures, key=lambda departure: departure.outwards)
+    return (departure for departure in in_order if departure.applies(count, typical))
+
+
+def play_at(
+    chart: Chart, departures: Iterable[Departure], count: float, typical: float
+) -> tuple[Chart, bool]:
+    """The chart as the `departures` leave it at a count, and whether to insure."""
+    plays, insures = chart.plays.copy(), False
+    for departure in _in_force(departures, count, typical):
+        if departure.row == INSURANCE:
+            insures = True
+        else:
+            plays[departure.row, departure.up] = departure.play
+    return Chart(plays), insures

@@ -32,10 +32,10 @@ from bassette.blackjack.chart import (
     row_label,
 )
 from bassette.blackjack.exact.analysis import Analysis
-from bassette.blackjack.exact.kernels import TIE, Floats
+from bassette.blackjack.exact.hands import TIE, Floats
 from bassette.blackjack.exact.strategy import Prices, best_chart
-from bassette.blackjack.files.chart_marks import SURRENDERS, are_pairs
 from bassette.blackjack.files.charts import PrintedChart, joined, read_chart
+from bassette.blackjack.files.vocabulary import SURRENDERS, are_pairs
 from bassette.blackjack.rules import Rules
 from bassette.errors import InputError, quoted
 from bassette.table.cells import Choice, Finding

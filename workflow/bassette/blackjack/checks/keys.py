@@ -7,8 +7,8 @@ from bassette.blackjack import cards
 from bassette.blackjack.cards import ACE, NAMES, TEN, rank_of, ranks_of
 from bassette.blackjack.casino import house_edges
 from bassette.blackjack.counting.experiments import experiments
-from bassette.blackjack.counting.setup import MAX_COUNT, Setup
-from bassette.blackjack.counting.systems import MAX_TAG, SYSTEMS
+from bassette.blackjack.player.setup import Setup
+from bassette.blackjack.player.systems import MAX_COUNT, MAX_TAG, SYSTEMS
 from bassette.blackjack.rules import DOUBLES, MAX_DECKS, MAX_HANDS, PRESETS, Rules, make_rules
 from bassette.claims.figures import read_figure
 from bassette.claims.shapes import (

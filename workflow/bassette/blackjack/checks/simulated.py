@@ -9,7 +9,8 @@ from itertools import product
 
 from bassette.blackjack.cards import DECK
 from bassette.blackjack.counting.experiments import experiments
-from bassette.blackjack.counting.setup import MAX_COUNT, Setup
+from bassette.blackjack.player.setup import Setup
+from bassette.blackjack.player.systems import MAX_COUNT
 from bassette.blackjack.simulator.summary import Summary
 from bassette.claims.record import Check, Outcome, Record, not_checked, over_cases
 from bassette.support.exact import to_fraction

@@ -27,8 +27,8 @@ from bassette.blackjack.commands.options import (
     setup_from,
     with_rules,
 )
-from bassette.blackjack.counting.setup import Setup, as_number
-from bassette.blackjack.counting.systems import system_with_tags
+from bassette.blackjack.player.setup import Setup, as_number
+from bassette.blackjack.player.systems import system_with_tags
 from bassette.blackjack.rules import Rules
 from bassette.errors import InputError
 from bassette.support.terminal import (
@@ -170,8 +170,7 @@ def describe_ceiling(record: Record) -> str:
 # `bassette blackjack simulate`, `indices`, `systems` and `ceiling`.
 
 if TYPE_CHECKING:
-    from bassette.blackjack.chart import Chart
-    from bassette.blackjack.counting.departures import Departure
+    from bassette.blackjack.chart import Chart, Departure
 
 _INDEX_COLUMNS = ["hand", "up", "basic", "play", "when", "index", "worth", "share", "rank"]
 
@@ -186,7 +185,7 @@ def _chosen_departures(
 ) -> "list[Departure]":
     """Those in the `file`, or else the system's own: `every` one, or those worth listing."""
     from bassette.blackjack import best_departures, departures_for, read_indices
-    from bassette.blackjack.counting.departures import onto
+    from bassette.blackjack.chart import onto
 
     if file:
         found = read_indices(file, setup, chart, encoding)

@@ -195,7 +195,7 @@ def audit(
     encoding: EncodingOption = None,
 ) -> None:
     """Audit a strategy chart, and price it against perfect play."""
-    from bassette.blackjack.files.chart_marks import parse_legend
+    from bassette.blackjack.files.vocabulary import parse_legend
 
     options = {"model": "blackjack", "rules": vars(rules), "sheet": sheet, "encoding": encoding}
     options["legend"] = parse_legend(legend) if legend else None

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from bassette.blackjack.counting.setup import ROUNDINGS, Setup, make_setup
-from bassette.blackjack.counting.systems import SYSTEMS
+from bassette.blackjack.player.setup import ROUNDINGS, Setup, make_setup
+from bassette.blackjack.player.systems import SYSTEMS
 from bassette.blackjack.rules import PRESETS, Rules, make_rules
 from bassette.errors import InputError, quoted
 from bassette.support.exact import to_fraction
@@ -145,7 +145,7 @@ def chart_from(
             raise InputError("--legend and --sheet are for a --chart, and none is given.")
         return None
     from bassette.blackjack.chart_audit import chart_to_play
-    from bassette.blackjack.files.chart_marks import parse_legend
+    from bassette.blackjack.files.vocabulary import parse_legend
 
     chart = chart_to_play(files, rules, parse_legend(legend or []), sheet, encoding)
     warn_of_encodings(files, encoding)

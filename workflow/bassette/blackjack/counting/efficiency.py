@@ -8,11 +8,11 @@ import numpy as np
 
 from bassette.blackjack.cards import ACE, DECK, RANKS, TEN, full_shoe, without
 from bassette.blackjack.chart import ROW_OF, D, H, S
-from bassette.blackjack.counting.systems import System, betting_correlation
-from bassette.blackjack.counting.tilts import basic_strategy
-from bassette.blackjack.exact.kernels import Floats
+from bassette.blackjack.counting.indices import basic_strategy
+from bassette.blackjack.exact.hands import Floats
 from bassette.blackjack.exact.strategy import ColumnPricer
 from bassette.blackjack.exact.upcard import insurance_value
+from bassette.blackjack.player.systems import System, betting_correlation
 from bassette.blackjack.rules import Rules
 from bassette.support.kernels import Arrays, kept_on_disk
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bassette.blackjack.counting.setup import Setup, make_setup
+from bassette.blackjack.player.setup import Setup, make_setup
 
 GRID_DECKS = (1, 2, 6, 8)
 GRID_PENETRATIONS = ("0.5", "0.65", "0.8")

@@ -13,11 +13,12 @@ import numpy as np
 
 from bassette.blackjack.cards import DECK, full_shoe
 from bassette.blackjack.counting.efficiency import values_without_a_card
+from bassette.blackjack.counting.indices import basic_strategy
 from bassette.blackjack.counting.play import strategy_for
-from bassette.blackjack.counting.setup import COUNTS, Setup
-from bassette.blackjack.counting.tilts import basic_strategy
 from bassette.blackjack.exact.analysis import Analysis
-from bassette.blackjack.exact.kernels import Floats, Integers
+from bassette.blackjack.exact.hands import Floats, Integers
+from bassette.blackjack.player.setup import Setup
+from bassette.blackjack.player.systems import COUNTS
 from bassette.blackjack.simulator.playbook import chips_in_a_unit
 from bassette.blackjack.simulator.runs import shoes_before_rounds
 from bassette.blackjack.simulator.summary import Summary, ratio_of_sums

@@ -4,20 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from bassette.blackjack.chart import Chart
-from bassette.blackjack.counting.counts import for_running_count
-from bassette.blackjack.counting.departures import Departure, onto, play_at
+from bassette.blackjack.chart import Chart, Departure, onto, play_at
 from bassette.blackjack.counting.efficiency import playing_efficiency, system_correlation
-from bassette.blackjack.counting.indices import Indices
-from bassette.blackjack.counting.setup import COUNTS, Setup
-from bassette.blackjack.counting.systems import SYSTEMS, System, insurance_correlation
-from bassette.blackjack.counting.tilts import basic_strategy
+from bassette.blackjack.counting.indices import Indices, basic_strategy
 from bassette.blackjack.counting.worth import ranks, worths
+from bassette.blackjack.player.setup import Setup
+from bassette.blackjack.player.systems import COUNTS, SYSTEMS, System, insurance_correlation
 from bassette.blackjack.rules import Rules
 from bassette.blackjack.simulator.playbook import Strategy
-from bassette.blackjack.simulator.ramps import with_best_ramp
 from bassette.blackjack.simulator.runs import MAX_ROUNDS, play
-from bassette.blackjack.simulator.summary import Summary
+from bassette.blackjack.simulator.summary import Summary, with_best_ramp
 from bassette.support.exact import check_whole
 
 # A ramp is fitted on as many rounds as it is scored on, but on no fewer than these.
@@ -33,7 +29,7 @@ def departures_for(setup: Setup, listed_only: bool = False) -> list[Departure]:
         return []
     indices = Indices.derive(setup.rules, setup.system)
     found = [d for d in indices.every_departure if indices.is_listed(d) or not listed_only]
-    return found if setup.system.true_count else for_running_count(setup, found)
+    return found if setup.system.true_count else setup.count.running_indices(found)
 
 
 def best_departures(setup: Setup, departures: Sequence[Departure], most: int) -> list[Departure]:

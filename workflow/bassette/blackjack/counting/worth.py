@@ -10,15 +10,12 @@ from itertools import product
 import numpy as np
 
 from bassette.blackjack.cards import ACE, DECK
-from bassette.blackjack.chart import DS, FIRST_PAIR, RH, RS, D, H, N, P, S
-from bassette.blackjack.counting.counts import States, rounded_count, true_count
-from bassette.blackjack.counting.departures import INSURANCE, Departure
-from bassette.blackjack.counting.indices import Indices
-from bassette.blackjack.counting.setup import COUNTS, MAX_COUNT, Setup
-from bassette.blackjack.counting.tilts import tilted_shoe
-from bassette.blackjack.exact.hands import PAIRS
-from bassette.blackjack.exact.kernels import Floats
+from bassette.blackjack.chart import DS, FIRST_PAIR, INSURANCE, RH, RS, D, Departure, H, N, P, S
+from bassette.blackjack.counting.indices import Indices, tilted_shoe
+from bassette.blackjack.exact.hands import PAIRS, Floats
 from bassette.blackjack.exact.weighed_hands import HAND_ROW
+from bassette.blackjack.player.setup import Setup
+from bassette.blackjack.player.systems import COUNTS, MAX_COUNT
 
 # What a play comes to where the rules don't allow its first choice.
 _ELSE = {H: H, S: S, D: H, DS: S, RH: H, RS: S, P: N, N: N}
@@ -36,10 +33,10 @@ def _curve(counts: Floats, values: Floats, wanted: Floats) -> Floats:
 
 class _Counter:
     def __init__(self, setup: Setup) -> None:
-        self.setup, self.states = setup, States.of(setup)
+        self.setup, self.states = setup, setup.count.states()
         self.indices = Indices.derive(setup.rules, setup.system)
-        self.before = true_count(setup, self.states.seen, self.states.running)
-        places = rounded_count(setup, self.states.seen, self.states.running).astype(int) + MAX_COUNT
+        self.before = setup.count.true(self.states.seen, self.states.running)
+        places = setup.count.rounded(self.states.seen, self.states.running).astype(int) + MAX_COUNT
         self.staked = self.states.chance * np.array([float(setup.bet(c)) for c in COUNTS])[places]
         self.typical = np.array([setup.typical_count(count) for count in COUNTS])
 
@@ -47,9 +44,9 @@ class _Counter:
         """The true count once the cards in view are counted, and the stake if he then departs."""
         drift = cards * self.setup.system.imbalance / sum(DECK)
         seen, running = self.states.seen + cards, self.states.running + tags + drift
-        count = rounded_count(self.setup, seen, running).astype(int)
+        count = self.setup.count.rounded(seen, running).astype(int)
         departs = departure.applies(count, self.typical[count + MAX_COUNT])
-        return true_count(self.setup, seen, running), self.staked * departs
+        return self.setup.count.true(seen, running), self.staked * departs
 
     def _insuring(self, departure: Departure) -> float:
         system, (value, slope) = self.setup.system, self.indices.insurance

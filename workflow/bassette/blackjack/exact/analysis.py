@@ -24,16 +24,23 @@ from bassette.blackjack.cards import (
     read_shoe,
     without,
 )
-from bassette.blackjack.exact.hands import DEALT, DOUBLE, INDEX, NATURAL, PAIRS, SIZE, STAND
-from bassette.blackjack.exact.kernels import TIE, Floats
+from bassette.blackjack.exact.hands import (
+    DEALT,
+    DOUBLE,
+    INDEX,
+    NATURAL,
+    PAIRS,
+    SIZE,
+    STAND,
+    TIE,
+    Floats,
+)
 from bassette.blackjack.exact.short_shoes import ShortShoe
 from bassette.blackjack.exact.upcard import (
-    AFTER_SPLIT,
     HANDS,
-    Facing,
+    Upcard,
     doubling_hands,
     insurance_value,
-    new_policies,
 )
 from bassette.blackjack.rules import Rules
 from bassette.errors import InputError
@@ -75,16 +82,15 @@ class _Solved:
     """Each action's value for every hand against one upcard. NaN is not offered."""
 
     def __init__(self, rules: Rules, shoe: Shoe, up: int) -> None:
-        self._table = table = Facing(rules, shoe, up)
-        self._stand, self._hit, self._double, onward = table.unsplit_values()
-        onward[NATURAL] = STAND
-        policies = new_policies(onward)
+        self._table = table = Upcard(rules, shoe, up)
+        self._stand, self._hit, self._double, after_split = table.unsplit_values()
+        after_split[NATURAL] = STAND
         doubling = np.flatnonzero(doubling_hands(rules) & table.dealable)
         best = np.fmax(self._stand, self._hit)
         if rules.das:
             better = doubling[self._double[doubling] > best[doubling] + TIE]
-            policies[AFTER_SPLIT, better] = DOUBLE
-        self._split = table.splits(policies)
+            after_split[better] = DOUBLE
+        self._split = table.splits(after_split)
         best[doubling] = np.fmax(best[doubling], self._double[doubling])
         best[PAIRS] = np.fmax(best[PAIRS], self._split)
         if rules.surrender:

@@ -1,9 +1,14 @@
 """Every hand that hasn't bust, listed once as a multiset and linked by the card drawn."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bassette.blackjack.cards import ACE, RANKS, TEN, best_total, pips
 
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+TIE = 1e-12  # two values that are nearer than this are equal
 STAND, HIT, DOUBLE, SURRENDER = range(4)
 BUST = -1
 

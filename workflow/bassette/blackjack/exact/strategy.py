@@ -23,11 +23,13 @@ from bassette.blackjack.exact.hands import (
     PAIRS,
     STAND,
     SURRENDER,
+    TIE,
     TOTAL,
     TWO_CARDS,
+    Floats,
+    Integers,
 )
-from bassette.blackjack.exact.kernels import TIE, Floats, Integers
-from bassette.blackjack.exact.upcard import AFTER_SPLIT, HANDS, UNSPLIT, Facing, doubling_hands
+from bassette.blackjack.exact.upcard import HANDS, Upcard, doubling_hands
 from bassette.blackjack.exact.weighed_hands import (
     HAND_ROW,
     HITTING,
@@ -41,8 +43,7 @@ from bassette.blackjack.exact.weighed_hands import (
 from bassette.blackjack.rules import Rules
 from bassette.errors import InputError
 
-# The price of one column of a chart: the first two cards' choices, over the longer hands' values.
-
+UNSPLIT, AFTER_SPLIT = range(2)  # what two cards may do depends on which they are
 TOTAL_PLAYS = (H, S, D, DS, RH, RS)
 _FIRST_CHOICE = np.array([HIT, STAND, DOUBLE, DOUBLE, SURRENDER, SURRENDER])
 # By play and row, whether a hand of three cards or more hits.
@@ -58,9 +59,11 @@ _IN_ROW = np.equal.outer(_ROW, _EACH_ROW).astype(float)
 # By pair and second card: the hand after a split, and its lane.
 _SPLIT_HAND = TWO_CARDS - DEALT[0]
 _SPLIT_LANE = 1 + 2 * np.arange(len(RANKS))[:, None] + np.eye(len(RANKS), dtype=int)
+_MOST_ROUNDS = 30
+_NO_MARKS = np.zeros(HANDS)
 
 
-class Column(NamedTuple):
+class ColumnPrices(NamedTuple):
     ev: float
     values: Floats  # by row and play: per time that the cell is met; NaN if not offered
     # By power of the hands' marks (0 to 2), length of hand (two cards, or more) and row: the sum over
@@ -99,7 +102,7 @@ def _worth(hands: Hands, blackjack: Floats, hitting: Floats, drawing: Floats) ->
 
 def price_column(
     rules: Rules, hands: Hands, blackjack: Floats, plays: Integers, marks: Floats
-) -> Column:
+) -> ColumnPrices:
     """`plays` are by row, and `marks` any number for each hand.
 
     `blackjack` is, for each two-card hand, the chance of the dealer's natural.
@@ -155,13 +158,7 @@ def price_column(
     moments[:, 0, FIRST_PAIR:] = powers[:, _PAIRS] * playing[_PAIRS, 0]
     times = moments[0].sum(axis=0)
     values /= np.where(times > 0, times, np.nan)
-    return Column(float((won * _ORDERS).sum()), values.T, moments)
-
-
-# The exact value of a chart, what each of its cells is worth, and the best chart.
-
-_MOST_ROUNDS = 30
-_NO_MARKS = np.zeros(HANDS)
+    return ColumnPrices(float((won * _ORDERS).sum()), values.T, moments)
 
 
 def best_plays(values: Floats, plays: Integers) -> Integers:
@@ -203,13 +200,13 @@ class ColumnPricer:
         self, rules: Rules, shoe: Sequence[float], up: int, spare: Hands | None = None
     ) -> None:
         """A `spare` is the `hands` of a pricer that is no longer needed, whose memory is reused."""
-        table = Facing(rules, cast(Shoe, tuple(shoe)), up)
+        table = Upcard(rules, cast(Shoe, tuple(shoe)), up)
         self.hands = weigh_hands(np.array(table.unseen, float), up, rules, spare)
         self.is_short = any(table.split_is_short(pair) for pair in RANKS)
         self._blackjack = table.blackjack()[DEALT]
-        self._last: tuple[object, Column] | None = None
+        self._last: tuple[object, ColumnPrices] | None = None
 
-    def price(self, rules: Rules, plays: Integers, marks: Floats = _NO_MARKS) -> Column:
+    def price(self, rules: Rules, plays: Integers, marks: Floats = _NO_MARKS) -> ColumnPrices:
         """`rules` may differ from the pricer's in doubling, surrender and the payout."""
         asked, last = (rules, plays.tolist(), marks.tobytes()), self._last
         # A chart is often priced, and then improved from where it stands.
@@ -226,7 +223,7 @@ class ColumnPricer:
         plays: Integers,
         free: NDArray[np.bool_] | bool = True,
         marks: Floats = _NO_MARKS,
-    ) -> tuple[Integers, Column]:
+    ) -> tuple[Integers, ColumnPrices]:
         """Change the `free` rows' plays until none can be bettered."""
         column = self.price(rules, plays, marks)
         for attempt in range(10 * _MOST_ROUNDS):

@@ -7,25 +7,88 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bassette.blackjack.cards import ACE, RANKS, Shoe, pips, without
-from bassette.blackjack.exact.dealer import natural_card
+from bassette.blackjack.exact.dealer import natural_card, unsplit_payouts
 from bassette.blackjack.exact.hands import (
+    BUST,
     COUNTS,
     DEALT,
     DRAW,
     HARD,
+    HIT,
     NATURAL,
     SIZE,
     STAND,
+    TIE,
     TWO_CARDS,
+    Floats,
+    Integers,
 )
-from bassette.blackjack.exact.kernels import CHOOSE, Floats, Integers, look_ahead
 from bassette.blackjack.exact.short_shoes import ShortShoe
-from bassette.blackjack.exact.split_values import split_values
-from bassette.blackjack.exact.standing import unsplit_payouts
+from bassette.blackjack.exact.splits import split_values
 from bassette.blackjack.rules import Rules
+from bassette.support.kernels import Kernel, inlined
 
-# The rows of an array of policies.
-UNSPLIT, AFTER_SPLIT, SPLIT_ACES = range(3)
+# The values of hitting and doubling, for every hand.
+#
+# When the dealer peeks, a value counts only the deals in which he has no natural, and is not yet
+# divided by their chance. That lets the hole card be drawn last, as if he had none.
+
+CHOOSE = -1  # in a policy: take the better of hitting and standing
+
+
+@inlined
+def bust_value(naturals_left: float, cards_left: float, peeks: bool) -> float:
+    """The player loses, but a peeking dealer's naturals are counted elsewhere."""
+    if cards_left < 1:
+        return np.nan  # he took the dealer's second card
+    return naturals_left / cards_left - 1 if peeks else -1.0
+
+
+@Kernel
+def look_ahead(
+    shoes: Floats,
+    possible: NDArray[np.bool_],
+    counts: Floats,
+    draw: Integers,
+    natural: int,
+    peeks: bool,
+    policy: Integers,
+    stand: Floats,
+    hit: Floats,
+    double: Floats,
+    onward: Floats,
+) -> None:
+    """The values of hitting and doubling, from the longest hands back. NaN is an action that could
+    exhaust the shoe. Wherever `policy` says CHOOSE, the choice is written into it. Each of `shoes`
+    lacks the upcard, and still has the hand's own cards.
+    """
+    for context in range(len(shoes)):
+        for hand in range(len(draw) - 1, 0, -1):
+            if not possible[context, hand]:
+                continue
+            cards = 0.0
+            for rank in range(10):
+                cards += shoes[context, rank] - counts[hand, rank]
+            naturals = shoes[context, natural] - counts[hand, natural] if natural >= 0 else 0.0
+            hitting = standing = 0.0
+            for rank in range(10):
+                left, larger = shoes[context, rank] - counts[hand, rank], draw[hand, rank]
+                if left > 0 and larger == BUST:
+                    lost = left * bust_value(naturals - (rank == natural), cards - 1, peeks)
+                    hitting += lost
+                    standing += lost
+                elif left > 0:
+                    hitting += left * onward[larger]
+                    standing += left * stand[context, larger]
+            hit[context, hand], double[context, hand] = hitting / cards, 2 * standing / cards
+            stay, go = stand[context, hand], hit[context, hand]
+            if policy[hand] == CHOOSE:
+                policy[hand] = HIT if go > stay + TIE or np.isnan(stay) else STAND
+            onward[hand] = go if policy[hand] == HIT else stay
+
+
+# All of the player's hands against one upcard, unsplit and split.
+
 HANDS = len(DRAW)
 _MOST_PIPS = 21
 _SAME_RANK = np.eye(len(RANKS))
@@ -49,7 +112,7 @@ def _hands_with_at_most(rank: int, count: int) -> NDArray[np.bool_]:
     return COUNTS[:, rank] <= count
 
 
-class Facing:
+class Upcard:
     """The player's hands, dealt from `shoe`, against an upcard of the rank `up`."""
 
     def __init__(self, rules: Rules, shoe: Shoe, up: int) -> None:
@@ -136,20 +199,21 @@ class Facing:
         hands = min(self.rules.most_hands(pair), self.unseen[pair])
         return self._pips < max(hands, 1) * 30 + 17
 
-    def splits(self, policies: Integers) -> Floats:
-        """The value of splitting each pair, or NaN where that is not offered."""
-        values = split_values(self._left, self.up, self.rules, policies[AFTER_SPLIT])
-        return self.with_short_splits(values, policies)
+    def splits(self, policy: Integers) -> Floats:
+        """The value of splitting each pair, or NaN where that is not offered.
 
-    def with_short_splits(self, values: Floats, policies: Integers) -> Floats:
-        """The `values` of the splits, with those that could exhaust the shoe played card by card."""
+        `policy` is the action for each hand after a split, except that split aces stand.
+        """
+        values = split_values(self._left, self.up, self.rules, policy)
         for pair in RANKS:
             if self.split_is_short(pair) and self.unseen[pair] >= 2 and self.rules.max_hands > 1:
-                values[pair] = self._short_split(pair, policies, values[pair])
+                values[pair] = self._short_split(pair, policy, values[pair])
         return values
 
-    def _short_split(self, pair: int, policies: Integers, by_terms: float) -> float:
-        policy = policies[SPLIT_ACES if pair == ACE else AFTER_SPLIT]
+    def _short_split(self, pair: int, policy: Integers, by_terms: float) -> float:
+        """A split that could exhaust the shoe is played card by card."""
+        if pair == ACE:
+            policy = np.full(HANDS, STAND)
         longest = 10 + int(HARD[(policy != STAND) & (COUNTS[:, pair] > 0)].max(initial=pair + 1))
         shoe = without(self.unseen, pair, pair)
         if self._short.split_can_run_out(shoe, pair, policy.tolist(), longest):
@@ -159,10 +223,3 @@ class Facing:
         if self._pips >= others * (pair + 1 + 10) + longest + 17:
             return by_terms
         return self._short.split(shoe, pair, policy.tolist())
-
-
-def new_policies(onward: Integers) -> Integers:
-    """Policies that play every hand as `onward` does, except that split aces stand."""
-    policies = np.full((3, HANDS), STAND)
-    policies[:SPLIT_ACES] = onward
-    return policies

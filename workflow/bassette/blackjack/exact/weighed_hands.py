@@ -13,11 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bassette.blackjack.chart import FIRST_PAIR, ROW_OF
-from bassette.blackjack.exact.dealer import natural_card
-from bassette.blackjack.exact.hands import BUST, DEALT, DRAW, SIZE, SOFT, TOTAL
-from bassette.blackjack.exact.kernels import Floats, Integers
+from bassette.blackjack.exact.dealer import PAYOUT_COLUMN, UNWANTED, dealer_payouts, natural_card
+from bassette.blackjack.exact.hands import BUST, DEALT, DRAW, SIZE, SOFT, TOTAL, Floats, Integers
 from bassette.blackjack.exact.lanes import row_reader, write_row
-from bassette.blackjack.exact.removals import (
+from bassette.blackjack.exact.splits import (
     NEVER,
     Removals,
     chance_of,
@@ -25,7 +24,6 @@ from bassette.blackjack.exact.removals import (
     removals_under,
     ways_to_draw,
 )
-from bassette.blackjack.exact.standing import PAYOUT_COLUMN, UNWANTED, dealer_payouts
 from bassette.blackjack.rules import Rules
 from bassette.support.kernels import Kernel, inlined
 

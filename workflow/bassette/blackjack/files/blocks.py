@@ -13,8 +13,7 @@ from pathlib import Path
 from bassette.audit.reading.formats.detect import read_blocks, text_in
 from bassette.audit.reading.formats.plain_text import DELIMITERS, text_blocks
 from bassette.audit.reading.lines import Block, Line
-from bassette.blackjack.files.chart_labels import upcards_in
-from bassette.blackjack.files.chart_marks import Marks
+from bassette.blackjack.files.vocabulary import Marks, upcards_in
 
 # The usual guess at the delimiter looks for columns of numbers, so each is tried in turn.
 DELIMITERS_TRIED = (None, "tab", "pipe", "semicolon", "comma", "spaces", "space")

@@ -8,17 +8,18 @@ from bassette.audit.findings.choices import in_latin
 from bassette.audit.reading.lines import Block, Line
 from bassette.blackjack.cards import ACE, NAMES, RANKS, TEN
 from bassette.blackjack.chart import UPCARDS_AS_PRINTED
-from bassette.blackjack.files.chart_labels import (
+from bassette.blackjack.files.vocabulary import (
+    Marks,
     card_named,
     cards_named,
     heading_in,
+    is_key,
     kind_named,
     plain,
     rows_meant,
     speaks_of_a_count,
     upcards_in,
 )
-from bassette.blackjack.files.chart_marks import Marks, is_key
 from bassette.errors import quoted
 
 # Bring a chart of another shape to the usual one: upcards across the top, one table at a time.

@@ -6,10 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from bassette.blackjack.cards import ACE
-from bassette.blackjack.chart import FIRST_PAIR, PLAY_NAMES, PLAYS
-from bassette.blackjack.counting.departures import INSURANCE
-from bassette.blackjack.files.chart_labels import card_named, plain, rows_meant
-from bassette.blackjack.files.chart_marks import Marks, is_dash
+from bassette.blackjack.chart import FIRST_PAIR, INSURANCE, PLAY_NAMES, PLAYS
+from bassette.blackjack.files.vocabulary import Marks, card_named, is_dash, plain, rows_meant
 from bassette.errors import InputError, quoted
 
 # What a few words in a list of index numbers say: `stand`, `>= 3`, `hit if TC < -1`.

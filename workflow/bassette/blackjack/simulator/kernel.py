@@ -1,35 +1,142 @@
-"""The inner loop: whole shoes of whole rounds. It hands the usual rounds to `quick_rounds`.
+"""The inner loop: whole shoes of whole rounds.
 
-It is one long function because its state has to stay in registers. Indices are made unsigned to
-spare Numba's test for negative ones.
+Any round can be played card by card. The usual one, a lone player's with no split, has a quicker way
+with no branch that the processor could guess wrongly. Whether he or the dealer draws is as hard to
+guess as a coin, and each wrong guess costs a fifth of a round. So the next cards are all looked at,
+and the right number of them is then taken.
 """
 
+from typing import Any
+
 import numpy as np
-from numpy import uint64
+from numpy import int64, uint64
 from numpy.typing import NDArray
 
 from bassette.blackjack.cards import ACE, DECK, TEN
 from bassette.blackjack.rules import MAX_DECKS
-from bassette.blackjack.simulator.playbook import Playbook
-from bassette.blackjack.simulator.quick_rounds import LOOK_AHEAD, play_quickly
-from bassette.blackjack.simulator.states import (
+from bassette.blackjack.simulator.playbook import (
     AFTER_SPLIT,
     BASIC,
+    BUST,
     BY_TOTAL,
+    CARDS_TAKEN,
+    DEALERS_END,
+    DEALT_STATE,
     DOUBLE,
+    END_OF_SUM,
+    ENDS,
     FIRST_CARDS,
     HAS_ACE,
     HIT,
+    LEFT_BY_PEEK,
     LONGER_HAND,
+    MAY_GO_ON,
+    MOVES_IN_A_ROW,
+    NATURAL,
+    NEXT_STATE,
     SPLIT,
+    SPLITS,
     STAND,
+    SUM_OF_RANK,
     SURRENDER,
+    SURRENDERS,
+    TAKES,
+    TWO_CARDS,
+    UNFINISHED,
     Bytes,
+    Playbook,
 )
 from bassette.support.kernels import Kernel, helper, inlined, rarely_called
 from bassette.support.streams import below, random_word
 
 Integers = NDArray[np.int64]
+
+# How far past the shuffled cards a round may look. They must be in the shoe.
+_LOOK_AHEAD = 8
+_MOVES_FOR_AN_UPCARD = (BASIC + 1) * MOVES_IN_A_ROW
+
+
+@helper
+def _at(table: Bytes, index: int) -> Any:
+    return int64(table[uint64(index)])
+
+
+@helper
+def _play_quickly(
+    book: Playbook,
+    cards: Bytes,
+    tallies: Integers,
+    place: int,
+    ready: int,
+    starts: Integers,
+    by_count: Integers,
+) -> tuple[int, int, int]:
+    """Play from `place` up to the cut or the first unusual round, and note where each one `starts`.
+
+    `tallies[n]` is the tally once all cards before the place n are seen, and the first `ready` cards
+    are shuffled. Returns the next place, the rounds played, and the chips won on their bets.
+    """
+    (moves, small, chips_won), counts = book.quick, book.playing_count
+    usable = min(ready, len(cards) - _LOOK_AHEAD)
+    stop, rounds, total_won = min(book.cut, usable - 3), 0, 0
+    while place < stop and rounds < len(starts):
+        first, up, second = _at(cards, place), _at(cards, place + 1), _at(cards, place + 2)
+        row, count = up * _MOVES_FOR_AN_UPCARD, _at(counts, tallies[uint64(place + 3)])
+        bits = _at(moves, row + count * MOVES_IN_A_ROW + 10 * first + second)
+        end, hidden, hole = place + 3, 0, 0
+        if book.peeks:
+            hole = _at(cards, end)
+            bits &= _at(small, LEFT_BY_PEEK + 10 * up + hole)
+            end, hidden = end + 1, book.tally_steps[uint64(hole)]
+        if bits & SPLITS:
+            break
+
+        # The player's first two draws are worked out whether he takes them or not.
+        hand = _at(small, SUM_OF_RANK + first) + _at(small, SUM_OF_RANK + second)
+        one = _at(small, SUM_OF_RANK + _at(cards, end))
+        two = _at(small, SUM_OF_RANK + _at(cards, end + 1))
+        row += TWO_CARDS
+        count = _at(counts, tallies[uint64(end + 1)] - hidden)
+        takes_two = (bits // MAY_GO_ON) & _at(moves, row + count * MOVES_IN_A_ROW + hand + one)
+        count = _at(counts, tallies[uint64(end + 2)] - hidden)
+        goes_on = takes_two & _at(moves, row + count * MOVES_IN_A_ROW + hand + one + two)
+        hand += one * (bits & TAKES) + two * takes_two
+        end += (bits & TAKES) + takes_two
+        while goes_on and end <= usable:
+            # One ace is as good as many, and keeps the sum within the table.
+            hand = (
+                hand % HAS_ACE
+                + HAS_ACE * (hand >= HAS_ACE)
+                + _at(small, SUM_OF_RANK + _at(cards, end))
+            )
+            end += 1
+            count = _at(counts, tallies[uint64(end)] - hidden)
+            goes_on = _at(moves, row + count * MOVES_IN_A_ROW + hand)
+        if not book.peeks:
+            hole, end = _at(cards, end), end + 1
+
+        # The dealer's come two at a time. If nobody stands, all that matters is his natural.
+        mine, state = _at(small, END_OF_SUM + hand), _at(small, DEALT_STATE + 10 * up + hole)
+        draws = -(int64(mine != BUST) & int64(bits & (SURRENDERS | NATURAL) == 0))
+        while True:
+            case = state * TWO_CARDS + 10 * _at(cards, end) + _at(cards, end + 1)
+            his, state = _at(small, DEALERS_END + case), _at(small, NEXT_STATE + case)
+            end += draws & _at(small, CARDS_TAKEN + case)
+            if (draws & his) != UNFINISHED or end > usable:
+                break
+        if end > usable:
+            break
+
+        won = chips_won[uint64((bits * ENDS + mine) * ENDS + his)]
+        betting = book.betting_count[uint64(tallies[uint64(place)])]
+        by_count[betting, 0] += 1
+        by_count[betting, 1] += won
+        by_count[betting, 2] += won * won
+        total_won += won * book.bets[betting]
+        starts[uint64(rounds)], place = place, end
+        rounds += 1
+    return place, rounds, total_won
+
 
 # The rows of the scratch space: each seat's two cards, and the counter's finished hands; the tally at
 # each place in the shoe; and the place where each of the last shoe's rounds started.
@@ -112,7 +219,7 @@ def play_rounds(
             _card_at(cards, place, ready, 0, key, clock)
         place, tally, shoe_rounds, shoe_won = book.burn, book.fresh_tally, 0, 0
         if may_be_quick:
-            for seen in range(place, min(ready + LOOK_AHEAD, size)):
+            for seen in range(place, min(ready + _LOOK_AHEAD, size)):
                 tallies[uint64(seen)] = tally
                 tally += steps[cards[uint64(seen)]]
             tally = book.fresh_tally
@@ -120,7 +227,7 @@ def play_rounds(
         while shoe_rounds < rounds and (place < book.cut or shoe_rounds == 0):
             if may_be_quick:
                 to_play = starts[shoe_rounds : min(rounds, size)]
-                place, played, won = play_quickly(
+                place, played, won = _play_quickly(
                     book, cards, tallies, place, ready, to_play, by_count
                 )
                 shoe_rounds, shoe_won = shoe_rounds + played, shoe_won + won

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from bassette.blackjack.cards import RANKS, full_shoe
-from bassette.blackjack.counting.setup import COUNTS, Setup
+from bassette.blackjack.player.setup import Setup
+from bassette.blackjack.player.systems import COUNTS
 from bassette.blackjack.simulator.kernel import SCRATCH_SHAPE, STARTS, Integers, play_rounds
 from bassette.blackjack.simulator.playbook import Playbook, Strategy, compile_playbook
 from bassette.support.parallel import in_parallel, share_of

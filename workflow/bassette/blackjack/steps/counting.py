@@ -14,8 +14,7 @@ from bassette.blackjack.counting.play import (
     strategy_for,
 )
 from bassette.blackjack.simulator import runs
-from bassette.blackjack.simulator.ramps import best_score
-from bassette.blackjack.simulator.summary import Summary
+from bassette.blackjack.simulator.summary import Summary, best_score
 from bassette.blackjack.steps.ceiling import write_shares
 from bassette.support.statistics import Z95
 from bassette.support.store import stream_records, write_table

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from bassette.blackjack.cards import NAMES
-from bassette.blackjack.counting.systems import SYSTEMS, betting_correlation
 from bassette.blackjack.exact.analysis import Analysis
+from bassette.blackjack.player.systems import SYSTEMS, betting_correlation
 from bassette.blackjack.rules import THORP
 from bassette.support.store import write_table
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from bassette.blackjack.chart_audit import PricedChart
-from bassette.blackjack.exact.kernels import TIE
+from bassette.blackjack.exact.hands import TIE
 from bassette.blackjack.exact.strategy import best_chart
 from bassette.blackjack.model import charts_of
 from bassette.blackjack.rules import DOUBLES, Rules, make_rules

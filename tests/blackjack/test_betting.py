@@ -20,13 +20,11 @@ from bassette.blackjack import (
     worths,
 )
 from bassette.blackjack.cards import TEN
-from bassette.blackjack.chart import ROW_OF, D, H, N
-from bassette.blackjack.counting.departures import Departure
-from bassette.blackjack.counting.setup import COUNTS
+from bassette.blackjack.chart import ROW_OF, D, Departure, H, N
+from bassette.blackjack.player.systems import COUNTS
 from bassette.blackjack.simulator import runs
-from bassette.blackjack.simulator.playbook import compile_playbook
-from bassette.blackjack.simulator.quick_tables import NO_TABLES
-from bassette.blackjack.simulator.ramps import best_score, with_best_ramp
+from bassette.blackjack.simulator.playbook import NO_TABLES, compile_playbook
+from bassette.blackjack.simulator.summary import best_score, with_best_ramp
 from bassette.errors import InputError
 from blackjack_by_hand import Table
 

@@ -10,6 +10,8 @@ from bassette.blackjack.cards import DECK, NAMES, RANKS, TEN
 from bassette.errors import InputError, quoted
 from bassette.support.exact import check_whole, to_fraction
 
+MAX_COUNT = 40  # counts beyond this are treated as this
+COUNTS = range(-MAX_COUNT, MAX_COUNT + 1)
 MAX_TAG = 20
 
 
@@ -111,18 +113,6 @@ def system_with_tags(tags: str | Iterable[int]) -> System:
     if any(tag % 2 for tag in doubled):
         return System(tuple(map(int, doubled)), scale=Fraction(1, 2))
     return System(tuple(int(tag / 2) for tag in doubled))
-
-
-def read_tags(tags: str | Iterable[int]) -> tuple[int, ...]:
-    if not isinstance(tags, str):
-        return tuple(tags)
-    words = _words(tags)
-    for word in words:
-        if not re.fullmatch(r"[-+]?\d{1,9}", word):
-            raise InputError(
-                f"The tag {quoted(word)} is not a whole number (double all the tags to clear halves)."
-            )
-    return tuple(map(int, words))
 
 
 def betting_correlation(tags: Sequence[int], effects: Sequence[float]) -> float | None:

@@ -6,16 +6,15 @@ import pytest
 from bassette.blackjack import Analysis, Indices, Rules, departures_for, make_setup
 from bassette.blackjack.cards import DECK, NAMES, rank_of
 from bassette.blackjack.chart import DS, S
-from bassette.blackjack.counting.counts import States, true_count
 from bassette.blackjack.counting.efficiency import playing_efficiency, system_correlation
-from bassette.blackjack.counting.systems import (
+from bassette.blackjack.counting.indices import _solve, tilted_shoe
+from bassette.blackjack.exact.strategy import ColumnPricer
+from bassette.blackjack.player.systems import (
     SYSTEMS,
     insurance_correlation,
     system_named,
     system_with_tags,
 )
-from bassette.blackjack.counting.tilts import _solve, tilted_shoe
-from bassette.blackjack.exact.strategy import ColumnPricer
 from bassette.support import kernels as kept_arrays
 
 HI_LO = SYSTEMS["hi-lo"]
@@ -132,9 +131,9 @@ def test_a_ramp_that_comes_with_tags_is_in_plain_sums():
 
 def test_the_counts_scatter_as_cards_drawn_without_replacement_do():
     setup = make_setup(system="ko", decks=1)
-    states = States.of(setup)
+    states = setup.count.states()
     here = states.seen == 20
-    counts = true_count(setup, 20, states.running[here])
+    counts = setup.count.true(20, states.running[here])
     chances = states.chance[here] / states.chance[here].sum()
     variance = np.array(DECK) @ np.array(setup.system.centred_tags) ** 2 / 52 * 20 * 32 / 51
     assert chances @ counts == pytest.approx(0, abs=1e-5)

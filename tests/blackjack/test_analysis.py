@@ -4,9 +4,9 @@ import pytest
 
 from bassette.blackjack.casino import house_edges
 from bassette.blackjack.chart import ROW_OF, Chart, D, N, P, S
-from bassette.blackjack.counting.setup import make_setup
 from bassette.blackjack.exact.analysis import Analysis
 from bassette.blackjack.exact.strategy import best_chart, price
+from bassette.blackjack.player.setup import make_setup
 from bassette.blackjack.rules import Rules
 from bassette.errors import InputError
 from blackjack_by_brute_force import Game

@@ -17,7 +17,7 @@ from bassette.blackjack import (
 )
 from bassette.blackjack.cards import full_shoe
 from bassette.blackjack.chart import FIRST_PAIR, N, P
-from bassette.blackjack.counting.setup import COUNTS
+from bassette.blackjack.player.systems import COUNTS
 from bassette.blackjack.simulator.playbook import Strategy, compile_playbook
 from bassette.blackjack.simulator.runs import Tally, play, play_stacked
 from blackjack_by_hand import Table
@@ -129,7 +129,7 @@ def test_the_errors_of_score_n0_and_ruin_match_the_scatter_of_runs():
 
 def test_a_running_count_is_played_without_knowing_the_cards_left():
     setup = make_setup(running_count=True, departures=True)
-    book = compile_playbook(setup, Strategy.fixed(Chart.mimic_the_dealer()))
+    book = compile_playbook(setup, strategy_for(setup, Chart.mimic_the_dealer()))
     by_cards_left = book.playing_count.reshape(setup.cards + 1, -1)
     assert (by_cards_left == by_cards_left[0]).all() and len(set(by_cards_left[0])) > 1
 

@@ -5,16 +5,24 @@ from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bassette.blackjack.cards import DECK
-from bassette.blackjack.counting.systems import SYSTEMS, System, system_named, system_with_tags
+from bassette.blackjack.player.systems import (
+    COUNTS,
+    MAX_COUNT,
+    SYSTEMS,
+    System,
+    system_named,
+    system_with_tags,
+)
 from bassette.blackjack.rules import Rules, make_rules
 from bassette.errors import InputError, quoted
 from bassette.support.exact import Rational, check_whole, to_fraction, to_share
 
-MAX_COUNT = 40  # counts beyond this are treated as this
-COUNTS = range(-MAX_COUNT, MAX_COUNT + 1)
+if TYPE_CHECKING:
+    from bassette.blackjack.player.counts import KeptCount
+
 # An unbalanced count may start far outside those, and drift in.
 _MOST_INITIAL = 10_000
 MAX_BET = 1000
@@ -102,15 +110,26 @@ class Setup:
         return -self.system.imbalance * (self.rules.decks - 1)
 
     @cached_property
+    def count(self) -> "KeptCount":
+        # Only this needs NumPy, which is slow to import.
+        from bassette.blackjack.player.counts import KeptCount
+
+        return KeptCount(
+            self.system,
+            self.rules.decks,
+            self.seats,
+            dealt=self.cut - self.burn,
+            first=self.first_count,
+            rounding=self.rounding,
+        )
+
+    @cached_property
     def ramp_between(self) -> tuple[int, int]:
         """The system's. An unbalanced running count takes the counts that on average mean the same."""
         if self.system.true_count or not self.system.imbalance:
             low, high = self.system.ramp_between
             return low + self.first_count, high + self.first_count
-        # Only here is NumPy needed, which is slow to import.
-        from bassette.blackjack.counting.counts import ramp_for_running_count
-
-        return ramp_for_running_count(self)
+        return self.count.ramp_between()
 
     @cached_property
     def bet_parts(self) -> int:

@@ -8,8 +8,8 @@ import pytest
 from bassette.blackjack.chart import PLAYS, row_label
 from bassette.blackjack.chart_audit import audit_chart
 from bassette.blackjack.exact.analysis import Analysis
-from bassette.blackjack.files.chart_marks import Marks, parse_legend
 from bassette.blackjack.files.charts import read_chart
+from bassette.blackjack.files.vocabulary import Marks, parse_legend
 from bassette.blackjack.rules import Rules
 from bassette.errors import InputError
 from support import answer, bassette, refusal
