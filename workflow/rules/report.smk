@@ -116,7 +116,7 @@ rule manifest:
     output:
         manifest="results/manifest.json",
     params:
-        job=step("project.steps.manifest.record", settings=SETTINGS, configured=CONFIGURED),
+        job=step("project.manifest.write_manifest", settings=SETTINGS, configured=CONFIGURED),
     log:
         "results/logs/manifest.log",
     message:

@@ -7,7 +7,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
-from bassette.report.results import Results
+from bassette.report.results import Results, Stored
 from bassette.report.style import (
     BLUE,
     GREEN,
@@ -27,7 +27,7 @@ from bassette.table.terms import Status
 # Why a calculation by hand missed the exact value.
 
 _RESULT = "blackjack/hand_calculation"
-_PARTS: dict[str, dict[str, Any]] = {
+_PARTS = {
     "approximations": {"color": BLUE, "label": "Approximations"},
     "arithmetic": {"color": ORANGE, "hatch": "///", "label": "“Arithmetic” (the remainder)"},
 }
@@ -38,7 +38,7 @@ def _signed(per_cent: float) -> str:
     return f"{per_cent:+.2f}".replace("-", "−")
 
 
-def _whole_gap(axes: Any, about: dict[str, Any]) -> None:
+def _whole_gap(axes: Any, about: Stored) -> None:
     stages = {
         "Exact": 100 * about["chart"]["exact"],
         "Redone": 100 * about["chart"]["redone"],
@@ -66,7 +66,7 @@ def _whole_gap(axes: Any, about: dict[str, Any]) -> None:
     axes.set(xlabel="Player’s expectation, % of the bet")
 
 
-def _by_upcard(axes: Any, rows: list[dict[str, Any]]) -> None:
+def _by_upcard(axes: Any, rows: list[Stored]) -> None:
     for side, (part, look) in zip((-1, 1), _PARTS.items(), strict=True):
         places = [place + side * _BAR / 2 for place in range(len(rows))]
         shares = [100 * row["weight"] * row[part] for row in rows]

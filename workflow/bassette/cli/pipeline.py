@@ -62,7 +62,7 @@ def _settings_changed(results: Path) -> list[str]:
         if not any(map(Path.is_file, config.USER_FILES)):
             return []  # the results may have been sent without it
         configured = config.project_settings()
-    return manifest.settings_changed(results, configured)
+    return manifest.read_manifest(results).settings_changed(configured)
 
 
 def verify(
@@ -72,7 +72,7 @@ def verify(
     """Check results against their manifest and their data. Exits with 1 if either has changed."""
     from bassette.project import manifest
 
-    choice = manifest.sources_chosen(results)
+    choice = manifest.read_manifest(results).sources
     try:
         found = manifest.verify(results, _present_inputs(results, choice))
         found.settings_changed = _settings_changed(results)

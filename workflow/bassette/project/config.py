@@ -4,18 +4,19 @@ workflow/config.yaml has the defaults, and says what each key means.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, make_dataclass
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from annotated_types import Interval, MaxLen, MinLen
+from annotated_types import Interval, MinLen
 from pydantic import AfterValidator
 
 from bassette.errors import InputError, quoted
 from bassette.sources.places import ROOT
+from bassette.support import subjects
 from bassette.support.documents import read_yaml
-from bassette.support.exact import to_share
-from bassette.support.validation import FormatVersion, ReadBy, Real, Settings, Whole, validated
+from bassette.support.validation import FormatVersion, Settings, Whole, validated
 
 USER_FILES = (Path("config/config.yaml"), Path("config.yaml"))
 _DEFAULTS = ROOT / "workflow" / "config.yaml"
@@ -30,66 +31,24 @@ def _distinct(items: tuple[Item, ...]) -> tuple[Item, ...]:
     return items
 
 
-_Choice = Annotated[tuple[Item, ...], MinLen(1), AfterValidator(_distinct)]
-# In lowest terms, so that 0.5 for 1/2 reruns nothing.
-_Share = Annotated[str, ReadBy(lambda given: str(to_share(given, "")))]
-_Shards = Annotated[Whole, Interval(ge=1, le=10_000)]
-
-
-@dataclass(frozen=True)
-class DealingConfig(Settings):
-    face: _Share
-    smallest_stock: Annotated[Whole, Interval(ge=3, le=52)]
-    precision: Annotated[Real, Interval(ge=0.0001, le=1)]
-    min_deals: Annotated[Whole, Interval(ge=10_000, le=10**12)]
-    shards: _Shards
-
-
-@dataclass(frozen=True)
-class CountingConfig(Settings):
-    face: _Share
-    shuffles: Annotated[Whole, Interval(ge=100, le=10**9)]
-
-
-@dataclass(frozen=True)
-class BassetteConfig(Settings):
-    faces: Annotated[_Choice[_Share], MaxLen(1000)]
-    simulation: DealingConfig
-    counting: CountingConfig
-
-
-@dataclass(frozen=True)
-class PharaonConfig(Settings):
-    simulation: DealingConfig
-
-
-@dataclass(frozen=True)
-class RoundsConfig(Settings):
-    rounds: Annotated[Whole, Interval(ge=100_000, le=10**13)]
-    shards: _Shards
-
-
-@dataclass(frozen=True)
-class CeilingConfig(Settings):
-    shoes: Annotated[Whole, Interval(ge=100, le=20_000)]
-
-
-@dataclass(frozen=True)
-class BlackjackConfig(Settings):
-    search_decks: _Choice[Annotated[Whole, Interval(ge=1, le=8)]]
-    simulation: RoundsConfig
-    ceiling: CeilingConfig
+Distinct = Annotated[tuple[Item, ...], MinLen(1), AfterValidator(_distinct)]
+Shards = Annotated[Whole, Interval(ge=1, le=10_000)]
 
 
 @dataclass(frozen=True)
 class Config(Settings):
+    """The general keys. Each subject's `config` adds its sections."""
+
     format_version: FormatVersion
-    sources: str | _Choice[str]
+    sources: str | Distinct[str]
     title: str
     seed: Annotated[Whole, Interval(ge=0, le=2**63 - 1)]
-    bassette: BassetteConfig
-    pharaon: PharaonConfig
-    blackjack: BlackjackConfig
+
+
+@cache
+def _whole_config() -> type[Config]:
+    sections = [section for part in subjects.parts("config") for section in part.SECTIONS.items()]
+    return make_dataclass("WholeConfig", sections, bases=(Config,), frozen=True)
 
 
 def _read(path: Path) -> object:
@@ -109,11 +68,11 @@ def _merged(base: object, changes: object) -> object:
 
 def _changed(config: Config, changes: object, origin: str) -> Config:
     """Each set of changes is checked at once, so that a complaint names the file at fault."""
-    return validated(_merged(config.stated(), changes), Config, origin)
+    return validated(_merged(config.stated(), changes), _whole_config(), origin)
 
 
 def _defaults() -> Config:
-    return validated(_read(_DEFAULTS), Config, str(_DEFAULTS))
+    return validated(_read(_DEFAULTS), _whole_config(), str(_DEFAULTS))
 
 
 def load_config(command_line: Mapping[str, object], files: Iterable[Path] = ()) -> Config:
@@ -134,7 +93,7 @@ def _only(keys: Any, values: Any) -> Any:
     return {key: _only(inner, values[key]) for key, inner in keys.items()}
 
 
-def project_settings() -> dict[str, Any]:
+def project_settings() -> dict[str, object]:
     """What the user's config.yaml says, without our defaults or the command line, for the manifest."""
     said: object = {}
     for path in filter(Path.is_file, USER_FILES):

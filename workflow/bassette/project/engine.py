@@ -39,7 +39,8 @@ def step(function: str, **arguments: Any) -> Callable[..., str]:
     """
 
     def describe(wildcards: Mapping[str, str], input: Any, output: Any) -> str:
-        values, settings = dict(wildcards.items()), {}
+        values: dict[str, object] = dict(wildcards.items())
+        settings = {}
         for name, argument in arguments.items():
             value = argument(wildcards) if callable(argument) else argument
             if isinstance(value, Setting):

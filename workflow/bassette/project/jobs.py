@@ -10,10 +10,10 @@ class Setting:
     """A value from the config, with its dotted key, as in `bassette.simulation`."""
 
     key: str
-    value: Any
+    value: object
 
 
-def setting_at(settings: dict[str, Any], key: str) -> Setting:
+def setting_at(settings: dict[str, object], key: str) -> Setting:
     value: Any = settings
     for part in key.split("."):
         value = value[part]
@@ -27,8 +27,8 @@ class Job:
     step: str  # MODULE.FUNCTION
     inputs: dict[str, list[str]]  # the files under each of the rule's names
     outputs: dict[str, list[str]]
-    arguments: dict[str, Any]  # the wildcards, and whatever else the step is given
-    settings: dict[str, Any]  # those of the arguments that come from the config, by dotted key
+    arguments: dict[str, object]  # the wildcards, and whatever else the step is given
+    settings: dict[str, object]  # those of the arguments that come from the config, by dotted key
 
     @property
     def input_files(self) -> list[str]:

@@ -22,7 +22,7 @@ _OPENING_LINES = 3
 def _listed_in_the_manifest() -> dict[str, str]:
     """The only record of a run whose receipts are gone."""
     try:
-        outputs = manifest.read_manifest(RESULTS / manifest.NAME)["outputs"]
+        outputs = manifest.read_manifest(RESULTS).outputs
     except InputError:
         return {}
     paths = {RESULTS / name: digest for name, digest in outputs.items()}

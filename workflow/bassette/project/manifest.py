@@ -4,14 +4,13 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from bassette import __version__
 from bassette.errors import InputError
 from bassette.project.jobs import setting_at
 from bassette.project.receipts import Origin, digest_if_there, receipt_for
 from bassette.sources.places import RESULTS, ROOT, USER_DATA
-from bassette.support.files import digest, read_text
+from bassette.support.files import digest, read_text, write_text
 
 FORMAT_VERSION = 1
 NAME = "manifest.json"
@@ -27,7 +26,7 @@ def input_name(path: Path) -> str:
     return path.as_posix()
 
 
-def _origin_of(result: Path, settings: dict[str, Any]) -> tuple[str, Origin]:
+def _origin_of(result: Path, settings: dict[str, object]) -> tuple[str, Origin]:
     """The result's digest and what made it, if its receipt fits the file and these settings."""
     receipt = receipt_for(str(result))
     if receipt is None or receipt.origin is None or receipt.digest != digest_if_there(result):
@@ -47,10 +46,14 @@ def _agreed(claims: Iterable[tuple[str, str | None]]) -> dict[str, str]:
     return {name: value for name, value in agreed.items() if value is not None}
 
 
-def manifest_text(
-    results: list[Path], rules: list[Path], settings: dict[str, Any], configured: dict[str, Any]
-) -> str:
-    """The manifest of these `results`, from their receipts.
+def write_manifest(
+    results: list[Path],
+    rules: list[Path],
+    settings: dict[str, object],
+    configured: dict[str, object],
+    manifest: Path,
+) -> None:
+    """The last step of a run. It lists these `results` from their receipts.
 
     `rules` are the Snakefile's parts, and `configured` is what the project's config.yaml said.
     """
@@ -63,7 +66,7 @@ def manifest_text(
     inputs += [(f"bassette/{n}", sha256) for one in origins for n, sha256 in one.code.items()]
     inputs += [(input_name(path), digest(path)) for path in rules]
     versions = _agreed(item for origin in origins for item in origin.versions.items())
-    manifest = {
+    record = {
         "format_version": FORMAT_VERSION,
         "versions": {"bassette": __version__} | versions,
         "seed": settings["seed"],
@@ -72,7 +75,7 @@ def manifest_text(
         "inputs": _agreed(inputs),
         "outputs": {Path(result).relative_to(RESULTS).as_posix(): d for result, d in written},
     }
-    return json.dumps(manifest, indent=2, sort_keys=True, ensure_ascii=False) + "\n"
+    write_text(manifest, json.dumps(record, indent=2, sort_keys=True, ensure_ascii=False) + "\n")
 
 
 @dataclass
@@ -97,7 +100,24 @@ class Verification:
         return not (self.changed or self.missing or self.out_of_date)
 
 
-def read_manifest(path: Path) -> dict[str, Any]:
+@dataclass(frozen=True)
+class Manifest:
+    """What is read back from one. Files have their SHA-256, by name."""
+
+    inputs: dict[str, str]
+    outputs: dict[str, str]
+    sources: str | list[str]  # the run's setting
+    configured: dict[str, object] | None  # what config.yaml said. Version 0.1.0 kept no record.
+
+    def settings_changed(self, configured: dict[str, object]) -> list[str]:
+        """The keys in which a config.yaml that says `configured` differs from that of the run."""
+        if (then := self.configured) is None:
+            return []
+        return sorted(key for key in {*then, *configured} if then.get(key) != configured.get(key))
+
+
+def read_manifest(results: Path) -> Manifest:
+    path = results / NAME
     try:
         manifest = json.loads(read_text(path, _MAX_BYTES))
     except json.JSONDecodeError as error:
@@ -110,32 +130,24 @@ def read_manifest(path: Path) -> dict[str, Any]:
         raise InputError(
             f"{path} has format version {manifest.get('format_version')}, which this release doesn't read."
         )
-    return manifest
-
-
-def sources_chosen(results: Path) -> str | list[str]:
-    """The setting `sources` of the run that made `results`."""
-    settings = read_manifest(results / NAME).get("settings")
-    return settings.get("sources", "all") if isinstance(settings, dict) else "all"
-
-
-def settings_changed(results: Path, configured: dict[str, Any]) -> list[str]:
-    """The keys in which a config.yaml that says `configured` differs from that of the run."""
-    then = read_manifest(results / NAME).get("configured")
-    if not isinstance(then, dict):  # version 0.1.0 kept no record of it
-        return []
-    return sorted(key for key in {*then, *configured} if then.get(key) != configured.get(key))
+    settings, configured = manifest.get("settings"), manifest.get("configured")
+    return Manifest(
+        manifest["inputs"],
+        manifest["outputs"],
+        settings.get("sources", "all") if isinstance(settings, dict) else "all",
+        configured if isinstance(configured, dict) else None,
+    )
 
 
 def verify(results: Path, present_inputs: Iterable[Path] = ()) -> Verification:
     """`present_inputs` are the user's files that a run with the same sources would read now."""
-    manifest = read_manifest(results / NAME)
-    listed = manifest["outputs"]
+    manifest = read_manifest(results)
+    listed = manifest.outputs
     found = (path.relative_to(results) for path in sorted(results.rglob("[!.]*")) if path.is_file())
     present = [path.as_posix() for path in found if path.parts[0] not in _UNLISTED]
     beside = {
         name: results.absolute().parent / name
-        for name in manifest["inputs"]
+        for name in manifest.inputs
         if name.startswith(("data/", "/"))
     }
     return Verification(
@@ -146,16 +158,14 @@ def verify(results: Path, present_inputs: Iterable[Path] = ()) -> Verification:
         missing=sorted(set(listed) - set(present)),
         unlisted=[name for name in present if name not in listed],
         inputs_changed=[
-            name
-            for name, path in beside.items()
-            if _has_changed(name, path, manifest["inputs"][name])
+            name for name, path in beside.items() if _has_changed(name, path, manifest.inputs[name])
         ],
         inputs_added=sorted(
             {
                 input_name(path)
                 for path in present_inputs
                 # Version 0.1.0 listed a file from outside the project by its bare name.
-                if not {input_name(path), path.name} & manifest["inputs"].keys()
+                if not {input_name(path), path.name} & manifest.inputs.keys()
             }
         ),
     )

@@ -12,7 +12,6 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from bassette.errors import InputError, exit_cleanly
 from bassette.project import receipts
@@ -43,12 +42,14 @@ def _keep_pyarrow_from_pandas() -> None:
             sys.meta_path.remove(hider)
 
 
-def _arguments(step: Callable[..., None], job: Job, threads: int, drafts: Path) -> dict[str, Any]:
+def _arguments(
+    step: Callable[..., None], job: Job, threads: int, drafts: Path
+) -> dict[str, object]:
     """The step's annotations tell one file from a list of them, and a number from text."""
     files = {name: [Path(path) for path in paths] for name, paths in job.inputs.items()}
     files |= {name: [drafts / path for path in paths] for name, paths in job.outputs.items()}
     others = job.arguments | {"threads": threads}
-    found: dict[str, Any] = {}
+    found: dict[str, object] = {}
     for name, parameter in inspect.signature(step).parameters.items():
         if name in files:
             is_one = parameter.annotation in (Path, Path | None)

@@ -9,10 +9,10 @@ from itertools import islice
 from markupsafe import Markup
 
 from bassette.errors import printable
+from bassette.report.audit.page import render
 from bassette.report.bibliography import bibtex
 from bassette.report.downloads import description, edition_files
 from bassette.report.outline import Outline
-from bassette.report.rendering import render
 from bassette.report.results import Results
 from bassette.report.studies import Subject, every_study, every_subject
 from bassette.support.spreadsheets import BYTE_ORDER_MARK, csv_text

@@ -1,4 +1,4 @@
-"""Fill a template, with the filters that all the pages share."""
+"""The templates, with the filters that all the pages share."""
 
 import json
 from collections.abc import Iterable
@@ -10,8 +10,6 @@ from markupsafe import Markup
 
 from bassette import __version__
 from bassette.report import mathml
-from bassette.report.audit import words
-from bassette.report.audit.residual_plot import residual_plot
 from bassette.report.bibliography import joined
 from bassette.report.extracts import opening_extract, page_extracts
 from bassette.report.results import MOST_CELLS, Stored
@@ -49,7 +47,7 @@ def _script_data(data: Any) -> Markup:
     return Markup(text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026"))
 
 
-def render(template: str, **context: Any) -> str:
+def environment() -> Environment:
     pages = Environment(
         # A subject's chapters are named by their paths in the package.
         loader=FileSystemLoader([_TEMPLATES, PACKAGE]),
@@ -64,9 +62,6 @@ def render(template: str, **context: Any) -> str:
         "joined": joined,
         "places_checked": _places_checked,
         "where": _where,
-        "whose": words.whose,
-        "under": words.under,
-        "methods_in_brief": words.methods_in_brief,
         "script_data": _script_data,
         "from_json": json.loads,
         "as_printed": mathml.as_printed,
@@ -75,16 +70,11 @@ def render(template: str, **context: Any) -> str:
         "thousands": "{:,.0f}".format,
         "fixed": lambda number, spec: format(number, spec).replace("-", "−"),
     }
-    pages.tests["without_formula"] = words.lacks_formula
     pages.globals |= {
         "version": __version__,
-        "residual_plot": residual_plot,
         "opening_extract": opening_extract,
         "page_extracts": page_extracts,
         "asset": _asset,
-        "STATUSES": words.STATUSES,
-        "DIAGNOSES": words.DIAGNOSES,
         "MOST_CELLS": MOST_CELLS,
-        **context,
     }
-    return pages.get_template(template).render()
+    return pages

@@ -49,7 +49,7 @@ def styled() -> AbstractContextManager[None]:
     return matplotlib.style.context(_STYLE, after_reset=True)
 
 
-def series(index: int, **changes: Any) -> dict[str, Any]:
+def series(index: int, **changes: object) -> dict[str, object]:
     look = {"color": _COLOURS[index % 6], "marker": _MARKERS[index % 6]}
     return look | {"linestyle": _DASHES[index % 4]} | changes
 

@@ -66,7 +66,7 @@ def deal(
     write_table(tally, records, {"face": sampling["face"], "seed": seed, "families": True})
 
 
-def _record(rules: BankingGame, n: int, k: int, result: Estimate) -> dict[str, Any]:
+def _record(rules: BankingGame, n: int, k: int, result: Estimate) -> dict[str, object]:
     loss, half_width = rules.loss(n, k), result.half_width
     return (
         {"face": str(rules.face), "n": n, "k": k}
@@ -88,12 +88,11 @@ def merge(game: str, tallies: list[Path], table: Path) -> None:
     for row in (row for tally in tallies for row in read_records(tally)):
         state = row["n"], row["k"]
         totals[state] = totals.get(state, 0) + np.array(row["openings"])
-    records = [
-        _record(rules, n, k, families.score(rules, n, k, counts))
-        for (n, k), counts in totals.items()
-    ]
+    estimates = {state: families.score(rules, *state, counts) for state, counts in totals.items()}
+    scores = [(one, one.z(rules.loss(*state))) for state, one in estimates.items()]
     # A cell whose outcome is certain is no test of anything, unless it comes out wrong.
-    test = overall_test(row["z"] for row in records if row["std_error"] or row["z"])
+    test = overall_test(z for one, z in scores if one.std_error or z)
+    records = [_record(rules, *state, one) for state, one in estimates.items()]
     write_table(table, records, about | {"test": test})
 
 

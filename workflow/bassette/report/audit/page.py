@@ -4,14 +4,34 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from bassette.report.audit import words
 from bassette.report.audit.grid import LOOKS, AuditGrid, read_cells
 from bassette.report.audit.grid_data import grid_data
 from bassette.report.audit.grid_sheets import WIDEST, excerpt
 from bassette.report.audit.migration import edition_of_released
+from bassette.report.audit.residual_plot import residual_plot
 from bassette.report.audit.scan_views import ScanViews
 from bassette.report.audit.stemma_plot import stemma_plot
-from bassette.report.rendering import render
+from bassette.report.rendering import environment
 from bassette.support.store import read_about
+
+
+def render(template: str, **context: object) -> str:
+    """Fill a template that shows audits, whole or in part."""
+    pages = environment()
+    pages.filters |= {
+        "whose": words.whose,
+        "under": words.under,
+        "methods_in_brief": words.methods_in_brief,
+    }
+    pages.tests["without_formula"] = words.lacks_formula
+    pages.globals |= {
+        "residual_plot": residual_plot,
+        "STATUSES": words.STATUSES,
+        "DIAGNOSES": words.DIAGNOSES,
+        **context,
+    }
+    return pages.get_template(template).render()
 
 
 def audit_page(
