@@ -2,8 +2,7 @@ import pytest
 import yaml
 
 from bassette.errors import InputError
-from bassette.sources.folder import open_folder
-from bassette.sources.request import requested_table
+from bassette.sources.folder import open_folder, requested_table
 from bassette.sources.source import open_source
 from bassette.sources.tables import audit_table
 from support import ROOT

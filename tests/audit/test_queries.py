@@ -16,9 +16,8 @@ from bassette.edition.exports.wording import mark_of
 from bassette.errors import InputError
 from bassette.report.audit.page import audit_page
 from bassette.sources.edition_files import write_edition
-from bassette.sources.folder import open_folder
+from bassette.sources.folder import open_folder, requested_table
 from bassette.sources.plan import make_plan
-from bassette.sources.request import requested_table
 from bassette.sources.tables import Witnesses, audit_table
 from bassette.support.spreadsheets import csv_text
 from bassette.support.store import read_about

@@ -8,7 +8,7 @@ from openpyxl import Workbook
 from bassette import InputError, audit_files
 from bassette.cli.audit import audit
 from bassette.cli.init import init
-from bassette.sources.folder import find_tables
+from bassette.sources.folder import open_folder
 from support import ROOT, bassette, refusal
 
 EXAMPLE = ROOT / "docs" / "example"
@@ -82,7 +82,7 @@ def test_witnesses_that_are_read_differently(tmp_path):
     book.save(tmp_path / "c.xlsx")
     files = [written(tmp_path / "a.csv", german), written(tmp_path / "b.html", page)]
     files.append(tmp_path / "c.xlsx")
-    init(files, "row/col")
+    init(files, formula="row/col")
     assert described("a")["witnesses"] == [
         {"file": "a.csv", "delimiter": "semicolon", "decimal": "comma", "header_line": 2},
         {"file": "b.html", "decimal": "point", "header_line": 1},
@@ -94,7 +94,7 @@ def test_witnesses_that_are_read_differently(tmp_path):
 def test_a_heading_of_two_lines_is_described_whole(tmp_path):
     text = "Years,3,4\n,per c.,per c.\n" + "".join(f"{n},{3 * n},{4 * n}\n" for n in range(1, 9))
     file = written(tmp_path / "two.csv", text)
-    init([file], "row*col")
+    init([file], formula="row*col")
     assert "\nheader_lines: 2" in Path("data/two/table.yaml").read_text()
     assert described("two")["title"] == "two"
     assert_same_audit("two", file, formula="row*col")
@@ -111,12 +111,12 @@ def test_a_heading_of_two_lines_is_described_whole(tmp_path):
 )
 def test_awkward_file_names(tmp_path, names):
     files = [written(tmp_path / name, FIRST.read_text("utf-8")) for name in names]
-    init(files, INTEREST)
+    init(files, formula=INTEREST)
     (folder,) = Path("data").iterdir()
     assert folder.name[0] not in "._"
     assert [path.name for path in folder.glob("*.y*ml")] == ["table.yaml"]
     assert len(list(folder.iterdir())) == len(files) + 1
-    assert len(find_tables([folder])[folder.name].files) == len(files)
+    assert len(open_folder(folder).files) == len(files)
     assert_same_audit(folder.name, *files, formula=INTEREST)
 
 
@@ -124,7 +124,12 @@ def test_text_stays_text(tmp_path):
     text = "*x: {a} # 'b'\nAge\tv\nno: #\t1\n" + "".join(f"{n}\t{n + 1}\n" for n in range(1, 9))
     file = written(tmp_path / "t.tsv", text)
     labels = {"no: #": "0", "a\nb: c\x85": "1"}
-    init([file], "row + y", parameters=["y=1"], label=[f"{k} x={v}" for k, v in labels.items()])
+    init(
+        [file],
+        formula="row + y",
+        parameters=["y=1"],
+        labels=[f"{k} x={v}" for k, v in labels.items()],
+    )
     assert described("t")["labels"] == {f"{k} x": v for k, v in labels.items()}
     assert described("t")["title"] == "x: {a} # 'b'"
 

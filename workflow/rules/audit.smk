@@ -13,7 +13,7 @@ rule audit_table:
     input:
         description=lambda wildcards: PLAN.tables[wildcards.table].folder.path,
         files=lambda wildcards: PLAN.tables[wildcards.table].files[1:],
-        model=lambda wildcards: outside_code(PLAN.tables[wildcards.table].folder.settings.get("model")),
+        model=lambda wildcards: outside_code(PLAN.tables[wildcards.table].folder.settings.model),
     output:
         table="results/audit/{table}.parquet",
         page="results/edition/{table}/report.html",

@@ -12,7 +12,6 @@ from bassette.blackjack.rules import Rules, make_rules
 from bassette.errors import InputError
 from bassette.sources.folder import TableFolder
 from bassette.sources.registry import auditor
-from bassette.sources.witnesses import witnesses_of
 from bassette.table.transcription import Transcription
 
 if TYPE_CHECKING:
@@ -22,11 +21,12 @@ _KEYS_FOR_NUMBERS = {"formula", "parameters", "fit", "labels", "method", "tolera
 
 
 def rules_of(folder: TableFolder) -> Rules:
-    if stray := sorted(_KEYS_FOR_NUMBERS & set(folder.settings)):
+    if stray := sorted(_KEYS_FOR_NUMBERS & set(folder.settings.stated())):
         raise InputError(
             f"A blackjack chart takes no {stray[0]}: give its rules to `bassette blackjack audit`."
         )
-    return make_rules(**folder.settings.get("rules", {}))
+    rules = folder.settings.rules
+    return make_rules(**rules.stated()) if rules else make_rules()
 
 
 def charts_of(folder: TableFolder) -> list[PrintedChart]:
@@ -36,14 +36,14 @@ def charts_of(folder: TableFolder) -> list[PrintedChart]:
     return joined(
         [
             read_chart(
-                file,
-                name,
-                reading.delimiter,
-                reading.sheet,
-                reading.legend,
-                reading.encoding,
+                one.file,
+                one.name,
+                one.options.delimiter,
+                one.options.sheet,
+                one.options.legend,
+                one.options.encoding,
             )
-            for file, name, reading in witnesses_of(folder)
+            for one in folder.witnesses
         ]
     )
 

@@ -1,11 +1,10 @@
 """`bassette audit`."""
 
 from pathlib import Path
-from typing import Any
 
 import typer
 
-from bassette.cli.audit_options import ORIGIN, FilesArgument, with_table_options
+from bassette.cli.audit_options import ORIGIN, FilesArgument, GivenOptions, with_table_options
 from bassette.support.terminal import (
     ForceOption,
     OutOption,
@@ -22,7 +21,7 @@ FAULT_FOUND = 1
 
 def report_audit(
     files: list[Path],
-    options: dict[str, Any],
+    options: GivenOptions,
     out: Path | None,
     strict: bool,
     style: str,
@@ -32,7 +31,7 @@ def report_audit(
     from bassette.audit.records import COLUMNS
     from bassette.cli.audit_out import check_out_folder, write_out_folder
     from bassette.cli.audit_text import describe
-    from bassette.sources.request import requested_table
+    from bassette.sources.folder import requested_table
     from bassette.sources.tables import audit_table
     from bassette.support.collector import kept_for_good
 
@@ -56,10 +55,10 @@ def report_audit(
         raise typer.Exit(FAULT_FOUND)
 
 
-@with_table_options
+@with_table_options()
 def audit(
     files: FilesArgument,
-    options: dict[str, Any],
+    options: GivenOptions,
     out: OutOption = None,
     strict: StrictOption = False,
     style: TableFormatOption = TableFormat.text,

@@ -45,8 +45,7 @@ def _summary(result: "AuditedTable", out: Path) -> list[str]:
 def edition(folder: FolderArgument, out: OutOption, force: ForceOption = False) -> None:
     """Write a table's edition, under the editor's decisions, as CSV, xlsx, LaTeX and TEI."""
     from bassette.cli.audit_out import check_out_folder, inputs_of, write_out_folder
-    from bassette.sources.folder import open_folder
-    from bassette.sources.request import names_a_folder
+    from bassette.sources.folder import names_a_folder, open_folder
     from bassette.sources.tables import audit_table
     from bassette.support.collector import kept_for_good
 

@@ -3,11 +3,11 @@
 import os
 import shlex
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
-from bassette.cli.audit_options import ORIGIN, FilesArgument, with_table_options
+from bassette.cli.audit_options import ORIGIN, FilesArgument, GivenOptions, with_table_options
 from bassette.errors import InputError, printable
 from bassette.support.terminal import progress_bar
 
@@ -50,18 +50,18 @@ def _settle_config(name: str) -> str:
     )
 
 
-@with_table_options
+@with_table_options()
 def init(
     files: FilesArgument,
-    options: dict[str, Any],
+    options: GivenOptions,
     name: Annotated[
         str | None, Option(help="The folder to make in data/. Default: the first file's name.")
     ] = None,
 ) -> None:
     """Start a project here: copy a table into data/ and describe it, ready for `bassette run`."""
     from bassette.audit.records import tally
+    from bassette.sources.folder import names_a_folder, requested_table
     from bassette.sources.new_folder import place_for, write_folder
-    from bassette.sources.request import names_a_folder, requested_table
     from bassette.sources.tables import audit_table
 
     folder = requested_table(files, options, ORIGIN)

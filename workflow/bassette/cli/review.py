@@ -34,7 +34,7 @@ def review(
     """Serve the audit page, to keep, emend or retranscribe cells. It writes decisions.yaml alone."""
     from bassette.review.server import serve
     from bassette.review.session import ReviewSession
-    from bassette.sources.request import names_a_folder
+    from bassette.sources.folder import names_a_folder
 
     if not folder.exists():
         raise InputError(f"{folder} doesn't exist.")

@@ -1,4 +1,4 @@
-"""`bassette scan`, and the options for a scan that other commands share."""
+"""`bassette scan`."""
 
 import shlex
 from pathlib import Path
@@ -6,30 +6,17 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from bassette.cli.audit_options import ORIGIN, GivenOptions, with_table_options
 from bassette.errors import InputError, printable
 from bassette.support.terminal import progress_bar
-from bassette.table.settings import reading_options
-
-ORIGIN = "In the options"
-RegionOption = Annotated[
-    str | None, Option(help="Of a scan: left,top,right,bottom, in pixels or as 0,40%,100%,100%.")
-]
-RotateOption = Annotated[
-    str | None, Option(help="Degrees clockwise that set a scan upright. Default: inferred.")
-]
-PagesOption = Annotated[str | None, Option(help="Of a PDF or a TIFF, from 1: 3, 3-5,8 or 3-.")]
-PdfTextOption = Annotated[
-    str | None, Option(help="A PDF's text: use, ignore, or auto to use it unless it is hidden.")
-]
+from bassette.table.settings import ScanKeys, reading_options, usages
 
 
+@with_table_options(*usages(ScanKeys))
 def scan(
     files: Annotated[list[Path], Argument(help="PNG, JPEG, TIFF or PDF pages, in their order.")],
     out: Annotated[Path, Option(help="The folder for reading.tsv, its boxes and its pages.")],
-    region: RegionOption = None,
-    rotate: RotateOption = None,
-    pages: PagesOption = None,
-    pdf_text: PdfTextOption = None,
+    options: GivenOptions,
     force: Annotated[bool, Option("--force", help="Replace a reading that was corrected.")] = False,
 ) -> None:
     """Read a table from page images, into a text that you can correct and audit."""
@@ -40,14 +27,13 @@ def scan(
     from bassette.table.sightings import Opinion
 
     text = out / READING
-    keys = reading_options(ORIGIN, region=region, rotate=rotate, pages=pages, pdf_text=pdf_text)
-    options = scan_options(keys)
+    chosen = scan_options(reading_options(ORIGIN, **options))
     check_replaceable(text, force)
     for file in files:
         if file.resolve().parent == out.resolve() and file.name.startswith(f"{text.stem}."):
             raise InputError(f"{file} is an input and might be overwritten: choose another --out.")
     with progress_bar("Reading pages") as advance:
-        reading = scan_files(files, options, advance)
+        reading = scan_files(files, chosen, advance)
     write_reading(reading, text, force)
     body = [line for line in reading.lines if not line.is_heading]
     seen = [one for line in body for one in line.sightings.values() if one.text]

@@ -21,7 +21,6 @@ LIBRARIES = {
     "cv2": "opencv-python-headless",
     "flint": "python-flint",
     "jinja2": "jinja2",
-    "jsonschema": "jsonschema",
     "llvmlite": "llvmlite",
     "markdown_it": "markdown-it-py",
     "markupsafe": "markupsafe",

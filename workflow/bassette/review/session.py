@@ -22,7 +22,7 @@ from bassette.errors import InputError, quoted
 from bassette.review.saving import DecisionFile
 from bassette.sources.decision_file import FORMAT_VERSION, decisions_in
 from bassette.sources.folder import open_folder
-from bassette.sources.related import related_files
+from bassette.sources.table_model import related_files
 from bassette.sources.tables import AuditedTable, Progress, Witnesses
 from bassette.support.files import digest, locked
 from bassette.table.notation.numbers import is_infinity

@@ -13,10 +13,9 @@ from bassette.audit.formulas.formula import Written
 from bassette.audit.formulas.function import Function
 from bassette.audit.method.fit import searches_in
 from bassette.errors import InputError, quoted
-from bassette.sources.folder import TableFolder
-from bassette.sources.request import requested_table
+from bassette.sources.folder import TableFolder, requested_table
+from bassette.sources.table_model import given_parameters
 from bassette.sources.tables import AuditedTable, audit_table
-from bassette.table.notation.numbers import read_quantity
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -95,19 +94,18 @@ class AuditResult:
 
 def _audit_by_function(folder: TableFolder, function: Callable[..., Any]) -> AuditedTable:
     settings = folder.settings
-    if "model" in settings:
+    if settings.model is not None:
         raise InputError("Give a formula or a model, not both.")
-    parameters: dict[str, Fraction | None] = {
-        name: read_quantity(value, f"The parameter {name}")
-        for name, value in settings.get("parameters", {}).items()
-    }
-    for search in searches_in(settings.get("fit")):
+    parameters: dict[str, Fraction | None] = {**given_parameters(settings)}
+    for search in searches_in(settings.fit):
         parameters.setdefault(search.name, None)
     return audit_table(folder, model=Function(function, parameters))
 
 
 def audit_files(
-    *paths: str | os.PathLike[str], formula: Written | Callable[..., Any] | None = None, **keys: Any
+    *paths: str | os.PathLike[str],
+    formula: Written | Callable[..., Any] | None = None,
+    **keys: object,
 ) -> AuditResult:
     """Audit a table cell by cell, as `bassette audit` does. Bad input raises InputError.
 

@@ -17,8 +17,9 @@ __all__ = ["EDITION_FILES", "publication_of", "write_edition", "write_page"]
 
 def publication_of(result: AuditedTable) -> Publication:
     settings = result.folder.settings
-    source = (settings.get(key, "") for key in ("citation", "provenance"))
-    return Publication(result.title, result.edition, *source)
+    return Publication(
+        result.title, result.edition, settings.citation or "", settings.provenance or ""
+    )
 
 
 def write_edition(result: AuditedTable, folder: Path) -> list[str]:

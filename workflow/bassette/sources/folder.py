@@ -1,27 +1,48 @@
-"""A table's folder: its transcriptions, and the YAML that says what they are."""
+"""A table's folder: its witnesses, and the YAML that says what they are.
+
+Files and keys that the command line or a Python caller gives are made into one too.
+"""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from bassette.errors import InputError
-from bassette.scan.storage import companions
-from bassette.support.documents import read_yaml, validated
+from bassette.audit.reading.formats.detect import check_for_sheets
+from bassette.errors import InputError, quoted
+from bassette.scan.options import scan_format
+from bassette.scan.storage import READING, companions, is_stored_reading
+from bassette.support.documents import read_yaml
+from bassette.support.validation import validated
+from bassette.table.settings import ReadingOptions, TableSettings, WitnessEntry
 
 TABLE, CLAIMS, SOURCE = "table.yaml", "claims.yaml", "source.yaml"
 DECISIONS = "decisions.yaml"
+_FORMAT_VERSION = 1
+# A new formula or model has no use for the old one's parameters.
+_MODEL_KEYS = ("formula", "model", "parameters")
 _MAY_HOLD_DECISIONS = re.compile(r"deci|\.ya?ml", re.IGNORECASE)
 _BACKUP = re.compile(r"[~#]$|\.(bak|old|orig|swp)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
+class Witness:
+    """One transcription of a table, and how it is to be read."""
+
+    file: Path
+    name: str
+    options: ReadingOptions
+    printing: str | None = None
+
+
+@dataclass(frozen=True)
 class TableFolder:
-    """What to audit, and how. The command line makes one too, with the same keys as the YAML."""
+    """What to audit, and how."""
 
     path: Path  # of the YAML
-    settings: dict[str, Any]
+    settings: TableSettings
     decisions: Path | None = None  # where the editor's are, or would be, kept
     unread_decisions: tuple[Path, ...] = ()  # further files of them, which belong to no table
 
@@ -33,9 +54,39 @@ class TableFolder:
             if self.decisions
         ]
 
-    @property
+    @cached_property
     def files(self) -> list[Path]:
-        return [self.path.parent / witness["file"] for witness in self.settings["witnesses"]]
+        return [self.path.parent / entry.file for entry in self.settings.witnesses]
+
+    @cached_property
+    def witnesses(self) -> list[Witness]:
+        scans = set(filter(scan_format, self.files))
+        witnesses = []
+        for entry, file in zip(self.settings.witnesses, self.files, strict=True):
+            common = self.settings
+            if (
+                scans and file not in scans
+            ):  # what is said of the whole table is meant for the scans
+                common = common.without_scan_keys()
+            options = entry.over(common)
+            name = entry.name or self._default_name(entry, file, options.table)
+            witnesses.append(Witness(file, name, options, entry.printing))
+        name, times = Counter(witness.name for witness in witnesses).most_common(1)[0]
+        if times > 1:
+            raise InputError(f"The witness {quoted(name)} is given twice.")
+        return witnesses
+
+    def _default_name(self, entry: WitnessEntry, file: Path, table: int | None) -> str:
+        """The file's stem, unless another witness has that too."""
+        namesakes = [other for other in self.files if other.stem == file.stem]
+        if table is not None and namesakes.count(file) > 1:
+            return f"{file.stem} table {table}"
+        return file.stem if len(namesakes) == 1 else entry.file
+
+    @property
+    def printings(self) -> dict[str, str]:
+        """The printing that each witness is a reading of, where the description says."""
+        return {one.name: one.printing for one in self.witnesses if one.printing}
 
     @property
     def scan_files(self) -> list[Path]:
@@ -123,7 +174,7 @@ def open_folder(path: Path) -> TableFolder:
         if len(found) != 1:
             raise InputError(f"{path} needs a table.yaml that says how to audit it.")
         path = found[0]
-    settings = validated(read_yaml(path), "table", str(path))
+    settings = validated(read_yaml(path), TableSettings, str(path))
     files = _decision_files(path.parent)
     decisions = _decisions_of(path, files)
     folder = TableFolder(path, settings, decisions, _unread_decisions(path, files, decisions))
@@ -133,10 +184,66 @@ def open_folder(path: Path) -> TableFolder:
     return folder
 
 
-def find_tables(folders: Iterable[Path]) -> dict[str, TableFolder]:
-    """A folder that holds only statements has no table."""
-    return {
-        folder.name: open_folder(folder)
-        for folder in folders
-        if table_descriptions(folder) or not statement_files(folder)
-    }
+def _is_folder_of_a_scan(path: Path) -> bool:
+    """As `bassette scan` leaves it, with no description."""
+    return is_stored_reading(path / READING) and not table_descriptions(path)
+
+
+def names_a_folder(paths: Sequence[Path]) -> bool:
+    """Whether the paths are one table's folder or its YAML, rather than witnesses."""
+    if len(paths) != 1:
+        return False
+    if paths[0].is_dir():
+        return not _is_folder_of_a_scan(paths[0])
+    # A transcription that only has the ending reads as one run of text.
+    return paths[0].suffix in (".yaml", ".yml") and not isinstance(read_yaml(paths[0]), str)
+
+
+def _witness_entries(paths: Sequence[Path], tables: Sequence[object], origin: str) -> list[object]:
+    """The key `witnesses`, for files and the `tables` chosen: none, one of each, or several of one."""
+    files = [path / READING if _is_folder_of_a_scan(path) else path for path in paths]
+    if not tables:
+        return list(files)
+    if len(files) == 1:
+        files *= len(tables)
+    if len(files) != len(tables):
+        raise InputError(
+            f"{origin}: {len(tables)} tables are chosen of {len(paths)} files. "
+            "Give --table once for all the files, or once for each."
+        )
+    return [{"file": file, "table": table} for file, table in zip(files, tables, strict=True)]
+
+
+def requested_table(paths: Sequence[Path], keys: Mapping[str, object], origin: str) -> TableFolder:
+    """What to audit, checked as a table.yaml is.
+
+    `paths` are the witnesses, or a folder whose description `keys` then overrule. `keys` are those
+    of table.yaml, and None leaves one out. `origin` names them in a complaint.
+    """
+    given = {key: value for key, value in keys.items() if value is not None}
+    tables = []
+    if isinstance(chosen := given.get("table"), list | tuple):
+        del given["table"]
+        tables = list(chosen)
+    if len(tables) == 1:
+        given["table"] = tables.pop()
+    if tables and (not paths or names_a_folder(paths)):
+        raise InputError(f"{origin}: several tables can be chosen only of files, not of a folder.")
+    if names_a_folder(paths):
+        folder = _overruled(open_folder(paths[0]), given, origin)
+    elif bool(paths) == ("witnesses" in given):
+        raise InputError(f"{origin}: give either the table's files or `witnesses`.")
+    else:
+        witnesses = _witness_entries(paths, tables, origin)
+        described = {"format_version": _FORMAT_VERSION, "witnesses": witnesses} | given
+        folder = TableFolder(Path(TABLE), validated(described, TableSettings, origin))
+    if "sheet" in given:
+        check_for_sheets(folder.files, folder.settings.sheet)
+    return folder
+
+
+def _overruled(folder: TableFolder, given: Mapping[str, object], origin: str) -> TableFolder:
+    kept = folder.settings.stated()
+    if "formula" in given or "model" in given:
+        kept = {key: value for key, value in kept.items() if key not in _MODEL_KEYS}
+    return replace(folder, settings=validated({**kept, **given}, TableSettings, origin))

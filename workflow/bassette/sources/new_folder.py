@@ -1,4 +1,7 @@
-"""Make a table's folder under data/ from an audit of its files."""
+"""Make a table's folder under data/ from an audit of its files.
+
+Its table.yaml is for the user to edit: it has what they gave, and what the reader inferred.
+"""
 
 import math
 import os
@@ -14,31 +17,28 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from bassette.audit.reading.witness import read_table
+from bassette.audit.reading.witness import read_witness
 from bassette.errors import InputError, quoted
 from bassette.scan.options import ScanOptions, scan_format, scan_options
 from bassette.scan.scanner import scan_once
 from bassette.scan.storage import copy_reading, write_reading
-from bassette.sources.folder import open_folder
+from bassette.sources.folder import TABLE, Witness, open_folder
+from bassette.sources.places import USER_DATA
 from bassette.sources.tables import AuditedTable, check_description
-from bassette.sources.witnesses import SCAN_KEYS, witnesses_of
 from bassette.support.files import locked
-from bassette.table.settings import ReadingOptions
+from bassette.table.settings import ReadingOptions, usages
 from bassette.table.transcription import Transcription
 
-# Write a table.yaml for the user to edit: what they gave, and what the reader inferred.
-
+# File systems allow 255, and the pipeline adds to a name for its results and their records.
+_LONGEST_NAME_BYTES = 100
+# Where the option's help would mislead in a file.
 _HINTS = {
-    "layout": "grid, or list for lines of row, column, entry",
-    "sheet": "the workbook's sheet",
-    "delimiter": "tab, pipe, semicolon, comma, spaces or space",
-    "encoding": "such as cp1252, cp850 or latin2; a file in Unicode is read as that",
-    "decimal": "point or comma",
     "table": "which of the file's tables, as `bassette tables` numbers them",
-    "header_lines": "how many lines the heading has",
-    "label_columns": "the columns that hold the rows' labels, counted from the left",
     "header_line": "the line that heads the columns; delete this if it may move",
 }
+
+# A witness's file, and for a scan how it is read: its reading is kept in place of a copy.
+_Original = tuple[Path, ScanOptions | None]
 
 
 class _Dumper(yaml.SafeDumper):
@@ -52,7 +52,7 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(str, _Dumper.represent_text)
 
 
-def _entry(key: str, value: Any, comment: str = "") -> str:
+def _entry(key: str, value: object, comment: str = "") -> str:
     options: dict[str, Any] = {"allow_unicode": True, "sort_keys": False, "width": math.inf}
     if comment and isinstance(value, list):
         options["default_flow_style"] = None  # on one line, which a # can switch off
@@ -60,38 +60,42 @@ def _entry(key: str, value: Any, comment: str = "") -> str:
     return f"{text}  # {comment}" if comment else text
 
 
+def _hint(key: str) -> str:
+    sentence = usages(ReadingOptions)[key].help
+    return _HINTS.get(key) or sentence[0].lower() + sentence[1:].removesuffix(".")
+
+
 class _Inferred(NamedTuple):
     key: str
-    value: Any
+    value: object
     fixed: bool  # whether stating it gives the same reading as inferring it
 
     def line(self) -> str:
         if self.fixed:
-            return _entry(self.key, self.value, f"inferred: {_HINTS.get(self.key, self.key)}")
+            return _entry(self.key, self.value, f"inferred: {_hint(self.key)}")
         return "# " + _entry(self.key, self.value, "inferred; stating it would change the audit")
 
 
-def _inferred(file: Path, table: Transcription, options: ReadingOptions) -> list[_Inferred]:
+def _inferred(witness: Witness, table: Transcription) -> list[_Inferred]:
     """Each key is tried, since one may say less than the reader found, as of a heading in two lines."""
-    given = options.stated()
-    stated = dict(given)
-    found = []
+    stated, found = witness.options, []
     for key, value in table.reading.stated().items():
-        if key in given:
+        if getattr(witness.options, key) is not None:
             continue
+        trial = replace(stated, **{key: getattr(table.reading, key)})
         try:
-            same = read_table(file, table.witness, **stated, **{key: value}) == table
+            same = read_witness(witness.file, table.witness, trial) == table
         except InputError:
             same = False
         if same:
-            stated[key] = value
+            stated = trial
         found.append(_Inferred(key, value, same))
     return found
 
 
 def _title(result: AuditedTable) -> str:
-    if "title" in result.folder.settings:
-        return _entry("title", result.folder.settings["title"])
+    if result.folder.settings.title is not None:
+        return _entry("title", result.folder.settings.title)
     for audit in result.audits:
         if audit.transcription.caption:
             return _entry("title", audit.transcription.caption, "inferred from the first line")
@@ -103,52 +107,38 @@ def description_text(result: AuditedTable, file_names: list[str]) -> str:
 
     The copy of a scan is its reading, which has no use for a region or the like.
     """
-    settings, tables = result.folder.settings, [audit.transcription for audit in result.audits]
+    settings, witnesses = result.folder.settings, result.folder.witnesses
+    tables = [audit.transcription for audit in result.audits]
     if len(tables) < len(file_names):  # the files are the parts of one blackjack chart
-        tables = [replace(tables[0], witness=name) for _, name, _ in witnesses_of(result.folder)]
-    inferred = [
-        _inferred(file, table, options)
-        for (file, _, options), table in zip(witnesses_of(result.folder), tables, strict=True)
-    ]
+        tables = [replace(tables[0], witness=witness.name) for witness in witnesses]
+    inferred = [_inferred(one, table) for one, table in zip(witnesses, tables, strict=True)]
     shared = [item for item in inferred[0] if all(item in others for others in inferred)]
     lines = [
         "# How to audit this table. Edit it freely. An inferred key that you delete is inferred anew.",
-        _entry("format_version", settings["format_version"]),
+        _entry("format_version", settings.format_version),
         _title(result),
     ]
+    keys = settings.without_scan_keys().stated()
     for key, hint in (("citation", "the book and page"), ("provenance", "who transcribed it")):
-        lines.append(_entry(key, settings[key]) if key in settings else f'# {key}: ""  # {hint}')
-    lines += [
-        _entry(key, value)
-        for key, value in settings.items()
-        if key not in ("format_version", "title", "citation", "provenance", "witnesses", *SCAN_KEYS)
-    ]
-    if "formula" not in settings and "model" not in settings:
+        lines.append(_entry(key, keys.pop(key)) if key in keys else f'# {key}: ""  # {hint}')
+    written_apart = ("format_version", "title", "witnesses")
+    lines += [_entry(key, value) for key, value in keys.items() if key not in written_apart]
+    if settings.formula is None and settings.model is None:
         lines.append("# formula: (1 + col/100)**row  # without one, only differences are checked")
     lines += [item.line() for item in shared]
     lines.append("witnesses:")
     stems = Counter(Path(name).stem for name in file_names)
-    for name, table, witness, items in zip(
-        file_names, tables, settings["witnesses"], inferred, strict=True
+    for name, table, entry, items in zip(
+        file_names, tables, settings.witnesses, inferred, strict=True
     ):
-        own = {key: value for key, value in witness.items() if key not in ("file", *SCAN_KEYS)}
+        own = entry.without_scan_keys().stated()
+        del own["file"]
         if table.witness != Path(name).stem or stems[table.witness] > 1:
             own["name"] = table.witness
         entries = [_entry(key, value) for key, value in own.items()]
         entries += [item.line() for item in items if item not in shared]
-        lines += [f"  - {_entry('file', name)}", *(indent(entry, "    ") for entry in entries)]
+        lines += [f"  - {_entry('file', name)}", *(indent(line, "    ") for line in entries)]
     return "\n".join(lines) + "\n"
-
-
-# Make a table's folder under data/ from an audit of its files.
-
-_DATA = Path("data")
-_DESCRIPTION = "table.yaml"
-# File systems allow 255, and the pipeline adds to a name for its results and their records.
-_LONGEST_NAME_BYTES = 100
-
-# A witness's file, and for a scan how it is read: its reading is kept in place of a copy.
-_Original = tuple[Path, ScanOptions | None]
 
 
 def _usable(name: str) -> str:
@@ -165,7 +155,7 @@ def place_for(name: str | None, suggestion: str) -> Path:
             f"--name {quoted(name)} won't do for a folder, which needs a short name with no brace, "
             f"< or slash and no dot, dash or underscore in front: try {quoted(_usable(name))}."
         )
-    place = _DATA / _usable(name or suggestion)
+    place = USER_DATA / _usable(name or suggestion)
     _check_free(place)
     return place
 
@@ -180,9 +170,8 @@ def _check_free(place: Path) -> None:
 def _copy_names(originals: list[_Original]) -> list[str]:
     """Distinct even where case is ignored, and none that would be taken for a description."""
     names: dict[_Original, str] = {}
-    for original in dict.fromkeys(
-        originals
-    ):  # witnesses that are tables of one file share its copy
+    # Witnesses that are tables of one file share its copy.
+    for original in dict.fromkeys(originals):
         file, scan = original
         stem, ending = _usable(file.stem), ".tsv" if scan else file.suffix
         if not re.fullmatch(r"\.\w{1,10}", ending):
@@ -204,8 +193,8 @@ def write_folder(place: Path, result: AuditedTable) -> Path:
         if not file.is_file():
             raise InputError(f"{file} is a stream that can't be read twice: save it as a file.")
     originals = [
-        (file, scan_options(reading) if scan_format(file) else None)
-        for file, _, reading in witnesses_of(result.folder)
+        (one.file, scan_options(one.options) if scan_format(one.file) else None)
+        for one in result.folder.witnesses
     ]
     names = _copy_names(originals)
     text = description_text(result, names)
@@ -220,9 +209,9 @@ def write_folder(place: Path, result: AuditedTable) -> Path:
             else:
                 shutil.copyfile(file, draft / name)
                 copy_reading(file, draft / name)
-        (draft / _DESCRIPTION).write_text(text, "utf-8", newline="\n")
+        (draft / TABLE).write_text(text, "utf-8", newline="\n")
         check_description(open_folder(draft))
         with locked(place.parent, "bassette-init"):
             _check_free(place)
             draft.rename(place)
-    return place / _DESCRIPTION
+    return place / TABLE

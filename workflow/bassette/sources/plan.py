@@ -45,7 +45,7 @@ def _lack(study: Study, table: SourceTable, source: Source) -> str | None:
     """What the study needs of this table and its source, and doesn't find."""
     if study.needs_check and not source.statements_with(study.needs_check):
         return f"a statement with the check {study.needs_check}"
-    if table.folder.settings.get("model") not in study.models:
+    if table.folder.settings.model not in study.models:
         return f"the model {' or '.join(study.models)}"
     return None
 

@@ -23,7 +23,7 @@ from bassette.sources.folder import (
     statement_files,
     table_descriptions,
 )
-from bassette.sources.related import related_files
+from bassette.sources.table_model import related_files
 from bassette.sources.tables import check_description
 from bassette.support.documents import read_yaml
 from bassette.support.validation import (

@@ -1,5 +1,7 @@
 """Audit a described table from its files to its results. The command and the pipeline both come here."""
 
+import base64
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,18 +16,19 @@ from bassette.edition.collation.grid import Position
 from bassette.edition.decisions import Decision, retranscriptions, rule_on
 from bassette.edition.establish import Edition, establish
 from bassette.errors import InputError
-from bassette.scan.options import scan_options
+from bassette.scan.options import scan_format, scan_options
+from bassette.scan.scanner import scan_once
 from bassette.sources.decision_file import read_decisions
-from bassette.sources.folder import TableFolder
-from bassette.sources.registry import auditor_maker
-from bassette.sources.related import Relatives, related_files
-from bassette.sources.scans import pictured_pages, read_scans
-from bassette.sources.table_model import model_of
-from bassette.sources.witnesses import printings_of, witnesses_of
+from bassette.sources.folder import TableFolder, Witness
+from bassette.sources.registry import Auditor, auditor_maker
+from bassette.sources.table_model import Relatives, model_of, related_files
+from bassette.table.terms import FLAGGED
 from bassette.table.transcription import Transcription
 
 # Told how many more cells are done, and how many there are in all.
 Progress = Callable[[int, int], object]
+
+_MOST_PICTURE_BYTES = 16 << 20  # in one audit, so that a browser still opens its page
 
 
 @dataclass
@@ -43,14 +46,15 @@ class AuditedTable:
 
     @property
     def title(self) -> str:
-        return self.folder.settings.get("title") or self.audits[0].transcription.witness
+        return self.folder.settings.title or self.audits[0].transcription.witness
 
     def about(self) -> dict[str, Any]:
         """All but the cells. One witness has nothing to be collated with."""
         edition, descent = self.edition.record(), self.edition.descent
         return {
             "title": self.title,
-            **{key: self.folder.settings.get(key, "") for key in ("citation", "provenance")},
+            "citation": self.folder.settings.citation or "",
+            "provenance": self.folder.settings.provenance or "",
             "witnesses": [records.summary(audit) for audit in self.audits],
             "collation": [entry for entry in edition["entries"] if len(entry["readings"]) > 1],
             "edition": edition,
@@ -66,45 +70,94 @@ class AuditedTable:
         from bassette.support.store import write_table
 
         about = self.about()
-        if pages := pictured_pages(self.audits):
+        if pages := _pictured_pages(self.audits):
             about["pages"] = pages
         write_table(path, self.records(), about, records.COLUMNS)
+
+
+def _pictured_pages(audits: Sequence[Audit]) -> list[dict[str, Any]]:
+    """Each page with its picture as a data address. If not all fit, those with most doubts do."""
+    candidates = []
+    for audit in audits:
+        table = audit.transcription
+        if table.scan is None:
+            continue
+        doubtful = (cell for cell in audit.cells if cell.status in FLAGGED or cell.suspect)
+        sightings = (table.sighting(cell.row_index, cell.column_index) for cell in doubtful)
+        doubts = Counter(seen.page for seen in sightings if seen)
+        candidates += [(doubts[page.number], table.witness, page) for page in table.scan.pages]
+    pages, room = [], _MOST_PICTURE_BYTES
+    for _, witness, page in sorted(candidates, key=lambda candidate: -candidate[0]):
+        if 0 < len(page.picture) <= room:
+            room -= len(page.picture)
+            encoded = base64.b64encode(page.picture).decode()
+            address = f"data:image/{page.picture_format};base64,{encoded}"
+            pages.append(vars(page) | {"witness": witness, "picture": address})
+    return pages
 
 
 def check_description(folder: TableFolder) -> None:
     """Refuse a bad formula or set of rules before any work begins."""
     try:
-        if make_auditor := auditor_maker(folder.settings.get("model")):
+        if make_auditor := auditor_maker(folder.settings.model):
             make_auditor(folder)
         else:
             model_of(folder.settings)
-            for _, _, reading in witnesses_of(folder):
-                scan_options(reading)
+            for witness in folder.witnesses:
+                scan_options(witness.options)
             related_files(folder)
     except InputError as error:
         raise InputError(f"{folder.path}: {error}") from None
     read_decisions(folder.decisions)
 
 
-# Audits the witness at this position again, from another text.
-AuditAgain = Callable[[int, Transcription], Audit]
+def _read_scans(witnesses: Sequence[Witness], progress: Progress | None) -> None:
+    """So that the bar shows the pages. It is wound back after each file, for the audit's own use."""
+    done = 0
+
+    def advance(pages: int, total: int) -> None:
+        nonlocal done
+        done += pages
+        if progress:
+            progress(pages, total)
+
+    for witness in witnesses:
+        if scan_format(witness.file):
+            scan_once(witness.file, scan_options(witness.options), advance)
+            advance(-done, max(done, 1))
 
 
-def _audit_numbers(
-    folder: TableFolder, model: Model | None, progress: Progress | None
-) -> tuple[list[Audit], AuditAgain]:
-    witnesses = witnesses_of(folder)
-    read_scans(witnesses, progress)
-    tables = [read_witness(file, name, reading) for file, name, reading in witnesses]
-    total = sum(len(table.rows) * len(table.columns) for table in tables)
-    options = {key: folder.settings.get(key) for key in ("labels", "fit", "method", "tolerance")}
-    advance = (lambda cells: progress(cells, total)) if progress else None
+@dataclass(frozen=True)
+class _NumberAuditor:
+    """The `Auditor` of every table whose model has none of its own."""
 
-    def audit(index: int, table: Transcription, told: compare.Progress | None = None) -> Audit:
-        relatives = Relatives(folder, witnesses[index])
-        return compare.audit(table, model, progress=told, relatives=relatives, **options)
+    folder: TableFolder
+    model: Model | None
+    progress: Progress | None
 
-    return [audit(index, table, advance) for index, table in enumerate(tables)], audit
+    def audit(self) -> list[Audit]:
+        witnesses, progress = self.folder.witnesses, self.progress
+        _read_scans(witnesses, progress)
+        tables = [read_witness(one.file, one.name, one.options) for one in witnesses]
+        total = sum(len(table.rows) * len(table.columns) for table in tables)
+        advance = (lambda cells: progress(cells, total)) if progress else None
+        return [self._audit(index, table, advance) for index, table in enumerate(tables)]
+
+    def audit_again(self, index: int, table: Transcription) -> Audit:
+        return self._audit(index, table, None)
+
+    def _audit(self, index: int, table: Transcription, advance: compare.Progress | None) -> Audit:
+        settings = self.folder.settings
+        return compare.audit(
+            table,
+            self.model,
+            labels=settings.labels,
+            fit=settings.fit,
+            method=settings.method,
+            tolerance=settings.tolerance,
+            relatives=Relatives(self.folder, self.folder.witnesses[index]),
+            progress=advance,
+        )
 
 
 class Witnesses:
@@ -114,15 +167,14 @@ class Witnesses:
         self, folder: TableFolder, progress: Progress | None = None, model: Model | None = None
     ) -> None:
         self.folder = folder
-        self._audit_again: AuditAgain
-        if make_auditor := auditor_maker(folder.settings.get("model")):
-            auditor = make_auditor(folder)
-            self._audits, self._audit_again = auditor.audit(), auditor.audit_again
+        self._auditor: Auditor
+        if make_auditor := auditor_maker(folder.settings.model):
+            self._auditor = make_auditor(folder)
         else:
-            chosen = model or model_of(folder.settings)
-            self._audits, self._audit_again = _audit_numbers(folder, chosen, progress)
+            self._auditor = _NumberAuditor(folder, model or model_of(folder.settings), progress)
+        self._audits = self._auditor.audit()
         self._audits[0].transcription.notes += folder.warnings
-        self._as_in_the_files = establish(self._audits, printings_of(folder))
+        self._as_in_the_files = establish(self._audits, folder.printings)
         self._edition = self._as_in_the_files
         self.retranscribed: Mapping[str, Mapping[Position, str]] = {}
 
@@ -146,9 +198,9 @@ class Witnesses:
                 if texts[name] == self.retranscribed.get(name):
                     audit = self._edition.grid.audits[name]
                 else:
-                    audit = self._audit_again(index, table.retranscribed(texts[name]))
+                    audit = self._auditor.audit_again(index, table.retranscribed(texts[name]))
             audits.append(audit)
-        return establish(audits, printings_of(self.folder), transcribed)
+        return establish(audits, self.folder.printings, transcribed)
 
 
 def audit_table(

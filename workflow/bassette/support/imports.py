@@ -7,7 +7,6 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
-SCHEMAS = PACKAGE / "schemas"
 
 
 @cache

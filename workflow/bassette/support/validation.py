@@ -19,6 +19,7 @@ from typing import (
     ClassVar,
     Literal,
     TypeVar,
+    cast,
     get_args,
     get_origin,
     get_type_hints,
@@ -128,9 +129,9 @@ def validated(document: object, kind: type[Record], origin: str) -> Record:
     """`document` is what YAML reads, or a caller's keywords. `origin` names it in a complaint."""
     from pydantic import ValidationError
 
-    document = _as_text(document)
+    document, adapter = _as_text(document), _adapter(cast(type, kind))
     try:
-        return _adapter(kind).validate_python(document)
+        return adapter.validate_python(document)
     except ValidationError as error:
         raise InputError(f"{origin}: {_complaint(error.errors(), document, kind)}.") from None
 

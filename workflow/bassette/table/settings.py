@@ -13,25 +13,35 @@ from typing import Annotated, Any, Self
 
 from annotated_types import Ge, Interval, Len, MaxLen, MinLen
 
-from bassette.support.validation import ONE_OR_MORE, ReadBy, Settings, Whole, validated
+from bassette.support.validation import (
+    ONE_OR_MORE,
+    FormatVersion,
+    ReadBy,
+    Settings,
+    Whole,
+    text_as,
+    validated,
+)
+
+Pairs = dict[str, str]  # on the command line, each is given as NAME=NUMBER
 
 
 @dataclass(frozen=True)
-class Help:
-    """What a key means, in a sentence. A key that has this is an option of `audit` and `init` too."""
+class Usage:
+    """How a key is given on the command line."""
 
-    text: str
-    option: str | None = None  # its name there, if that isn't the key's
-    repeated: bool = False  # whether the option may be given several times
-
-
-def _option(text: str, *, option: str | None = None, repeated: bool = False) -> Any:
-    return field(default=None, metadata={Help: Help(text, option, repeated)})
+    help: str  # `init` writes it beside a key that it inferred, too
+    takes: object  # the type of the option, which may be repeated if that is a list or `Pairs`
+    option: str | None  # its name, if that isn't the key's
 
 
-def helps(kind: type[Settings]) -> dict[str, Help]:
-    """Of each key that is an option too."""
-    return {key.name: key.metadata[Help] for key in fields(kind) if Help in key.metadata}
+def _option(help: str, takes: object = str, option: str | None = None) -> Any:
+    return field(default=None, metadata={Usage: Usage(help, takes, option)})
+
+
+def usages(kind: type[Settings]) -> dict[str, Usage]:
+    """By key, for those that are options too."""
+    return {key.name: key.metadata[Usage] for key in fields(kind) if Usage in key.metadata}
 
 
 class Layout(StrEnum):
@@ -60,6 +70,8 @@ class PdfText(StrEnum):
 
 
 Texts = str | tuple[str, ...]
+# One for all columns; or a list of `HEADING: TEXT` and a bare one; or a set of them by heading.
+_ByHeading = Texts | dict[str, str]
 _ColumnNames = Annotated[tuple[str, ...], ONE_OR_MORE]
 _Words = Annotated[tuple[str, ...], MaxLen(30), ONE_OR_MORE]
 _Radix = Annotated[Whole, Interval(ge=2, le=1_000_000)]
@@ -139,7 +151,7 @@ class ReadingOptions(ScanKeys):
         "Of text that isn't Unicode: cp1252, cp850, latin2, mac-roman, …"
     )
     table: Annotated[Whole, Ge(1)] | None = _option(
-        "Which of the file's tables, as `bassette tables` numbers them.", repeated=True
+        "Which of the file's tables, from 1. Repeat it for several witnesses.", list[int]
     )
     sheet: str | None = _option("The workbook's sheet.")
     delimiter: str | None = _option("tab, pipe, semicolon, comma, spaces or space.")
@@ -147,13 +159,13 @@ class ReadingOptions(ScanKeys):
         "The decimal mark: point or comma."
     )
     label_columns: _ColumnNames | None = _option(
-        "How many columns hold labels, or one: a heading, or @3.", repeated=True
+        "How many columns hold labels, or one: a heading, or @3.", list[str]
     )
     ignore: _ColumnNames | None = _option(
-        "Columns to leave out: a heading, @3, @3-5 or @3-.", repeated=True
+        "Columns to leave out: a heading, @3, @3-5 or @3-.", list[str]
     )
-    header_lines: Annotated[Whole, Ge(0)] | None = _option("How many lines the heading has.")
-    header_line: Annotated[Whole, Ge(1)] | None = _option("The line that heads the columns.")
+    header_lines: Annotated[Whole, Ge(0)] | None = _option("How many lines the heading has.", int)
+    header_line: Annotated[Whole, Ge(1)] | None = _option("The line that heads the columns.", int)
     notation: Texts | None = _option("How the entries are written: lsd, base60, …")
     label_notation: str | None = _option("How the row labels are written.")
     # These three are left out of the hash, so that options can be the keys of a cache.
@@ -179,6 +191,66 @@ class ReadingOptions(ScanKeys):
             encoding=self.encoding,
             **of_a_scan,
         )
+
+
+@dataclass(frozen=True, kw_only=True)
+class WitnessEntry(ReadingOptions):
+    """An entry under `witnesses`. Its options overrule those that are given for the whole table."""
+
+    file: str
+    name: str | None = None
+    printing: str | None = None  # witnesses with the same one are readings of one print
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChartRules(Settings):
+    """The rules of play that a strategy chart is for: a preset, and what differs from it."""
+
+    preset: str | None = None
+    decks: Whole | None = None
+    h17: bool | None = None
+    das: bool | None = None
+    double: str | None = None
+    max_hands: Whole | None = None
+    surrender: bool | None = None
+    hole_card: bool | None = None
+    payout: str | None = None
+    resplit_aces: bool | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelSettings(Settings):
+    """What the cells are compared with, and how closely."""
+
+    formula: _ByHeading | None = _option(
+        "In row and col: '(1+col/100)**-row'. For one column, 'HEADING: EXPR'.", list[str]
+    )
+    model: str | None = _option("A game in place of a formula: bassette, pharaon, blackjack.")
+    parameters: Pairs | None = _option("A parameter's value: y=2/3.", Pairs, option="set")
+    fit: Texts | None = _option(
+        "A parameter to estimate: y, or y=0:1. Repeat it for several.", list[str]
+    )
+    labels: Pairs | None = _option("An odd label's number: 'at birth=0'.", Pairs, option="label")
+    method: _ByHeading | None = _option(
+        "How the author computed: direct, 'interpolation 10', 'HEADING: recurrence'.", list[str]
+    )
+    tolerance: _ByHeading | None = _option(
+        "How many units of the last place a cell may be out.", list[str]
+    )
+    rules: ChartRules | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableSettings(ReadingOptions, ModelSettings):
+    """All of table.yaml. Its options for reading hold for every witness."""
+
+    format_version: FormatVersion
+    title: str | None = None
+    citation: str | None = None
+    provenance: str | None = None
+    witnesses: Annotated[
+        tuple[Annotated[WitnessEntry, text_as("file")], ...], MinLen(1), ONE_OR_MORE
+    ]
 
 
 def reading_options(origin: str, **keys: object) -> ReadingOptions:

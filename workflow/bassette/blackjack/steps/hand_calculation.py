@@ -12,8 +12,8 @@ from bassette.blackjack.chart import UPCARDS_AS_PRINTED, Chart
 from bassette.blackjack.chart_audit import PricedChart
 from bassette.blackjack.exact.by_hand import READINGS, ShortCuts, value_by_hand
 from bassette.blackjack.exact.strategy import best_chart, price, value_against
-from bassette.blackjack.model import charts_of
-from bassette.blackjack.rules import Rules, make_rules
+from bassette.blackjack.model import charts_of, rules_of
+from bassette.blackjack.rules import Rules
 from bassette.blackjack.studies import PrintedValues
 from bassette.claims.figures import read_figure
 from bassette.sources.folder import open_folder
@@ -66,7 +66,7 @@ def _weaker_plays(priced: PricedChart) -> dict[str, Any]:
 def redo(description: Path, figures: PrintedValues, table: Path) -> None:
     """`description` is the chart's table.yaml, and `figures` are its source's."""
     folder = open_folder(description)
-    rules = make_rules(**folder.settings.get("rules", {}))
+    rules = rules_of(folder)
     priced = PricedChart.of(charts_of(folder)[0], rules)
     chart, mimic = priced.prices.chart, Chart.mimic_the_dealer()
     printed = [read_figure(figure).value for figure in figures["printed"]]
@@ -91,7 +91,7 @@ def redo(description: Path, figures: PrintedValues, table: Path) -> None:
         )
     overall = figures.get("overall")
     about = {
-        "title": folder.settings.get("title"),
+        "title": folder.settings.title,
         "rules": rules.describe(),
         "printed": float(read_figure(overall).value) if overall else _overall(printed),
         "later": [float(read_figure(figure).value) for figure in figures["later"]],

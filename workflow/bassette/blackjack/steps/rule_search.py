@@ -8,8 +8,8 @@ from typing import Any
 from bassette.blackjack.chart_audit import PricedChart
 from bassette.blackjack.exact.hands import TIE
 from bassette.blackjack.exact.strategy import best_chart
-from bassette.blackjack.model import charts_of
-from bassette.blackjack.rules import DOUBLES, Rules, make_rules
+from bassette.blackjack.model import charts_of, rules_of
+from bassette.blackjack.rules import DOUBLES, Rules
 from bassette.sources.folder import open_folder
 from bassette.support.store import write_table
 
@@ -69,7 +69,7 @@ def search(description: Path, decks: list[int], table: Path, changes: Path) -> N
             }
         )
     write_table(table, records)
-    rules = make_rules(**folder.settings.get("rules", {}))
+    rules = rules_of(folder)
     changed = [
         {"variation": name} | cell
         for name, change in _VARIATIONS.items()
