@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -18,7 +19,7 @@ _LABELS_SAMPLED = 200
 _DECIMAL_COMMA = re.compile(r"\d+,\d{1,2}")
 
 
-def decimal_mark(path: Path, table: Transcription, split_by: str) -> str:
+def with_decimal_mark(path: Path, table: Transcription, split_by: str) -> Transcription:
     """Most numbers can be read with one mark only. 1,234 and 1.234 can be read with either."""
     votes: Counter[str] = Counter()
     wholes: Counter[int] = Counter()
@@ -37,23 +38,22 @@ def decimal_mark(path: Path, table: Transcription, split_by: str) -> str:
         if abs(votes["."] - votes[","]) > _DECISIVE_LEAD or len(doubtful) > _MOST_DOUBTFUL:
             break
     if _WEIGHT_OF_A_VOTE * votes.total() > len(doubtful) or not doubtful:
-        return "," if votes[","] > votes["."] else "."
+        return replace(table, decimal="," if votes[","] > votes["."] else ".")
     mark = "," if 2 * sum("," in text for text in doubtful) > len(doubtful) else "."
     if mark == "." and split_by == "workbook":
-        return mark
+        return replace(table, decimal=mark)
     labels = islice((*table.columns, *table.rows), _LABELS_SAMPLED)
     if mark == "," and any(map(_DECIMAL_COMMA.fullmatch, labels)):
-        return mark
+        return replace(table, decimal=mark)
     # Columns under different words hold different things: an age says nothing of a value.
     alike = all(map(numbers_in, table.columns))
     whole = sum(count for j, count in wholes.items() if alike or j in doubtful_columns)
     if _WEIGHT_OF_A_WHOLE * whole >= len(doubtful):
-        table.notes.append(
-            f"{quoted(doubtful[0])} is read as thousands, like its neighbours; --decimal overrules that."
-        )
-        return "." if mark == "," else ","
+        note = f"{quoted(doubtful[0])} is read as thousands, like its neighbours"
+        notes = [*table.notes, f"{note}; --decimal overrules that."]
+        return replace(table, decimal="." if mark == "," else ",", notes=notes)
     if mark == "." or split_by == "semicolon":
-        return mark
+        return replace(table, decimal=mark)
     raise InputError(
         f"{path}: the comma in {quoted(doubtful[0])} may mark decimals or thousands, "
         "so give --decimal comma or --decimal point."

@@ -1,14 +1,18 @@
-"""Read a transcription from any ordinary file."""
+"""Read a transcription from any ordinary file, in four steps.
+
+`blocks_in` splits the file, `choose_table` finds a table among the blocks, `transcribe` tells its
+labels from its entries, and `with_notations` settles how they are written. No step changes what
+it is given, so the result of one can be read on under several sets of options.
+"""
 
 from dataclasses import replace
 from pathlib import Path
 
 from bassette.audit.notation.columns import settle_notations
-from bassette.audit.reading.decimal_mark import decimal_mark
+from bassette.audit.reading.decimal_mark import with_decimal_mark
 from bassette.audit.reading.formats.detect import check_for_sheets, read_blocks
-from bassette.audit.reading.formats.plain_text import DELIMITERS
-from bassette.audit.reading.layout.assembly import assemble, tell_columns_apart
-from bassette.audit.reading.layout.cell_lists import from_list
+from bassette.audit.reading.layout.assembly import assemble, from_list, with_distinct_headings
+from bassette.audit.reading.layout.grouping import FoundTable
 from bassette.audit.reading.layout.tables import (
     TableSummary,
     apart,
@@ -16,32 +20,19 @@ from bassette.audit.reading.layout.tables import (
     summarise,
     tables_in,
 )
-from bassette.audit.reading.lines import Block, Line
-from bassette.errors import InputError, quoted
+from bassette.audit.reading.lines import Block
+from bassette.errors import InputError
 from bassette.scan.options import ScanOptions, scan_format, scan_options
 from bassette.support.collector import collector_paused
 from bassette.table.settings import DecimalMark, Layout, ReadingOptions, reading_options
 from bassette.table.transcription import Transcription
 
 
-def read_lines(
-    path: Path, delimiter: str | None = None, sheet: str | None = None
-) -> tuple[list[Line], str]:
-    """The file's lines of fields, and how it was split. The content decides, not the file's name."""
-    blocks = read_blocks(path, delimiter, sheet)
-    sheets = [*dict.fromkeys(block.sheet for block in blocks if block.sheet)]
-    if len(sheets) > 1:
-        listed = ", ".join(map(quoted, sheets))
-        raise InputError(f"{path} has several sheets, so choose one with --sheet: {listed}.")
-    lines = [line for block in blocks for line in block.lines]
-    return lines, max(blocks, key=lambda block: len(block.lines)).split_by if blocks else ""
-
-
 def list_tables(path: Path | str, **keys: object) -> list[TableSummary]:
     """The tables in a file, numbered as `read_table` counts them under the same `keys`."""
     path, options = Path(path), reading_options("list_tables", **keys)
     check_for_sheets([path], options.sheet)
-    tables = tables_in(path, _blocks(path, options), is_list=options.layout == Layout.LIST)
+    tables = tables_in(path, blocks_in(path, options), options)
     return [summarise(path, number, table) for number, table in enumerate(tables, 1)]
 
 
@@ -62,39 +53,14 @@ def read_table(path: Path | str, name: str | None = None, **keys: object) -> Tra
 @collector_paused()
 def read_witness(path: Path, name: str, options: ReadingOptions) -> Transcription:
     """What `options` leave unstated is inferred."""
-    is_list = options.layout == Layout.LIST
-    blocks = _blocks(path, options)
-    found, number = choose_table(
-        path, blocks, options.table, options.header_line, options.header_lines, is_list
-    )
-    block = found.parts[0].block
-    labels, ignore = options.label_columns or (), options.ignore or ()
-    if is_list and not labels and not ignore and len(found.strips[0].heads) > 2:
-        labels = ("2",)
-    read = assemble(path, found, name, labels, ignore)
-    if is_list:
-        read = from_list(path, read)
-    read.decimal = (
-        options.decimal.sign if options.decimal else decimal_mark(path, read, block.split_by)
-    )
-    # A delimiter is given for the whole file, so it describes only one that has no other.
-    has_one_delimiter = block.split_by in DELIMITERS and len(blocks) == 1
-    inferred = replace(
-        read.reading,
-        layout=Layout.GRID,
-        encoding=block.encoding,
-        table=number,
-        sheet=(block.sheet or None) if number is None else None,
-        delimiter=block.split_by if has_one_delimiter else None,
-        decimal=DecimalMark.COMMA if read.decimal == "," else DecimalMark.POINT,
-    )
-    read.reading = options.over(inferred)
-    read = settle_notations(read, options)
-    tell_columns_apart(read)
-    return read
+    blocks = blocks_in(path, options)
+    found = choose_table(path, blocks, options)
+    table = transcribe(path, found, name, options)
+    return with_notations(table, options)
 
 
-def _blocks(path: Path, options: ReadingOptions) -> list[Block]:
+def blocks_in(path: Path, options: ReadingOptions) -> list[Block]:
+    """The file's stretches of lines, cut apart where tables stand side by side."""
     scan = scan_options(options)
     if scan != ScanOptions() and path.exists() and not scan_format(path):
         raise InputError(f"{path} is no image or PDF, so it takes no region, rotation or pages.")
@@ -103,3 +69,29 @@ def _blocks(path: Path, options: ReadingOptions) -> list[Block]:
         path, options.delimiter, options.sheet, may_be_list, scan, options.encoding
     )
     return [piece for block in blocks for piece in apart(block)]
+
+
+def transcribe(path: Path, found: FoundTable, name: str, options: ReadingOptions) -> Transcription:
+    """The table's labels, headings and entries as text, with their decimal mark."""
+    is_list = options.layout == Layout.LIST
+    labels, ignore = options.label_columns or (), options.ignore or ()
+    if is_list and not labels and not ignore and len(found.strips[0].heads) > 2:
+        labels = ("2",)  # a row's label and a column's
+    table = assemble(path, found, name, labels, ignore)
+    if is_list:
+        table = from_list(path, table)
+    if options.decimal:
+        table = replace(table, decimal=options.decimal.sign)
+    else:
+        table = with_decimal_mark(path, table, found.block.split_by)
+    inferred = replace(
+        table.reading.over(found.reading),
+        layout=Layout.GRID,
+        decimal=DecimalMark.COMMA if table.decimal == "," else DecimalMark.POINT,
+    )
+    return replace(table, reading=options.over(inferred))
+
+
+def with_notations(table: Transcription, options: ReadingOptions) -> Transcription:
+    """Columns that hold one number between them are joined, and only then told apart."""
+    return with_distinct_headings(settle_notations(table, options))

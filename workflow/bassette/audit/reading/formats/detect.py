@@ -1,72 +1,29 @@
 """From a file's bytes to its blocks of lines. The content decides the format, not the name.
 
-Each format's module is imported when a file needs it, so that plain text pays for no parser.
+To add a format, write a module beside this one that returns blocks, and list a function that
+recognises it in `BINARY_FORMATS` or `TEXT_FORMATS`. That function imports the module only when a
+file needs it, so that plain text pays for no parser.
 """
 
 import json
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from bassette.audit.reading.formats.plain_text import DELIMITERS, text_blocks
+from bassette.audit.reading.formats.scans import scan_block
 from bassette.audit.reading.lines import (
     MAX_FILE_BYTES,
     Block,
-    Line,
     check_cell_count,
     check_size,
-    line_and_field,
 )
 from bassette.errors import InputError, quoted
 from bassette.scan.options import SIGNATURES, ScanOptions, scan_format
-from bassette.scan.reading import Reading, ReadLine
 from bassette.scan.storage import is_stored_reading, stored_reading
 from bassette.support.files import Decoded, NotText, codec_named, decode, read_bytes
-from bassette.table.places import PagePlace, Place
-from bassette.table.sightings import Scan, Sighting
-
-# A reading of a scan as lines of fields.
-
-_IN_NUMBERS = ".,·/-− "
-
-
-def _line(number: int, line: ReadLine) -> Line:
-    if not line.is_heading:
-        return Line(number, line.fields)
-    # Spans are written out, so no neighbour's words reach over a gap.
-    gaps = frozenset(j for j, text in enumerate(line.fields) if not text)
-    return Line(number, line.fields, spanned_from_above=gaps, marked_as_heading=True)
-
-
-def _with_numbers_to_offer(seen: Sighting) -> Sighting:
-    """An editor has no use for an alternative that brings in a letter."""
-    signs = set(_IN_NUMBERS + seen.text)
-    useful = (text for text in seen.alternatives if all(c in signs or c.isnumeric() for c in text))
-    return replace(seen, alternatives=tuple(useful))
-
-
-def scan_block(reading: Reading, is_stored: bool) -> Block:
-    """A place in a reading that `is_stored` also says where the editor can correct it."""
-    lines = [_line(number, line) for number, line in enumerate(reading.lines, 1)]
-
-    def place(number: int, field_index: int) -> Place:
-        in_text = line_and_field(number, field_index)
-        seen = reading.lines[number - 1].sightings.get(field_index)
-        if seen is None:
-            return in_text
-        return PagePlace(seen.page, seen.box, in_text if is_stored else None)
-
-    sightings = {
-        place(number, j): _with_numbers_to_offer(seen)
-        for number, line in enumerate(reading.lines, 1)
-        for j, seen in line.sightings.items()
-    }
-    scan = Scan(reading.pages, sightings)
-    return Block(lines, "scan", notes=list(reading.notes), place=place, scan=scan)
-
-
-# From a file's bytes to its blocks of lines. The content decides the format, not the name.
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NOT_TABLES = {
@@ -97,23 +54,105 @@ _MARKDOWN_HEADING = re.compile(r"^#{1,6} ", re.M)
 _BOX_CORNER = re.compile(r"^ *\+[-=]+\+", re.M)
 
 
-def check_for_sheets(paths: Sequence[Path], sheet: str | None) -> None:
-    """Refuse a `sheet` if none of these files is a workbook."""
-    if sheet is None or not paths or any(map(_may_be_workbook, paths)):
-        return
-    named = f"{paths[0]} is no workbook" if len(paths) == 1 else "None of the files is a workbook"
-    raise InputError(f"{named}, so there is no sheet {quoted(sheet)}: leave out --sheet.")
+@dataclass(frozen=True)
+class TableFile:
+    """A file, and what the user said of it. It is read once, when a format first looks into it."""
+
+    path: Path
+    delimiter: str | None
+    sheet: str | None
+    may_be_list: bool
+    scan: ScanOptions
+    encoding: str | None
+
+    @cached_property
+    def content(self) -> bytes:
+        return read_bytes(self.path, MAX_FILE_BYTES)
+
+    @cached_property
+    def decoded(self) -> Decoded:
+        return _decoded(self.path, self.content, self.encoding)
+
+    @property
+    def text(self) -> str:
+        return self.decoded.text
 
 
-def _may_be_workbook(path: Path) -> bool:
-    """A stream is not looked at, since that would use up its beginning."""
-    try:
-        if not path.is_file():
-            return True
-        with path.open("rb") as stream:
-            return stream.read(max(map(len, _WORKBOOKS))).startswith(_WORKBOOKS)
-    except OSError:
-        return True  # its reader will say what is wrong
+# It gives a file's blocks, or None if the file is in another format.
+Format = Callable[[TableFile], list[Block] | None]
+
+
+def _scan(file: TableFile) -> list[Block] | None:
+    if scan_format(file.path):
+        from bassette.scan.scanner import scan_once
+
+        return [scan_block(scan_once(file.path, file.scan), is_stored=False)]
+    if file.content.startswith(tuple(SIGNATURES)):
+        raise InputError(
+            f"{file.path} is a stream that holds an image or a PDF: save it as a file."
+        )
+    return None
+
+
+def _workbook(file: TableFile) -> list[Block] | None:
+    if not file.content.startswith(_WORKBOOKS):
+        return None
+    from bassette.audit.reading.formats.workbook import workbook_blocks
+
+    return workbook_blocks(file.path, file.content, file.sheet, file.may_be_list)
+
+
+def _stored_scan(file: TableFile) -> list[Block] | None:
+    has_tabs = "\t" in file.text and file.delimiter in (None, "tab")
+    if not has_tabs or not is_stored_reading(file.path):
+        return None
+    check_size(file.path, file.text.count("\t") + file.text.count("\n"))
+    return [scan_block(stored_reading(file.path, file.text), is_stored=True)]
+
+
+def _tei(file: TableFile) -> list[Block] | None:
+    if file.delimiter or not _is_tei(file.text):
+        return None
+    from bassette.audit.reading.formats.tei import tei_blocks
+
+    is_as_declared = file.decoded.code_page and not file.encoding and _XML_CHARSET.match(file.text)
+    content = file.content if is_as_declared else None
+    return tei_blocks(file.path, file.text, file.may_be_list, content)
+
+
+def _dishas(file: TableFile) -> list[Block] | None:
+    if file.delimiter or not _is_json(file.text):
+        return None
+    from bassette.audit.reading.formats.dishas import json_blocks
+
+    return json_blocks(file.path, file.text)
+
+
+def _markdown(file: TableFile) -> list[Block] | None:
+    if _WHOLE_PAGE.match(file.text) or not _is_markdown(file.text):
+        return None
+    from bassette.audit.reading.formats.markdown import markdown_blocks
+
+    blocks = markdown_blocks(file.path, file.text, file.may_be_list)
+    # A description records the delimiter that was found, and must give the same tables.
+    if file.delimiter is None or any(block.split_by == file.delimiter for block in blocks):
+        return blocks
+    return None
+
+
+def _web_page(file: TableFile) -> list[Block] | None:
+    if file.delimiter or not _has_html(file.text):
+        return None
+    from bassette.audit.reading.formats.web_page import page_blocks
+
+    blocks = page_blocks(file.path, file.text, may_be_list=file.may_be_list)
+    has_rows = sum(line.filled > 1 for block in blocks for line in block.lines) > 1
+    return blocks if has_rows else None
+
+
+# The first that recognises a file reads it. Text in which none finds a block is plain text.
+BINARY_FORMATS: tuple[Format, ...] = (_scan, _workbook)
+TEXT_FORMATS: tuple[Format, ...] = (_stored_scan, _tei, _dishas, _markdown, _web_page)
 
 
 def read_blocks(
@@ -136,44 +175,60 @@ def read_blocks(
         raise InputError(
             f"The delimiter must be one of {', '.join(DELIMITERS)}, not {quoted(delimiter)}."
         )
-    if scan_format(path):
-        from bassette.scan.scanner import scan_once
+    file = TableFile(path, delimiter, sheet, may_be_list, scan or ScanOptions(), encoding)
+    return _read_by_first(BINARY_FORMATS, file) or _read_as_text(file)
 
-        return [scan_block(scan_once(path, scan or ScanOptions()), is_stored=False)]
-    content = read_bytes(path, MAX_FILE_BYTES)
-    if content.startswith(tuple(SIGNATURES)):
-        raise InputError(f"{path} is a stream that holds an image or a PDF: save it as a file.")
-    if content.startswith(_WORKBOOKS):
-        from bassette.audit.reading.formats.workbook import workbook_blocks
 
-        return workbook_blocks(path, content, sheet, may_be_list)
+def _read_by_first(formats: Sequence[Format], file: TableFile) -> list[Block] | None:
+    return next((blocks for read in formats if (blocks := read(file)) is not None), None)
+
+
+def _read_as_text(file: TableFile) -> list[Block]:
+    path = file.path
     for start, kind in _NOT_TABLES.items():
-        if content.startswith(start):
+        if file.content.startswith(start):
             raise InputError(f"{path} is {kind}, not a transcription: give a text or a workbook.")
-    decoded = _decoded(path, content, encoding)
-    text = decoded.text
-    if "\t" in text and delimiter in (None, "tab") and is_stored_reading(path):
-        check_size(path, text.count("\t") + text.count("\n"))
-        blocks = [scan_block(stored_reading(path, text), is_stored=True)]
-    elif delimiter is None and _is_tei(text):
-        from bassette.audit.reading.formats.tei import tei_blocks
-
-        is_as_declared = decoded.code_page and not encoding and _XML_CHARSET.match(text)
-        blocks = tei_blocks(path, text, may_be_list, content if is_as_declared else None)
-    else:
-        blocks = _marked_up_blocks(path, text, delimiter, may_be_list)
-    if not blocks:
-        blocks = text_blocks(path, text, delimiter)
+    blocks = _read_by_first(TEXT_FORMATS, file)
+    if blocks is None and file.delimiter is None:
+        _refuse_other_markup(file)
+    blocks = blocks or text_blocks(path, file.text, file.delimiter)
     filled = [count for block in blocks for line in block.lines if (count := line.filled)]
     check_cell_count(path, sum(filled), len(filled))
-    for block in blocks if is_stored_reading(path) else ():
-        if block.scan is None:
-            block.notes.append(_PARTED_FROM_ITS_PAGES)
-    if decoded.note:
-        for block in blocks:
-            block.notes.append(decoded.note)
-            block.encoding = decoded.code_page
+    if is_stored_reading(path):
+        blocks = [
+            block if block.scan else replace(block, notes=[*block.notes, _PARTED_FROM_ITS_PAGES])
+            for block in blocks
+        ]
+    if note := file.decoded.note:
+        code_page = file.decoded.code_page
+        blocks = [replace(b, notes=[*b.notes, note], encoding=code_page) for b in blocks]
     return blocks
+
+
+def _refuse_other_markup(file: TableFile) -> None:
+    if _WHOLE_PAGE.match(file.text):
+        raise InputError(f"{file.path} is an HTML page with no table in it.")
+    if file.text.lstrip().startswith(("<?xml", "<TEI")):
+        raise InputError(f"{file.path} is XML with no TEI table of rows and cells in it.")
+
+
+def check_for_sheets(paths: Sequence[Path], sheet: str | None) -> None:
+    """Refuse a `sheet` if none of these files is a workbook."""
+    if sheet is None or not paths or any(map(_may_be_workbook, paths)):
+        return
+    named = f"{paths[0]} is no workbook" if len(paths) == 1 else "None of the files is a workbook"
+    raise InputError(f"{named}, so there is no sheet {quoted(sheet)}: leave out --sheet.")
+
+
+def _may_be_workbook(path: Path) -> bool:
+    """A stream is not looked at, since that would use up its beginning."""
+    try:
+        if not path.is_file():
+            return True
+        with path.open("rb") as stream:
+            return stream.read(max(map(len, _WORKBOOKS))).startswith(_WORKBOOKS)
+    except OSError:
+        return True  # its reader will say what is wrong
 
 
 def text_in(path: Path, encoding: str | None = None) -> Decoded:
@@ -209,38 +264,6 @@ def _decoded(path: Path, content: bytes, encoding: str | None) -> Decoded:
     return decoded
 
 
-def _marked_up_blocks(
-    path: Path, text: str, delimiter: str | None, may_be_list: bool
-) -> list[Block]:
-    """Empty if the text is plain."""
-    if delimiter is None and _is_json(text):
-        from bassette.audit.reading.formats.dishas import json_blocks
-
-        return json_blocks(path, text)
-    has_tags = "<" in text
-    starts_with_tag = has_tags and text.lstrip().startswith("<")
-    has_html = has_tags and bool(_HTML_TABLE.search(text))
-    if not _WHOLE_PAGE.match(text) and _is_markdown(text, has_html):
-        from bassette.audit.reading.formats.markdown import markdown_blocks
-
-        blocks = markdown_blocks(path, text, may_be_list)
-        # A description records the delimiter that was found, and must give the same tables.
-        if delimiter is None or any(block.split_by == delimiter for block in blocks):
-            return blocks
-    elif delimiter is None and has_html:
-        from bassette.audit.reading.formats.web_page import page_blocks
-
-        blocks = page_blocks(path, text, may_be_list=may_be_list)
-        if sum(line.filled > 1 for block in blocks for line in block.lines) > 1:
-            return blocks
-    if delimiter is None and starts_with_tag:
-        if _WHOLE_PAGE.match(text):
-            raise InputError(f"{path} is an HTML page with no table in it.")
-        if text.lstrip().startswith(("<?xml", "<TEI")):
-            raise InputError(f"{path} is XML with no TEI table of rows and cells in it.")
-    return []
-
-
 def _is_tei(text: str) -> bool:
     return "<" in text and text.lstrip().startswith("<") and bool(_TEI.search(text))
 
@@ -258,11 +281,15 @@ def _is_json(text: str) -> bool:
     return True
 
 
-def _is_markdown(text: str, has_html: bool) -> bool:
+def _has_html(text: str) -> bool:
+    return "<" in text and bool(_HTML_TABLE.search(text))
+
+
+def _is_markdown(text: str) -> bool:
     """A `#` alone proves nothing, since it also opens the comments of a CSV file."""
     if ("```" in text or "~~~" in text) and len(_FENCE.findall(text)) > 1:
         return True
-    if has_html and _MARKDOWN_HEADING.search(text):
+    if _has_html(text) and _MARKDOWN_HEADING.search(text):
         return True
     if "|" not in text:
         return False

@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from bassette.audit.reading.formats.cell_text import Run, Style, plain_text_of, some_of
 from bassette.audit.reading.formats.loose_text import loose_blocks
 from bassette.audit.reading.formats.spans import Grids, MarkedCell, MarkedRow, span_of
-from bassette.audit.reading.lines import Block, Line, as_title, check_cell_count
+from bassette.audit.reading.lines import Block, as_title, check_cell_count
 from bassette.errors import InputError
 from bassette.support.files import Decoded, decode, with_newlines
 
@@ -157,11 +157,6 @@ _CHARSET = re.compile(r"charset\s*=\W*([\w.-]+)", re.I)
 _MEANS_WINDOWS_1252 = re.compile(r"(?:us-)?ascii|iso[-_]?8859[-_]1|latin-?1", re.I)
 _DEEPEST = 2000  # the parser's time grows with the square of the depth
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "figcaption"}
-
-
-def split_page(path: Path, text: str) -> list[Line]:
-    """The rows of all the page's tables, one after another."""
-    return [line for block in page_blocks(path, text) for line in block.lines]
 
 
 def page_blocks(

@@ -7,7 +7,7 @@ from pathlib import Path
 from bassette.audit.reading.formats.ods import ods_sheets
 from bassette.audit.reading.formats.sheets import Sheet
 from bassette.audit.reading.formats.xlsx import xlsx_sheets
-from bassette.audit.reading.lines import Block, Line, check_size, is_number
+from bassette.audit.reading.lines import Block, check_size
 from bassette.errors import InputError, quoted
 
 _MAX_UNPACKED_BYTES = 100 << 20
@@ -68,22 +68,3 @@ def _archive_sheets(
     if "content.xml" in names:
         return ods_sheets(path, archive, sheet, may_be_list)
     return xlsx_sheets(path, archive, sheet, may_be_list)
-
-
-def split_workbook(path: Path, content: bytes, sheet: str | None) -> list[Line]:
-    return read_sheet(path, content, sheet)[1]
-
-
-def read_sheet(path: Path, content: bytes, sheet: str | None) -> tuple[str | None, list[Line]]:
-    """The name and lines of `sheet`, or by default of the one sheet that holds a table."""
-    blocks = workbook_blocks(path, content, sheet)
-    tabular = [
-        block
-        for block in blocks
-        if sum(sum(map(is_number, line.fields)) > 1 for line in block.lines) > 1
-    ]
-    if len(tabular) > 1:
-        names = ", ".join(quoted(block.sheet) for block in tabular)
-        raise InputError(f"{path} has tables on sheets {names}: choose one with --sheet.")
-    chosen = max(tabular or blocks, key=lambda block: len(block.lines))
-    return chosen.sheet, chosen.lines

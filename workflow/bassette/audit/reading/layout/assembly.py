@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from bassette.audit.reading.layout import label_columns as labelling
 from bassette.audit.reading.layout.grouping import FoundTable
@@ -16,65 +17,13 @@ from bassette.errors import InputError, quoted
 from bassette.table.notation.labels import numbers_in
 from bassette.table.notation.numbers import is_blank
 from bassette.table.places import Place, letters
-from bassette.table.transcription import Transcription
-
-# Find the cells whose bounds were drawn wrongly, so that none of them is accused.
+from bassette.table.transcription import SparseRow, Transcription
 
 _ROWS_SAMPLED = 100
 _USUAL_SHARE = 0.7
 _PLACES = re.compile(r"\d+(?: \d\d?)*")
-
-
-def wrongly_split(
-    rows: list[Row], entries: list[int], right_label: int | None
-) -> set[tuple[int, int]]:
-    """Each such cell's row and field. `right_label` is the field of labels on the right, if any."""
-    usual = {j: _usual_spaces(rows, j) for j in entries}
-    found = set()
-    for i, row in enumerate(rows):
-        if "" not in row.fields:
-            continue
-        if right_label is not None and not row.fields[right_label]:
-            found.add((i, entries[-1]))  # it may have swallowed the label
-        for j in entries:
-            empty = [k for k in (j - 1, j + 1) if k in usual and not row.fields[k]]
-            if empty and _holds_two(row.fields[j], usual[j]):
-                found |= {(i, k) for k in (j, *empty)}
-    for j in entries:
-        if usual[j]:
-            found |= {(i, j) for i in _with_odd_places([row.fields[j] for row in rows], usual[j])}
-    return found
-
-
-def _usual_spaces(rows: list[Row], field: int) -> int | None:
-    texts = [text for row in rows[:_ROWS_SAMPLED] if (text := row.fields[field])]
-    for spaces, count in Counter(text.count(" ") for text in texts).most_common(1):
-        if count >= _USUAL_SHARE * len(texts):
-            return spaces
-    return None
-
-
-def _holds_two(text: str, usual_spaces: int | None) -> bool:
-    if usual_spaces is None or text.count(" ") != 2 * usual_spaces + 1 or "/" in text:
-        return False
-    return all(word[-1].isdecimal() and is_number(word) for word in text.split(" "))
-
-
-def _with_odd_places(texts: list[str], usual_spaces: int | None) -> list[int]:
-    """In a column of places parted by spaces, the cells with more or fewer than their neighbours."""
-    found = []
-    for i, text in enumerate(texts):
-        if text.count(" ") == usual_spaces or not _PLACES.fullmatch(text):
-            continue
-        about = [*texts[max(i - 1, 0) : i], *texts[i + 1 : i + 2]]
-        if all(other.count(" ") == usual_spaces and _PLACES.fullmatch(other) for other in about):
-            found.append(i)
-    return found
-
-
-# Make one transcription of a table's strips.
-
 _DOUBTS_NAMED = 12
+_DENSE_SHARE = 0.25  # of a grid's cells, from which plain lists take no more room
 
 
 @dataclass
@@ -102,7 +51,7 @@ def assemble(
     table = Transcription(witness, "", [], [], [], caption=found.parts[0].title)
     table.notes = _notes_on_lines(found)
     places = _Places()
-    if scan := found.parts[0].block.scan:
+    if scan := found.block.scan:
         table.scan = replace(scan, labels={}, headings={})
     try:
         ignored = _ignored(found.strips, ignore)
@@ -142,6 +91,64 @@ def assemble(
     return table
 
 
+def from_list(path: Path, table: Transcription) -> Transcription:
+    """Rearrange three columns (row, column, entry) into a grid, with gaps where nothing is listed."""
+    count = len(table.columns) + max(len(table.label_headings), 1)
+    if count != 3:
+        raise InputError(
+            f"{path}: a list needs three columns (row, column, entry), not {count} "
+            "(--ignore leaves one out)."
+        )
+    pairs: list[Any] = table.label_parts or [
+        (row, cells[0] or "") for row, cells in zip(table.rows, table.cells, strict=True)
+    ]
+    rows: dict[str, int] = {}
+    columns: dict[str, int] = {}
+    sources: dict[tuple[int, int], int] = {}
+    for index, (row, column) in enumerate(pairs):
+        cell = rows.setdefault(row, len(rows)), columns.setdefault(column, len(columns))
+        if cell in sources:
+            raise InputError(f"{path}: row {quoted(row)}, column {quoted(column)} is listed twice.")
+        sources[cell] = index
+    texts: list[dict[int, str]] = [{} for _ in rows]
+    for (i, j), index in sources.items():
+        texts[i][j] = table.cells[index][-1] or ""
+    cells: list[Any] = [SparseRow(len(columns), listed) for listed in texts]
+    if len(sources) >= _DENSE_SHARE * len(rows) * len(columns):
+        cells = [list(row) for row in cells]
+    last = len(table.columns) - 1
+
+    def place(i: int, j: int) -> Place | None:
+        return table.place(sources[i, j], last) if (i, j) in sources else None
+
+    return replace(
+        table,
+        corner=table.label_headings[0] if table.label_headings else table.corner,
+        columns=list(columns),
+        rows=list(rows),
+        cells=cells,
+        place=place,
+        tiers=[(column,) for column in columns],
+        label_headings=[],
+        label_parts=[],
+        unsure={
+            cell: table.unsure[index, last]
+            for cell, index in sources.items()
+            if (index, last) in table.unsure
+        },
+    )
+
+
+def with_distinct_headings(table: Transcription) -> Transcription:
+    """Letter the columns that share a heading in words, so that a user can name each."""
+    columns, repeats, seen = list(table.columns), Counter(table.columns), Counter[str]()
+    for j, name in enumerate(table.columns):
+        if repeats[name] > 1 and (not name or wording(name)):
+            columns[j] = f"{name} ({letters(seen[name]).lower()})".strip()
+            seen[name] += 1
+    return replace(table, columns=columns)
+
+
 def _sight_labels(
     table: Transcription, strip: Strip, labels: list[int], entries: list[int]
 ) -> None:
@@ -165,7 +172,7 @@ def _notes_on_lines(found: FoundTable) -> list[str]:
     return [*dict.fromkeys(notes)]
 
 
-def _ignored(strips: list[Strip], ignore: Sequence[str]) -> list[set[int]]:
+def _ignored(strips: Sequence[Strip], ignore: Sequence[str]) -> list[set[int]]:
     named = [labelling.columns_named(ignore, strip) for strip in strips]
     for name in ignore:
         if not any(positions[name] for positions in named):
@@ -243,15 +250,6 @@ def _columns_for(table: Transcription, strip: Strip, entries: list[int]) -> list
     return targets
 
 
-def tell_columns_apart(table: Transcription) -> None:
-    """Letter the columns that share a heading in words, so that a user can name each."""
-    repeats, seen = Counter(table.columns), Counter[str]()
-    for j, name in enumerate(table.columns):
-        if repeats[name] > 1 and (not name or wording(name)):
-            table.columns[j] = f"{name} ({letters(seen[name]).lower()})".strip()
-            seen[name] += 1
-
-
 def _add_strip(
     table: Transcription, places: _Places, strip: Strip, labels: list[int], entries: list[int]
 ) -> None:
@@ -277,7 +275,7 @@ def _add_strip(
         (dict(zip(indices, strip.rows, strict=True)), dict(zip(targets, entries, strict=True)))
     )
     column_of = dict(zip(entries, targets, strict=True))
-    for i, j in sorted(wrongly_split(strip.rows, entries, right)):
+    for i, j in sorted(_wrongly_split(strip.rows, entries, right)):
         reason = f"the cells on line {strip.rows[i].line} seem to be split wrongly"
         table.unsure[indices[i], column_of[j]] = reason
     for index, row in zip(indices, strip.rows, strict=True):
@@ -343,3 +341,53 @@ def _name_doubts(table: Transcription) -> None:
     if len(rows_by_reason) > _DOUBTS_NAMED:
         more = len(rows_by_reason) - _DOUBTS_NAMED
         table.notes.append(f"Cells on {more} more lines are left unchecked for like reasons.")
+
+
+def _wrongly_split(
+    rows: list[Row], entries: list[int], right_label: int | None
+) -> set[tuple[int, int]]:
+    """The row and field of each cell whose bounds were drawn wrongly, so that none is accused.
+
+    `right_label` is the field of labels on the right, if any.
+    """
+    usual = {j: _usual_spaces(rows, j) for j in entries}
+    found = set()
+    for i, row in enumerate(rows):
+        if "" not in row.fields:
+            continue
+        if right_label is not None and not row.fields[right_label]:
+            found.add((i, entries[-1]))  # it may have swallowed the label
+        for j in entries:
+            empty = [k for k in (j - 1, j + 1) if k in usual and not row.fields[k]]
+            if empty and _holds_two(row.fields[j], usual[j]):
+                found |= {(i, k) for k in (j, *empty)}
+    for j in entries:
+        if usual[j]:
+            found |= {(i, j) for i in _with_odd_places([row.fields[j] for row in rows], usual[j])}
+    return found
+
+
+def _usual_spaces(rows: list[Row], field: int) -> int | None:
+    texts = [text for row in rows[:_ROWS_SAMPLED] if (text := row.fields[field])]
+    for spaces, count in Counter(text.count(" ") for text in texts).most_common(1):
+        if count >= _USUAL_SHARE * len(texts):
+            return spaces
+    return None
+
+
+def _holds_two(text: str, usual_spaces: int | None) -> bool:
+    if usual_spaces is None or text.count(" ") != 2 * usual_spaces + 1 or "/" in text:
+        return False
+    return all(word[-1].isdecimal() and is_number(word) for word in text.split(" "))
+
+
+def _with_odd_places(texts: list[str], usual_spaces: int | None) -> list[int]:
+    """In a column of places parted by spaces, the cells with more or fewer than their neighbours."""
+    found = []
+    for i, text in enumerate(texts):
+        if text.count(" ") == usual_spaces or not _PLACES.fullmatch(text):
+            continue
+        about = [*texts[max(i - 1, 0) : i], *texts[i + 1 : i + 2]]
+        if all(other.count(" ") == usual_spaces and _PLACES.fullmatch(other) for other in about):
+            found.append(i)
+    return found

@@ -13,7 +13,9 @@ from bassette.audit.reading.line_kinds import (
     worded_alike,
     wording,
 )
+from bassette.audit.reading.lines import Block
 from bassette.table.notation.labels import numbers_in
+from bassette.table.settings import ReadingOptions
 
 _MOST_REPEATED = 0.5  # of a continuation's labels, which may have slips
 _CONTINUED = re.compile(r"\b(cont(inu\w*|'?d|\b)|conclu|suite|fortsetzung|page\b|p\. ?\d)", re.I)
@@ -23,9 +25,28 @@ _POINTS_BACK = re.compile(
 )
 
 
-@dataclass
+@dataclass(frozen=True)
 class FoundTable:
     """A table as it lies in the file, before its labels and entries are told apart."""
+
+    parts: tuple[Part, ...]
+    strips: tuple[Strip, ...]
+    # Once it is chosen, the options that would find it again.
+    reading: ReadingOptions = field(default_factory=ReadingOptions)
+
+    @property
+    def block(self) -> Block:
+        """The one that it begins in."""
+        return self.parts[0].block
+
+    @property
+    def row_count(self) -> int:
+        return sum(len(strip.rows) for strip in self.strips)
+
+
+@dataclass
+class _OpenTable:
+    """A table that the next part may yet continue."""
 
     parts: list[Part] = field(default_factory=list)
     strips: list[Strip] = field(default_factory=list)
@@ -54,14 +75,10 @@ class FoundTable:
         self._seen[id(strip)] = len(strip.rows), labels
         return labels
 
-    @property
-    def row_count(self) -> int:
-        return sum(len(strip.rows) for strip in self.strips)
-
 
 def group_parts(parts: list[Part], is_list: bool = False) -> list[FoundTable]:
     """`is_list` says that the first two fields name a row, so that the first may come again."""
-    tables: list[FoundTable] = []
+    tables: list[_OpenTable] = []
     last_heads: list[Tiers] = []
     for part in parts:
         if not part.rows:
@@ -76,13 +93,13 @@ def group_parts(parts: list[Part], is_list: bool = False) -> list[FoundTable]:
         if not strips:
             continue
         if not tables or not _continues(tables[-1], part, strips[0], is_list):
-            tables.append(FoundTable())
+            tables.append(_OpenTable())
         tables[-1].add(part, strips)
         last_heads = heads
-    return tables
+    return [FoundTable(tuple(table.parts), tuple(table.strips)) for table in tables]
 
 
-def _repeats_heading(table: FoundTable, part: Part, heads: list[Tiers], last: list[Tiers]) -> bool:
+def _repeats_heading(table: _OpenTable, part: Part, heads: list[Tiers], last: list[Tiers]) -> bool:
     """A continuation may repeat the heading in part, abridge its corner, or have none."""
     if len(heads) != len(last):
         return False
@@ -96,11 +113,11 @@ def _repeats_heading(table: FoundTable, part: Part, heads: list[Tiers], last: li
     return long.startswith(short) and heads[1:] == last[1:]
 
 
-def _goes_on(table: FoundTable, part: Part) -> bool:
+def _goes_on(table: _OpenTable, part: Part) -> bool:
     return bool(_CONTINUED.search(part.title)) or part.title == table.parts[0].title
 
 
-def _continues(table: FoundTable, part: Part, strip: Strip, is_list: bool) -> bool:
+def _continues(table: _OpenTable, part: Part, strip: Strip, is_list: bool) -> bool:
     first = table.parts[0]
     numbers = {table_number(first.title), table_number(part.title)} - {""}
     if part.block.sheet != first.block.sheet or len(numbers) > 1:
@@ -136,7 +153,7 @@ def _names_the_same(first_title: str, title: str) -> bool:
     return wording(first_title) in ("", wording(title)) or bool(_POINTS_BACK.search(title))
 
 
-def _has_further_columns(table: FoundTable, part: Part, strip: Strip) -> bool:
+def _has_further_columns(table: _OpenTable, part: Part, strip: Strip) -> bool:
     first = table.strips[0]
     corner, *columns = strip.names
     if not part.heading or not _same_corner(corner, first.names[0]):

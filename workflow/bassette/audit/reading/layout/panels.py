@@ -11,57 +11,8 @@ from bassette.audit.reading.layout.parts import Part, Row, Strip
 from bassette.audit.reading.line_kinds import extent, is_number, label_value, name_lines, wording
 from bassette.audit.reading.lines import Line
 
-# Panels repeat their heading, but a machine seldom reads it twice alike.
-
 # The share of their characters that two readings of one heading have in common.
 _ALIKE, _ALIKE_CORNERS = 0.8, 0.4
-
-
-def _likeness(first: Tiers, second: Tiers) -> float:
-    texts = ["".join(head).casefold().replace(" ", "") for head in (first, second)]
-    if re.findall(r"\d+", texts[0]) != re.findall(r"\d+", texts[1]):
-        return 0
-    return SequenceMatcher(None, texts[0], texts[1]).ratio()
-
-
-def _repeats_after(heads: list[Tiers], period: int) -> bool:
-    for j in range(period, len(heads)):
-        own = _likeness(heads[j], heads[j % period])
-        if own < (_ALIKE if j % period else _ALIKE_CORNERS):
-            return False
-        if any(_likeness(heads[j], heads[k]) >= own for k in range(period) if k != j % period):
-            return False
-    return True
-
-
-def _agreed(readings: list[Tiers]) -> Tiers:
-    """The fullest, with each word as it is most like the others' word in that place."""
-    fullest = max(readings, key=lambda head: len("".join(head)))
-    shape = [len(tier.split()) for tier in fullest]
-    alike = [head for head in readings if [len(tier.split()) for tier in head] == shape]
-
-    def typical(words: tuple[str, ...]) -> str:
-        def merit(word: str) -> tuple[float, int]:
-            return round(sum(_likeness((word,), (other,)) for other in words), 6), len(word)
-
-        return max(words, key=merit)
-
-    return tuple(
-        " ".join(map(typical, zip(*map(str.split, tiers), strict=True)))
-        for tiers in zip(*alike, strict=True)
-    )
-
-
-def alike_in_each_panel(heads: list[Tiers]) -> list[Tiers]:
-    """If they come round again but for a few letters, all the panels take one reading."""
-    for period in range(2, len(heads) // 2 + 1):
-        if len(heads) % period == 0 and _repeats_after(heads, period):
-            return [_agreed(heads[j::period]) for j in range(period)] * (len(heads) // period)
-    return heads
-
-
-# Unfold a part's side-by-side panels into strips, and set aside the rows that don't fit.
-
 _ROWS_SAMPLED = 200
 _FEWEST_ROWS = 3  # to tell panels by their labels alone
 _REGULAR_SHARE = 0.7  # of the steps between labels
@@ -107,7 +58,7 @@ def heads_of(part: Part) -> list[Tiers]:
         return [()] * max(usual, 2)
     heads, title = read_tiers(part.heading)
     if part.block.scan:
-        heads = alike_in_each_panel(heads)
+        heads = _alike_in_each_panel(heads)
     part.title = part.title or title
     written = len(heads)
     while heads and not heads[-1] and len(heads) > usual:
@@ -323,3 +274,49 @@ def _bands(pieces: list[list[Row | None]]) -> list[list[list[Row | None]]]:
         bands[-1].append(line)
         last = values
     return bands
+
+
+def _likeness(first: Tiers, second: Tiers) -> float:
+    texts = ["".join(head).casefold().replace(" ", "") for head in (first, second)]
+    if re.findall(r"\d+", texts[0]) != re.findall(r"\d+", texts[1]):
+        return 0
+    return SequenceMatcher(None, texts[0], texts[1]).ratio()
+
+
+def _repeats_after(heads: list[Tiers], period: int) -> bool:
+    for j in range(period, len(heads)):
+        own = _likeness(heads[j], heads[j % period])
+        if own < (_ALIKE if j % period else _ALIKE_CORNERS):
+            return False
+        if any(_likeness(heads[j], heads[k]) >= own for k in range(period) if k != j % period):
+            return False
+    return True
+
+
+def _agreed(readings: list[Tiers]) -> Tiers:
+    """The fullest, with each word as it is most like the others' word in that place."""
+    fullest = max(readings, key=lambda head: len("".join(head)))
+    shape = [len(tier.split()) for tier in fullest]
+    alike = [head for head in readings if [len(tier.split()) for tier in head] == shape]
+
+    def typical(words: tuple[str, ...]) -> str:
+        def merit(word: str) -> tuple[float, int]:
+            return round(sum(_likeness((word,), (other,)) for other in words), 6), len(word)
+
+        return max(words, key=merit)
+
+    return tuple(
+        " ".join(map(typical, zip(*map(str.split, tiers), strict=True)))
+        for tiers in zip(*alike, strict=True)
+    )
+
+
+def _alike_in_each_panel(heads: list[Tiers]) -> list[Tiers]:
+    """Panels repeat their heading, but a machine seldom reads it twice alike.
+
+    If it comes round again but for a few letters, all the panels take one reading.
+    """
+    for period in range(2, len(heads) // 2 + 1):
+        if len(heads) % period == 0 and _repeats_after(heads, period):
+            return [_agreed(heads[j::period]) for j in range(period)] * (len(heads) // period)
+    return heads

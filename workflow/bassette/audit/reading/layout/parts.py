@@ -53,6 +53,41 @@ class Part:
         return self.origins[field_index - beyond] + beyond
 
 
+@dataclass(slots=True)
+class Row:
+    """A line, or its piece in one panel. It knows where it came from."""
+
+    fields: list[str]
+    part: Part
+    line: int
+    start: int = 0  # the index in its line of its first field
+    doubt: str = ""  # why its cells can't be trusted to stand under their headings
+    left_over: tuple[str, ...] = ()  # the fields of its line that no row took
+
+    def place(self, field_index: int) -> Place:
+        return self.part.place(self.line, self.start + field_index)
+
+    def why_unsure(self, field_index: int) -> str:
+        return self.part.why_unsure(self.line, self.start + field_index)
+
+
+@dataclass
+class Strip:
+    """Rows of equal width under one heading."""
+
+    heads: list[Tiers]  # of the labels too; all empty where there is no heading
+    rows: list[Row]
+
+    @property
+    def names(self) -> list[str]:
+        return [" ".join(head) for head in self.heads]
+
+    @property
+    def keys(self) -> tuple[object, ...]:
+        """Equal for strips under the same heading."""
+        return tuple(tuple(map(heading_key, head)) for head in self.heads)
+
+
 def split_parts(
     block: Block, header_line: int | None = None, header_lines: int | None = None
 ) -> list[Part]:
@@ -326,37 +361,3 @@ def _title(above: list[Line], block: Block, opens_the_block: bool) -> str:
     if opens_the_block and len(above) <= _MOST_TITLE_LINES:
         return texts[0]
     return texts[-1] if texts else ""
-
-
-# Rows of equal width under one heading, each of which knows where it came from.
-
-
-@dataclass(slots=True)
-class Row:
-    fields: list[str]
-    part: Part
-    line: int
-    start: int = 0  # the index in its line of its first field
-    doubt: str = ""  # why its cells can't be trusted to stand under their headings
-    left_over: tuple[str, ...] = ()  # the fields of its line that no row took
-
-    def place(self, field_index: int) -> Place:
-        return self.part.place(self.line, self.start + field_index)
-
-    def why_unsure(self, field_index: int) -> str:
-        return self.part.why_unsure(self.line, self.start + field_index)
-
-
-@dataclass
-class Strip:
-    heads: list[Tiers]  # of the labels too; all empty where there is no heading
-    rows: list[Row]
-
-    @property
-    def names(self) -> list[str]:
-        return [" ".join(head) for head in self.heads]
-
-    @property
-    def keys(self) -> tuple[object, ...]:
-        """Equal for strips under the same heading."""
-        return tuple(tuple(map(heading_key, head)) for head in self.heads)

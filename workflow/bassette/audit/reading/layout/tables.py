@@ -7,19 +7,19 @@ from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from pathlib import Path
 
+from bassette.audit.reading.formats.plain_text import DELIMITERS
 from bassette.audit.reading.layout.assembly import assemble
-from bassette.audit.reading.layout.cell_lists import from_list
 from bassette.audit.reading.layout.grouping import FoundTable, group_parts
 from bassette.audit.reading.layout.parts import split_parts
 from bassette.audit.reading.line_kinds import is_evident_row, is_number, wording
 from bassette.audit.reading.lines import Block, Line
 from bassette.errors import InputError, quoted
-from bassette.table.transcription import Transcription
-
-__all__ = ["TableSummary", "choose_table", "find_table", "from_list", "summarise", "tables_in"]
+from bassette.table.settings import Layout, ReadingOptions
 
 _TABLES_NAMED = 12
 _HEADINGS_NAMED = 4
+_LINES_SAMPLED = 60  # to see whether tables stand side by side
+_FEWEST_LABELS = 3
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,9 @@ class TableSummary:
         return f"{self.number}: {title}{self.place}, {self.rows} × {self.columns}, headed {listed}"
 
 
-def tables_in(path: Path, blocks: list[Block], is_list: bool = False) -> list[FoundTable]:
+def tables_in(path: Path, blocks: list[Block], options: ReadingOptions) -> list[FoundTable]:
     """In the file's order, and at least one."""
+    is_list = options.layout == Layout.LIST
     parts = [part for block in blocks for part in split_parts(block)]
     tables = [table for table in group_parts(parts, is_list) if _has_entries(table)]
     if not tables:
@@ -58,9 +59,7 @@ def tables_in(path: Path, blocks: list[Block], is_list: bool = False) -> list[Fo
         )
     # Beside real tables, a lone line with numbers in it is a date, a sum or a sentence.
     real = [table for table in tables if table.row_count > 1 or table.parts[0].heading] or tables
-    if len(real) == 1:
-        _name_the_rest(real[0], blocks)
-    return real
+    return [_with_the_rest(real[0], blocks)] if len(real) == 1 else real
 
 
 def _has_entries(table: FoundTable) -> bool:
@@ -68,12 +67,13 @@ def _has_entries(table: FoundTable) -> bool:
     return any(is_number(text) for row in rows for text in row.fields[1:])
 
 
-def _name_the_rest(table: FoundTable, blocks: list[Block]) -> None:
+def _with_the_rest(table: FoundTable, blocks: list[Block]) -> FoundTable:
     """The only table of a file answers for the lines of its other blocks too."""
     first, own = table.parts[0], {id(part.block) for part in table.parts}
-    for block in blocks:
-        if id(block) not in own and block.sheet == first.block.sheet:
-            first.passed_over += [line.number for line in block.lines if line.filled]
+    others = [b for b in blocks if id(b) not in own and b.sheet == first.block.sheet]
+    rest = [line.number for block in others for line in block.lines if line.filled]
+    first = replace(first, passed_over=first.passed_over + rest)
+    return replace(table, parts=(first, *table.parts[1:]))
 
 
 def summarise(path: Path, number: int, found: FoundTable) -> TableSummary:
@@ -90,49 +90,53 @@ def summarise(path: Path, number: int, found: FoundTable) -> TableSummary:
     return TableSummary(number, first.title, place, rows, len(columns), corner, columns)
 
 
-def choose_table(
-    path: Path,
-    blocks: list[Block],
-    number: int | None = None,
-    header_line: int | None = None,
-    header_lines: int | None = None,
-    is_list: bool = False,
-) -> tuple[FoundTable, int | None]:
-    """The table that `number` or `header_line` picks, and its number if the file has several."""
-    if header_line is not None and number is None:
-        return _under_heading(path, blocks, header_line, header_lines, is_list), None
-    tables = tables_in(path, blocks, is_list)
-    if (number is None and len(tables) > 1) or not 1 <= (1 if number is None else number) <= len(
-        tables
-    ):
+def choose_table(path: Path, blocks: list[Block], options: ReadingOptions) -> FoundTable:
+    """The one that `options.table` or `options.header_line` picks, or else the only one."""
+    number = None
+    if options.header_line is not None and options.table is None:
+        found = _under_heading(path, blocks, options.header_line, options)
+    else:
+        tables = tables_in(path, blocks, options)
+        found = _numbered(path, tables, options.table)
+        number = options.table if len(tables) > 1 else None
+        if options.header_line is not None or options.header_lines is not None:
+            heading = found.parts[0].heading
+            line = options.header_line or (heading[-1].number if heading else None)
+            start = next(i for i, block in enumerate(blocks) if block is found.block)
+            found = _under_heading(path, blocks[start:], line, options)
+    # A delimiter is given for the whole file, so it describes only one that has no other.
+    has_one_delimiter = found.block.split_by in DELIMITERS and len(blocks) == 1
+    reading = ReadingOptions(
+        encoding=found.block.encoding,
+        table=number,
+        sheet=(found.block.sheet or None) if number is None else None,
+        delimiter=found.block.split_by if has_one_delimiter else None,
+    )
+    return replace(found, reading=reading)
+
+
+def _numbered(path: Path, tables: list[FoundTable], number: int | None) -> FoundTable:
+    if number is None and len(tables) == 1:
+        return tables[0]
+    if number is None or not 1 <= number <= len(tables):
         raise _which_table(path, tables, number)
-    found = tables[(number or 1) - 1]
-    if header_line is not None or header_lines is not None:
-        first = found.parts[0]
-        line = header_line or (first.heading[-1].number if first.heading else None)
-        start = next(i for i, block in enumerate(blocks) if block is first.block)
-        found = _under_heading(path, blocks[start:], line, header_lines, is_list)
-    return found, number if len(tables) > 1 else None
+    return tables[number - 1]
 
 
 def _under_heading(
-    path: Path,
-    blocks: list[Block],
-    header_line: int | None,
-    header_lines: int | None,
-    is_list: bool,
+    path: Path, blocks: list[Block], header_line: int | None, options: ReadingOptions
 ) -> FoundTable:
+    is_list = options.layout == Layout.LIST
     for i, block in enumerate(blocks):
         if header_line is None or any(x.number == header_line and x.filled for x in block.lines):
-            parts = split_parts(block, header_line, header_lines)
+            parts = split_parts(block, header_line, options.header_lines)
             parts += [part for later in blocks[i + 1 :] for part in split_parts(later)]
             if not parts or not parts[0].rows or not (tables := group_parts(parts, is_list)):
                 raise InputError(f"{path}: no numbers were found under the heading.")
             if len(tables) == 1:
-                _name_the_rest(tables[0], blocks)
-            else:
-                line = (tables[1].parts[0].heading or tables[1].parts[0].rows)[0].number
-                parts[0].notes.append(f"Another table begins on line {line}, and is not read.")
+                return _with_the_rest(tables[0], blocks)
+            line = (tables[1].parts[0].heading or tables[1].parts[0].rows)[0].number
+            parts[0].notes.append(f"Another table begins on line {line}, and is not read.")
             return tables[0]
     raise InputError(f"{path}, line {header_line}: there is no heading there.")
 
@@ -144,27 +148,13 @@ def _which_table(path: Path, tables: list[FoundTable], number: int | None) -> In
     if len(tables) > _TABLES_NAMED:
         listed.append(f"and {len(tables) - _TABLES_NAMED} more, which `bassette tables` lists")
     options = "--table"
-    if len({table.parts[0].block.sheet for table in tables}) > 1:
+    if len({table.block.sheet for table in tables}) > 1:
         options += " or --sheet"
     if number is None:
         problem = f"holds {len(tables)} tables, so choose one with {options}"
     else:
         problem = f"has no table {number}, only"
     return InputError(f"{path} {problem}: " + "; ".join(listed) + ".")
-
-
-def find_table(
-    path: Path, lines: list[Line], witness: str, header_line: int | None
-) -> Transcription:
-    """The one table in `lines`, or that under `header_line`."""
-    found, _ = choose_table(path, [Block(lines, "")], header_line=header_line)
-    return assemble(path, found, witness)
-
-
-# Part distinct tables that stand beside each other, as they often do on a sheet.
-
-_LINES_SAMPLED = 60
-_FEWEST_LABELS = 3
 
 
 def apart(block: Block) -> list[Block]:

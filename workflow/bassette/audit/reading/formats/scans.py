@@ -1,0 +1,45 @@
+"""A reading of a scan as lines of fields, each of which leads back to its page."""
+
+from dataclasses import replace
+
+from bassette.audit.reading.lines import Block, Line, line_and_field
+from bassette.scan.reading import Reading, ReadLine
+from bassette.table.places import PagePlace, Place
+from bassette.table.sightings import Scan, Sighting
+
+_IN_NUMBERS = ".,·/-− "
+
+
+def _line(number: int, line: ReadLine) -> Line:
+    if not line.is_heading:
+        return Line(number, line.fields)
+    # Spans are written out, so no neighbour's words reach over a gap.
+    gaps = frozenset(j for j, text in enumerate(line.fields) if not text)
+    return Line(number, line.fields, spanned_from_above=gaps, marked_as_heading=True)
+
+
+def _with_numbers_to_offer(seen: Sighting) -> Sighting:
+    """An editor has no use for an alternative that brings in a letter."""
+    signs = set(_IN_NUMBERS + seen.text)
+    useful = (text for text in seen.alternatives if all(c in signs or c.isnumeric() for c in text))
+    return replace(seen, alternatives=tuple(useful))
+
+
+def scan_block(reading: Reading, is_stored: bool) -> Block:
+    """A place in a reading that `is_stored` also says where the editor can correct it."""
+    lines = [_line(number, line) for number, line in enumerate(reading.lines, 1)]
+
+    def place(number: int, field_index: int) -> Place:
+        in_text = line_and_field(number, field_index)
+        seen = reading.lines[number - 1].sightings.get(field_index)
+        if seen is None:
+            return in_text
+        return PagePlace(seen.page, seen.box, in_text if is_stored else None)
+
+    sightings = {
+        place(number, j): _with_numbers_to_offer(seen)
+        for number, line in enumerate(reading.lines, 1)
+        for j, seen in line.sightings.items()
+    }
+    scan = Scan(reading.pages, sightings)
+    return Block(lines, "scan", notes=list(reading.notes), place=place, scan=scan)
