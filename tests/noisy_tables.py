@@ -6,8 +6,8 @@ import numpy as np
 
 from bassette.audit.compare import audit
 from bassette.audit.formulas.formula import Formula
-from bassette.audit.method.fit import recover, searches_in
-from bassette.audit.stages import prepare
+from bassette.audit.method.estimation.problem import searches_in
+from bassette.audit.stages import read_cells, recompute
 from bassette.table.transcription import Transcription
 
 PLACES = 4
@@ -75,6 +75,5 @@ def covered(model, kind, size, seed):
     rows = [round(90 * (i + 1) / size, 2) for i in range(size)]
     table = noisy_table(lambda x: function(x, **truth), rows, kind, random)
     unknown = Formula(formula, dict.fromkeys(truth))
-    result, _, _ = prepare(table, unknown, {})
-    recover(result, unknown, searches_in(list(truth)))
-    return [one.low <= truth[one.name] <= one.high for one in result.recovered]
+    account = recompute(read_cells(table), unknown, searches_in(list(truth)))
+    return [one.low <= truth[one.name] <= one.high for one in account.recovered]

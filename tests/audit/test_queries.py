@@ -1,6 +1,5 @@
 """Whatever the audit holds against a table is to review, marked, and in the apparatus."""
 
-import ast
 import csv
 import html
 import io
@@ -21,8 +20,9 @@ from bassette.sources.plan import make_plan
 from bassette.sources.tables import Witnesses, audit_table
 from bassette.support.spreadsheets import csv_text
 from bassette.support.store import read_about
-from bassette.table.cells import Finding
-from support import ROOT, bassette
+from bassette.table.findings import Finding
+from bassette.table.terms import FindingKind
+from support import bassette
 
 FORMULA = "(1+col/100)**row"
 RATES, YEARS = (3, 4, 5), range(1, 21)
@@ -181,24 +181,20 @@ def test_no_number_of_a_ragged_line_is_lost_among_panels(tmp_path, line):
     assert set(line.split(",")) <= whole | set(marked.replace(",", "").split())
 
 
-def kinds_in_the_source():
-    for path in (ROOT / "workflow/bassette").rglob("*.py"):
-        for node in ast.walk(
-            ast.parse(text) if "Finding(" in (text := path.read_text()) else ast.Pass()
-        ):
-            is_finding = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Finding"
-            if is_finding and node.args and isinstance(node.args[0], ast.Constant):
-                yield node.args[0].value
+class Amiss(Finding):
+    kind, text, fault = FindingKind.RELATIONS, "Amiss.", True
+
+
+class Remark(Finding):
+    kind, text = FindingKind.RELATIONS, "A remark."
 
 
 @pytest.mark.parametrize("count", [1, 2])
-def test_any_kind_of_fault_is_marked_though_it_names_no_cell(tmp_path, count):
+def test_any_kind_of_fault_is_marked_though_it_names_no_cell(tmp_path, monkeypatch, count):
     audits = audit_table(open_folder(folder_of(tmp_path, *[amounts()] * count))).audits
-    # The collation finds omissions afresh.
-    kinds = {"not yet invented", *kinds_in_the_source()} - {"omitted_rows"}
-    assert {"relations", "unpriced"} < kinds
-    for kind in kinds:
-        audits[-1].findings = [Finding(kind, "Amiss.", fault=True), Finding(kind, "A remark.")]
+    for kind in set(FindingKind) - {FindingKind.OMITTED_ROWS}:  # which the collation finds afresh
+        monkeypatch.setattr(Amiss, "kind", kind)
+        audits[-1].findings = [Amiss(), Remark()]
         (entry,) = establish(audits).entries
         assert (entry.is_to_review, mark_of(entry)) == (True, "doubted")
         assert [query.text for query in entry.queries] == ["Amiss."]

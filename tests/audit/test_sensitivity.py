@@ -10,6 +10,8 @@ def test_sparing_the_unchanged_columns_changes_no_verdict(tmp_path, monkeypatch)
     (tmp_path / "table.csv").write_text("\n".join(["n,a,b", *rows]))
     table = audit(read_table(tmp_path / "table.csv"), {"a": "row/7", "b": "row/4 + 0.05"})
     spared = list(sensitivity.plant_every_slip(table))
-    monkeypatch.setattr(sensitivity, "give_statuses", lambda trial, settle: give_statuses(trial))
+    monkeypatch.setattr(
+        sensitivity, "give_statuses", lambda trial, methods, settle: give_statuses(trial, methods)
+    )
     assert len(spared) > 200
     assert spared == list(sensitivity.plant_every_slip(table))

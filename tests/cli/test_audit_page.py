@@ -10,13 +10,13 @@ import pytest
 from openpyxl import load_workbook
 
 from bassette import audit_files
-from bassette.audit.formulas.lookups import NO_FORMULA
 from bassette.cli.audit import report_audit
 from bassette.report.audit import words
 from bassette.report.audit.page import audit_page
 from bassette.report.audit.residual_plot import Axis, readable, residual_plot
 from bassette.report.audit.stemma_plot import stemma_plot
 from bassette.support.store import read_about, read_records, write_table
+from bassette.table.cells import NO_FORMULA
 from bassette.table.terms import Status
 from own_report import report_on
 from support import ROOT

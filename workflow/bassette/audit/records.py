@@ -9,8 +9,9 @@ from functools import cached_property
 from typing import Any
 
 from bassette.audit.method.rounding import round_to, steps_above
-from bassette.audit.result import Audit
-from bassette.table.cells import Account, Cell, Value
+from bassette.audit.result import Audit, Method
+from bassette.table.cells import Cell, Value
+from bassette.table.findings import first_few
 from bassette.table.sightings import Sighting
 from bassette.table.terms import Rounding, Status
 
@@ -113,7 +114,7 @@ def _past_half(value: Fraction, step: Fraction) -> int:
 
 
 def _against_the_truth(cell: Cell) -> dict[str, float | None]:
-    """In units of the last place: the printed number, and where the account would put it."""
+    """In units of the last place: the printed number, and where the method would put it."""
     if not cell.comparable or not cell.step or not cell.precision or cell.precision.is_exact:
         return {"deviation": None, "predicted": None, "leeway": None}
     assert cell.number and cell.value
@@ -218,7 +219,7 @@ def tally(audit: Audit) -> str:
 
 def rounding_summary(audit: Audit) -> list[str]:
     """A sentence for each group of columns that share a rule and a step."""
-    labels, sentences = audit.transcription.columns, []
+    sentences = []
     open_rules: dict[int, dict[str, None]] = {}
     for score in (score for score in audit.scores if score.survives):
         for j in score.columns:
@@ -242,7 +243,7 @@ def rounding_summary(audit: Audit) -> list[str]:
                 rule += f" (the evidence doesn't decide among {', '.join(open_rules[j])})"
             groups.setdefault(f"{rule}, in steps of {size}", []).append(j)
     for text, indices in groups.items():
-        where = f" under {_named([labels[j] for j in indices])}" if len(groups) > 1 else ""
+        where = f" under {_named(audit, indices)}" if len(groups) > 1 else ""
         sentences.append(f"Rounding{where}: {text.removesuffix('.')}.")
     return sentences
 
@@ -250,28 +251,27 @@ def rounding_summary(audit: Audit) -> list[str]:
 def method_summary(audit: Audit) -> list[str]:
     """A few sentences for each group of columns that were computed alike."""
     labels, sentences = audit.transcription.columns, []
-    for account in audit.methods:
-        whole = len(account.columns) == len(labels)
-        where = "" if whole else f" under {_named([labels[j] for j in account.columns])}"
-        sentences.append(f"Method{where}: {account.text}")
+    for method in audit.methods:
+        whole = len(method.columns) == len(labels)
+        where = "" if whole else f" under {_named(audit, method.columns)}"
+        sentences.append(f"Method{where}: {method.text}")
     return sentences
 
 
-def _named(labels: list[str]) -> str:
-    more = ", …" if len(labels) > _COLUMNS_NAMED else ""
-    return ", ".join(labels[:_COLUMNS_NAMED]) + more
+def _named(audit: Audit, columns: Iterable[int]) -> str:
+    return first_few([audit.transcription.columns[j] for j in columns], _COLUMNS_NAMED)
 
 
-def _method_record(audit: Audit, account: Account) -> dict[str, Any]:
+def _method_record(audit: Audit, method: Method) -> dict[str, Any]:
     return {
-        "columns": [audit.transcription.columns[j] for j in account.columns],
-        "kind": account.kind,
-        "text": account.text,
-        "stated": account.stated,
-        "reproduces": account.reproduces,
-        "cells": account.cells,
-        "deviations": account.deviations,
-        "rivals": [vars(rival) for rival in account.rivals],
+        "columns": [audit.transcription.columns[j] for j in method.columns],
+        "kind": method.kind,
+        "text": method.text,
+        "stated": method.stated,
+        "reproduces": method.reproduces,
+        "cells": method.cells,
+        "deviations": method.deviations,
+        "rivals": [vars(rival) for rival in method.rivals],
     }
 
 
@@ -286,7 +286,7 @@ def summary(audit: Audit) -> dict[str, Any]:
         "counts": audit.counts(),
         "notes": table.notes,
         "rounding": rounding_summary(audit),
-        "methods": [_method_record(audit, account) for account in audit.methods],
+        "methods": [_method_record(audit, method) for method in audit.methods],
         "parameters": [vars(fit) for fit in audit.recovered],
         "columns": table.columns,
         "findings": [

@@ -2,49 +2,93 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import islice
 
 from bassette.audit.formulas.model import Model
-from bassette.table.cells import Account, Cell, Finding, Recovered, RuleScore, cells_to_mark
-from bassette.table.terms import FAULTS, Status
-from bassette.table.transcription import Transcription
+from bassette.table.cells import Cell, CellGrid
+from bassette.table.findings import Finding, cells_to_mark
+from bassette.table.terms import FAULTS, MethodKind, Rounding, Status
+
+
+@dataclass(frozen=True)
+class RuleScore:
+    """How one candidate rule does on the columns that share a rule."""
+
+    columns: tuple[int, ...]
+    rule: Rounding
+    matches: int
+    cells: int
+    survives: bool
+
+
+@dataclass(frozen=True)
+class Recovered:
+    """A parameter's estimate and interval, from one column or from all.
+
+    An `exact` interval holds the values that reproduce the cells. Any other is one of 95%.
+    """
+
+    name: str
+    column: str | None
+    low: float
+    high: float
+    rule: Rounding
+    explained: int
+    cells: int
+    adopted: str  # the value that the audit goes on with
+    explained_by_adopted: int
+    estimate: float = math.nan
+    std_error: float = math.nan
+    exact: bool = True
+    round_value: str | None = None  # the adopted one in the table's notation, if it is round
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A way of computing that was tried. `bits` is the length of the table, written with its help."""
+
+    kind: MethodKind
+    text: str
+    reproduces: int
+    bits: float
+
+
+@dataclass(frozen=True)
+class Method:
+    """How some columns were computed."""
+
+    columns: tuple[int, ...]
+    kind: MethodKind
+    manner: str = ""  # in words, to begin a sentence
+    rivals: Sequence[Rival] = ()  # the chosen one first
+    stated: bool = False  # by the user
+    tolerance: Fraction | None = None  # stated, in units of the last place
+    # How it stands against the verdicts.
+    text: str = ""
+    reproduces: int = 0
+    cells: int = 0
+    deviations: dict[str, int] = field(default_factory=dict)  # from the truth, rounded to nearest
+
+
+# The row and column arguments that their labels gave to the cells that were found out of place.
+Labelled = dict[Cell, tuple[Fraction | None, Fraction | None]]
 
 
 @dataclass
-class Audit:
-    transcription: Transcription
-    model: Model | None
-    grid: list[list[Cell]]
+class Audit(CellGrid):
+    """The cells with their verdicts, and what was found of the table as a whole."""
+
+    model: Model | None = None
     findings: list[Finding] = field(default_factory=list)
     scores: list[RuleScore] = field(default_factory=list)
     recovered: list[Recovered] = field(default_factory=list)
+    methods: list[Method] = field(default_factory=list)
+    labelled: Labelled = field(default_factory=dict)
     basis: str = ""  # what a table of choices was judged by
     totals: dict[str, float] = field(default_factory=dict)  # and what it is worth as a whole
-    methods: list[Account] = field(default_factory=list)
-    # The row and column arguments that their labels gave to the cells that were found out of place.
-    labelled: dict[Cell, tuple[Fraction | None, Fraction | None]] = field(default_factory=dict)
-
-    @property
-    def cells(self) -> Iterator[Cell]:
-        return (cell for row in self.grid for cell in row if cell.attested)
-
-    @property
-    def columns(self) -> list[list[Cell]]:
-        if self.grid and not self.is_sparse:
-            return list(map(list, zip(*self.grid, strict=True)))
-        columns: list[list[Cell]] = [[] for _ in self.transcription.columns]
-        for row in self.grid:
-            for cell in row:
-                columns[cell.column_index].append(cell)
-        return columns
-
-    @property
-    def is_sparse(self) -> bool:
-        """Whether the grid's rows leave out their gaps, as those of a thin list of cells do."""
-        return min(map(len, self.grid), default=math.inf) < len(self.transcription.columns)
 
     def counts(self) -> dict[Status, int]:
         found = Counter([cell.status for row in self.grid for cell in row if cell.attested])

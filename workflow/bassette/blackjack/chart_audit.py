@@ -38,7 +38,8 @@ from bassette.blackjack.files.charts import PrintedChart, joined, read_chart
 from bassette.blackjack.files.vocabulary import SURRENDERS, are_pairs
 from bassette.blackjack.rules import Rules
 from bassette.errors import InputError, quoted
-from bassette.table.cells import Choice, Finding
+from bassette.table.cells import Choice
+from bassette.table.findings import Finding
 from bassette.table.terms import FindingKind, Status
 
 # A chart's plays as they bear on hands of just two cards.
@@ -260,6 +261,67 @@ _ROUNDING_ERROR = 1e-12  # of a value summed in double precision
 _MOST_MARKS_NAMED = 8
 
 
+@dataclass(frozen=True)
+class Worth(Finding):
+    ev: float
+    best_chart_ev: float
+    perfect_ev: float
+
+    kind = FindingKind.COST
+
+    @property
+    def text(self) -> str:
+        shortfall = f"{self.best_chart_ev - self.ev:.4%} below"
+        if self.best_chart_ev <= self.ev + _ROUNDING_ERROR:
+            shortfall = "as much as"
+        return (
+            f"The chart is worth {self.ev:+.4%} a round. That is {shortfall} the best chart, "
+            f"and {self.perfect_ev - self.ev:.4%} below perfect play of each hand's very cards."
+        )
+
+
+@dataclass(frozen=True)
+class Unpriced(Finding):
+    causes: list[str]
+    unread_lines: int
+
+    kind = FindingKind.UNPRICED
+
+    @property
+    def fault(self) -> bool:
+        return self.unread_lines > 0
+
+    @property
+    def text(self) -> str:
+        return f"The chart gets no price, because {', and '.join(self.causes)}."
+
+
+@dataclass(frozen=True)
+class NeverSurrenders(Finding):
+    kind = FindingKind.NEVER_SURRENDERS
+    text = (
+        "These rules have surrender, but no cell does. If the chart gives its surrenders only "
+        "in words, add them as a table, or audit it without surrender."
+    )
+
+
+@dataclass(frozen=True)
+class NoSurrender(Finding):
+    kind = FindingKind.NO_SURRENDER
+    text = "These rules have no surrender, so the chart's surrenders count as their fallbacks."
+
+
+@dataclass(frozen=True)
+class AbsentRows(Finding):
+    hands: list[str]
+
+    kind = FindingKind.ABSENT_ROWS
+
+    @property
+    def text(self) -> str:
+        return f"Not in the chart, and so played at best: {'; '.join(self.hands)}."
+
+
 def _why_unpriced(printed: PrintedChart, result: Audit) -> list[str]:
     causes = []
     marks = [
@@ -318,15 +380,7 @@ def _add_price(result: Audit, priced: PricedChart, by_totals: float) -> None:
         "perfect_ev": priced.analysis.ev,
     }
     result.totals["cost"] = result.totals["perfect_ev"] - priced.prices.ev
-    shortfall = f"{by_totals - priced.prices.ev:.4%} below"
-    if by_totals <= priced.prices.ev + _ROUNDING_ERROR:
-        shortfall = "as much as"
-    text = (
-        f"The chart is worth {priced.prices.ev:+.4%} a round. "
-        f"That is {shortfall} the best chart, "
-        f"and {result.totals['cost']:.4%} below perfect play of each hand's very cards."
-    )
-    result.findings.append(Finding(FindingKind.COST, text))
+    result.findings.append(Worth(priced.prices.ev, by_totals, priced.analysis.ev))
 
 
 def audit_chart(printed: PrintedChart, rules: Rules) -> Audit:
@@ -341,28 +395,17 @@ def audit_chart(printed: PrintedChart, rules: Rules) -> Audit:
         ):
             cell.add_note(_why_only_later(mended, cell.row_index, cell.column_index))
     if causes := _why_unpriced(printed, result):
-        text = f"The chart gets no price, because {', and '.join(causes)}."
-        result.findings.append(Finding(FindingKind.UNPRICED, text, fault=printed.unread_lines > 0))
+        result.findings.append(Unpriced(causes, printed.unread_lines))
     else:
         _add_price(result, priced, mended.prices.ev)
     surrenders = any(mark in SURRENDERS for line in printed.meanings() for mark in line)
     if rules.surrender and not surrenders and result.counts()[Status.ERROR]:
-        text = (
-            "These rules have surrender, but no cell does. If the chart gives its surrenders only "
-            "in words, add them as a table, or audit it without surrender."
-        )
-        result.findings.append(Finding(FindingKind.NEVER_SURRENDERS, text))
+        result.findings.append(NeverSurrenders())
     if not rules.surrender and surrenders:
-        text = "These rules have no surrender, so the chart's surrenders count as their fallbacks."
-        result.findings.append(Finding(FindingKind.NO_SURRENDER, text))
+        result.findings.append(NoSurrender())
     covered = {row for rows in printed.rows for row in rows}
     if absent := [row_label(row) for row in range(len(ROWS)) if row not in covered]:
-        result.findings.append(
-            Finding(
-                FindingKind.ABSENT_ROWS,
-                f"Not in the chart, and so played at best: {'; '.join(absent)}.",
-            )
-        )
+        result.findings.append(AbsentRows(absent))
     return result
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from bassette.audit.formulas.lookups import NO_FORMULA
 from bassette.audit.records import Writer, method_summary, rounding_summary
 from bassette.audit.result import Audit
 from bassette.edition.apparatus import OMITTED, ApparatusEntry, Basis
@@ -162,16 +161,12 @@ def _cells(count: int) -> str:
     return "1 cell" if count == 1 else f"{count} cells"
 
 
-def _lacks_formula(cell: Cell) -> bool:
-    return cell.status == Status.UNCHECKED and (cell.suspect or cell.note == NO_FORMULA)
-
-
 def _tally(audit: Audit) -> str:
     counts = audit.counts()
     words = {"last_digit": "one off in the last place"}
     if counts[Status.ERROR] > 1:
         words["error"] = "errors"
-    if audit.model and counts[Status.UNCHECKED] == sum(map(_lacks_formula, audit.cells)):
+    if audit.model and counts[Status.UNCHECKED] == sum(cell.lacks_formula for cell in audit.cells):
         words["unchecked"] = "with no formula"
     listed = ", ".join(f"{n} {words.get(status, status)}" for status, n in counts.items() if n)
     return f"{audit.transcription.witness}: {_cells(sum(counts.values()))}: {listed}."
@@ -237,7 +232,7 @@ def _witness(audit: Audit) -> Iterator[str]:
             [
                 cell
                 for cell in audit.cells
-                if cell.status == Status.UNCHECKED and not _lacks_formula(cell)
+                if cell.status == Status.UNCHECKED and not cell.lacks_formula
             ],
         )
     one_off = [cell for cell in audit.cells if cell.status == Status.LAST_DIGIT]
@@ -251,7 +246,7 @@ def _witness(audit: Audit) -> Iterator[str]:
     unchecked = [cell for cell in audit.cells if cell.status == Status.UNCHECKED]
     if not unchecked:
         yield "No fault was found."
-    elif audit.methods and all(map(_lacks_formula, unchecked)):
+    elif audit.methods and all(cell.lacks_formula for cell in unchecked):
         yield "No fault was found where there is a formula."
 
 

@@ -12,7 +12,7 @@ from bassette.edition.collation.grid import Grid, Locus, Position
 from bassette.edition.decisions import Action, Ruling, State, Transcribed, witnesses_reading
 from bassette.edition.descent.analysis import Descent, Placement
 from bassette.edition.descent.variation import is_within_scatter, supported
-from bassette.table.cells import cells_to_mark
+from bassette.table.findings import cells_to_mark
 from bassette.table.terms import FAULTS, SOUND, Status
 
 # Which of the witnesses' readings the author most probably wrote.

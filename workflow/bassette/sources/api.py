@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from bassette.audit import records
 from bassette.audit.formulas.formula import Written
 from bassette.audit.formulas.function import Function
-from bassette.audit.method.fit import searches_in
+from bassette.audit.method.estimation.problem import searches_in
 from bassette.errors import InputError, quoted
 from bassette.sources.folder import TableFolder, requested_table
 from bassette.sources.table_model import given_parameters

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from bassette.audit.formulas.formula import Formula, FormulaSet, formulas_from
+from bassette.audit.formulas.lookups import Relative
 from bassette.audit.formulas.model import Model
-from bassette.audit.method.fit import searches_in
+from bassette.audit.method.estimation.problem import searches_in
 from bassette.audit.reading.witness import read_witness
-from bassette.audit.stages import Relative
 from bassette.errors import InputError, quoted
 from bassette.sources import places
 from bassette.sources.folder import TableFolder, Witness, open_folder, requested_table

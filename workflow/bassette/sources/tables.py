@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bassette.audit import compare, records
+from bassette.audit import compare, records, stages
 from bassette.audit.formulas.model import Model
 from bassette.audit.reading.witness import read_witness
 from bassette.audit.result import Audit
@@ -146,7 +146,7 @@ class _NumberAuditor:
     def audit_again(self, index: int, table: Transcription) -> Audit:
         return self._audit(index, table, None)
 
-    def _audit(self, index: int, table: Transcription, advance: compare.Progress | None) -> Audit:
+    def _audit(self, index: int, table: Transcription, advance: stages.Progress | None) -> Audit:
         settings = self.folder.settings
         return compare.audit(
             table,

@@ -1,16 +1,19 @@
-"""The record that an audit keeps of each cell, and of the table as a whole."""
+"""The record that an audit keeps of each cell, and the grid that holds them."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
 from fractions import Fraction
+from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from bassette.table.notation.numbers import Number, Precision
-from bassette.table.terms import Diagnosis, FindingKind, MethodKind, Origin, Rounding, Status
+from bassette.table.terms import Diagnosis, Origin, Rounding, Status
+from bassette.table.transcription import Transcription
 
 _NO_RESIDUAL = Fraction(0)
-_MOST_MARKED = 1000  # cells for one fault, since an editor must settle each
+NO_FORMULA = "there is no formula"
 
 
 class Value(NamedTuple):
@@ -28,6 +31,14 @@ class Undefined(Uncomputable):
     """A formula has no value here, as with 0/0. A blank is right, and a number may be too."""
 
 
+class NoFormula(Uncomputable):
+    """The user gave none for this cell."""
+
+
+class Misfit(Uncomputable):
+    """The formula misses this cell's column so widely that it can't be the author's."""
+
+
 @dataclass(frozen=True)
 class Choice:
     """The verdict on a cell that holds a choice rather than a number."""
@@ -41,32 +52,38 @@ class Choice:
 
 @dataclass(slots=True, eq=False)
 class Cell:
+    """Its fields are grouped by the stage of the audit that fills them, in the stages' order."""
+
+    # As read.
     row_index: int
     column_index: int
     printed: str
     number: Number | None
     precision: Precision | None = None
+    attested: bool = True  # false for a gap in a witness that lists only some cells
+    # Its value, at the arguments that it belongs to.
     row_argument: Fraction | None = None
     column_argument: Fraction | None = None
     value: Value | None = None
     obstacle: Uncomputable | None = None
+    # The author's method.
+    step: Fraction | None = None  # to a multiple of which it was rounded
+    authors: Fraction | None = None  # what the method gives, before its last rounding
+    # The verdict.
     rule: Rounding = Rounding.UNDETERMINED
-    step: Fraction | None = None
     expected: Fraction | None = None
     status: Status = Status.UNCHECKED
     diagnosis: Diagnosis = Diagnosis.NONE
+    origin: Origin = Origin.UNKNOWN
     note: str = ""
     suspect: bool = False
     choice: Choice | None = None
-    attested: bool = True  # false for a gap in a witness that lists only some cells
-    authors: Fraction | None = None  # what the author's method gives, before its last rounding
+    opinion: str = ""  # of a cell that a machine read from a page: printed or misread
     # Where the table scatters, in steps: its drift here, the standard deviation about that, and
     # how far from it a sound cell may lie.
     drift: float = 0.0
     spread: float = 0.0
     leeway: float | None = None
-    origin: Origin = Origin.UNKNOWN
-    opinion: str = ""  # of a cell that a machine read from a page: printed or misread
 
     def add_note(self, note: str) -> None:
         self.note = f"{self.note}; {note}" if self.note else note
@@ -74,6 +91,11 @@ class Cell:
     @property
     def comparable(self) -> bool:
         return self.number is not None and self.value is not None and self.obstacle is None
+
+    @property
+    def lacks_formula(self) -> bool:
+        """Whether it went unchecked because only other cells of its table have a formula."""
+        return self.status == Status.UNCHECKED and isinstance(self.obstacle, NoFormula)
 
     @property
     def basis(self) -> Fraction | None:
@@ -99,83 +121,37 @@ class Cell:
         return (self.number.value - self.expected) / self.precision.unit
 
 
-def cells_to_mark(cells: Sequence[Cell]) -> list[Cell]:
-    """All those of one fault or, where they are too many, its first and last in each column."""
-    if len(cells) > _MOST_MARKED:
-        downwards = sorted(cells, key=lambda cell: cell.row_index)
-        firsts = {cell.column_index: cell for cell in reversed(downwards)}
-        lasts = {cell.column_index: cell for cell in downwards}
-        cells = [*firsts.values(), *lasts.values()]
-    return list(dict.fromkeys(cells))
-
-
-@dataclass(frozen=True)
-class Finding:
-    """Something true of the table rather than of one cell.
-
-    An edition marks a fault at its `cells`, or at the witness's first cell if it names none.
-    """
-
-    kind: FindingKind
-    text: str
-    fault: bool = False
-    cells: Sequence[Cell] = field(default=(), compare=False, repr=False)
-
-
-@dataclass(frozen=True)
-class RuleScore:
-    """How one candidate rule does on the columns that share a rule."""
-
-    columns: tuple[int, ...]
-    rule: Rounding
-    matches: int
-    cells: int
-    survives: bool
-
-
-@dataclass(frozen=True)
-class Recovered:
-    """A parameter's estimate and interval, from one column or from all.
-
-    An `exact` interval holds the values that reproduce the cells. Any other is one of 95%.
-    """
-
-    name: str
-    column: str | None
-    low: float
-    high: float
-    rule: Rounding
-    explained: int
-    cells: int
-    adopted: str  # the value that the audit goes on with
-    explained_by_adopted: int
-    estimate: float = math.nan
-    std_error: float = math.nan
-    exact: bool = True
-    round_value: str | None = None  # the adopted one in the table's notation, if it is round
-
-
-@dataclass(frozen=True)
-class Rival:
-    """A way of computing that was tried. `bits` is the length of the table, written with its help."""
-
-    kind: MethodKind
-    text: str
-    reproduces: int
-    bits: float
+_FIELDS = [one.name for one in fields(Cell)]
+_before_the_verdict = attrgetter(*_FIELDS[: _FIELDS.index("rule")])
 
 
 @dataclass
-class Account:
-    """How some columns were computed."""
+class CellGrid:
+    """A witness's cells, row by row."""
 
-    columns: tuple[int, ...]
-    kind: MethodKind
-    manner: str = ""  # in words, to begin a sentence
-    rivals: list[Rival] = field(default_factory=list)  # the chosen one first
-    stated: bool = False  # by the user
-    tolerance: Fraction | None = None  # stated, in units of the last place
-    text: str = ""
-    reproduces: int = 0
-    cells: int = 0
-    deviations: dict[str, int] = field(default_factory=dict)  # from the truth, rounded to nearest
+    transcription: Transcription
+    grid: list[list[Cell]]
+
+    @property
+    def cells(self) -> Iterator[Cell]:
+        return (cell for row in self.grid for cell in row if cell.attested)
+
+    @cached_property
+    def columns(self) -> list[list[Cell]]:
+        if self.grid and not self.is_sparse:
+            return list(map(list, zip(*self.grid, strict=True)))
+        columns: list[list[Cell]] = [[] for _ in self.transcription.columns]
+        for row in self.grid:
+            for cell in row:
+                columns[cell.column_index].append(cell)
+        return columns
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether the grid's rows leave out their gaps, as those of a thin list of cells do."""
+        return min(map(len, self.grid), default=math.inf) < len(self.transcription.columns)
+
+    def copy(self) -> "CellGrid":
+        """With cells of its own, which have no verdicts yet."""
+        grid = [[Cell(*_before_the_verdict(cell)) for cell in row] for row in self.grid]
+        return CellGrid(self.transcription, grid)

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from unicodedata import name as character_name
 
 from bassette.audit.result import Audit
-from bassette.table.cells import Cell, Choice, Finding
+from bassette.table.cells import Cell, Choice
+from bassette.table.findings import Finding
 from bassette.table.terms import Diagnosis, FindingKind, Status
 from bassette.table.transcription import Transcription
 
@@ -19,13 +20,28 @@ def in_latin(text: str) -> str:
     return text.translate(_LOOK_ALIKES)
 
 
+@dataclass(frozen=True)
+class LookAlikes(Finding):
+    counts: Counter[str]  # by letter
+
+    kind = FindingKind.LOOK_ALIKES
+
+    @property
+    def text(self) -> str:
+        listed = ", ".join(
+            f"{count} × {character_name(c).title()} (U+{ord(c):04X}) for {in_latin(c)}"
+            for c, count in self.counts.items()
+        )
+        return f"Look-alike letters are read as the Latin ones that they stand for: {listed}."
+
+
 def audit_choices(table: Transcription, weigh: Callable[[int, int], Choice]) -> Audit:
     """`weigh` takes a cell's row and column, by position, and prices its choice against the best."""
-    result = Audit(table, None, [])
-    for i, row in enumerate(table.cells):
-        result.grid.append(
-            [Cell(i, j, text or "", None, attested=text is not None) for j, text in enumerate(row)]
-        )
+    grid = [
+        [Cell(i, j, text or "", None, attested=text is not None) for j, text in enumerate(row)]
+        for i, row in enumerate(table.cells)
+    ]
+    result = Audit(table, grid)
     for cell in result.cells:
         choice = cell.choice = weigh(cell.row_index, cell.column_index)
         if not cell.printed:
@@ -38,23 +54,8 @@ def audit_choices(table: Transcription, weigh: Callable[[int, int], Choice]) -> 
         else:
             cell.status, cell.choice = Status.EXACT, replace(choice, best=in_latin(cell.printed))
         if in_latin(cell.printed) != cell.printed:
-            cell.note = "; ".join(
-                filter(None, (cell.note, f"a look-alike, read as {in_latin(cell.printed)}"))
-            )
-    _report_look_alikes(result)
-    return result
-
-
-def _report_look_alikes(result: Audit) -> None:
-    table = result.transcription
+            cell.add_note(f"a look-alike, read as {in_latin(cell.printed)}")
     texts = [*table.rows, *table.columns, *(cell.printed for cell in result.cells)]
-    found = Counter(
-        character for text in texts for character in text if in_latin(character) != character
-    )
-    if found:
-        listed = ", ".join(
-            f"{count} × {character_name(c).title()} (U+{ord(c):04X}) for {in_latin(c)}"
-            for c, count in found.items()
-        )
-        text = f"Look-alike letters are read as the Latin ones that they stand for: {listed}."
-        result.findings.append(Finding(FindingKind.LOOK_ALIKES, text))
+    if found := Counter(letter for text in texts for letter in text if in_latin(letter) != letter):
+        result.findings.append(LookAlikes(found))
+    return result

@@ -10,6 +10,13 @@ from bassette.table.cells import Cell
 from bassette.table.notation.numbers import Number, Precision
 from bassette.table.terms import Diagnosis
 
+_LIKELY_SCATTERS = 2.5  # from the drift, within which the author's own figure is sought
+_LEAST_REACH = 1.75  # steps, which takes in a figure that is one out
+_MOST_FIGURES = 121  # beyond which any slip would fit
+_DECOYS = 60  # on each side
+_GREATEST_CHANCE = 0.4
+_NO_NAME = (Diagnosis.UNEXPLAINED, Diagnosis.OUT_OF_RANGE)
+
 
 def diagnose(
     printed: Number, expected: Fraction, precision: Precision, neighbours: Collection[Fraction]
@@ -65,18 +72,11 @@ def _lacks_one_digit(longer: str, shorter: str) -> bool:
     )
 
 
-# Name a slip that lies on top of the author's own error, unless it could well fit by chance.
-
-_LIKELY_SCATTERS = 2.5  # from the drift, within which the author's own figure is sought
-_LEAST_REACH = 1.75  # steps, which takes in a figure that is one out
-_MOST_FIGURES = 121  # beyond which any slip would fit
-_DECOYS = 60  # on each side
-_GREATEST_CHANCE = 0.4
-_NO_NAME = (Diagnosis.UNEXPLAINED, Diagnosis.OUT_OF_RANGE)
-
-
 def name_slip_in_noise(cell: Cell, neighbours: Collection[Fraction]) -> None:
-    """`neighbours` are the printed numbers around the `cell`, which has a scatter."""
+    """Name a slip that lies on top of the author's own error, unless it could well fit by chance.
+
+    `neighbours` are the printed numbers around the `cell`, which has a scatter.
+    """
     number, precision, step = cell.number, cell.precision, cell.step
     assert number and precision and step and cell.expected is not None
     cell.diagnosis = Diagnosis.OUT_OF_RANGE if number.out_of_range else Diagnosis.UNEXPLAINED

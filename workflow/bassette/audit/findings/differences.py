@@ -4,14 +4,15 @@ High differences of a smooth function are nearly zero, so one wrong entry leaves
 in them. A cell is suspect when mending it alone makes the pattern vanish.
 """
 
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 from math import prod
 
 from bassette.audit.findings.diagnose import diagnose
 from bassette.audit.method.rounding import Step, apparent_step
-from bassette.audit.result import Audit
-from bassette.table.cells import Cell, Finding
+from bassette.table.cells import NO_FORMULA, Cell, CellGrid
+from bassette.table.findings import Finding
 from bassette.table.notation.numbers import is_blank, is_infinity
 from bassette.table.terms import Diagnosis, FindingKind, Status
 
@@ -27,9 +28,28 @@ _LARGEST_ARGUMENT, _LEAST_SPACING = 1e30, 1e-30
 _FLOAT_ERROR = 1e-15
 
 
-def flag_suspects(audit: Audit) -> None:
-    unsure = audit.transcription.unsure
-    for cell in audit.cells:
+@dataclass(frozen=True)
+class Suspects(Finding):
+    count: int
+    beside_a_formula: bool = False  # which serves the table's other cells
+
+    kind = FindingKind.DIFFERENCES
+
+    @property
+    def text(self) -> str:
+        where = "Where there is no formula" if self.beside_a_formula else "With no formula"
+        noun = "cell" if self.count == 1 else "cells"
+        return (
+            f"{where}, nothing is recomputed. Finite differences down the columns make "
+            f"{self.count} {noun} suspect. This is weaker evidence: it misses slips of a few "
+            "units, and can suspect a sound cell where the function bends sharply."
+        )
+
+
+def flag_suspects(witness: CellGrid) -> int:
+    """Give these cells such verdicts as need no formula. Returns how many are suspect."""
+    unsure = witness.transcription.unsure
+    for cell in witness.cells:
         if reason := unsure.get((cell.row_index, cell.column_index)):
             cell.note = reason
         elif cell.number is None and not (is_blank(cell.printed) or is_infinity(cell.printed)):
@@ -40,21 +60,14 @@ def flag_suspects(audit: Audit) -> None:
             cell.status, cell.diagnosis = Status.ERROR, Diagnosis.OUT_OF_RANGE
             cell.note = "a part is too large for its place"
         else:
-            cell.note = "there is no formula"
-    for every_cell in audit.columns:
+            cell.note = NO_FORMULA
+    for every_cell in witness.columns:
         column = [c for c in every_cell if (c.row_index, c.column_index) not in unsure]
         _search(
             [c for c in column if c.number and abs(c.number.value) < _LARGEST_VALUE],
             apparent_step(column),
         )
-    count = sum(cell.suspect for cell in audit.cells)
-    noun = "cell" if count == 1 else "cells"
-    text = (
-        f"With no formula, nothing is recomputed. Finite differences down the columns make {count} "
-        f"{noun} suspect. This is weaker evidence: it misses slips of a few units, "
-        "and can suspect a sound cell where the function bends sharply."
-    )
-    audit.findings.append(Finding(FindingKind.DIFFERENCES, text))
+    return sum(cell.suspect for cell in witness.cells)
 
 
 def _positions(cells: list[Cell]) -> list[float]:

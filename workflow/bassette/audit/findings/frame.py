@@ -1,23 +1,28 @@
-"""Which cells are out by more than their column's scatter, and what it takes to move some."""
+"""Faults of a table's frame: shifted rows, and columns that are swapped or wrongly headed.
+
+Each is one finding, and its cells are then audited where they belong.
+"""
 
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby, pairwise
 from statistics import median
 
-from bassette.audit.findings.misfit import refuse_misfits, roughness
+from bassette.audit.findings.misfit import roughness
 from bassette.audit.method.rounding import mostly, spread
 from bassette.audit.method.trial import NEAR_STEPS, Argument, Trial
 from bassette.audit.records import as_float
-from bassette.audit.result import Audit
+from bassette.audit.result import Labelled
 from bassette.errors import quoted
 from bassette.support.expressions import write_number
-from bassette.table.cells import Cell, Finding, Undefined
+from bassette.table.cells import Cell, CellGrid, Undefined
+from bassette.table.findings import Finding
 from bassette.table.terms import FindingKind
 
-LEAST_CELLS = 3  # fewer could be separate slips
+_LEAST_CELLS = 3  # fewer could be separate slips
 _SCATTERS, _WIDEST_LEEWAY = 4, 200.0  # the second in steps
 _LEAST_FOR_A_SCATTER = 8
 # Smooth errors reach so many times the size that this share of a sample keeps within.
@@ -30,19 +35,165 @@ _ROUNDING = 0.5
 _SECANT_ROUNDS, _SECANT_OPENING = 25, Fraction(1, 100)
 _LARGEST_ARGUMENT, _FINEST_ARGUMENT = 10**9, 10**12
 
-Move = tuple[Cell, Argument, Argument]
+_COLUMN_REACH = 20
+_SAMPLE, _SCOUTS, _ROWS_CONFIRMING = 12, 3, 60
+_FITTING_SHARE = Fraction(2, 3)  # of a column's sample, that must fit another heading
+_FAR_NEARER, _FAR_NEARER_SHARE = 20, Fraction(3, 4)  # times, and of the sample
+# A heading is a round number: a whole one, or one in these parts.
+_ROUND_PARTS = (1, 2, 4, 3, 8, 10)
+_MOVES_NAMED = 8
+
+_SHIFTS = (1, -1, 2, -2, 3, -3)
+_ROWS_SCOUTED = 50  # before a guess is tried on every row of a block
+_LONGEST_BRIDGE = 3  # from one bad row of a block to the next
+# Smooth errors can pass through a neighbour's value. So a stretch that leaves most of its block
+# unexplained must save this many bits.
+_BITS_FOR_A_PART = 30
+_LEAST_LOOSE_ROWS = 6  # for such a stretch, if it fits no closer than the column scatters
+_BITS_UNDER_A_DRIFT = 15  # where smooth errors leave the fit a loose one
+_BITS_FOR_A_CELL_UNDER_A_DRIFT = 3  # or a hump in the errors would pass for a shift
+_LEAST_RENUMBERED = 6  # rows, since a numbering that starts anywhere fits one of them for nothing
+
+Move = tuple[Cell, Argument, Argument]  # a cell, and the row and column to try it at
+Strip = list[list[Cell]]  # for each row, its numbers in the columns under study
+Repair = dict[int, Fraction]  # row index -> the argument that its cells really belong to
 
 
-def is_evidence(cell: Cell) -> bool:
+@dataclass(frozen=True)
+class ShiftedRows(Finding):
+    rows: list[str]  # the label of one, or of the first and the last
+    arguments: list[Fraction]  # whose values those hold
+    column: str | None  # None for all
+    is_every_row: bool
+
+    kind = FindingKind.SHIFTED_ROWS
+    fault = True
+
+    @property
+    def labels(self) -> list[str]:
+        return self.rows if self.column is None else [*self.rows, self.column]
+
+    @property
+    def text(self) -> str:
+        noun, verb = ("Row", "holds") if len(self.rows) == 1 else ("Rows", "hold")
+        rows = " to ".join(map(quoted, self.rows))
+        where = "" if self.column is None else f" of column {quoted(self.column)}"
+        held = " to ".join(f"{as_float(argument):.10g}" for argument in self.arguments)
+        text = (
+            f"{noun} {rows}{where} {verb} the values for {held}: "
+            "shifted or wrongly numbered, and audited as such."
+        )
+        if self.is_every_row and self.column is None:
+            text += " As that is every row, the formula may count from another start."
+        return text
+
+
+@dataclass(frozen=True)
+class SwappedColumns(Finding):
+    headings: list[str]
+    sources: list[str]  # for each, the heading whose values stand under it
+
+    kind = FindingKind.SWAPPED_COLUMNS
+    fault = True
+
+    @property
+    def labels(self) -> list[str]:
+        return self.headings[:_MOVES_NAMED] + self.sources[:_MOVES_NAMED]
+
+    @property
+    def text(self) -> str:
+        return f"Columns are swapped: {_moves(self.headings, map(quoted, self.sources))}"
+
+
+@dataclass(frozen=True)
+class MisnamedColumns(Finding):
+    headings: list[str]
+    arguments: list[Fraction]  # for each, the number whose values stand under it
+    is_every_column: bool
+
+    kind = FindingKind.MISNAMED_COLUMNS
+    fault = True
+
+    @property
+    def labels(self) -> list[str]:
+        return self.headings[:_MOVES_NAMED]
+
+    @property
+    def text(self) -> str:
+        moves = _moves(self.headings, map(write_number, self.arguments))
+        text = f"Columns are wrongly headed: {moves}"
+        if self.is_every_column:
+            text += " As that is every column, the formula may take the headings in another unit."
+        return text
+
+
+@dataclass(frozen=True)
+class SwappedStretch(Finding):
+    left: str
+    right: str
+    top: str
+    bottom: str
+
+    kind = FindingKind.SWAPPED_COLUMNS
+    fault = True
+
+    @property
+    def labels(self) -> tuple[str, str, str, str]:
+        return self.left, self.right, self.top, self.bottom
+
+    @property
+    def text(self) -> str:
+        left, right, top, bottom = map(quoted, self.labels)
+        return (
+            f"Columns {left} and {right} are swapped in rows {top} to {bottom}. "
+            "They are audited as what they hold."
+        )
+
+
+def _moves(headings: list[str], sources: Iterable[str]) -> str:
+    moves = [
+        f"under {quoted(heading)} stand the values for {source}"
+        for heading, source in zip(headings, sources, strict=True)
+    ]
+    return f"{'; '.join(moves[:_MOVES_NAMED])}. They are audited as what they hold."
+
+
+def move_misplaced(witness: CellGrid, trial: Trial) -> tuple[list[Finding], Labelled]:
+    """Recompute each misplaced cell where it belongs. The `trial` learns each column's scatter."""
+    # In a thin list each cell brings its own labels, so there is no frame to slip.
+    if witness.is_sparse:
+        return [], {}
+    frame = _Frame(witness.columns, trial)
+    if len(frame.off) < _LEAST_CELLS:
+        return [], {}
+    labelled = {cell: (cell.row_argument, cell.column_argument) for cell in witness.cells}
+    _mend_headings(witness, frame)
+    _mend_headings_under_shifted_rows(witness, frame)
+    _mend_rows(witness, frame, least_bits=0)
+    _mend_stretches(witness, frame)
+    with frame.allowing_for_drift(witness.columns) as drifts:
+        if drifts:
+            _mend_rows(witness, frame, _BITS_UNDER_A_DRIFT)
+    return frame.findings, {
+        cell: own
+        for cell, own in labelled.items()
+        if own != (cell.row_argument, cell.column_argument)
+    }
+
+
+def _is_evidence(cell: Cell) -> bool:
     return bool(cell.number) and (cell.obstacle is None or isinstance(cell.obstacle, Undefined))
 
 
-class Frame:
+class _Frame:
+    """Which cells are out by more than their column's scatter, and what it takes to move some."""
+
     def __init__(self, columns: list[list[Cell]], trial: Trial) -> None:
         self.trial = trial
+        self.findings: list[Finding] = []
         self.off: set[Cell] = set()
         for j, column in enumerate(columns):
-            cells = list(filter(is_evidence, column))
+            cells = list(filter(_is_evidence, column))
             misses = trial.misses(cells)
             if all(miss is not None and abs(miss) < NEAR_STEPS for miss in misses):
                 continue
@@ -58,20 +209,20 @@ class Frame:
         """A method's errors may be smooth and large. Says whether any column has such."""
         narrow = dict(self.trial.leeways)
         for j, leeway in narrow.items():
-            cells = list(filter(is_evidence, columns[j]))
+            cells = list(filter(_is_evidence, columns[j]))
             misses = [self.trial.miss(cell, cell.value) for cell in spread(cells, _DRIFT_SAMPLE)]
             sizes = sorted(abs(miss) for miss in misses if miss is not None) or [0.0]
             wide = _DRIFTS * sizes[int(_DRIFT_QUANTILE * len(sizes))]
             if wide > leeway:
                 self.trial.leeways[j] = wide
                 self.off -= {c for c in cells if c in self.off and not self.trial.is_off(c)}
-        yield self.trial.leeways != narrow and len(self.off) >= LEAST_CELLS
+        yield self.trial.leeways != narrow and len(self.off) >= _LEAST_CELLS
         self.trial.leeways = narrow
 
     def place(self, cell: Cell, row: Argument, column: Argument) -> None:
         self.trial.place(cell, row, column)
         self.off.discard(cell)
-        if is_evidence(cell) and self.trial.is_off(cell):
+        if _is_evidence(cell) and self.trial.is_off(cell):
             self.off.add(cell)
 
     def miss_at(self, cell: Cell, row: Argument, column: Argument) -> float | None:
@@ -107,7 +258,7 @@ class Frame:
             if after is not None:
                 size = math.inf if before is None else max(abs(before), _ROUNDING)
                 bits = math.log2(size / max(abs(after), _ROUNDING))
-                saved += max(min(bits, _MOST_BITS_OF_A_CELL), -_LEAST_BITS / LEAST_CELLS)
+                saved += max(min(bits, _MOST_BITS_OF_A_CELL), -_LEAST_BITS / _LEAST_CELLS)
         return saved
 
     def leaves_only_scatter(self, moves: list[Move]) -> bool:
@@ -133,18 +284,7 @@ def _leeway(misses: list[float]) -> float:
     return min(max(NEAR_STEPS, _SCATTERS * scatter), _WIDEST_LEEWAY)
 
 
-# Columns that hold the values of another heading: swapped, or wrongly named.
-
-_COLUMN_REACH = 20
-_SAMPLE, _SCOUTS, _ROWS_CONFIRMING = 12, 3, 60
-_FITTING_SHARE = Fraction(2, 3)  # of a column's sample, that must fit another heading
-_FAR_NEARER, _FAR_NEARER_SHARE = 20, Fraction(3, 4)  # times, and of the sample
-# A heading is a round number: a whole one, or one in these parts.
-_ROUND_PARTS = (1, 2, 4, 3, 8, 10)
-_MOVES_NAMED = 8
-
-
-def _solved_headings(frame: Frame, cells: list[Cell]) -> Iterator[Fraction]:
+def _solved_headings(frame: _Frame, cells: list[Cell]) -> Iterator[Fraction]:
     """Round numbers near those at which some of the cells would be right."""
     for cell in spread(cells, _SCOUTS):
         heading = frame.solve(cell, for_row=False)
@@ -153,17 +293,17 @@ def _solved_headings(frame: Frame, cells: list[Cell]) -> Iterator[Fraction]:
         yield from (Fraction(round(heading * parts), parts) for parts in _ROUND_PARTS)
 
 
-def _is_far_nearer(frame: Frame, move: Move) -> bool:
+def _is_far_nearer(frame: _Frame, move: Move) -> bool:
     cell = move[0]
     before, after = frame.trial.miss(cell, cell.value), frame.miss_at(*move)
     return before is not None and after is not None and abs(before) > _FAR_NEARER * (abs(after) + 1)
 
 
-def _is_decisive(frame: Frame, moves: list[Move]) -> bool:
+def _is_decisive(frame: _Frame, moves: list[Move]) -> bool:
     return frame.fits_closely(moves) or mostly([_is_far_nearer(frame, move) for move in moves])
 
 
-def _true_heading(frame: Frame, cells: list[Cell], others: list[Fraction]) -> Fraction | None:
+def _true_heading(frame: _Frame, cells: list[Cell], others: list[Fraction]) -> Fraction | None:
     sample, own = spread(cells, _SAMPLE), cells[0].column_argument
     if own is None:
         return None
@@ -188,14 +328,14 @@ def _true_heading(frame: Frame, cells: list[Cell], others: list[Fraction]) -> Fr
     return None
 
 
-def mend_headings(audit: Audit, frame: Frame) -> None:
-    columns, labels, trial = audit.columns, audit.transcription.columns, frame.trial
+def _mend_headings(witness: CellGrid, frame: _Frame) -> None:
+    columns, labels, trial = witness.columns, witness.transcription.columns, frame.trial
     arguments = [column[0].column_argument for column in columns]
     found: dict[int, Fraction] = {}
     moved: list[Cell] = []
     for j, column in enumerate(columns):
-        cells = list(filter(is_evidence, column))
-        if len(cells) < LEAST_CELLS or not mostly([cell in frame.off for cell in cells]):
+        cells = list(filter(_is_evidence, column))
+        if len(cells) < _LEAST_CELLS or not mostly([cell in frame.off for cell in cells]):
             continue
         nearby = [
             x for x in arguments[max(0, j - _COLUMN_REACH) : j + _COLUMN_REACH + 1] if x is not None
@@ -211,26 +351,19 @@ def mend_headings(audit: Audit, frame: Frame) -> None:
                     moved.append(cell)
     if not found:
         return
+    headings = [labels[j] for j in found]
     # They are swapped only if each heading's values stand somewhere.
     if set(found.values()) == {arguments[j] for j in found}:
-        kind, what = FindingKind.SWAPPED_COLUMNS, "swapped"
-        sources = [quoted(labels[arguments.index(heading)]) for heading in found.values()]
+        sources = [labels[arguments.index(heading)] for heading in found.values()]
+        frame.findings.append(SwappedColumns(headings, sources, cells=moved))
     else:
-        kind, what = FindingKind.MISNAMED_COLUMNS, "wrongly headed"
-        sources = list(map(write_number, found.values()))
-    moves = [
-        f"under {quoted(labels[j])} stand the values for {source}"
-        for j, source in zip(found, sources, strict=True)
-    ]
-    text = f"Columns are {what}: {'; '.join(moves[:_MOVES_NAMED])}. They are audited as what they hold."
-    if kind == FindingKind.MISNAMED_COLUMNS and len(found) == len(columns):
-        text += " As that is every column, the formula may take the headings in another unit."
-    audit.findings.append(Finding(kind, text, fault=True, cells=moved))
+        is_all = len(found) == len(columns)
+        frame.findings.append(MisnamedColumns(headings, [*found.values()], is_all, cells=moved))
 
 
-def mend_stretches(audit: Audit, frame: Frame) -> None:
+def _mend_stretches(witness: CellGrid, frame: _Frame) -> None:
     """Two adjacent columns that change places for some rows, as on one page of several."""
-    labels, rows = audit.transcription.columns, audit.transcription.rows
+    labels, rows = witness.transcription.columns, witness.transcription.rows
 
     def exchanged(pair: tuple[Cell, Cell]) -> bool:
         return all(
@@ -238,10 +371,10 @@ def mend_stretches(audit: Audit, frame: Frame) -> None:
             for cell, other in (pair, pair[::-1])
         )
 
-    for j, (left, right) in enumerate(pairwise(audit.columns)):
+    for j, (left, right) in enumerate(pairwise(witness.columns)):
         for swapped, run in groupby(zip(left, right, strict=True), exchanged):
             pairs = list(run)
-            if not swapped or len(pairs) < LEAST_CELLS:
+            if not swapped or len(pairs) < _LEAST_CELLS:
                 continue
             moves = [
                 (cell, cell.row_argument, other.column_argument)
@@ -252,107 +385,54 @@ def mend_stretches(audit: Audit, frame: Frame) -> None:
                 continue
             for move in moves:
                 frame.place(*move)
-            top, bottom = (quoted(rows[pairs[end][0].row_index]) for end in (0, -1))
-            text = (
-                f"Columns {quoted(labels[j])} and {quoted(labels[j + 1])} are swapped in rows "
-                f"{top} to {bottom}. They are audited as what they hold."
-            )
+            top, bottom = (rows[pairs[end][0].row_index] for end in (0, -1))
             moved = [cell for pair in pairs for cell in pair]
-            audit.findings.append(
-                Finding(FindingKind.SWAPPED_COLUMNS, text, fault=True, cells=moved)
+            frame.findings.append(
+                SwappedStretch(labels[j], labels[j + 1], top, bottom, cells=moved)
             )
 
 
-# Faults of a table's frame. Each is one finding, and its cells are then audited where they belong.
-
-_SHIFTS = (1, -1, 2, -2, 3, -3)
-_ROWS_SCOUTED = 50  # before a guess is tried on every row of a block
-_LONGEST_BRIDGE = 3  # from one bad row of a block to the next
-# Smooth errors can pass through a neighbour's value. So a stretch that leaves most of its block
-# unexplained must save this many bits.
-_BITS_FOR_A_PART = 30
-_LEAST_LOOSE_ROWS = 6  # for such a stretch, if it fits no closer than the column scatters
-_BITS_UNDER_A_DRIFT = 15  # where smooth errors leave the fit a loose one
-_BITS_FOR_A_CELL_UNDER_A_DRIFT = 3  # or a hump in the errors would pass for a shift
-_LEAST_RENUMBERED = 6  # rows, since a numbering that starts anywhere fits one of them for nothing
-
-Strip = list[list[Cell]]  # for each row, its numbers in the columns under study
-Repair = dict[int, Fraction]  # row index -> the argument that its cells really belong to
-
-
-def _plain(number: Fraction) -> str:
-    return f"{as_float(number):.10g}"
-
-
-def find_misplaced(audit: Audit, trial: Trial) -> None:
-    """Mend the frame, and set aside the columns that the formula still doesn't fit."""
-    mend_frame(audit, trial)
-    refuse_misfits(audit, trial)
-
-
-def mend_frame(audit: Audit, trial: Trial) -> None:
-    # In a thin list each cell brings its own labels, so there is no frame to slip.
-    if audit.is_sparse:
-        return
-    frame = Frame(audit.columns, trial)
-    if len(frame.off) < LEAST_CELLS:
-        return
-    labelled = {cell: (cell.row_argument, cell.column_argument) for cell in audit.cells}
-    mend_headings(audit, frame)
-    _mend_headings_under_shifted_rows(audit, frame)
-    _mend_rows(audit, frame, least_bits=0)
-    mend_stretches(audit, frame)
-    with frame.allowing_for_drift(audit.columns) as drifts:
-        if drifts:
-            _mend_rows(audit, frame, _BITS_UNDER_A_DRIFT)
-    audit.labelled = {
-        cell: own
-        for cell, own in labelled.items()
-        if own != (cell.row_argument, cell.column_argument)
-    }
-
-
-def _whole_row_repairs(audit: Audit, frame: Frame, least_bits: float) -> list[Repair]:
-    if len(audit.transcription.columns) <= 1:
+def _whole_row_repairs(witness: CellGrid, frame: _Frame, least_bits: float) -> list[Repair]:
+    if len(witness.transcription.columns) <= 1:
         return []
-    arguments = [row[0].row_argument for row in audit.grid]
-    whole_rows = [list(filter(is_evidence, row)) for row in audit.grid]
+    arguments = [row[0].row_argument for row in witness.grid]
+    whole_rows = [list(filter(_is_evidence, row)) for row in witness.grid]
     return _repairs(whole_rows, arguments, frame, least_bits)
 
 
-def _mend_headings_under_shifted_rows(audit: Audit, frame: Frame) -> None:
+def _mend_headings_under_shifted_rows(witness: CellGrid, frame: _Frame) -> None:
     """A wrong heading can't be solved for while the rows are out, and hides how many of them are.
 
     So the rows are moved on trial, and put back once the headings are known.
     """
-    if not any(mostly([cell in frame.off for cell in column]) for column in audit.columns):
+    if not any(mostly([cell in frame.off for cell in column]) for column in witness.columns):
         return
     labelled: dict[Cell, Argument] = {}
-    for repair in _whole_row_repairs(audit, frame, least_bits=0):
-        for cell in (cell for i in repair for cell in audit.grid[i]):
+    for repair in _whole_row_repairs(witness, frame, least_bits=0):
+        for cell in (cell for i in repair for cell in witness.grid[i]):
             labelled.setdefault(cell, cell.row_argument)
             frame.place(cell, repair[cell.row_index], cell.column_argument)
     if labelled:
-        mend_headings(audit, frame)
+        _mend_headings(witness, frame)
     for cell, argument in labelled.items():
         frame.place(cell, argument, cell.column_argument)
 
 
-def _mend_rows(audit: Audit, frame: Frame, least_bits: float) -> None:
+def _mend_rows(witness: CellGrid, frame: _Frame, least_bits: float) -> None:
     """In all the columns together, and then in each. A move must save `least_bits`, or more."""
-    for repair in _whole_row_repairs(audit, frame, least_bits):
-        _move(audit, frame, repair, [cell for i in repair for cell in audit.grid[i]], "")
-    for label, column in zip(audit.transcription.columns, audit.columns, strict=True):
+    for repair in _whole_row_repairs(witness, frame, least_bits):
+        _move(witness, frame, repair, [cell for i in repair for cell in witness.grid[i]], None)
+    for label, column in zip(witness.transcription.columns, witness.columns, strict=True):
         if frame.off.isdisjoint(column):
             continue
-        strip = [[cell] if is_evidence(cell) else [] for cell in column]
+        strip = [[cell] if _is_evidence(cell) else [] for cell in column]
         repairs = _repairs(strip, [cell.row_argument for cell in column], frame, least_bits)
         mended = {i for repair in repairs for i in repair}
         # In a column that fits nowhere else, a stretch that fits does so by chance.
         if mostly([cell in frame.off and i not in mended for i, cell in enumerate(column)]):
             continue
         for repair in repairs:
-            _move(audit, frame, repair, [column[i] for i in repair], f" of column {quoted(label)}")
+            _move(witness, frame, repair, [column[i] for i in repair], label)
 
 
 def _shifted(arguments: list[Argument], i: int) -> Argument:
@@ -381,7 +461,7 @@ def _guesses(block: list[int], arguments: list[Argument]) -> Iterator[dict[int, 
 
 
 def _fresh_numberings(
-    block: list[int], strip: Strip, arguments: list[Argument], frame: Frame
+    block: list[int], strip: Strip, arguments: list[Argument], frame: _Frame
 ) -> Iterator[dict[int, Argument]]:
     """Invented labels keep their spacing, but may start anywhere and run either way."""
     first, second = (arguments[i] for i in (block[0], block[min(1, len(block) - 1)]))
@@ -401,7 +481,7 @@ def _fresh_numberings(
 
 
 def _repairs(
-    strip: Strip, arguments: list[Argument], frame: Frame, least_bits: float
+    strip: Strip, arguments: list[Argument], frame: _Frame, least_bits: float
 ) -> list[Repair]:
     bad = [
         i
@@ -417,7 +497,7 @@ def _repairs(
             blocks.append([i])
     repairs, suspects = [], set(bad)
     for block in blocks:
-        if sum(len(strip[i]) for i in block) < LEAST_CELLS:
+        if sum(len(strip[i]) for i in block) < _LEAST_CELLS:
             continue
         runs = [
             run
@@ -430,7 +510,7 @@ def _repairs(
         for run in sorted(runs, key=len, reverse=True):
             mended = [i for i in run if i in suspects]
             moves = [(cell, run[i], cell.column_argument) for i in mended for cell in strip[i]]
-            if len(moves) < LEAST_CELLS or not frame.is_borne_out(moves):
+            if len(moves) < _LEAST_CELLS or not frame.is_borne_out(moves):
                 continue
             is_a_part = 2 * len(run) <= len(block)
             # Like columns drift alike, so a loose fit in all of them is still one chance a row.
@@ -463,19 +543,19 @@ def _fitting_runs(strip: Strip, guess: dict[int, Argument], trial: Trial) -> Ite
             yield {i: argument for i in run if (argument := guess[i]) is not None}
 
 
-def _move(audit: Audit, frame: Frame, repair: Repair, cells: list[Cell], where: str) -> None:
+def _move(
+    witness: CellGrid, frame: _Frame, repair: Repair, cells: list[Cell], column: str | None
+) -> None:
     for cell in cells:
         frame.place(cell, repair[cell.row_index], cell.column_argument)
-    first, last = min(repair), max(repair)
-    labels = audit.transcription.rows
-    if first == last:
-        text = f"Row {quoted(labels[first])}{where} holds the values for {_plain(repair[first])}"
-    else:
-        text = (
-            f"Rows {quoted(labels[first])} to {quoted(labels[last])}{where} hold the values for "
-            f"{_plain(repair[first])} to {_plain(repair[last])}"
+    ends = sorted({min(repair), max(repair)})
+    labels = witness.transcription.rows
+    frame.findings.append(
+        ShiftedRows(
+            rows=[labels[i] for i in ends],
+            arguments=[repair[i] for i in ends],
+            column=column,
+            is_every_row=len(repair) == len(labels),
+            cells=cells,
         )
-    advice = ": shifted or wrongly numbered, and audited as such."
-    if len(repair) == len(labels) and not where:
-        advice += " As that is every row, the formula may count from another start."
-    audit.findings.append(Finding(FindingKind.SHIFTED_ROWS, text + advice, fault=True, cells=cells))
+    )

@@ -1,19 +1,57 @@
-"""Of the numbers in a label such as 7=12, find the one that its cells belong to."""
+"""Find the number that a label stands for, where it has several, as 7=12 does, or a wrong one."""
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
 from statistics import median
 
 from bassette.audit.method.trial import NEAR_STEPS, Argument, Trial
-from bassette.audit.result import Audit
 from bassette.errors import quoted
-from bassette.table.cells import Cell, Finding
+from bassette.table.cells import Cell, CellGrid
+from bassette.table.findings import Finding, first_few
 from bassette.table.terms import FindingKind
 
 _SAMPLE = 12  # cells on which each number of a label is tried
 _MUCH_NEARER = 10  # times
 _LABELS_NAMED = 12
+_EVEN_ROWS = 2  # on each side, that make a run
+
+
+@dataclass(frozen=True)
+class LabelsChosen(Finding):
+    numbers: list[tuple[str, Fraction]]  # each label, with the number that its cells fit
+
+    kind = FindingKind.LABELS
+
+    @property
+    def text(self) -> str:
+        named = [f"{quoted(label)} as {number}" for label, number in self.numbers]
+        listed = first_few(named, _LABELS_NAMED)
+        return f"Labels with several numbers are read by the one that fits their cells: {listed}."
+
+
+@dataclass(frozen=True)
+class MisnumberedRow(Finding):
+    label: str
+    before: str
+    after: str
+    argument: Fraction  # that its neighbours imply
+
+    kind = FindingKind.SHIFTED_ROWS
+    fault = True
+
+    @property
+    def labels(self) -> tuple[str, str, str]:
+        return self.label, self.before, self.after
+
+    @property
+    def text(self) -> str:
+        own, before, after = map(quoted, self.labels)
+        return (
+            f"Row {own} stands between {before} and {after}, so it is wrongly numbered, "
+            f"and is audited as {float(self.argument):.10g}."
+        )
 
 
 def _best_number(misses: dict[Fraction, list[float]]) -> Fraction | None:
@@ -30,10 +68,13 @@ def _best_number(misses: dict[Fraction, list[float]]) -> Fraction | None:
 
 
 def settle_labels(
-    audit: Audit, trial: Trial, rows: list[list[Fraction]], columns: list[list[Fraction]]
-) -> dict[Cell, str]:
-    """Of several numbers in a label, take the one that its cells fit. Returns the cells left in doubt."""
-    table, chosen = audit.transcription, []
+    witness: CellGrid, trial: Trial, rows: list[list[Fraction]], columns: list[list[Fraction]]
+) -> tuple[dict[Cell, str], list[Finding]]:
+    """Of several numbers in a label, take the one that its cells fit.
+
+    Returns the cells left in doubt, each with its label, and what was chosen.
+    """
+    table, chosen = witness.transcription, []
     doubtful: dict[Cell, str] = {}
 
     def misses(cells: list[Cell], by_row: bool, number: Fraction) -> list[float]:
@@ -48,7 +89,10 @@ def settle_labels(
             found.append(min((abs(miss) for miss in tried if miss is not None), default=math.inf))
         return found
 
-    axes = ((False, columns, table.columns, audit.columns), (True, rows, table.rows, audit.grid))
+    axes = (
+        (False, columns, table.columns, witness.columns),
+        (True, rows, table.rows, witness.grid),
+    )
     for by_row, options, labels, lines in axes:
         for numbers, label, cells in zip(options, labels, lines, strict=True):
             if len(numbers) < 2:
@@ -61,21 +105,10 @@ def settle_labels(
             if number is None:
                 doubtful |= dict.fromkeys(cells, label)
                 continue
-            chosen.append(f"{quoted(label)} as {number}")
+            chosen.append((label, number))
             for cell in cells:
                 setattr(cell, "row_argument" if by_row else "column_argument", number)
-    if chosen:
-        listed = ", ".join(chosen[:_LABELS_NAMED])
-        if len(chosen) > _LABELS_NAMED:
-            listed += ", …"
-        text = f"Labels with several numbers are read by the one that fits their cells: {listed}."
-        audit.findings.append(Finding(FindingKind.LABELS, text))
-    return doubtful
-
-
-# A label that breaks an even run of labels is itself a slip, and its cells are not to blame.
-
-_EVEN_ROWS = 2  # on each side, that make a run
+    return doubtful, [LabelsChosen(chosen)] if chosen else []
 
 
 def _implied(arguments: list[Fraction | None], i: int) -> Fraction | None:
@@ -105,11 +138,17 @@ def _turning_points(arguments: list[Fraction | None]) -> list[int]:
     ]
 
 
-def mend_row_labels(audit: Audit, fits_its_label: Callable[[list[Cell]], bool]) -> None:
-    """`fits_its_label` says whether a row's cells show its odd label to be right."""
-    rows = [row for row in audit.grid if row]
-    arguments, labels = [row[0].row_argument for row in rows], audit.transcription.rows
-    unsure = {i for i, _ in audit.transcription.unsure}
+def mend_row_labels(
+    witness: CellGrid, fits_its_label: Callable[[list[Cell]], bool] = lambda cells: False
+) -> list[Finding]:
+    """A label that breaks an even run of labels is itself a slip, and its cells are not to blame.
+
+    `fits_its_label` says whether a row's cells show its odd label to be right.
+    """
+    findings: list[Finding] = []
+    rows = [row for row in witness.grid if row]
+    arguments, labels = [row[0].row_argument for row in rows], witness.transcription.rows
+    unsure = {i for i, _ in witness.transcription.unsure}
     for i in _turning_points(arguments):
         implied = _implied(arguments, i)
         if implied is None or implied in arguments or rows[i][0].row_index in unsure:
@@ -118,9 +157,6 @@ def mend_row_labels(audit: Audit, fits_its_label: Callable[[list[Cell]], bool]) 
             continue
         for cell in rows[i]:
             cell.row_argument = implied
-        before, own, after = (quoted(labels[row[0].row_index]) for row in rows[i - 1 : i + 2])
-        text = (
-            f"Row {own} stands between {before} and {after}, so it is wrongly numbered, "
-            f"and is audited as {float(implied):.10g}."
-        )
-        audit.findings.append(Finding(FindingKind.SHIFTED_ROWS, text, fault=True, cells=rows[i]))
+        before, own, after = (labels[row[0].row_index] for row in rows[i - 1 : i + 2])
+        findings.append(MisnumberedRow(own, before, after, implied, cells=rows[i]))
+    return findings

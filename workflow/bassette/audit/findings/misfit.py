@@ -1,16 +1,18 @@
 """Tell a formula that is really wrong from a table that merely scatters."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from statistics import median
 
-from bassette.audit.formulas.lookups import NO_FORMULA
 from bassette.audit.method.allowance import miss_of
 from bassette.audit.method.rounding import mostly, spread, steps_above
 from bassette.audit.method.trial import NEAR_STEPS, Trial
-from bassette.audit.result import Audit
+from bassette.audit.result import Method
 from bassette.errors import quoted
-from bassette.table.cells import Cell, Finding, Uncomputable
+from bassette.table.cells import Cell, CellGrid, Misfit, NoFormula
+from bassette.table.findings import Finding
 from bassette.table.terms import FindingKind, Status
 
 _LEAST_CELLS = 3  # fewer could be separate slips
@@ -26,14 +28,58 @@ _SECOND_DIFFERENCE_TO_SCATTER = 1.4826 / math.sqrt(6)
 _LEAST_ROUGHNESS = 0.3
 _LABELS_NAMED = 8
 _ZERO = Fraction(0)
-_MISFIT = "the formula does not fit this column"
 
 
-def listed(labels: list[str]) -> str:
-    named = ", ".join(map(quoted, labels[:_LABELS_NAMED]))
-    if len(labels) > _LABELS_NAMED:
-        return f"{named} and {len(labels) - _LABELS_NAMED} more"
-    return named
+@dataclass(frozen=True)
+class _OfColumns(Finding):
+    """A fault of whole columns. The first cell of each stands for it, since none is accused."""
+
+    headings: list[str] | None  # None for the whole table
+
+    fault = True
+
+    @property
+    def labels(self) -> list[str]:
+        return (self.headings or [])[:_LABELS_NAMED]
+
+    @property
+    def _part(self) -> str:
+        if self.headings is None:
+            return "this table"
+        named = ", ".join(map(quoted, self.labels))
+        if more := len(self.headings) - len(self.labels):
+            named += f" and {more} more"
+        return f"{'columns' if len(self.headings) > 1 else 'column'} {named}"
+
+
+@dataclass(frozen=True)
+class FormulaMisfit(_OfColumns):
+    far: int  # of the numbers in those columns
+    numbers: int
+    is_total: bool  # no column that could be tried is left
+
+    kind = FindingKind.FORMULA_MISFIT
+
+    @property
+    def text(self) -> str:
+        tail = ", and most others only repeat a final value" if 2 * self.far <= self.numbers else ""
+        return (
+            f"The formula does not fit {self._part}: {self.far} of {self.numbers} numbers are two "
+            f"or more units of the last place away{tail}, and further than an author's arithmetic "
+            "would put them. They are left unchecked; check the formula, its units and the labels, "
+            "or state a --tolerance."
+        )
+
+
+@dataclass(frozen=True)
+class MostlyUnchecked(_OfColumns):
+    reason: str  # a typical cell's note
+
+    kind = FindingKind.UNCHECKED
+
+    @property
+    def text(self) -> str:
+        return f"Most of {self._part} could not be checked: {self.reason}."
 
 
 def roughness(misses: list[float]) -> float:
@@ -93,10 +139,12 @@ def _is_excused(column: list[Cell], tolerance: Fraction | None, trial: Trial) ->
     return mostly([abs(miss) <= tolerance + 1 for miss in misses])
 
 
-def refuse_misfits(audit: Audit, trial: Trial) -> None:
+def refuse_misfits(
+    witness: CellGrid, trial: Trial, methods: Sequence[Method]
+) -> FormulaMisfit | None:
     """Where most cells are out by more than any arithmetic, the formula is the likelier culprit."""
-    columns = audit.columns
-    tolerances = {j: account.tolerance for account in audit.methods for j in account.columns}
+    columns = witness.columns
+    tolerances = {j: method.tolerance for method in methods for j in method.columns}
     telling = [_telling_cells(column, trial) for column in columns]
     far = [[_is_far(cell, trial) for cell in spread(cells, _CELLS_SAMPLED)] for cells in telling]
     wrong = [
@@ -117,52 +165,43 @@ def refuse_misfits(audit: Audit, trial: Trial) -> None:
     ):
         failing = tested
     if not failing:
-        return
-    if failing == tested:
-        # Under the wrong formula, whatever seemed misplaced fitted by chance.
-        audit.findings[:] = [f for f in audit.findings if f.kind != FindingKind.SHIFTED_ROWS]
-    out = sum(_is_far(cell, trial) for j in failing for cell in telling[j])
-    total = sum(bool(c.number and not c.obstacle) for j in failing for c in columns[j])
-    tail = ", and most others only repeat a final value" if 2 * out <= total else ""
-    text = (
-        f"The formula does not fit {_part(audit, failing)}: {out} of {total} numbers are two or more "
-        f"units of the last place away{tail}, and further than an author's arithmetic would put "
-        "them. They are left unchecked; check the formula, its units and the labels, or state a "
-        "--tolerance."
+        return None
+    misfit = FormulaMisfit(
+        _headings(witness, failing),
+        far=sum(_is_far(cell, trial) for j in failing for cell in telling[j]),
+        numbers=sum(bool(c.number and not c.obstacle) for j in failing for c in columns[j]),
+        is_total=failing == tested,
+        cells=_heads(witness, failing),
     )
-    heads = _heads(audit, failing)
-    audit.findings.append(Finding(FindingKind.FORMULA_MISFIT, text, fault=True, cells=heads))
-    obstacle = Uncomputable(_MISFIT)
+    obstacle = Misfit("the formula does not fit this column")
     for cell in (cell for j in failing for cell in columns[j]):
         cell.obstacle = obstacle
+    return misfit
 
 
-def _heads(audit: Audit, indices: list[int]) -> list[Cell]:
-    """The first cell of each column stands for it, since none of its cells is accused."""
-    columns = audit.columns
+def _heads(witness: CellGrid, indices: list[int]) -> list[Cell]:
+    columns = witness.columns
     firsts = (next((cell for cell in columns[j] if cell.attested), None) for j in indices)
     return [cell for cell in firsts if cell]
 
 
-def _part(audit: Audit, indices: list[int]) -> str:
-    labels = [audit.transcription.columns[j] for j in indices]
-    if len(labels) == len(audit.transcription.columns):
-        return "this table"
-    return f"{'columns' if len(labels) > 1 else 'column'} {listed(labels)}"
+def _headings(witness: CellGrid, indices: list[int]) -> list[str] | None:
+    headings = witness.transcription.columns
+    return None if len(indices) == len(headings) else [headings[j] for j in indices]
 
 
-def report_unchecked(audit: Audit) -> None:
+def report_unchecked(witness: CellGrid) -> list[Finding]:
     """A column that has a formula and went mostly unchecked must not pass for sound."""
     unchecked, reason = [], ""
-    for j, column in enumerate(audit.columns):
+    for j, column in enumerate(witness.columns):
         skipped = [cell for cell in column if cell.status == Status.UNCHECKED and cell.attested]
-        if not skipped or str(skipped[0].obstacle) in (NO_FORMULA, _MISFIT):
+        if not skipped or isinstance(skipped[0].obstacle, NoFormula | Misfit):
             continue
         if 2 * len(skipped) > sum(cell.attested and cell.status != Status.BLANK for cell in column):
             unchecked.append(j)
             reason = reason or skipped[len(skipped) // 2].note
-    if unchecked:
-        text = f"Most of {_part(audit, unchecked)} could not be checked: {reason}."
-        audit.findings.append(
-            Finding(FindingKind.UNCHECKED, text, fault=True, cells=_heads(audit, unchecked))
-        )
+    if not unchecked:
+        return []
+    return [
+        MostlyUnchecked(_headings(witness, unchecked), reason, cells=_heads(witness, unchecked))
+    ]

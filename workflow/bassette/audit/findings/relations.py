@@ -1,15 +1,14 @@
 """One slip upsets every relation that uses its cell. Report it once, where it lies."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from bassette.audit.findings.diagnose import diagnose
-from bassette.audit.formulas.lookups import FormulaTable
+from bassette.audit.formulas.lookups import CellName, FormulaTable, Handover, Ledger
 from bassette.audit.method.trial import Trial
-from bassette.audit.result import Audit
-from bassette.table.cells import Cell, Finding
+from bassette.table.cells import Cell, CellGrid
+from bassette.table.findings import Finding
 from bassette.table.terms import Diagnosis, FindingKind, Origin, Status
 
 _LEAST_MENDED = 2  # relations, since one can't say which of its cells is wrong
@@ -37,11 +36,80 @@ def _in_order(cells: set[Cell] | frozenset[Cell]) -> list[Cell]:
     return sorted(cells, key=lambda cell: (cell.row_index, cell.column_index))
 
 
-class SlipTracer:
-    """`trace` comes before the cells are judged, and `record` after."""
+@dataclass(frozen=True)
+class Traced:
+    slips: list[Slip]
+    carried: dict[Cell, list[Cell]]  # a wrong cell, and those that were computed from it
 
-    def __init__(self, audit: Audit, trial: Trial, sheet: FormulaTable) -> None:
-        self.audit, self.trial, self.sheet, self.ledger = audit, trial, sheet, sheet.ledger
+    def handed_over(self, handover: Handover) -> "Traced":
+        cell = handover.cell
+        slips = [
+            Slip(
+                cell(slip.cell),
+                slip.number,
+                frozenset(map(cell, slip.mended)),
+                tuple(map(cell, slip.rivals)),
+            )
+            for slip in self.slips
+        ]
+        return Traced(slips, {cell(one): [*map(cell, into)] for one, into in self.carried.items()})
+
+
+def _listed(names: Sequence[CellName]) -> str:
+    texts = [str(name) for name in names[:_CELLS_NAMED]]
+    if len(names) > _CELLS_NAMED:
+        texts.append(f"{len(names) - _CELLS_NAMED} more")
+    return texts[0] if len(texts) == 1 else f"{', '.join(texts[:-1])} and {texts[-1]}"
+
+
+@dataclass(frozen=True)
+class _OneSlip(Finding):
+    upset: list[CellName]
+    sources: list[CellName]  # where it may lie
+
+    kind = FindingKind.RELATIONS
+    fault = True
+
+    @property
+    def labels(self) -> list[str]:
+        named = self.upset[:_CELLS_NAMED] + self.sources[:_CELLS_NAMED]
+        return [label for name in named for label in (name.row, name.column)]
+
+
+@dataclass(frozen=True)
+class UnplacedSlip(_OneSlip):
+    @property
+    def text(self) -> str:
+        return (
+            f"One slip would explain {_listed(self.upset)}. It could be in any of "
+            f"{_listed(self.sources)}, so no cell is accused."
+        )
+
+
+@dataclass(frozen=True)
+class SlipInAnotherTable(_OneSlip):
+    printed: str
+    reading: str
+
+    @property
+    def text(self) -> str:
+        return (
+            f"One slip explains {_listed(self.upset)}: {self.printed} for {self.reading} in "
+            f"{_listed(self.sources)}. They are audited with {self.reading}."
+        )
+
+
+def trace_slips(witness: CellGrid, trial: Trial, ledger: Ledger) -> Traced:
+    """Recompute the cells that depend on a slip from what its cell should read."""
+    tracer = _Tracer(witness, trial, ledger)
+    if ledger.readers:
+        tracer.trace()
+    return Traced(tracer.slips, tracer.carried)
+
+
+class _Tracer:
+    def __init__(self, witness: CellGrid, trial: Trial, ledger: Ledger) -> None:
+        self.witness, self.trial, self.ledger = witness, trial, ledger
         self.slips: list[Slip] = []
         self.carried: dict[Cell, list[Cell]] = {}
         self._evaluations = 0
@@ -143,10 +211,7 @@ class SlipTracer:
         )
 
     def trace(self) -> None:
-        """Recompute the cells that depend on a slip from what its cell should read."""
-        if not self.ledger.readers:
-            return
-        columns = [column for column in self.audit.columns if column]
+        columns = [column for column in self.witness.columns if column]
         self._tolerances = {column[0].column_index: self._tolerance(column) for column in columns}
         self._trace_at_these_tolerances()
         self._note_carried_slips()
@@ -162,7 +227,7 @@ class SlipTracer:
 
     def _trace_at_these_tolerances(self, least: Fraction = Fraction(0)) -> None:
         """`least` is the share of all upset cells that a slip must mend."""
-        upset = {cell for cell in self.audit.cells if self._is_upset(cell)}
+        upset = {cell for cell in self.witness.cells if self._is_upset(cell)}
         if len(upset) < _LEAST_MENDED:
             return
         needed = max(Fraction(_LEAST_MENDED), least * len(upset))
@@ -205,53 +270,46 @@ class SlipTracer:
                 self.carried[source] = carrying
             self._read_as(source, None, dependents)
 
-    def _named(self, cells: list[Cell]) -> str:
-        names = [self.ledger.homes.get(c, self.sheet).describe(c) for c in cells[:_CELLS_NAMED]]
-        if len(cells) > _CELLS_NAMED:
-            names.append(f"{len(cells) - _CELLS_NAMED} more")
-        return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
-    def record(self) -> None:
-        for cell, carrying in self.carried.items():
-            if cell.status != Status.ERROR:
-                continue
+def record_slips(traced: Traced, formulas: FormulaTable) -> list[Finding]:
+    """Once the cells have their statuses, say where each slip lies and whose it is."""
+    ledger = formulas.ledger
+    for cell, carrying in traced.carried.items():
+        if cell.status == Status.ERROR:
             cell.origin = Origin.AUTHOR
-            cell.add_note(f"carried into {self._named(carrying)}, so it is the author's slip")
-        for slip in self.slips:
-            self._record_slip(slip)
-        sources = Counter(reader for readers in self.ledger.readers.values() for reader in readers)
-        for cell in sources:
-            if cell.status == Status.ERROR and not cell.note and cell not in self.ledger.mended:
-                cell.note = "the slip may instead be in a cell that its formula uses"
+            into = _listed(_names(carrying, formulas))
+            cell.add_note(f"carried into {into}, so it is the author's slip")
+    findings = [found for slip in traced.slips if (found := _record_slip(slip, formulas))]
+    for cell in {reader for readers in ledger.readers.values() for reader in readers}:
+        if cell.status == Status.ERROR and not cell.note and cell not in ledger.mended:
+            cell.note = "the slip may instead be in a cell that its formula uses"
+    return findings
 
-    def _report(self, text: str, cells: list[Cell]) -> None:
-        own = [cell for cell in cells if self.ledger.homes.get(cell, self.sheet) is self.sheet]
-        self.audit.findings.append(Finding(FindingKind.RELATIONS, text, fault=True, cells=own))
 
-    def _record_slip(self, slip: Slip) -> None:
-        source, dependents = slip.cell, _in_order(slip.mended - {slip.cell})
-        assert source.number and source.precision
-        reading, home = source.precision.write(slip.number), self.ledger.homes[source]
-        for cell in dependents:
-            cell.add_note(f"checked with {reading} for {source.printed} in {home.describe(source)}")
-        if slip.rivals:
-            text = (
-                f"One slip would explain {self._named(dependents)}. It could be in any of "
-                f"{self._named([source, *slip.rivals])}, so no cell is accused."
-            )
-            self._report(text, [source, *slip.rivals, *dependents])
-        elif home is not self.sheet:
-            text = (
-                f"One slip explains {self._named(dependents)}: {source.printed} for {reading} in "
-                f"{home.describe(source)}. They are audited with {reading}."
-            )
-            self._report(text, dependents)
-        else:
-            if source.status != Status.ERROR:
-                source.status, source.expected, source.note = Status.ERROR, slip.number, ""
-                source.diagnosis = diagnose(source.number, slip.number, source.precision, ())
-                source.obstacle, source.suspect = None, False
-            source.origin = Origin.COPYIST
-            source.add_note(
-                f"{self._named(dependents)} went by {reading}, so the slip came afterwards"
-            )
+def _names(cells: list[Cell], formulas: FormulaTable) -> list[CellName]:
+    return [formulas.ledger.homes.get(cell, formulas).name_of(cell) for cell in cells]
+
+
+def _record_slip(slip: Slip, formulas: FormulaTable) -> Finding | None:
+    """A slip that lies in one cell of this table is that cell's verdict, and no finding."""
+    source, dependents = slip.cell, _in_order(slip.mended - {slip.cell})
+    assert source.number and source.precision
+    homes, reading = formulas.ledger.homes, source.precision.write(slip.number)
+    upset, sources = _names(dependents, formulas), _names([source, *slip.rivals], formulas)
+
+    def own(cells: list[Cell]) -> list[Cell]:
+        return [cell for cell in cells if homes.get(cell, formulas) is formulas]
+
+    for cell in dependents:
+        cell.add_note(f"checked with {reading} for {source.printed} in {sources[0]}")
+    if slip.rivals:
+        return UnplacedSlip(upset, sources, cells=own([source, *slip.rivals, *dependents]))
+    if homes[source] is not formulas:
+        return SlipInAnotherTable(upset, sources, source.printed, reading, cells=own(dependents))
+    if source.status != Status.ERROR:
+        source.status, source.expected, source.note = Status.ERROR, slip.number, ""
+        source.diagnosis = diagnose(source.number, slip.number, source.precision, ())
+        source.obstacle, source.suspect = None, False
+    source.origin = Origin.COPYIST
+    source.add_note(f"{_listed(upset)} went by {reading}, so the slip came afterwards")
+    return None

@@ -1,18 +1,62 @@
 """A scanned cell that disagrees is misprinted or misread. Say which, as its pixels suggest."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass
 
 from bassette.audit.formulas.lookups import Ledger
 from bassette.audit.result import Audit
 from bassette.errors import quoted
-from bassette.table.cells import Cell, Finding
+from bassette.table.cells import Cell
+from bassette.table.findings import Finding
 from bassette.table.notation.labels import numbers_in
 from bassette.table.sightings import Opinion, Scan, Sighting
 from bassette.table.terms import FAULTS, FLAGGED, SOUND, FindingKind, Origin, Status
 
 _MOST_ALTERNATIVES = 3
 _AGREEING = (*SOUND, Status.LAST_DIGIT, Status.NOISE)
+
+
+@dataclass(frozen=True)
+class WithOpinion(Finding):
+    """A fault of whole rows or columns, and what the page suggests of it."""
+
+    finding: Finding
+    opinion: Opinion
+    label: Sighting | None = None  # if it is a label that is misread, and not the entries
+
+    fault = True
+
+    @property
+    def kind(self) -> FindingKind:
+        return self.finding.kind
+
+    @property
+    def text(self) -> str:
+        if self.label:
+            remark = (
+                f"But the label {quoted(self.label.text)} is probably misread "
+                f"[page {self.label.page}, box {self.label.written_box}]."
+            )
+        elif self.opinion == Opinion.MISREAD:
+            remark = "But the entries are probably misread."
+        else:
+            remark = "It is probably so printed."
+        return f"{self.finding.text} {remark}"
+
+
+@dataclass(frozen=True)
+class FaultsOnThePage(Finding):
+    counts: dict[Opinion, int]
+
+    kind = FindingKind.SCAN
+
+    @property
+    def text(self) -> str:
+        counted = " and ".join(
+            f"{count:,} {'is' if count == 1 else 'are'} {opinion.words}"
+            for opinion, count in self.counts.items()
+        )
+        return f"Of the cells at fault, by the page alone, {counted}."
 
 
 def _doubted(sightings: Iterable[Sighting]) -> list[Sighting]:
@@ -39,9 +83,9 @@ def _is_moved(audit: Audit, row: int, columns: list[int]) -> bool:
 
 def _with_opinion(finding: Finding, audit: Audit, scan: Scan) -> Finding:
     """A fault of whole rows or columns rests on the labels that it names, and on their entries."""
-    table = audit.transcription
-    rows = [i for i, label in enumerate(table.rows) if quoted(label) in finding.text]
-    columns = [j for j, label in enumerate(table.columns) if quoted(label) in finding.text]
+    table, named = audit.transcription, finding.labels
+    rows = [i for i, label in enumerate(table.rows) if label in named]
+    columns = [j for j, label in enumerate(table.columns) if label in named]
     if not finding.fault or not (rows or columns):
         return finding
     if rows:  # it may name the ends of a run, or a row's neighbours
@@ -59,15 +103,12 @@ def _with_opinion(finding: Finding, audit: Audit, scan: Scan) -> Finding:
         labels = []
     entries = [scan.sightings[place] for place in places if place in scan.sightings]
     if doubted := _doubted(labels):
-        seen = doubted[0]
-        verdict = f"But the label {quoted(seen.text)} is probably misread [{seen.place}]."
-    elif 2 * len(_doubted(entries)) > len(entries):
-        verdict = "But the entries are probably misread."
-    elif entries and all(seen.opinion for seen in labels or entries):
-        verdict = "It is probably so printed."
-    else:
-        return finding
-    return replace(finding, text=f"{finding.text} {verdict}")
+        return WithOpinion(finding, Opinion.MISREAD, doubted[0], cells=finding.cells)
+    if 2 * len(_doubted(entries)) > len(entries):
+        return WithOpinion(finding, Opinion.MISREAD, cells=finding.cells)
+    if entries and all(seen.opinion for seen in labels or entries):
+        return WithOpinion(finding, Opinion.PRINTED, cells=finding.cells)
+    return finding
 
 
 def _misread_operands(ledger: Ledger) -> dict[Cell, Sighting]:
@@ -76,8 +117,8 @@ def _misread_operands(ledger: Ledger) -> dict[Cell, Sighting]:
     It excuses nothing if the audit bears it out, or has already put another number in its place.
     """
     operands: dict[Cell, Sighting] = {}
-    for used, sheet in ledger.homes.items():
-        seen = sheet.table.sighting(used.row_index, used.column_index)
+    for used, formulas in ledger.homes.items():
+        seen = formulas.table.sighting(used.row_index, used.column_index)
         if not seen or seen.opinion != Opinion.MISREAD or used in ledger.mended:
             continue
         dependents = ledger.dependents(used)
@@ -97,14 +138,15 @@ def _remark(cell: Cell, seen: Sighting, labels: list[Sighting], operand: Sightin
     return seen.opinion.words if seen.opinion else ""
 
 
-def give_opinions(audit: Audit, ledger: Ledger | None = None) -> None:
+def give_opinions(audit: Audit, ledger: Ledger | None = None) -> list[Finding]:
     """No reading is changed: the audit only says how far to trust each that it accuses.
 
-    The `ledger` says which other cells each formula used.
+    The `ledger` says which other cells each formula used. Returns the audit's findings, with what
+    the page says of them.
     """
     table, scan = audit.transcription, audit.transcription.scan
     if scan is None:
-        return
+        return audit.findings
     rows, columns = _labels_borne_out(audit)
     operands = _misread_operands(ledger) if ledger else {}
     for cell in audit.cells:
@@ -123,13 +165,7 @@ def give_opinions(audit: Audit, ledger: Ledger | None = None) -> None:
             cell.origin, cell.note = Origin.UNKNOWN, ""
         if remark := _remark(cell, seen, labels, operands.get(cell)):
             cell.add_note(remark)
-    audit.findings = [_with_opinion(finding, audit, scan) for finding in audit.findings]
+    findings = [_with_opinion(finding, audit, scan) for finding in audit.findings]
     opinions = [cell.opinion for cell in audit.cells if cell.status in FAULTS]
-    counted = [
-        f"{count:,} {'is' if count == 1 else 'are'} {opinion.words}"
-        for opinion in Opinion
-        if (count := opinions.count(opinion))
-    ]
-    if counted:
-        text = f"Of the cells at fault, by the page alone, {' and '.join(counted)}."
-        audit.findings.append(Finding(FindingKind.SCAN, text))
+    counts = {opinion: count for opinion in Opinion if (count := opinions.count(opinion))}
+    return [*findings, FaultsOnThePage(counts)] if counts else findings

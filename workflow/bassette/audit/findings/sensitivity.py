@@ -9,7 +9,7 @@ from bassette.audit.method.rounding import Mask, settle_step
 from bassette.audit.notation.entries import read_columns, read_entry
 from bassette.audit.notation.precision import assign_precision
 from bassette.audit.result import Audit
-from bassette.table.cells import Cell
+from bassette.table.cells import Cell, CellGrid
 from bassette.table.terms import FLAGGED, Diagnosis, Status
 
 COLUMNS = {
@@ -49,7 +49,7 @@ class _ChangedColumns:
 def plant_every_slip(original: Audit) -> Iterator[dict[str, Any]]:
     """One record for each slip in each sound cell. Precision and rounding are inferred anew."""
     table = original.transcription
-    trial = replace(original, grid=[[replace(cell) for cell in row] for row in original.grid])
+    trial = CellGrid(table, [[replace(cell) for cell in row] for row in original.grid])
     _, notations = read_columns(table)
     changed = _ChangedColumns()
     for sound in original.cells:
@@ -64,7 +64,7 @@ def plant_every_slip(original: Audit) -> Iterator[dict[str, Any]]:
         for kind, text in slips(sound.printed):
             target.printed, target.number = text, read_entry(text, notation, table.decimal)
             assign_precision(trial.columns)
-            give_statuses(trial, changed.settle)
+            give_statuses(trial, original.methods, changed.settle)
             yield {
                 "witness": table.witness,
                 "row": table.rows[sound.row_index],

@@ -1,7 +1,7 @@
 """Give each cell its status, once the values are recomputed."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from bassette.audit.findings.diagnose import diagnose, name_slip_in_noise
@@ -16,8 +16,8 @@ from bassette.audit.method.rounding import (
     steps_above,
 )
 from bassette.audit.notation.precision import own_precision
-from bassette.audit.result import Audit
-from bassette.table.cells import Account, Cell, Undefined
+from bassette.audit.result import Method, RuleScore
+from bassette.table.cells import Cell, CellGrid, Undefined
 from bassette.table.notation.numbers import is_blank, is_infinity
 from bassette.table.terms import Diagnosis, MethodKind, Rounding, Status
 
@@ -30,33 +30,37 @@ _ASTRAY = (Status.ERROR, Status.LAST_DIGIT)
 Settler = Callable[[list[Cell]], dict[Cell, Mask]]
 
 
-def give_statuses(audit: Audit, settle: Settler = settle_step) -> None:
-    """By the methods in `audit.methods`, or as a direct table if there are none.
+def give_statuses(
+    witness: CellGrid, methods: Sequence[Method], settle: Settler = settle_step
+) -> list[RuleScore]:
+    """By these `methods`, or as a direct table if there are none. Returns how each rule does.
 
     `settle` does what `settle_step` does, for a caller who can spare some of that work.
     """
-    columns = audit.columns
-    _apply_rules(audit, columns, settle)
+    columns = witness.columns
+    scores = _apply_rules(witness, settle)
     ragged = [column for column in columns if _is_ragged(column)]
     for cell in (cell for column in ragged for cell in column):
         cell.precision = own_precision(cell.number) if cell.number else cell.precision
     if ragged:
-        _apply_rules(audit, columns, settle)
-    for account in audit.methods or [Account(tuple(range(len(columns))), MethodKind.DIRECT)]:
-        own = [columns[j] for j in account.columns]
-        allow_for_scatter(account, own)
+        scores = _apply_rules(witness, settle)
+    for method in methods or [Method(tuple(range(len(columns))), MethodKind.DIRECT)]:
+        own = [columns[j] for j in method.columns]
+        allow_for_scatter(method, own)
         _weigh_deviations([cell for column in own for cell in column])
-    grid = [] if audit.is_sparse else audit.grid
-    for cell in audit.cells:
+    grid = [] if witness.is_sparse else witness.grid
+    for cell in witness.cells:
         if cell.status in _ASTRAY:
             _explain(cell, grid)
+    return scores
 
 
-def _apply_rules(audit: Audit, columns: list[list[Cell]], settle: Settler) -> None:
+def _apply_rules(witness: CellGrid, settle: Settler) -> list[RuleScore]:
+    columns = witness.columns
     masks = [settle(column) for column in columns]
-    audit.scores = score_rules([Counter(column.values()) for column in masks])
-    unsure = audit.transcription.unsure
-    for j, rules in rules_by_column(audit.scores).items():
+    scores = score_rules([Counter(column.values()) for column in masks])
+    unsure = witness.transcription.unsure
+    for j, rules in rules_by_column(scores).items():
         name = (
             rules[0].family if len({rule.family for rule in rules}) == 1 else Rounding.UNDETERMINED
         )
@@ -72,6 +76,7 @@ def _apply_rules(audit: Audit, columns: list[list[Cell]], settle: Settler) -> No
             else:
                 cell.expected = _expected(cell, rule)
                 cell.status, cell.note = _status(cell)
+    return scores
 
 
 def _reproduced(cell: Cell) -> Status:

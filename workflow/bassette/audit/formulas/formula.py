@@ -1,26 +1,27 @@
-"""A formula in `row` and `col`, evaluated closely enough that its rounding is certain."""
+"""Formulas in `row` and `col`, one for a table or one for each heading.
+
+Each is evaluated closely enough that its rounding is certain.
+"""
 
 import math
-import operator
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
 
-from flint import arb
-
-from bassette.audit.formulas import arithmetic, work
-from bassette.audit.formulas.arithmetic import CONSTANTS, SERIES, Real, enclose
+from bassette.audit.formulas import arithmetic
+from bassette.audit.formulas.arithmetic import CONSTANTS, SERIES, Real
 from bassette.audit.formulas.model import require
 from bassette.audit.formulas.program import (
     ARITIES,
     LOOKUPS,
     USUAL_BITS,
+    BallProgram,
     OtherCells,
     Program,
     Scope,
+    ball_program,
     compile_tree,
     operations_in,
     parts_of,
@@ -29,60 +30,9 @@ from bassette.audit.formulas.work import Budget, Meter
 from bassette.errors import InputError, quoted
 from bassette.support.exact import Rational, from_lowest_terms
 from bassette.support.expressions import Expression, Operation, Text, parse
-from bassette.table.cells import Uncomputable, Undefined, Value
+from bassette.table.cells import NO_FORMULA, NoFormula, Uncomputable, Undefined, Value
 from bassette.table.notation.numbers import read_quantity, with_plain_numbers
 
-# A quick way for formulas that are irrational anyway: Arb's balls throughout, with no fractions.
-#
-# It is as rigorous as the general way, to which it leaves every cell that it can't settle.
-
-BallProgram = Callable[[Mapping[str, Any]], Any]  # from the names' fractions, a ball
-
-_METHODS = ("sqrt", "exp", "sin", "cos", "tan", "cot", "sec", "csc", "asin", "acos", "atan")
-_IRRATIONAL: dict[str, Callable[[Any], Any]] = {
-    **{name: getattr(arb, name) for name in (*_METHODS, "sinh", "cosh", "tanh", "erf", "log")},
-    "ln": arb.log,
-    "log10": lambda x: x.log() / arb.const_log10(),
-    "log2": lambda x: x.log() / arb.const_log2(),
-    "radians": lambda x: x * arb.pi() / 180,
-    "degrees": lambda x: x * 180 / arb.pi(),
-}
-_UNARY = _IRRATIONAL | {"neg": operator.neg}
-_BINARY = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "**": operator.pow,
-}
-
-
-def ball_program(tree: Expression) -> BallProgram | None:
-    """None if the formula may be rational, or has a step that needs exact numbers."""
-    operations = [part for part in parts_of(tree) if isinstance(part, Operation)]
-    if not any(part.name in _IRRATIONAL for part in operations):
-        return None
-    if all(part.name in (_UNARY if len(part.operands) == 1 else _BINARY) for part in operations):
-        return _compile(tree)
-    return None
-
-
-def _compile(tree: Expression) -> BallProgram:
-    if isinstance(tree, Fraction):
-        return lambda names: enclose(tree)
-    if isinstance(tree, str):
-        return lambda names: enclose(names[tree]) if tree in names else CONSTANTS[tree]()
-    if len(tree.operands) == 1:
-        function, operand = _UNARY[tree.name], _compile(tree.operands[0])
-        return lambda names: function(operand(names))
-    operation, (left, right) = _BINARY[tree.name], map(_compile, tree.operands)
-    return lambda names: operation(left(names), right(names))
-
-
-# A formula in `row` and `col`, evaluated closely enough that its rounding is certain.
-
-MAX_TERMS_IN_CELL, MAX_TERMS_IN_TABLE = work.MAX_TERMS_IN_CELL, work.MAX_TERMS_IN_TABLE
-MAX_SECONDS_IN_SERIES = 30  # about what the limit on one cell's work comes to
 # Where a row has several labels, `row` is the first and these are the others.
 FURTHER_LABELS = ("row2", "row3")
 _PRECISIONS = (USUAL_BITS, 768, 3400)  # bits
@@ -93,6 +43,13 @@ _QUICK_EXPONENTS = 3000  # binary places, past which the general way takes over
 _SETTLED_BITS = 108  # of a value, that must be known
 _INSEPARABLE = 10**400  # a ball narrower than one over this lies on its boundary
 _AXES = {"row": "row", "col": "column"}
+
+# One for all; or `HEADING: EXPR` several times and perhaps a bare one; or a set by heading.
+Written = str | Iterable[str] | Mapping[str, str]
+Parameters = Mapping[str, Rational | None]
+
+OTHER_COLUMNS = "*"
+_QUOTED = re.compile('"[^"]*"|“[^”]*”')
 
 
 def free_names(tree: Expression) -> set[str]:
@@ -311,16 +268,6 @@ def _settle(result: Real, grid: int, last_try: bool) -> Value | None:
     return None
 
 
-# Several formulas for one table, each for the column or the row that its heading names.
-
-# One for all; or `HEADING: EXPR` several times and perhaps a bare one; or a set by heading.
-Written = str | Iterable[str] | Mapping[str, str]
-Parameters = Mapping[str, Rational | None]
-
-OTHER_COLUMNS = "*"
-_QUOTED = re.compile('"[^"]*"|“[^”]*”')
-
-
 def _split(text: str) -> tuple[str, str]:
     """At the last colon outside quotes, since a heading may hold one and a formula can't."""
     colon = _QUOTED.sub(lambda found: " " * len(found[0]), text).rfind(":")
@@ -386,7 +333,7 @@ class FormulaSet:
     def value(self, row: Fraction | None, col: Fraction | None, grid: int) -> Value:
         """For a cell under none of the headings."""
         if OTHER_COLUMNS not in self.by_heading:
-            raise Uncomputable("there is no formula")
+            raise NoFormula(NO_FORMULA)
         return self.by_heading[OTHER_COLUMNS].value(row, col, grid)
 
 

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from bassette.audit.formulas import arithmetic
@@ -17,13 +18,21 @@ from bassette.audit.formulas.program import Reference, Scope, parts_of, term_cou
 from bassette.audit.formulas.work import Budget, Forecast, Meter
 from bassette.audit.notation.misread_headings import HeadingsAsRead
 from bassette.errors import InputError, quoted
+from bassette.support.exact import Rational
 from bassette.support.expressions import Operation
-from bassette.table.cells import Cell, Uncomputable, Undefined, Value
+from bassette.table.cells import (
+    NO_FORMULA,
+    Cell,
+    CellGrid,
+    NoFormula,
+    Uncomputable,
+    Undefined,
+    Value,
+)
 from bassette.table.notation.labels import column_headed, columns_headed, numbers_in
 from bassette.table.notation.numbers import is_blank
 from bassette.table.transcription import Transcription
 
-NO_FORMULA = "there is no formula"
 _TOTAL_LABEL = re.compile(r"\b(totals?|sum|summa|somme)\b", re.IGNORECASE)
 _CELLS_NAMED_IN_A_CYCLE = 6
 
@@ -31,12 +40,39 @@ _CELLS_NAMED_IN_A_CYCLE = 6
 OtherTables = Callable[[str | Fraction, "Ledger"], "FormulaTable"]
 
 
+class Relative(NamedTuple):
+    """Another table, which a formula uses."""
+
+    key: Hashable  # the same whenever the table is
+    name: str
+    read: Callable[[], Transcription]
+    model: Model | None
+    labels: Mapping[str, Rational]
+    relatives: "Relatives"  # the tables that it uses in turn
+
+
+# From the name or number that a formula gives it, that table.
+Relatives = Callable[[str | Fraction], Relative]
+
+
+class CellName(NamedTuple):
+    """A cell by its labels, and by its table's name if that is not the one being audited."""
+
+    row: str
+    column: str
+    table: str
+
+    def __str__(self) -> str:
+        where = f" of {self.table}" if self.table else ""
+        return f"row {quoted(self.row)} under {quoted(self.column)}{where}"
+
+
 class OffTheTable(Undefined):
     """The formula needs a row or a column that the table doesn't have."""
 
 
 class _Place(NamedTuple):
-    sheet: "FormulaTable"
+    formulas: "FormulaTable"
     cell: Cell
 
 
@@ -52,7 +88,7 @@ class Ledger:
     """What one audit's formulas have asked of the cells, across all the tables that they use."""
 
     budget: Budget = field(default_factory=Budget)
-    sheets: dict[object, "FormulaTable"] = field(
+    other_tables: dict[object, "FormulaTable"] = field(
         default_factory=dict
     )  # the other tables, once opened
     # The cells whose formulas use a cell's printed number, and those that use its computed one.
@@ -126,9 +162,17 @@ class FormulaTable:
                 self.by_column[j] = charged(formula)
 
     def with_parameter(self, name: str, value: Fraction) -> "FormulaTable":
-        # Computed values are kept by sheet, so the copy can share the ledger.
+        # Computed values are kept by formulas, so the copy can share the ledger.
         changed = copy(self)
         changed._assign(self.model.with_parameter(name, value) if self.model else None)
+        return changed
+
+    def on(self, grid: list[list[Cell]], ledger: Ledger) -> "FormulaTable":
+        """The same formulas, reading the cells of `grid` and writing in another `ledger`."""
+        changed = copy(self)
+        changed.grid, changed.ledger = grid, ledger
+        vars(changed).pop("_cells", None)
+        changed._assign(self.model)
         return changed
 
     def model_of(self, cell: Cell) -> Model | None:
@@ -216,10 +260,9 @@ class FormulaTable:
             i for i in range(stop) if i not in self.by_row and not _TOTAL_LABEL.search(labels[i])
         ]
 
-    def describe(self, cell: Cell) -> str:
-        where = f" of {self.name}" if self.name else ""
+    def name_of(self, cell: Cell) -> CellName:
         row, column = self.table.rows[cell.row_index], self.table.columns[cell.column_index]
-        return f"row {quoted(row)} under {quoted(column)}{where}"
+        return CellName(row, column, self.name)
 
     def with_further_labels(self, formula: Formula, row_index: int) -> Formula:
         parts = self.table.label_parts[row_index][1:] if self.table.label_parts else ()
@@ -247,37 +290,80 @@ def _needs_its_place(model: Model) -> bool:
 class InTable:
     """One column's model, where that depends on the row's position as well as on its argument."""
 
-    sheet: FormulaTable
+    formulas: FormulaTable
     column_index: int
     cell: Cell | None = None
     instead: Formula | None = None  # of the column's own formula
 
     def at(self, cell: Cell) -> "InTable":
-        return InTable(self.sheet, cell.column_index, cell, self.instead)
+        return InTable(self.formulas, cell.column_index, cell, self.instead)
 
     @property
     def description(self) -> str:
-        model = self.sheet.by_column[self.column_index]
+        model = self.formulas.by_column[self.column_index]
         return model.description if model else NO_FORMULA
 
     @property
     def parameters(self) -> dict[str, Fraction | None]:
-        return dict(self.sheet.model.parameters) if self.sheet.model else {}
+        return dict(self.formulas.model.parameters) if self.formulas.model else {}
 
     def with_parameter(self, name: str, value: Fraction) -> "InTable":
-        return replace(self, sheet=self.sheet.with_parameter(name, value))
+        return replace(self, formulas=self.formulas.with_parameter(name, value))
 
     def value(self, row: Fraction | None, col: Fraction | None, grid: int) -> Value | None:
         assert self.cell
-        model = self.sheet.model_of(self.cell)
-        if self.instead and self.cell.row_index not in self.sheet.by_row:
+        model = self.formulas.model_of(self.cell)
+        if self.instead and self.cell.row_index not in self.formulas.by_row:
             model = self.instead
         if model is None:
-            raise Uncomputable(NO_FORMULA)
+            raise NoFormula(NO_FORMULA)
         if not isinstance(model, Formula):
             return model.value(row, col, grid)
-        formula = self.sheet.with_further_labels(model, self.cell.row_index)
-        return formula.value(row, col, grid, _View(_Place(self.sheet, self.cell), grid))
+        formula = self.formulas.with_further_labels(model, self.cell.row_index)
+        return formula.value(row, col, grid, _View(_Place(self.formulas, self.cell), grid))
+
+
+class Handover:
+    """Copies of a witness's cells, and of all that its `formulas` have noted about them.
+
+    A stage of the audit works on these, and so leaves the stage before it as it was.
+    """
+
+    def __init__(self, witness: CellGrid, formulas: FormulaTable) -> None:
+        self._original, self.witness = witness, witness.copy()
+        self._tables: dict[FormulaTable, FormulaTable] = {}
+        old, new = formulas.ledger, Ledger(copy(formulas.ledger.budget))
+        self._ledger = new
+        self.formulas = self._table(formulas)
+        new.other_tables = {key: self._table(table) for key, table in old.other_tables.items()}
+        for found, kept in ((old.readers, new.readers), (old.users, new.users)):
+            kept.update((self.cell(one), set(map(self.cell, by))) for one, by in found.items())
+        new.homes = {self.cell(cell): self._table(home) for cell, home in old.homes.items()}
+        new.mended = {self.cell(cell): number for cell, number in old.mended.items()}
+        new.computed = {
+            (_Place(self._table(table), self.cell(cell)), bits): outcome
+            for ((table, cell), bits), outcome in old.computed.items()
+        }
+
+    def cell(self, cell: Cell) -> Cell:
+        """Its copy. The cells of other tables are only read, and so are shared."""
+        return self._copies.get(cell, cell)
+
+    @cached_property
+    def _copies(self) -> dict[Cell, Cell]:
+        originals, copies = (chain(*one.grid) for one in (self._original, self.witness))
+        return dict(zip(originals, copies, strict=True))
+
+    def model(self, model: Model) -> Model:
+        if isinstance(model, InTable):
+            return replace(model, formulas=self._table(model.formulas))
+        return model.charged_to(self._ledger.budget) if isinstance(model, Formula) else model
+
+    def _table(self, table: FormulaTable) -> FormulaTable:
+        if table not in self._tables:
+            grid = self.witness.grid if table.grid is self._original.grid else table.grid
+            self._tables[table] = table.on(grid, self._ledger)
+        return self._tables[table]
 
 
 @dataclass(frozen=True)
@@ -289,40 +375,42 @@ class _View:
 
     def look_up(self, reference: Reference, scope: Scope) -> Real:
         home, cell = self.own
-        sheet = home if reference.table is None else home.other(reference.table)
+        formulas = home if reference.table is None else home.other(reference.table)
         if reference.heading != "":
-            j = sheet.column(reference.heading)
-        elif sheet is home:
+            j = formulas.column(reference.heading)
+        elif formulas is home:
             j = cell.column_index
         else:
-            j = sheet.column(home.table.columns[cell.column_index])
+            j = formulas.column(home.table.columns[cell.column_index])
         if reference.function == "total":
-            return self._total(sheet, j, scope)
+            return self._total(formulas, j, scope)
         row = cell.row_argument if reference.row is None else reference.row
-        model = sheet.by_column[j]
+        model = formulas.by_column[j]
         if reference.function == "computed" and model and not _needs_its_place(model):
-            return self._anywhere(model, row, sheet._column_arguments.get(j), scope)
-        own_row = sheet is home and row == cell.row_argument
-        place = _Place(sheet, sheet.cell(cell.row_index if own_row else sheet.row(row), j))
+            return self._anywhere(model, row, formulas._column_arguments.get(j), scope)
+        own_row = formulas is home and row == cell.row_argument
+        place = _Place(formulas, formulas.cell(cell.row_index if own_row else formulas.row(row), j))
         return self._printed(place) if reference.function == "printed" else self._computed(place)
 
     def _printed(self, place: _Place) -> Fraction:
-        sheet, cell = place
-        ledger = self.own.sheet.ledger
-        if cell.number is None or (cell.row_index, cell.column_index) in sheet.table.unsure:
+        formulas, cell = place
+        ledger = self.own.formulas.ledger
+        if cell.number is None or (cell.row_index, cell.column_index) in formulas.table.unsure:
             kind = OffTheTable if is_blank(cell.printed) else Uncomputable
-            raise kind(f"the formula needs a number in {sheet.describe(cell)}")
+            raise kind(f"the formula needs a number in {formulas.name_of(cell)}")
         ledger.readers[cell].add(self.own.cell)
-        ledger.homes[cell] = sheet
+        ledger.homes[cell] = formulas
         return ledger.mended.get(cell, cell.number.value)
 
-    def _total(self, sheet: FormulaTable, j: int, scope: Scope) -> Fraction:
-        stop = self.own.cell.row_index if sheet is self.own.sheet else len(sheet.table.rows)
+    def _total(self, formulas: FormulaTable, j: int, scope: Scope) -> Fraction:
+        stop = (
+            self.own.cell.row_index if formulas is self.own.formulas else len(formulas.table.rows)
+        )
         scope.meter.count_terms(stop)
         scope.meter.work += stop
-        cells = (sheet._cells.get((i, j)) for i in sheet.rows_to_add(stop))
+        cells = (formulas._cells.get((i, j)) for i in formulas.rows_to_add(stop))
         entries = (cell for cell in cells if cell and not is_blank(cell.printed))
-        return sum((self._printed(_Place(sheet, cell)) for cell in entries), Fraction(0))
+        return sum((self._printed(_Place(formulas, cell)) for cell in entries), Fraction(0))
 
     def _anywhere(
         self, model: Model, row: Fraction | None, col: Fraction | None, scope: Scope
@@ -336,10 +424,10 @@ class _View:
         return value.number if value.exact else arithmetic.enclose(value.number)
 
     def _computed(self, place: _Place) -> Real:
-        ledger = self.own.sheet.ledger
-        if place.sheet.model_of(place.cell) is None:
+        ledger = self.own.formulas.ledger
+        if place.formulas.model_of(place.cell) is None:
             raise InputError(
-                f"computed() asks for {place.sheet.describe(place.cell)}, which has no formula: "
+                f"computed() asks for {place.formulas.name_of(place.cell)}, which has no formula: "
                 "give it one, or use printed()."
             )
         ledger.users[place.cell].add(self.own.cell)
@@ -354,7 +442,7 @@ class _View:
         return found
 
     def _resolve(self, wanted: _Place) -> None:
-        ledger, waiting = self.own.sheet.ledger, {wanted: None}
+        ledger, waiting = self.own.formulas.ledger, {wanted: None}
         ledger.resolving = True
         try:
             while waiting:
@@ -370,12 +458,12 @@ class _View:
             ledger.resolving = False
 
     def _outcome(self, place: _Place) -> Real | Uncomputable:
-        sheet, cell = place
-        model, view = sheet.model_of(cell), _View(place, self.grid)
+        formulas, cell = place
+        model, view = formulas.model_of(cell), _View(place, self.grid)
         assert isinstance(model, Formula)
         formula, meter = (
-            sheet.with_further_labels(model, cell.row_index),
-            Meter(sheet.ledger.budget),
+            formulas.with_further_labels(model, cell.row_index),
+            Meter(formulas.ledger.budget),
         )
         try:
             try:
@@ -403,7 +491,7 @@ class _AsPrinted:
 
 
 def _cycle(waiting: list[_Place], start: _Place) -> InputError:
-    names = [sheet.describe(cell) for sheet, cell in waiting[waiting.index(start) :]]
+    names = [str(formulas.name_of(cell)) for formulas, cell in waiting[waiting.index(start) :]]
     shown = names[:_CELLS_NAMED_IN_A_CYCLE]
     if len(names) > len(shown):
         shown.append("…")

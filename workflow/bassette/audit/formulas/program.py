@@ -1,12 +1,22 @@
 """Turn a formula's tree into nested functions, which run several times faster than a walk of it."""
 
-from collections.abc import Callable, Iterator
+import operator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Protocol
 
+from flint import arb
+
 from bassette.audit.formulas import arithmetic
-from bassette.audit.formulas.arithmetic import CONSTANTS, FUNCTIONS, OPERATORS, SERIES, Real
+from bassette.audit.formulas.arithmetic import (
+    CONSTANTS,
+    FUNCTIONS,
+    OPERATORS,
+    SERIES,
+    Real,
+    enclose,
+)
 from bassette.audit.formulas.work import Forecast, Meter
 from bassette.errors import InputError
 from bassette.support.expressions import Expression, Operation, Text
@@ -21,6 +31,26 @@ ARITIES = {
     **LOOKUPS,
 }
 _LONG_FRACTION_BITS = 200
+
+BallProgram = Callable[[Mapping[str, Any]], Any]  # from the names' fractions, a ball
+
+_ARB_METHODS = ("sqrt", "exp", "sin", "cos", "tan", "cot", "sec", "csc", "asin", "acos", "atan")
+_IRRATIONAL: dict[str, Callable[[Any], Any]] = {
+    **{name: getattr(arb, name) for name in (*_ARB_METHODS, "sinh", "cosh", "tanh", "erf", "log")},
+    "ln": arb.log,
+    "log10": lambda x: x.log() / arb.const_log10(),
+    "log2": lambda x: x.log() / arb.const_log2(),
+    "radians": lambda x: x * arb.pi() / 180,
+    "degrees": lambda x: x * 180 / arb.pi(),
+}
+_UNARY = _IRRATIONAL | {"neg": operator.neg}
+_BINARY = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "**": operator.pow,
+}
 
 
 @dataclass(frozen=True)
@@ -175,3 +205,29 @@ def _lookup(function: str, operands: list[Program]) -> Program:
         return scope.cells.look_up(Reference(function, heading, row, table), scope)
 
     return run
+
+
+def ball_program(tree: Expression) -> BallProgram | None:
+    """A quick way for a formula that is irrational anyway: Arb's balls, and no fractions.
+
+    It is as rigorous as the general way, to which it leaves every cell that it can't settle.
+    None if the formula may be rational, or has a step that needs exact numbers.
+    """
+    operations = [part for part in parts_of(tree) if isinstance(part, Operation)]
+    if not any(part.name in _IRRATIONAL for part in operations):
+        return None
+    if all(part.name in (_UNARY if len(part.operands) == 1 else _BINARY) for part in operations):
+        return _in_balls(tree)
+    return None
+
+
+def _in_balls(tree: Expression) -> BallProgram:
+    if isinstance(tree, Fraction):
+        return lambda names: enclose(tree)
+    if isinstance(tree, str):
+        return lambda names: enclose(names[tree]) if tree in names else CONSTANTS[tree]()
+    if len(tree.operands) == 1:
+        function, operand = _UNARY[tree.name], _in_balls(tree.operands[0])
+        return lambda names: function(operand(names))
+    operation, (left, right) = _BINARY[tree.name], map(_in_balls, tree.operands)
+    return lambda names: operation(left(names), right(names))

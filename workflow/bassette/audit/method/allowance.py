@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from bassette.audit.method.rounding import steps_above
-from bassette.table.cells import Account, Cell
+from bassette.audit.result import Method
+from bassette.table.cells import Cell
 from bassette.table.terms import SOUND, MethodKind, Status
 
 _LEAST_CELLS = 5
@@ -72,12 +73,12 @@ def _allow_scatter(cells: list[Cell], is_stated: bool) -> None:
             cell.drift, cell.spread, cell.leeway = drift, spread, leeway
 
 
-def allow_for_scatter(account: Account, columns: list[list[Cell]]) -> None:
-    """Give a leeway to the cells of the account's `columns`, once each has a first status."""
-    if account.tolerance is not None:
+def allow_for_scatter(method: Method, columns: list[list[Cell]]) -> None:
+    """Give a leeway to the cells of the method's `columns`, once each has a first status."""
+    if method.tolerance is not None:
         for cell in (cell for column in columns for cell in column if cell.comparable):
             assert cell.precision and cell.step
-            cell.leeway = steps_above(account.tolerance * cell.precision.unit, _ZERO, cell.step)
-    elif not account.stated or account.kind == MethodKind.UNKNOWN:
+            cell.leeway = steps_above(method.tolerance * cell.precision.unit, _ZERO, cell.step)
+    elif not method.stated or method.kind == MethodKind.UNKNOWN:
         for cells in _pools(columns):
-            _allow_scatter(cells, account.stated)
+            _allow_scatter(cells, method.stated)

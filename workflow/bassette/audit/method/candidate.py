@@ -1,6 +1,6 @@
 """What the search asks of a way of computing, and what it gives each way to work from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
@@ -23,7 +23,7 @@ Result = Callable[[Cell], Fraction | None]
 
 
 @dataclass(frozen=True)
-class Slip:
+class Attribution:
     """What the cells after a wrong one say of it."""
 
     origin: Origin
@@ -38,10 +38,20 @@ class Candidate:
     result: Result
     setting: Fraction | int | None = None  # by which a user may state it, such as its places
     # Known once `result` has been asked about the cells.
-    slips: dict[Cell, Slip] = field(default_factory=dict)
+    slips: dict[Cell, Attribution] = field(default_factory=dict)
 
 
 DIRECT = Candidate(MethodKind.DIRECT, "Computing directly", 0.0, lambda cell: None)
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What a way of computing may go by, to propose fewer candidates."""
+
+    setting: Fraction | None = None  # that the user states
+    telling: Sequence[Cell] = ()  # that a candidate has to mend
+    is_idle: Callable[[Result], bool] = lambda result: False  # whether it leaves those as they are
+    upwards: bool = False  # for a way that makes each entry from its neighbour
 
 
 def counted(count: int, noun: str) -> str:
@@ -52,7 +62,7 @@ def counted(count: int, noun: str) -> str:
 def formula_of(model: Model) -> Formula | None:
     if isinstance(model, AsPrinted):
         return formula_of(model.model)
-    own = model.sheet.by_column[model.column_index] if isinstance(model, InTable) else model
+    own = model.formulas.by_column[model.column_index] if isinstance(model, InTable) else model
     return own if isinstance(own, Formula) else None
 
 
@@ -60,7 +70,7 @@ def _with_formula(model: Model, formula: Formula) -> Model:
     if isinstance(model, AsPrinted):
         return AsPrinted(_with_formula(model.model, formula), model.notation)
     if isinstance(model, InTable):
-        return InTable(model.sheet, model.column_index, instead=formula)
+        return InTable(model.formulas, model.column_index, instead=formula)
     return formula
 
 

@@ -8,18 +8,13 @@ from functools import cache
 from itertools import zip_longest
 from statistics import median
 
-from bassette.audit.method.candidate import DIRECT, Candidate, Result, Subject
+from bassette.audit.method.candidate import DIRECT, Candidate, Hints, Result, Subject
 from bassette.audit.method.evidence import Score, score
 from bassette.audit.method.rounding import BIT, mostly, rules_giving, spread, steps_above
 from bassette.audit.method.stated import Stated
-from bassette.audit.method.ways.constants import other_constants
-from bassette.audit.method.ways.interpolation import interpolations
-from bassette.audit.method.ways.recurrence import recurrences
-from bassette.audit.method.ways.rounded_steps import rounded_steps
+from bassette.audit.method.ways import WAYS, Way
 from bassette.table.cells import Cell
-from bassette.table.terms import MethodKind, Rounding
-
-# Weed out the many ways of computing that are plainly not the author's, on a few cells each.
+from bassette.table.terms import Rounding
 
 _TELLING_CELLS, _SIFTING_CELLS = 9, 36
 # Of the cells that the direct way misses the furthest may be slips. So the telling ones are among
@@ -31,14 +26,32 @@ _MISSES_ALLOWED, _MISSED_SHARE = 1, 0.27
 _WILD_CELLS, _WILD_STEPS, _WILD_TIMES = 2, 2.0, 2.0
 # A way that moves none of so many telling cells by this part of a step can't mend them.
 _IDLE_CELLS, _IDLE_STEPS = 3, 0.004
-FINALISTS = 4
+_FINALISTS = 4
 _MAIN_BITS = [
     BIT[rule]
     for rule in (Rounding.NEAREST, Rounding.TRUNCATE, Rounding.CEILING, Rounding.HALVES_TO_EVEN)
 ]
 
+SCORED_CELLS = 600
+LEAST_CELLS = 6
+LEAST_SHARE = 0.75  # of the cells, that a method must reproduce
+_BITS_FOR_THE_KIND = math.log2(len(WAYS))
+# To be adopted, a method must save so many bits after paying for its freedom, and reproduce so
+# many more cells than the direct way.
+_MARGIN_BITS, _LEAST_GAIN = 4.0, 3
+# And it must mend so many cells for each that it leaves out by as little, or it is only a part of
+# the story. "As little" is up to so many times the misses that it mends.
+_MENDED_FOR_EACH_LEFT, _LIKE_MISSES = 4, 2
+# Where the direct way reproduces this share and misses the rest by so many steps, those are slips.
+_PLAIN_SHARE, _GROSS_STEPS = 0.9, 3
+# What puts most cells out by this share of their values, and so many steps, is another formula.
+_FOREIGN_SHARE, _FOREIGN_STEPS = 0.06, 10
+_ROWS_OF_A_CHAIN, _COLUMNS_SAMPLED = 200, 6
+
 
 class Screening:
+    """Weeds out the many candidates that are plainly not the author's, on a few cells each."""
+
     def __init__(self, direct: Score, in_order: bool = False) -> None:
         """`direct` is the direct way's score. `in_order` is for ways that work along its cells."""
         self._direct_miss = dict(zip(direct.cells, map(abs, direct.misses), strict=True))
@@ -99,32 +112,7 @@ def _is_moved(cell: Cell, result: Result) -> bool:
 def _best_of(counts: list[tuple[int, Candidate]]) -> list[Candidate]:
     """The few that reproduce most, and of equals the cheapest."""
     ranked = sorted(counts, key=lambda pair: (-pair[0], pair[1].bits))
-    return [candidate for _, candidate in ranked[:FINALISTS]]
-
-
-# Rank the ways of computing some columns, and say whether the best is borne out.
-
-SEARCHED = (
-    MethodKind.ROUNDED_STEP,
-    MethodKind.CONSTANT,
-    MethodKind.INTERPOLATION,
-    MethodKind.RECURRENCE,
-)
-SCORED_CELLS = 600
-LEAST_CELLS = 6
-LEAST_SHARE = 0.75  # of the cells, that a method must reproduce
-_BITS_FOR_THE_KIND = math.log2(len(SEARCHED))
-# To be adopted, a method must save so many bits after paying for its freedom, and reproduce so
-# many more cells than the direct way.
-_MARGIN_BITS, _LEAST_GAIN = 4.0, 3
-# And it must mend so many cells for each that it leaves out by as little, or it is only a part of
-# the story. "As little" is up to so many times the misses that it mends.
-_MENDED_FOR_EACH_LEFT, _LIKE_MISSES = 4, 2
-# Where the direct way reproduces this share and misses the rest by so many steps, those are slips.
-_PLAIN_SHARE, _GROSS_STEPS = 0.9, 3
-# What puts most cells out by this share of their values, and so many steps, is another formula.
-_FOREIGN_SHARE, _FOREIGN_STEPS = 0.06, 10
-_ROWS_OF_A_CHAIN, _COLUMNS_SAMPLED = 200, 6
+    return [candidate for _, candidate in ranked[:_FINALISTS]]
 
 
 @dataclass(frozen=True)
@@ -167,17 +155,22 @@ def _ends_of_columns(subject: Subject, upwards: bool) -> Score:
     return score(DIRECT.result, cells)
 
 
+def _samples(way: Way, subject: Subject, direct: Score) -> Iterator[tuple[Score, bool]]:
+    """The direct way's score on the cells to try `way` on, and whether those run upwards."""
+    if way.is_chain:
+        yield from ((_ends_of_columns(subject, upwards), upwards) for upwards in (False, True))
+    else:
+        yield direct, False
+
+
 def _sought(subject: Subject, direct: Score) -> Iterator[Candidate]:
     """The finalists of every kind."""
-    screening = Screening(direct)
-    if len(screening.telling) >= _LEAST_GAIN:
-        yield from screening.finalists(other_constants(subject))
-        yield from screening.finalists(rounded_steps(subject, screening.is_idle))
-        yield from screening.finalists(interpolations(subject, screening.telling))
-    for upwards in (False, True):
-        screening = Screening(_ends_of_columns(subject, upwards), in_order=True)
-        if len(screening.telling) >= _LEAST_GAIN:
-            yield from screening.finalists(recurrences(subject, upwards))
+    for way in WAYS.values():
+        for sample, upwards in _samples(way, subject, direct):
+            screening = Screening(sample, in_order=way.is_chain)
+            if len(screening.telling) >= _LEAST_GAIN:
+                hints = Hints(telling=screening.telling, is_idle=screening.is_idle, upwards=upwards)
+                yield from screening.finalists(way.propose(subject, hints))
 
 
 def _distance(found: Score) -> float:
@@ -185,34 +178,29 @@ def _distance(found: Score) -> float:
     return max(median(map(abs, found.misses)), 1.0) if found.misses else 1.0
 
 
-def _as_stated(subject: Subject, direct: Score, stated: Stated) -> Iterator[Candidate]:
-    """The finalists of the kind that the user states, however badly they do."""
-
-    def best(candidates: Iterable[Candidate], sample: Score) -> list[Candidate]:
+def _as_stated(
+    subject: Subject, direct: Score, way: Way, setting: Fraction | None
+) -> Iterator[Candidate]:
+    """The finalists of the way that the user states, however badly they do."""
+    for sample, upwards in _samples(way, subject, direct):
         cells = Screening(sample).cells
-        allowed = (one for one in candidates if stated.setting in (None, one.setting))
-        scored = [(score(one.result, cells), one) for one in allowed]
+        candidates = way.propose(subject, Hints(setting, upwards=upwards))
+        scored = [
+            (score(one.result, cells), one) for one in candidates if setting in (None, one.setting)
+        ]
         # Of ways that reproduce as few, the nearest is the one that the user must have meant.
         scored.sort(key=lambda pair: (-pair[0].count, _distance(pair[0]), pair[1].bits))
-        return [one for _, one in scored[:FINALISTS]]
-
-    match stated.kind:
-        case MethodKind.CONSTANT:
-            yield from best(other_constants(subject, stated.setting), direct)
-        case MethodKind.ROUNDED_STEP:
-            yield from best(rounded_steps(subject), direct)
-        case MethodKind.INTERPOLATION:
-            yield from best(interpolations(subject, [], stated.setting), direct)
-        case MethodKind.RECURRENCE:
-            for upwards in (False, True):
-                yield from best(recurrences(subject, upwards), _ends_of_columns(subject, upwards))
+        yield from (one for _, one in scored[:_FINALISTS])
 
 
 def rank(subject: Subject, stated: Stated) -> list[Entrant]:
     """The direct way and each finalist, the shortest account first."""
     direct = score(DIRECT.result, spread(subject.cells, SCORED_CELLS))
     entrants = [Entrant(DIRECT, direct, direct.bits())]
-    finalists = _as_stated(subject, direct, stated) if stated.kind else _sought(subject, direct)
+    if stated.kind:
+        finalists = _as_stated(subject, direct, WAYS[stated.kind], stated.setting)
+    else:
+        finalists = _sought(subject, direct)
     for candidate in finalists:
         found = score(candidate.result, direct.cells)
         entrants.append(

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -14,24 +14,21 @@ from bassette.audit.method.estimation.problem import (
     Problem,
     Search,
     evenly,
-    searches_in,
     with_values,
 )
 from bassette.audit.method.estimation.round_values import (
     ROUND_CHANCE,
     Writing,
     in_decimals,
-    simplest_between,
 )
 from bassette.audit.method.trial import Trial
-from bassette.audit.result import Audit
+from bassette.audit.result import Recovered
 from bassette.errors import InputError, quoted
-from bassette.table.cells import Cell, Finding, Recovered
+from bassette.table.cells import Cell, CellGrid
+from bassette.table.findings import Finding
 from bassette.table.terms import FindingKind
 
-__all__ = ["MAX_CELLS_FITTED", "Search", "recover", "searches_in", "simplest_between"]
-
-MAX_CELLS_FITTED = 1000
+_MOST_CELLS_FITTED = 1000
 # Columns are fitted apart below this share of cells explained, and kept so for this gain...
 _GOOD_SHARE, _GAIN_APART = 0.9, 0.1
 _CLOSER_APART = 3  # ...or if the cells are then so many times closer
@@ -104,7 +101,7 @@ def _fit_one(problem: Problem, given: float | None, column: str | None) -> list[
 
 
 def _fit(problem: Problem, cells: list[Cell], column: str | None) -> _Fit | None:
-    problem = problem.on(evenly([cell for cell in cells if cell.number], MAX_CELLS_FITTED))
+    problem = problem.on(evenly([cell for cell in cells if cell.number], _MOST_CELLS_FITTED))
     if not problem.cells:
         return None
     known = {
@@ -144,10 +141,10 @@ def _is_better_apart(whole: _Fit | None, apart: list[_Fit]) -> bool:
 
 
 def _fits_by_column(
-    audit: Audit, searches: Sequence[Search], models: Sequence[Model]
+    witness: CellGrid, searches: Sequence[Search], models: Sequence[Model]
 ) -> list[_Fit]:
     """For each column, the fit that serves it. Empty if there is none."""
-    columns, labels = audit.columns, audit.transcription.columns
+    columns, labels = witness.columns, witness.transcription.columns
     problem = Problem(searches, [], Trial(columns, models))
     sought = [[one for one in searches if one.name in model.parameters] for model in models]
     columns = [cells if own else [] for cells, own in zip(columns, sought, strict=True)]
@@ -168,40 +165,59 @@ def _fits_by_column(
     return [whole] * len(columns) if whole else []
 
 
-def recover(
-    audit: Audit, model: Model, search: Search | Sequence[Search], by_column: Sequence[Model] = ()
-) -> list[Model]:
-    """Fit the whole table, or each column if that explains far more. Returns each column's model.
+@dataclass(frozen=True)
+class ParameterFound(Finding):
+    recovered: Recovered
+    writing: Writing
 
-    `search` is one parameter or several, and a value that the model has for one is a starting
-    point. `by_column` has the columns' models as they stand, if those are not all `model`.
+    kind = FindingKind.PARAMETER
+
+    @property
+    def text(self) -> str:
+        return _describe(self.recovered, self.writing)
+
+
+class Recovery(NamedTuple):
+    model: Model  # with the values that were found, if they hold for the whole table
+    by_column: list[Model]
+    parameters: list[ParameterFound]
+
+
+def recover(
+    witness: CellGrid, model: Model, searches: Sequence[Search], by_column: Sequence[Model]
+) -> Recovery:
+    """Fit the whole table, or each column if that explains far more.
+
+    A value that the model has for a parameter is a starting point. `by_column` has the columns'
+    models as they stand.
     """
-    searches = [search] if isinstance(search, Search) else search
+    if not searches:
+        return Recovery(model, list(by_column), [])
     for one in searches:
         if one.name not in model.parameters:
             raise InputError(f"The model has no parameter {quoted(one.name)} to fit.")
-    by_column = by_column or [model] * len(audit.transcription.columns)
-    witness = audit.transcription.witness
+    name = witness.transcription.witness
     try:
-        fits = _fits_by_column(audit, searches, by_column)
+        fits = _fits_by_column(witness, searches, by_column)
     except InputError as error:
-        raise InputError(f"{witness}: {error}") from None
+        raise InputError(f"{name}: {error}") from None
     if not fits:
         raise InputError(
-            f"{witness}: no value of {' and '.join(one.name for one in searches)} explains any "
+            f"{name}: no value of {' and '.join(one.name for one in searches)} explains any "
             f"cell; give a range to search, as --fit {searches[0].name}=0:1, or a starting value "
             "with --set."
         )
     distinct = list({id(fit): fit for fit in fits}.values())
-    audit.recovered = [one for fit in distinct for one in fit.parameters]
-    audit.findings += [
-        Finding(FindingKind.PARAMETER, _describe(one, Writing.of(fit.problem.cells)))
-        for fit in distinct
-        for one in fit.parameters
-    ]
     values = [{one.name: Fraction(one.adopted) for one in fit.parameters} for fit in fits]
-    audit.model = with_values(model, values[0]) if len(distinct) == 1 else model
-    return [with_values(one, own) for one, own in zip(by_column, values, strict=True)]
+    return Recovery(
+        with_values(model, values[0]) if len(distinct) == 1 else model,
+        [with_values(one, own) for one, own in zip(by_column, values, strict=True)],
+        [
+            ParameterFound(one, Writing.of(fit.problem.cells))
+            for fit in distinct
+            for one in fit.parameters
+        ],
+    )
 
 
 def _describe(fit: Recovered, writing: Writing) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bassette.table.cells import Cell, RuleScore
+from bassette.audit.result import RuleScore
+from bassette.table.cells import Cell
 from bassette.table.terms import Rounding
 
 RULES: tuple[Rounding, ...] = tuple(rule for rule in Rounding if rule != Rounding.UNDETERMINED)
@@ -249,11 +250,6 @@ def score_rules(by_column: list[Counter[Mask]]) -> list[RuleScore]:
             for rule in ranked_rules(masks)
         ]
     return scores
-
-
-def infer_rules(columns: list[list[Cell]]) -> list[RuleScore]:
-    """Settle each column's step, and score the rules."""
-    return score_rules([Counter(settle_step(column).values()) for column in columns])
 
 
 def rules_by_column(scores: list[RuleScore]) -> dict[int, list[Rounding]]:

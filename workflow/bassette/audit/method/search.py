@@ -6,37 +6,40 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from bassette.audit.formulas.work import Budget
 from bassette.audit.method import contest
-from bassette.audit.method.candidate import DIRECT, Candidate, Subject
+from bassette.audit.method.candidate import DIRECT, Attribution, Candidate, Subject
 from bassette.audit.method.contest import LEAST_CELLS, LEAST_SHARE, SCORED_CELLS, Entrant
 from bassette.audit.method.evidence import score
 from bassette.audit.method.rounding import outweighs, settle_step, spread
 from bassette.audit.method.stated import Stated
 from bassette.audit.method.trial import Trial
-from bassette.audit.method.ways.recurrence import MOST_GUARD_DIGITS
-from bassette.audit.result import Audit
+from bassette.audit.method.ways import WAYS
+from bassette.audit.result import Method, Rival
 from bassette.errors import InputError, quoted
-from bassette.table.cells import Account, Cell, Finding, Rival
+from bassette.table.cells import Cell, CellGrid
+from bassette.table.findings import Finding
 from bassette.table.terms import FindingKind, MethodKind, Status
 
 _MOST_COLUMNS_APART = 12
 _SEARCH_WORK, _SEARCH_TERMS = 3_000_000, 1_000_000  # for one table
-_CUT_SHORT = Finding(
-    FindingKind.METHOD,
-    "The formula is too costly to try every way of computing it; --method can state one.",
-)
-
-_WHAT_IT_NEEDS = {
-    MethodKind.ROUNDED_STEP: "leave its number out, or write the step in the formula with round()",
-    MethodKind.CONSTANT: "it needs a formula with a constant that could have been shortened",
-    MethodKind.INTERPOLATION: "it needs numbered rows or columns, and a spacing from 2 to their number",
-    MethodKind.RECURRENCE: f"it needs three rows or more, and at most {MOST_GUARD_DIGITS} guard digits",
-}
 
 Column = list[Cell]
+
+
+@dataclass(frozen=True)
+class SearchCutShort(Finding):
+    kind = FindingKind.METHOD
+    text = "The formula is too costly to try every way of computing it; --method can state one."
+
+
+class Found(NamedTuple):
+    methods: list[Method]  # one for every column that has cells to compare
+    attributions: list[tuple[Cell, Attribution]]  # should these cells prove to be slips
+    findings: list[Finding]
 
 
 def _comparable(columns: list[Column]) -> list[Cell]:
@@ -45,7 +48,7 @@ def _comparable(columns: list[Column]) -> list[Cell]:
 
 def _calls_for_a_search(columns: list[Column], stated: Stated) -> bool:
     if stated.kind or stated.tolerance is not None:
-        return stated.kind in contest.SEARCHED
+        return stated.kind in WAYS
     samples = [spread(_comparable([column]), SCORED_CELLS) for column in columns]
     for cells in samples:
         settle_step(cells)
@@ -74,18 +77,30 @@ def _rivals(chosen: Entrant, ranking: list[Entrant], cells: list[Cell]) -> list[
     return rivals
 
 
-class MethodFinder:
-    """`find` comes before the cells are judged, and `note_slips` after."""
+def search(witness: CellGrid, trial: Trial, stated: Sequence[Stated]) -> Found:
+    """Gives each cell what its column's method makes of it. `stated` is by column."""
+    return _Search(witness, trial, stated).run()
 
-    def __init__(self, audit: Audit, trial: Trial, stated: Sequence[Stated]) -> None:
-        self.audit, self.trial, self.stated = audit, trial, stated
+
+def attribute_slips(attributions: Sequence[tuple[Cell, Attribution]]) -> None:
+    """Once the cells have their statuses, say whose each slip is, where the method shows it."""
+    for cell, attribution in attributions:
+        if cell.status in (Status.ERROR, Status.LAST_DIGIT) and not cell.origin:
+            cell.origin = attribution.origin
+            cell.add_note(attribution.note)
+
+
+class _Search:
+    def __init__(self, witness: CellGrid, trial: Trial, stated: Sequence[Stated]) -> None:
+        self.witness, self.trial, self.stated = witness, trial, stated
         self._work_left = Budget(_SEARCH_TERMS, _SEARCH_WORK)
+        self._was_cut_short = False
         self._adopted: list[Candidate] = []
+        self._methods: list[Method] = []
 
-    def find(self) -> None:
-        """Fill `audit.methods`, with an account for every column that has cells to compare."""
+    def run(self) -> Found:
         groups: dict[tuple[str, Stated], list[Column]] = {}
-        for j, column in enumerate(self.audit.columns):
+        for j, column in enumerate(self.witness.columns):
             if any(cell.comparable for cell in column):
                 key = self.trial.models[j].description, self.stated[j]
                 groups.setdefault(key, []).append(column)
@@ -100,7 +115,11 @@ class MethodFinder:
                     else DIRECT
                 )
                 self._record(left, way, rivals if len(left) == len(columns) else [], stated)
-        self.audit.methods.sort(key=lambda account: account.columns)
+        return Found(
+            sorted(self._methods, key=lambda method: method.columns),
+            [pair for candidate in self._adopted for pair in candidate.slips.items()],
+            [SearchCutShort()] if self._was_cut_short else [],
+        )
 
     def _explain(self, columns: list[Column], stated: Stated) -> tuple[list[Column], list[Rival]]:
         """Seek one method for these columns. Returns those left without, and the ways tried."""
@@ -133,8 +152,7 @@ class MethodFinder:
             try:
                 return contest.rank(Subject(columns, self.trial, budget), stated)
             except InputError:
-                if _CUT_SHORT not in self.audit.findings:
-                    self.audit.findings.append(_CUT_SHORT)
+                self._was_cut_short = True
                 return []
 
     @contextmanager
@@ -151,21 +169,13 @@ class MethodFinder:
         indices = tuple(column[0].column_index for column in columns)
         # A search that ran out of work leaves the direct way, whatever was stated.
         is_stated = stated.kind == way.kind
-        self.audit.methods.append(
-            Account(indices, way.kind, way.manner, rivals, is_stated, stated.tolerance)
+        self._methods.append(
+            Method(indices, way.kind, way.manner, rivals, is_stated, stated.tolerance)
         )
 
     def _no_such_form(self, column: Column, kind: MethodKind) -> InputError:
-        heading = self.audit.transcription.columns[column[0].column_index]
+        heading = self.witness.transcription.columns[column[0].column_index]
         return InputError(
             f"The method {kind} has no such form for the formula under {quoted(heading)}: "
-            f"{_WHAT_IT_NEEDS[kind]}."
+            f"{WAYS[kind].advice}."
         )
-
-    def note_slips(self) -> None:
-        """Say whose each slip is, where the method shows it."""
-        for candidate in self._adopted:
-            for cell, slip in candidate.slips.items():
-                if cell.status in (Status.ERROR, Status.LAST_DIGIT) and not cell.origin:
-                    cell.origin = slip.origin
-                    cell.add_note(slip.note)

@@ -6,18 +6,16 @@ from fractions import Fraction
 from numbers import Real
 
 from bassette.audit.formulas.formula import OTHER_COLUMNS, Written, texts_by_heading
+from bassette.audit.method.ways import WAYS
+from bassette.audit.notation.misread_headings import HeadingsAsRead, HeadingTaken
 from bassette.errors import InputError, quoted
 from bassette.support.exact import to_fraction
 from bassette.table.notation.labels import column_headed, columns_headed
 from bassette.table.notation.numbers import read_quantity
 from bassette.table.terms import MethodKind
+from bassette.table.transcription import Transcription
 
 _LARGEST_TOLERANCE = 10**100
-_WITH_A_COUNT = {
-    MethodKind.ROUNDED_STEP: "places",
-    MethodKind.INTERPOLATION: "entries",
-    MethodKind.RECURRENCE: "guard digits",
-}
 
 
 @dataclass(frozen=True)
@@ -25,6 +23,12 @@ class Stated:
     kind: MethodKind | None = None
     setting: Fraction | None = None  # the places, the constant, the spacing or the guard digits
     tolerance: Fraction | None = None  # in units of the last place
+
+
+@dataclass(frozen=True)
+class Statements:
+    by_column: list[Stated]
+    headings_taken: list[HeadingTaken]  # where a scan has misread one that the user gave
 
 
 def read_method(text: str) -> Stated:
@@ -35,14 +39,12 @@ def read_method(text: str) -> Stated:
     kind = MethodKind(name)
     if not (rest := rest.strip()):
         return Stated(kind)
-    if kind == MethodKind.CONSTANT:
-        return Stated(kind, read_quantity(rest, "The method's constant"))
-    if kind not in _WITH_A_COUNT:
+    if kind not in WAYS:
         raise InputError(f"The method {kind} takes nothing after it, but has {quoted(rest)}.")
+    if (counts := WAYS[kind].counts) is None:
+        return Stated(kind, read_quantity(rest, f"The method's {kind}"))
     if not rest.isascii() or not rest.isdecimal():
-        raise InputError(
-            f"After {kind} give a number of {_WITH_A_COUNT[kind]}, not {quoted(rest)}."
-        )
+        raise InputError(f"After {kind} give a number of {counts}, not {quoted(rest)}.")
     return Stated(kind, to_fraction(rest, "The method's number"))
 
 
@@ -71,18 +73,13 @@ def _by_column(
 
 
 def stated_by_column(
-    method: Written | None,
-    tolerance: Written | None,
-    headings: Sequence[str],
-    as_read: Callable[[str], str] = str,
-) -> list[Stated]:
-    """`method` and `tolerance` are written as formulas are: one for all, or by heading.
-
-    `as_read` gives a heading as a scan has it.
-    """
+    method: Written | None, tolerance: Written | None, table: Transcription
+) -> Statements:
+    """`method` and `tolerance` are written as formulas are: one for all, or by heading."""
+    headings, as_read = table.columns, HeadingsAsRead(table)
     stated = [Stated()] * len(headings)
     for j, text in _by_column(method, headings, as_read):
         stated[j] = read_method(text)
     for j, text in _by_column(tolerance, headings, as_read):
         stated[j] = replace(stated[j], tolerance=read_tolerance(text))
-    return stated
+    return Statements(stated, as_read.taken)

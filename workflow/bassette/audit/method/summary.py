@@ -2,13 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
 
 from bassette.audit.method.rounding import round_to, steps_above
-from bassette.audit.result import Audit
-from bassette.table.cells import Account, Cell
+from bassette.audit.result import Method
+from bassette.table.cells import Cell, CellGrid
 from bassette.table.terms import MethodKind, Rounding, Status
 
 # A table with some scatter is still direct if this share of its unaccused cells is reproduced.
@@ -29,27 +29,27 @@ def _is_reproduced(cell: Cell) -> bool:
     return cell.status in (Status.EXACT, Status.ROUNDED)
 
 
-def _is_unknown(account: Account, cells: list[Cell]) -> bool:
-    if account.stated or not any(cell.leeway is not None for cell in cells):
-        return account.kind == MethodKind.UNKNOWN
+def _is_unknown(method: Method, cells: list[Cell]) -> bool:
+    if method.stated or not any(cell.leeway is not None for cell in cells):
+        return method.kind == MethodKind.UNKNOWN
     unaccused = [cell for cell in cells if cell.status != Status.ERROR]
     return sum(map(_is_reproduced, unaccused)) < _DIRECT_SHARE * len(unaccused)
 
 
-def _split(account: Account, columns: list[list[Cell]]) -> Iterator[Account]:
+def _split(method: Method, columns: list[list[Cell]]) -> Iterator[Method]:
     """Columns for which no method was found are direct, or else too scattered to say."""
-    checked = [j for j in account.columns if columns[j]]
-    if account.kind not in (MethodKind.DIRECT, MethodKind.UNKNOWN):
-        yield account
+    checked = [j for j in method.columns if columns[j]]
+    if method.kind not in (MethodKind.DIRECT, MethodKind.UNKNOWN):
+        yield method
         return
-    unknown = [j for j in checked if _is_unknown(account, columns[j])]
+    unknown = [j for j in checked if _is_unknown(method, columns[j])]
     for kind, indices in (
         (MethodKind.DIRECT, [j for j in checked if j not in unknown]),
         (MethodKind.UNKNOWN, unknown),
     ):
         if indices:
-            rivals = account.rivals if len(indices) == len(account.columns) else []
-            yield replace(account, columns=tuple(indices), kind=kind, rivals=rivals)
+            rivals = method.rivals if len(indices) == len(method.columns) else []
+            yield replace(method, columns=tuple(indices), kind=kind, rivals=rivals)
 
 
 def _is_known_nearest(cell: Cell) -> bool:
@@ -118,11 +118,11 @@ def _is_excused(cell: Cell) -> bool:
     return cell.status == Status.NOISE and bool(cell.residual)
 
 
-def _scatter(account: Account, cells: list[Cell]) -> str:
-    if account.tolerance is not None:
-        return f"As stated, a cell may be out by {float(account.tolerance):g} in its last place."
+def _scatter(method: Method, cells: list[Cell]) -> str:
+    if method.tolerance is not None:
+        return f"As stated, a cell may be out by {float(method.tolerance):g} in its last place."
     allowed = [cell for cell in cells if cell.leeway is not None]
-    if not allowed or (account.kind != MethodKind.UNKNOWN and not any(map(_is_excused, allowed))):
+    if not allowed or (method.kind != MethodKind.UNKNOWN and not any(map(_is_excused, allowed))):
         return ""
     least, most = (pick(cell.spread for cell in allowed) for pick in (min, max))
     size = f"{_figure(least)} to {_figure(most)}" if most > _VARYING * least else _figure(most)
@@ -134,9 +134,9 @@ def _scatter(account: Account, cells: list[Cell]) -> str:
     return f"{text}; a cell is accused only beyond {multiple:.1f} times that scatter."
 
 
-def _doubt(account: Account, cells: list[Cell]) -> str:
+def _doubt(method: Method, cells: list[Cell]) -> str:
     """A stated method is applied however badly it does, but its accusations must not be cited."""
-    if not account.stated or account.kind == MethodKind.UNKNOWN:
+    if not method.stated or method.kind == MethodKind.UNKNOWN:
         return ""
     accused = sum(cell.status == Status.ERROR for cell in cells)
     if accused < _LEAST_DOUBTED or accused <= _DOUBTED_SHARE * len(cells):
@@ -151,36 +151,42 @@ def _in_a_sentence(manner: str) -> str:
     return manner[0].lower() + manner[1:]
 
 
-def _finish(account: Account, cells: list[Cell]) -> None:
-    account.cells, account.deviations = len(cells), _deviations(cells)
-    is_found = account.kind not in (MethodKind.DIRECT, MethodKind.UNKNOWN)
-    account.reproduces = (
-        account.rivals[0].reproduces if is_found else sum(map(_is_reproduced, cells))
+def _summed_up(method: Method, cells: list[Cell]) -> Method:
+    is_found = method.kind not in (MethodKind.DIRECT, MethodKind.UNKNOWN)
+    reproduces = method.rivals[0].reproduces if is_found else sum(map(_is_reproduced, cells))
+    counted = replace(
+        method, cells=len(cells), reproduces=reproduces, deviations=_deviations(cells)
     )
-    text = f"{account.manner} reproduces {account.reproduces:,} of {account.cells:,} cells"
-    if account.kind == MethodKind.UNKNOWN:
-        was_sought = not account.stated and account.tolerance is None
+    return replace(counted, text=_in_words(counted, cells))
+
+
+def _in_words(method: Method, cells: list[Cell]) -> str:
+    text = f"{method.manner} reproduces {method.reproduces:,} of {method.cells:,} cells"
+    if method.kind == MethodKind.UNKNOWN:
+        was_sought = not method.stated and method.tolerance is None
         text = f"No method is {'found' if was_sought else 'sought'}: {_in_a_sentence(text)}"
-    elif account.stated:
+    elif method.stated:
         text = f"As stated, {_in_a_sentence(text)}"
     # The direct way, and the nearest rival of a method or of none.
-    others = [rival for rival in account.rivals[1:] if rival.kind != MethodKind.DIRECT]
-    for rival in (rival for rival in account.rivals[1:] if rival.kind == MethodKind.DIRECT):
+    others = [rival for rival in method.rivals[1:] if rival.kind != MethodKind.DIRECT]
+    for rival in (rival for rival in method.rivals[1:] if rival.kind == MethodKind.DIRECT):
         text += f"; {_in_a_sentence(rival.text)} reproduces {rival.reproduces:,}"
-    if others and account.kind != MethodKind.DIRECT:
+    if others and method.kind != MethodKind.DIRECT:
         text += f". The best rival, {_in_a_sentence(others[0].text)}, reproduces {others[0].reproduces:,}"
     sentences = (
         f"{text}.",
-        _doubt(account, cells),
-        _scatter(account, cells),
-        _against_nearest(account.deviations, cells),
+        _doubt(method, cells),
+        _scatter(method, cells),
+        _against_nearest(method.deviations, cells),
     )
-    account.text = " ".join(filter(None, sentences))
+    return " ".join(filter(None, sentences))
 
 
-def finish_accounts(audit: Audit) -> None:
-    """Once the cells are judged. Columns that the formula doesn't fit have no account."""
-    columns = [[cell for cell in column if cell.comparable] for column in audit.columns]
-    audit.methods = [part for account in audit.methods for part in _split(account, columns)]
-    for account in audit.methods:
-        _finish(account, [cell for j in account.columns for cell in columns[j]])
+def sum_up(methods: Sequence[Method], witness: CellGrid) -> list[Method]:
+    """Once the cells have their verdicts. Columns that the formula doesn't fit have no method."""
+    columns = [[cell for cell in column if cell.comparable] for column in witness.columns]
+    return [
+        _summed_up(part, [cell for j in part.columns for cell in columns[j]])
+        for method in methods
+        for part in _split(method, columns)
+    ]

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from fractions import Fraction
 
 from bassette.audit.formulas.formula import Formula
-from bassette.audit.formulas.lookups import InTable
+from bassette.audit.formulas.lookups import Handover, InTable
 from bassette.audit.formulas.model import Model
-from bassette.audit.method.rounding import apparent_step, steps_above
+from bassette.audit.method.rounding import apparent_step, mostly, steps_above
 from bassette.audit.notation.precision import boundary_grid
 from bassette.audit.notation.rivals import AsPrinted
 from bassette.table.cells import Cell, Uncomputable, Value
@@ -32,7 +34,27 @@ class Trial:
         self.set_aside: set[Cell] = set()  # never recomputed, as it is not known what they are
         self.grid = boundary_grid([cell for column in columns for cell in column])
         self._steps = [apparent_step(column) for column in columns]
+        # Columns with one model share the values that are tried, under the first of them.
+        firsts: dict[int, int] = {}
+        self._first_alike = [firsts.setdefault(id(one), j) for j, one in enumerate(models)]
         self._values: dict[tuple[Cell | int, Argument, Argument], Value | None] = {}
+
+    def handed_over(self, handover: Handover) -> "Trial":
+        """The same trial, of the copies of its cells."""
+        trial = copy(self)
+        trial.models = [
+            replace(model, model=handover.model(model.model))
+            if isinstance(model, AsPrinted)
+            else handover.model(model)
+            for model in self.models
+        ]
+        trial.leeways = dict(self.leeways)
+        trial.set_aside = set(map(handover.cell, self.set_aside))
+        trial._values = {
+            (handover.cell(owner) if isinstance(owner, Cell) else owner, row, column): value
+            for (owner, row, column), value in self._values.items()
+        }
+        return trial
 
     def step(self, cell: Cell) -> Fraction:
         """The widest step that the cell's column may have been rounded to."""
@@ -55,7 +77,7 @@ class Trial:
         """What the cell's model gives at other arguments."""
         model = self.models[cell.column_index]
         served = model_at(model, cell)
-        key = id(model) if served is model else cell, row, column
+        key = self._first_alike[cell.column_index] if served is model else cell, row, column
         if key not in self._values:
             self._values[key] = None
             with suppress(Uncomputable):
@@ -64,6 +86,10 @@ class Trial:
 
     def fits(self, cell: Cell, row: Argument, column: Argument) -> bool:
         return self.is_near(cell, self.value_at(cell, row, column))
+
+    def fit_their_labels(self, cells: list[Cell]) -> bool:
+        """Whether most of these numbers are right at the arguments that they have."""
+        return mostly([self.fits(c, c.row_argument, c.column_argument) for c in cells if c.number])
 
     def miss(self, cell: Cell, value: Value | None) -> float | None:
         """How many steps the printed number lies above `value`."""

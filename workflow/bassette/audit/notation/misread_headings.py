@@ -3,9 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from bassette.errors import quoted
+from bassette.table.findings import Finding
 from bassette.table.notation.labels import columns_headed
+from bassette.table.terms import FindingKind
 from bassette.table.transcription import Transcription
 
 _WORD = re.compile(r"[^\W_]+")
@@ -57,6 +60,20 @@ def _likenesses(name: str, heading: str) -> Iterator[tuple[int, str]]:
             yield sum(filter(None, slips)), " ".join(run)
 
 
+@dataclass(frozen=True)
+class HeadingTaken(Finding):
+    given: str
+    read: str
+
+    kind = FindingKind.SCAN
+
+    @property
+    def text(self) -> str:
+        return (
+            f"No heading was read as {quoted(self.given)}, so {quoted(self.read)} is taken for it."
+        )
+
+
 class HeadingsAsRead:
     """From the heading that a user gives, the one to look for in this `table`."""
 
@@ -77,8 +94,5 @@ class HeadingsAsRead:
         return nearest[0]
 
     @property
-    def notes(self) -> list[str]:
-        return [
-            f"No heading was read as {quoted(name)}, so {quoted(read)} is taken for it."
-            for name, read in self._taken.items()
-        ]
+    def taken(self) -> list[HeadingTaken]:
+        return [HeadingTaken(name, read) for name, read in self._taken.items()]

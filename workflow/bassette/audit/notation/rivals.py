@@ -15,9 +15,9 @@ from bassette.audit.notation.entries import (
 )
 from bassette.audit.notation.precision import assign_precision, own_precision
 from bassette.audit.notation.signs import sample_of
-from bassette.audit.result import Audit
 from bassette.errors import quoted
-from bassette.table.cells import Cell, Finding, Uncomputable, Value
+from bassette.table.cells import Cell, CellGrid, Uncomputable, Value
+from bassette.table.findings import Finding, first_few
 from bassette.table.notation.declared import Notation, built_in
 from bassette.table.notation.numbers import Number
 from bassette.table.terms import FindingKind
@@ -184,14 +184,32 @@ def _best_rival(
     return best
 
 
-def adopt_fitting_readings(audit: Audit, true_values: Sequence[TrueValue | None]) -> None:
+@dataclass(frozen=True)
+class NotationAdopted(Finding):
+    title: str
+    headings: list[str]
+
+    kind = FindingKind.NOTATION
+
+    @property
+    def text(self) -> str:
+        named = first_few([*map(quoted, self.headings)], _HEADINGS_NAMED)
+        return (
+            f"Under {named}, entries fit the formula only when read as {self.title}. "
+            "They are read so; --notation overrules that."
+        )
+
+
+def adopt_fitting_readings(
+    witness: CellGrid, true_values: Sequence[TrueValue | None]
+) -> list[Finding]:
     """Read each column afresh whose cells fit the formula only in a rival notation, and say so.
 
     `true_values` has one for each column, or None where no formula applies. Afterwards
-    `audit.transcription.notations` has each column's notation, for `as_printed`.
+    `witness.transcription.notations` has each column's notation, for `as_printed`.
     """
-    table = audit.transcription
-    texts, columns = column_texts(table), audit.columns
+    table = witness.transcription
+    texts, columns = column_texts(table), witness.columns
     notations = [notation_of(table, j) for j in range(len(columns))]
     adopted: dict[str, list[str]] = {}
     for j, (cells, true_value) in enumerate(zip(columns, true_values, strict=True)):
@@ -206,15 +224,7 @@ def adopt_fitting_readings(audit: Audit, true_values: Sequence[TrueValue | None]
                 cell.number = read_entry(restored.get(cell.row_index, ""), rival, table.decimal)
             adopted.setdefault(rival.title, []).append(table.columns[j])
     if adopted or any(notations):
-        audit.transcription = replace(table, notations=notations)
+        witness.transcription = replace(table, notations=notations)
     if adopted:
         assign_precision(columns)
-    for title, headings in adopted.items():
-        named = ", ".join(map(quoted, headings[:_HEADINGS_NAMED]))
-        if len(headings) > _HEADINGS_NAMED:
-            named += ", …"
-        text = (
-            f"Under {named}, entries fit the formula only when read as {title}. "
-            "They are read so; --notation overrules that."
-        )
-        audit.findings.append(Finding(FindingKind.NOTATION, text))
+    return [NotationAdopted(title, headings) for title, headings in adopted.items()]

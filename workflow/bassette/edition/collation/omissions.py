@@ -1,13 +1,14 @@
 """Rows that some witnesses have and another lacks."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import groupby, pairwise
 from typing import Any
 
 from bassette.audit.result import Audit
-from bassette.table.cells import Cell, Finding
+from bassette.table.cells import Cell
+from bassette.table.findings import Finding
 from bassette.table.terms import FindingKind
 
 _RUNS_NAMED = 12
@@ -86,6 +87,26 @@ def name_rows(runs: list[range], labels: list[str]) -> str:
     return f"{noun} {', '.join(texts)}{more}"
 
 
+@dataclass(frozen=True)
+class OmittedRows(Finding):
+    gaps: list[Gap]  # all inside the witness's range, or all beyond it
+    row_labels: list[str] = field(repr=False)  # the edition's
+
+    kind = FindingKind.OMITTED_ROWS
+
+    @property
+    def fault(self) -> bool:
+        return self.gaps[0].is_fault
+
+    @property
+    def text(self) -> str:
+        rows = name_rows([gap.rows for gap in self.gaps], self.row_labels)
+        where = (
+            "which another has" if self.gaps[0].is_inside else "beyond its own first or last row"
+        )
+        return f"This witness omits {rows}, {where}."
+
+
 def report_gaps(
     audit: Audit, gaps: list[Gap], labels: list[str], first_cells: Mapping[int, Cell]
 ) -> None:
@@ -93,15 +114,9 @@ def report_gaps(
 
     `first_cells` has some witness's cell at the start of each row, where a gap can be marked.
     """
-    audit.findings[:] = [found for found in audit.findings if found.kind != "omitted_rows"]
+    audit.findings[:] = [found for found in audit.findings if not isinstance(found, OmittedRows)]
     own = [gap for gap in gaps if gap.witness == audit.transcription.witness]
-    for is_inside, remark in (
-        (True, "which another has"),
-        (False, "beyond its own first or last row"),
-    ):
+    for is_inside in (True, False):
         if alike := [gap for gap in own if gap.is_inside == is_inside]:
-            text = f"This witness omits {name_rows([gap.rows for gap in alike], labels)}, {remark}."
             starts = [first_cells[gap.rows[0]] for gap in alike]
-            audit.findings.append(
-                Finding(FindingKind.OMITTED_ROWS, text, alike[0].is_fault, starts)
-            )
+            audit.findings.append(OmittedRows(alike, labels, cells=starts))

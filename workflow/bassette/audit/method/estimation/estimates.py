@@ -23,7 +23,7 @@ from bassette.audit.method.estimation.round_values import (
     places_for,
     to_places,
 )
-from bassette.table.cells import Recovered
+from bassette.audit.result import Recovered
 from bassette.table.terms import Rounding
 
 # How far the truth may lie from a least-squares estimate.

@@ -13,7 +13,8 @@ from scipy.optimize import linprog
 from bassette.audit.method.estimation.problem import GROSS_STEPS, Problem, evenly, may_stand_aside
 from bassette.audit.method.estimation.regression import Array, Solution
 from bassette.audit.method.estimation.round_values import simplest_between
-from bassette.table.cells import Cell, Recovered
+from bassette.audit.result import Recovered
+from bassette.table.cells import Cell
 from bassette.table.terms import Rounding
 
 UNIFORM_DEVIATION = 12**-0.5  # of a value that is anywhere in an interval, in its widths

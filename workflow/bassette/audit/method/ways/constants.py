@@ -10,7 +10,7 @@ from statistics import median
 from bassette.audit.formulas.arithmetic import CONSTANTS, SERIES
 from bassette.audit.formulas.formula import Formula, free_names
 from bassette.audit.formulas.program import LOOKUPS, parts_of
-from bassette.audit.method.candidate import Candidate, Result, Subject
+from bassette.audit.method.candidate import Candidate, Hints, Result, Subject
 from bassette.audit.method.rounding import round_to, spread, steps_above
 from bassette.support.expressions import Expression, Operation, replaced, write, write_number
 from bassette.table.cells import Cell, Uncomputable
@@ -159,8 +159,8 @@ class _Constant:
         )
 
 
-def other_constants(subject: Subject, stated: Fraction | None = None) -> Iterator[Candidate]:
-    """`stated` is a value that the user says the author took, for whichever constant it suits."""
+def other_constants(subject: Subject, hints: Hints) -> Iterator[Candidate]:
+    """A setting is a value that the user says the author took, for whichever constant it suits."""
     formula = subject.formula
     if formula is None:
         return
@@ -179,8 +179,8 @@ def other_constants(subject: Subject, stated: Fraction | None = None) -> Iterato
         if not true:
             continue
         constant, bits = _Constant(subject, tree, part, true), 1 + math.log2(1 + rank)
-        if stated is not None:
-            yield constant.candidate(stated, bits)
+        if hints.setting is not None:
+            yield constant.candidate(hints.setting, bits)
             continue
         is_typed = isinstance(part, Fraction) or part in known
         short = [

@@ -2,14 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import pairwise, product
 from typing import NamedTuple
 
 from bassette.audit.method.allowance import miss_of
-from bassette.audit.method.candidate import Candidate, Slip, Subject
+from bassette.audit.method.candidate import Attribution, Candidate, Hints, Subject
 from bassette.audit.method.rounding import mostly, round_to, steps_above
 from bassette.audit.method.trial import Argument
 from bassette.table.cells import Cell
@@ -179,7 +179,7 @@ class _Interpolation:
     phase: int
     manner: str
     kept: _Kept
-    slips: dict[Cell, Slip] = field(default_factory=dict)
+    slips: dict[Cell, Attribution] = field(default_factory=dict)
 
     def __call__(self, cell: Cell) -> Fraction | None:
         direction = self.direction
@@ -189,7 +189,7 @@ class _Interpolation:
         past = (position - self.phase) % self.every
         if not past:
             if self.kept == _AS_PRINTED:
-                self.slips[cell] = Slip(
+                self.slips[cell] = Attribution(
                     Origin.AUTHOR, "the entries beside it were interpolated from it"
                 )
                 return None
@@ -227,7 +227,7 @@ def _pivots_are_sound(subject: Subject, direction: _Direction, every: int, phase
     return mostly([abs(miss_of(cell)) < 1 for cell in pivots])
 
 
-def _is_hopeless(way: _Interpolation, telling: list[Cell]) -> bool:
+def _is_hopeless(way: _Interpolation, telling: Sequence[Cell]) -> bool:
     """Whether no rounding of the computed entries could bring this way near most of these cells."""
     reach = _ROUNDING_REACH + (way.every / 2 if way.manner == "increments" else 0)
     plain = replace(way, manner="linear" if way.manner == "increments" else way.manner)
@@ -241,7 +241,7 @@ def _is_hopeless(way: _Interpolation, telling: list[Cell]) -> bool:
     return False
 
 
-def _ways_of_keeping(shape: _Interpolation, telling: list[Cell]) -> Iterator[_Kept]:
+def _ways_of_keeping(shape: _Interpolation, telling: Sequence[Cell]) -> Iterator[_Kept]:
     """How the computed entries may have been kept. The `shape` has them unrounded."""
     if not _is_hopeless(shape, telling):
         idle = (_AS_PRINTED, _UNROUNDED) if shape.manner == "increments" else (_AS_PRINTED,)
@@ -253,18 +253,16 @@ def _ways_of_keeping(shape: _Interpolation, telling: list[Cell]) -> Iterator[_Ke
         yield _AS_PRINTED
 
 
-def interpolations(
-    subject: Subject, telling: list[Cell], stated: Fraction | None = None
-) -> Iterator[Candidate]:
-    """Those that come nowhere near the `telling` cells are left out. `stated` is a spacing."""
+def interpolations(subject: Subject, hints: Hints) -> Iterator[Candidate]:
+    """Those that come nowhere near the telling cells are left out. A setting is a spacing."""
     pivots = _Pivots(subject)
-    tried = _SPACINGS if stated is None else [int(stated)]
+    tried = _SPACINGS if hints.setting is None else [int(hints.setting)]
     for direction in _directions(subject):
         spacings = [every for every in tried if 1 < every <= direction.length]
         for every in spacings:
             for phase, (rank, manner) in product(direction.phases(every), enumerate(_MANNERS)):
                 shape = _Interpolation(pivots, direction, every, phase, manner, _UNROUNDED)
-                for kept in _ways_of_keeping(shape, telling):
+                for kept in _ways_of_keeping(shape, hints.telling):
                     # The usual ways come first, and cost least.
                     bits = math.log2(len(spacings)) + 3 + rank + math.log2(1 + _PIVOTS.index(kept))
                     words = (

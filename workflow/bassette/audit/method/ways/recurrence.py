@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise, product
 
-from bassette.audit.method.candidate import Candidate, Slip, Subject, counted
+from bassette.audit.method.candidate import Attribution, Candidate, Hints, Subject, counted
 from bassette.audit.method.rounding import round_to
 from bassette.table.cells import Cell
 from bassette.table.terms import MethodKind, Origin, Rounding
@@ -29,8 +29,10 @@ _LARGEST_INHERITED, _MOST_STEPS_INHERITED = Fraction(1, 1000), 5
 _MISSES_ALLOWED, _MISSED_SHARE = 4, 0.2  # past which a column is given up
 _SLIPS_ALLOWED, _SLIP_SHARE = 3, 0.03  # that run on, in one column
 
-_RUNS_ON = Slip(Origin.AUTHOR, "it runs on into the entries after it, so it is the author's slip")
-_STOPS = Slip(
+_RUNS_ON = Attribution(
+    Origin.AUTHOR, "it runs on into the entries after it, so it is the author's slip"
+)
+_STOPS = Attribution(
     Origin.COPYIST, "the entries after it go on from the right number, so it is a later slip"
 )
 
@@ -103,7 +105,7 @@ class _Recurrence:
     cut: Rounding  # the rule in the working
     rule: Rounding  # and that for the printed entry
     factor_place: Fraction | None = None
-    slips: dict[Cell, Slip] = field(default_factory=dict)
+    slips: dict[Cell, Attribution] = field(default_factory=dict)
     # For each column, the results so far, and the number from which the next is made.
     _results: dict[int, list[Fraction]] = field(default_factory=dict)
     _carried: dict[int, Fraction] = field(default_factory=dict)
@@ -226,8 +228,9 @@ def _factor_places(chains: dict[int, _Chain]) -> list[int | None]:
     return [None, *_FACTOR_PLACES] if unending else [None]
 
 
-def recurrences(subject: Subject, upwards: bool) -> Iterator[Candidate]:
-    """Those that go down each column, or with `upwards` those that go up."""
+def recurrences(subject: Subject, hints: Hints) -> Iterator[Candidate]:
+    """Those that go down each column, or those that go up."""
+    upwards = hints.upwards
     for operation in ("product", "sum", "both"):
         chains = {}
         for column in subject.columns:

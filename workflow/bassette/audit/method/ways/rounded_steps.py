@@ -7,7 +7,7 @@ from fractions import Fraction
 from bassette.audit.formulas.arithmetic import CONSTANTS, FUNCTIONS
 from bassette.audit.formulas.formula import free_names
 from bassette.audit.formulas.program import LOOKUPS, parts_of
-from bassette.audit.method.candidate import Candidate, Result, Subject, counted
+from bassette.audit.method.candidate import Candidate, Hints, Subject, counted
 from bassette.audit.method.rounding import spread
 from bassette.support.expressions import Expression, Operation, Text, replaced, write
 from bassette.table.terms import MethodKind
@@ -89,10 +89,8 @@ def _manner(steps: list[Expression], whole: Expression, cut: str, base: int, pla
     return f"Computing with {' and '.join(map(write, steps))} {kept}"
 
 
-def rounded_steps(
-    subject: Subject, is_idle: Callable[[Result], bool] = lambda result: False
-) -> Iterator[Candidate]:
-    """Once cutting a step short `is_idle`, it is not tried to more places."""
+def rounded_steps(subject: Subject, hints: Hints) -> Iterator[Candidate]:
+    """Once cutting a step short is idle, it is not tried to more places."""
     if subject.formula is None:
         return
     whole = subject.formula.tree
@@ -111,5 +109,5 @@ def rounded_steps(
                 result = subject.by_tree(replaced(tree, _cutting(steps, cut, scale)))
                 manner = _manner(steps, whole, cut, base, places)
                 yield Candidate(MethodKind.ROUNDED_STEP, manner, bits, result, places)
-                if cut == "trunc" and is_idle(result):
+                if cut == "trunc" and hints.is_idle(result):
                     exhausted.add(base)
