@@ -3,7 +3,7 @@
 import sys
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, NotRequired, TypedDict
 
 import typer
 from typer import Option
@@ -36,22 +36,36 @@ ShoeOption = Annotated[
 ]
 
 
-def _value(rules: Rules, shoe: str | Shoe | None, insurance: bool, removal: bool) -> dict[str, Any]:
+class _ShoeValue(TypedDict):
+    """What `ev` prints of one shoe."""
+
+    shoe: list[int]
+    ev: float
+    ev_with_insurance: float
+    limited_by_shoe: bool
+    by_upcard: dict[str, float]
+    effects_of_removal: NotRequired[dict[str, float]]
+
+
+def _value(rules: Rules, shoe: str | Shoe | None, insurance: bool, removal: bool) -> _ShoeValue:
     from bassette.blackjack.exact.analysis import Analysis
 
     analysis = Analysis(rules, shoe)
-    return {
-        "shoe": list(analysis.shoe),
-        "ev": analysis.ev_with_insurance if insurance else analysis.ev,
-        "ev_with_insurance": analysis.ev_with_insurance,
-        "limited_by_shoe": analysis.limited_by_shoe,
-        "by_upcard": analysis.ev_by_upcard,
-    } | ({"effects_of_removal": analysis.effects_of_removal()} if removal else {})
+    value = _ShoeValue(
+        shoe=list(analysis.shoe),
+        ev=analysis.ev_with_insurance if insurance else analysis.ev,
+        ev_with_insurance=analysis.ev_with_insurance,
+        limited_by_shoe=analysis.limited_by_shoe,
+        by_upcard=analysis.ev_by_upcard,
+    )
+    if removal:
+        value["effects_of_removal"] = analysis.effects_of_removal()
+    return value
 
 
 def _value_on_line(
     path: Path, rules: Rules, asked: tuple[bool, ...], line: tuple[int, Shoe]
-) -> dict[str, Any]:
+) -> _ShoeValue:
     try:
         return _value(rules, line[1], *asked)
     except InputError as error:
@@ -60,7 +74,7 @@ def _value_on_line(
 
 def _values_in_file(
     path: Path, encoding: str | None, threads: int | None, rules: Rules, *asked: bool
-) -> list[dict[str, Any]]:
+) -> list[_ShoeValue]:
     from bassette.blackjack.files.shoes import read_shoes
     from bassette.support.parallel import in_parallel
 
@@ -75,14 +89,16 @@ def _values_in_file(
     return records
 
 
-def _describe_value(record: dict[str, Any]) -> str:
+def _describe_value(record: _ShoeValue) -> str:
     lines = [f"Shoe {','.join(map(str, record['shoe']))}: {record['ev']:+.6%} of the initial bet."]
     if record["ev_with_insurance"] != record["ev"]:
         lines.append(f"  With insurance: {record['ev_with_insurance']:+.6%}")
-    for key in ("by_upcard", "effects_of_removal"):
-        if key in record:
-            listed = "  ".join(f"{card} {value:+.3%}" for card, value in record[key].items())
-            lines.append(f"  {key.replace('_', ' ').capitalize()}: {listed}")
+    by_card = {"By upcard": record["by_upcard"]}
+    if "effects_of_removal" in record:
+        by_card["Effects of removal"] = record["effects_of_removal"]
+    for heading, values in by_card.items():
+        listed = "  ".join(f"{card} {value:+.3%}" for card, value in values.items())
+        lines.append(f"  {heading}: {listed}")
     return "\n".join(lines)
 
 
@@ -113,7 +129,7 @@ def ev(
     elif style == TableFormat.csv:
         effects = {f"removal_{card}": card for card in NAMES if removal}
         rows = (
-            record
+            dict(record)
             | {"shoe": " ".join(map(str, record["shoe"]))}
             | {head: record["effects_of_removal"].get(card) for head, card in effects.items()}
             for record in records

@@ -1,4 +1,4 @@
-"""The options for a table's rules, which every blackjack command shares."""
+"""The options that blackjack's commands share: the rules, and a counter's way of playing."""
 
 import functools
 import inspect
@@ -16,6 +16,11 @@ from bassette.blackjack.rules import PRESETS, Rules, make_rules
 from bassette.errors import InputError, quoted
 from bassette.support.exact import to_fraction
 from bassette.support.terminal import warn_of_encodings
+
+if TYPE_CHECKING:
+    from bassette.blackjack.chart import Chart
+
+_DECKS_OF_A_SHOE = ("6", "8")
 
 
 def _rule_options(
@@ -61,12 +66,7 @@ def with_rules(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-# The options that the counting commands share.
-
-if TYPE_CHECKING:
-    from bassette.blackjack.chart import Chart
-
-_DECKS_OF_A_SHOE = ("6", "8")
+# The options for a counter.
 
 SystemOption = Annotated[str | None, Option(help=f"One of: {', '.join(SYSTEMS)}. Default: hi-lo.")]
 TagsOption = Annotated[
@@ -107,7 +107,7 @@ def read_rounds(text: str) -> int:
     return int(rounds)
 
 
-def _cautions(setup: Setup, given: dict[str, Any]) -> Iterator[str]:
+def _cautions(setup: Setup, given: dict[str, object]) -> Iterator[str]:
     """About options that don't do what their user may think."""
     if setup.rounding != Setup.rounding and not setup.system.true_count:
         yield "a running count is whole already, so --rounding does nothing"

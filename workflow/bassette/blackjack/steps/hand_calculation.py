@@ -4,7 +4,6 @@ import math
 from dataclasses import asdict
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 from bassette.audit.findings.choices import audit_choices
 from bassette.blackjack.cards import DECK, NAMES
@@ -39,7 +38,7 @@ def _misfit(values: list[Fraction], printed: list[Fraction]) -> float:
     return math.dist(values, printed) / math.sqrt(len(printed))
 
 
-def _weaker_plays(priced: PricedChart) -> dict[str, Any]:
+def _weaker_plays(priced: PricedChart) -> dict[str, object]:
     printed, table = priced.printed, priced.printed.table
     cells = audit_choices(table, priced.weigh).cells
     weighed = [cell for cell in cells if cell.choice and cell.choice.cost is not None]

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from typing import Any
 
 from bassette.blackjack.chart_audit import PricedChart
 from bassette.blackjack.exact.hands import TIE
@@ -13,19 +12,23 @@ from bassette.blackjack.rules import DOUBLES, Rules
 from bassette.sources.folder import open_folder
 from bassette.support.store import write_table
 
-_VARIATIONS: dict[str, dict[str, Any]] = {
-    "one deck": {"decks": 1},
-    "a hole card": {"hole_card": True},
-    "no doubling after splits": {"das": False},
-}
 _CHANGE_COLUMNS = {
     **dict.fromkeys(("variation", "section", "row", "column", "printed", "best_action"), str),
     "cost": float,
 }
 
 
-def _cells_off(priced: PricedChart) -> list[dict[str, Any]]:
-    table, found = priced.printed.table, []
+def _variations(rules: Rules) -> dict[str, Rules]:
+    return {
+        "one deck": replace(rules, decks=1),
+        "a hole card": replace(rules, hole_card=True),
+        "no doubling after splits": replace(rules, das=False),
+    }
+
+
+def _cells_off(priced: PricedChart) -> list[dict[str, object]]:
+    table = priced.printed.table
+    found: list[dict[str, object]] = []
     for i, j in product(range(len(table.rows)), range(len(table.columns))):
         if priced.is_plainly_best(i, j):
             continue
@@ -69,10 +72,10 @@ def search(description: Path, decks: list[int], table: Path, changes: Path) -> N
             }
         )
     write_table(table, records)
-    rules = rules_of(folder)
+    variations = _variations(rules_of(folder))
     changed = [
         {"variation": name} | cell
-        for name, change in _VARIATIONS.items()
-        for cell in _cells_off(PricedChart.of(printed, replace(rules, **change)))
+        for name, rules in variations.items()
+        for cell in _cells_off(PricedChart.of(printed, rules))
     ]
-    write_table(changes, changed, {"variations": list(_VARIATIONS)}, _CHANGE_COLUMNS)
+    write_table(changes, changed, {"variations": list(variations)}, _CHANGE_COLUMNS)
