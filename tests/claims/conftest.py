@@ -1,6 +1,6 @@
 import pytest
 
-from bassette.claims.registry import Evidence, judge, read_statements
+from bassette.claims.registry import judge, read_statements
 
 
 @pytest.fixture
@@ -23,6 +23,6 @@ def judged(claims_file):
     """The row of the first statement."""
 
     def first_row(*statements, **evidence):
-        return judge(read_statements(claims_file(*statements)), Evidence(**evidence))[0]
+        return judge(read_statements(claims_file(*statements)), evidence)[0]
 
     return first_row

@@ -116,5 +116,5 @@ def test_counting_is_useless(judged, edge, verdict):
 
 def test_without_simulations_no_statement_on_counting_is_judged():
     statements = read_statements(ROOT / "data/woerde_card_counting/simulated_claims.yaml")
-    assert statements.needs == {"counting_runs"}
+    assert set(statements.needs) == {"counting_runs"}
     assert {row["verdict"] for row in judge(statements)} == {"not_checkable"}

@@ -87,13 +87,15 @@ def test_a_stock_too_short_for_a_formula_is_no_counterexample(judged):
     ],
 )
 def test_slips_of_each_kind(printed, reading, derived, words):
-    edit, notation = mend_formula(printed, reading, derived, {})
+    amendment = mend_formula(printed, reading, derived, {})
+    edit, notation = amendment.edit, amendment.wording
     assert (edit.words, notation) == (words, "printed")
     assert edit.before + edit.old + edit.after == printed
 
 
 def test_a_notation_that_we_cannot_read_is_corrected_in_the_reading():
-    edit, notation = mend_formula("half of n less 4", "(n-4)/2", "(n-3)/2", {})
+    amendment = mend_formula("half of n less 4", "(n-4)/2", "(n-3)/2", {})
+    edit, notation = amendment.edit, amendment.wording
     assert (edit.text, notation) == ("(n-3)/2", "reading")
 
 

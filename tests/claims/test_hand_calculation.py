@@ -26,7 +26,7 @@ def study(tmp_path_factory):
 
 
 def verdicts(study, path, tmp_path):
-    statements.judge([path], tmp_path / "claims.parquet", hand_calculation=[study])
+    statements.judge([path], tmp_path / "claims.parquet", evidence={"hand_calculation": [study]})
     return {row["id"]: row for row in read_records(tmp_path / "claims.parquet")}
 
 
@@ -76,9 +76,9 @@ def test_a_report_of_their_estimate_is_held_to_their_ten_figures(judged, printed
 def test_woerdes_folder_has_the_same_ten_figures_and_needs_no_other():
     plan = make_plan(["woerde_card_counting"])
     essay = plan.groups["essay"][0].statements
-    reported = next(fields for fields in essay.fields if fields["id"] == "pw-baldwin")
+    reported = next(record for record in essay.records if record.text("id") == "pw-baldwin")
     assert "hand_calculation" not in plan.needs("essay")
-    assert reported["by_upcard"] == printed_values(make_plan([NAME]).sources[0])["printed"]
+    assert reported.items("by_upcard") == printed_values(make_plan([NAME]).sources[0])["printed"]
 
 
 def test_statements_are_never_judged_by_another_sources_chart(tmp_path, monkeypatch):

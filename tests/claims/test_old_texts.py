@@ -1,28 +1,28 @@
 import pytest
 
-from bassette.claims.record import judge_file
+from bassette.claims.registry import judge, read_statements
 from bassette.errors import InputError
 from bassette.games.bassette import D_ALEMBERT
-from bassette.games.checks import algebra, dalembert, demoivre
+from bassette.games.checks import algebra
 from support import ROOT
 
 SOURCES = {
-    "dm": (ROOT / "data/demoivre_1756_bassette/claims.yaml", demoivre.CHECKS),
-    "da": (ROOT / "data/dalembert_1752_bassette/claims.yaml", dalembert.CHECKS),
+    "dm": ROOT / "data/demoivre_1756_bassette/claims.yaml",
+    "da": ROOT / "data/dalembert_1752_bassette/claims.yaml",
 }
 
 
 @pytest.fixture(scope="module")
 def verdicts():
-    return {row["id"]: row for source in SOURCES.values() for row in judge_file(*source)}
+    return {row["id"]: row for path in SOURCES.values() for row in judge(read_statements(path))}
 
 
 def rejudged(tmp_path, name, old, new):
-    path, checks = SOURCES[name[:2]]
-    text = path.read_text("utf-8")
+    text = SOURCES[name[:2]].read_text("utf-8")
     assert old in text
     (tmp_path / "claims.yaml").write_text(text.replace(old, new), "utf-8")
-    return next(row for row in judge_file(tmp_path / "claims.yaml", checks) if row["id"] == name)
+    rows = judge(read_statements(tmp_path / "claims.yaml"))
+    return next(row for row in rows if row["id"] == name)
 
 
 def test_the_errata(verdicts):

@@ -1,10 +1,11 @@
 import pytest
 
-from bassette.claims.catalogue import CHECKS
+from bassette.claims.checks import CHECKS
 from bassette.claims.record import Outcome
 from bassette.claims.registry import read_statements, register
 from bassette.claims.shapes import Keys, whole
 from bassette.errors import InputError
+from bassette.support import subjects
 from support import ROOT
 
 RANKING = "ranking, face: 1/2, rising: [2, 3, 1, 4]"
@@ -103,6 +104,7 @@ def test_a_registered_check_is_validated_and_run(judged, request):
 
 
 def test_the_manual_lists_every_check_with_its_keys():
+    list(subjects.parts("checks"))
     lines = (ROOT / "docs/statements.md").read_text("utf-8").splitlines()
     for name, check in CHECKS.items():
         (row,) = (line for line in lines if line.startswith(f"| `{name}` |"))

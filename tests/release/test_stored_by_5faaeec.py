@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from bassette.claims.registry import Evidence, judge, read_statements
+from bassette.blackjack.checks.printed_charts import RulesTried
+from bassette.claims.registry import judge, read_statements
 from bassette.project.config import load_config
 from bassette.project.manifest import verify
 from bassette.report.audit.page import audit_page
@@ -30,7 +31,7 @@ def test_a_table_folder_gives_the_cells_that_it_gave(tmp_path):
     ["data/dalembert_1752_bassette/claims.yaml", "demoivre_claims.yaml", "woerde_claims.yaml"],
 )
 def test_a_claims_file_gives_the_verdicts_that_it_gave(file):
-    evidence = Evidence(rule_search=[{"cells_off": 0, "cost": 0, "rules": "any"}])
+    evidence = {"rule_search": [RulesTried("any", cells_off=0, cost=0)]}
     then = {row["id"]: row["verdict"] for row in read_records(STORED / "results/claims.parquet")}
     now = {row["id"]: row["verdict"] for row in judge(read_statements(STORED / file), evidence)}
     assert len(now) >= 10 and now.items() <= then.items()

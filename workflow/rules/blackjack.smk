@@ -138,7 +138,7 @@ def blackjack_evidence(group):
     if "rule_search" in needs and "strategy_chart" in PLAN.studies:
         files["rule_search"] = [rules.blackjack_rule_search.output.table]
     if "counting_runs" in needs:
-        files["tallies"] = COUNTING_TALLIES
+        files["counting_runs"] = COUNTING_TALLIES
     if PLAN.speaks_of_its_own_table(group, "hand_calculation"):
         files["hand_calculation"] = [rules.blackjack_hand_calculation.output.table]
     return files

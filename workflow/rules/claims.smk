@@ -10,6 +10,7 @@ EVIDENCE_FILES = []
 for (group, files), part in zip(PLAN.groups.items(), CLAIM_PARTS):
     evidence = {name: paths for find in EVIDENCE for name, paths in find(group).items()}
     EVIDENCE_FILES += [path for paths in evidence.values() for path in paths]
+    modules = sorted({module for file in files for module in file.statements.modules})
 
     rule:
         name:
@@ -20,7 +21,7 @@ for (group, files), part in zip(PLAN.groups.items(), CLAIM_PARTS):
         output:
             table=part,
         params:
-            job=step("project.steps.statements.judge"),
+            job=step("project.steps.statements.judge", modules=modules, evidence=evidence),
         priority: SHORT_JOB
         log:
             f"results/logs/claims_{group}.log",

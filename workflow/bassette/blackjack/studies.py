@@ -135,7 +135,9 @@ class PrintedValues(TypedDict):
 def printed_values(source: Source) -> PrintedValues:
     """From its first statement with the check that the study needs."""
     by_upcard = source.statements_with("values_by_upcard")[0]
-    later = [one["printed"] for one in source.statements_with("value_by_hand")]
+    later = [one.text("printed") for one in source.statements_with("value_by_hand")]
     return PrintedValues(
-        printed=by_upcard["printed"], overall=by_upcard.get("overall"), later=later
+        printed=by_upcard.items("printed"),
+        overall=by_upcard.text("overall", "") or None,
+        later=later,
     )

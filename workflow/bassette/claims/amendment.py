@@ -7,11 +7,10 @@ from fractions import Fraction
 from functools import partial
 from itertools import chain
 
-from bassette.claims import proof
-from bassette.claims.edits import Edit, small_edits
+from bassette.claims.edits import Amendment, Edit, Wording, small_edits
 from bassette.claims.evaluation import Evaluator, Values
 from bassette.claims.old_notation import CONVENTIONS
-from bassette.claims.terms import Vocabulary, free_names
+from bassette.claims.vocabulary import Vocabulary, free_names
 from bassette.errors import InputError
 from bassette.support.expressions import Expression, Operation, parse, replaced
 from bassette.table.cells import Uncomputable
@@ -39,7 +38,7 @@ def _summands(tree: Expression) -> list[Expression]:
 
 
 @dataclass
-class Search:
+class EditSearch:
     """For a text that equals `true`. Trials at `points` sift the edits, and a proof decides.
 
     `kinds` says what each symbol stands for. With `termwise`, each term must be right too: many
@@ -54,6 +53,11 @@ class Search:
 
     def _agree(self, left: Expression, right: Expression) -> bool:
         return not any(self._evaluator.gap(left, right, point) for point in self.points)
+
+    def _proved_equal(self, left: Expression, right: Expression) -> bool:
+        from bassette.claims import proof  # SymPy is slow to import
+
+        return proof.proves(left, right, self.kinds)
 
     def _terms(self, tree: Expression) -> list[Fraction]:
         values = (self._evaluator.value(term, self.points[0]).number for term in _summands(tree))
@@ -87,9 +91,7 @@ class Search:
     def means(self, text: str, read: Reader, reading: Expression) -> bool:
         """Whether `read` makes of the text just what the record says that it means."""
         try:
-            return self._agree(read(text), reading) and proof.proves(
-                read(text), reading, self.kinds
-            )
+            return self._agree(read(text), reading) and self._proved_equal(read(text), reading)
         except _NO_VALUE:
             return False
 
@@ -108,18 +110,20 @@ class Search:
         for edit in sorted(likely, key=lambda edit: edit.size)[:_MOST_PROOFS]:
             if proved and edit.size > proved[0].size:
                 break
-            if all(proof.proves(read(edit.text), self.true, self.kinds) for read in readers):
+            if all(self._proved_equal(read(edit.text), self.true) for read in readers):
                 proved.append(edit)
         if not proved:
             return None
         # Arithmetic can't say which of two slips was made, and so neither may we.
-        rivals = dict.fromkeys(edit.words.partition(" from ")[0] for edit in proved)
+        rivals = dict.fromkeys(edit.words.removesuffix(edit.whereabouts) for edit in proved)
         if also := list(rivals)[1:]:
             return replace(proved[0], words=f"{proved[0].words} (or else {', or '.join(also)})")
         return proved[0]
 
 
-def as_printed_by(search: Search, printed: str, reading: Expression, read: Reader) -> Edit | None:
+def as_printed_by(
+    search: EditSearch, printed: str, reading: Expression, read: Reader
+) -> Edit | None:
     """In the author's notation, under each convention by which `printed` means `reading`."""
 
     def reader(convention: Callable[[str], str]) -> Reader:
@@ -131,8 +135,8 @@ def as_printed_by(search: Search, printed: str, reading: Expression, read: Reade
 
 def mend_formula(
     printed: str, reading: str, derived: str, given: Mapping[str, str], termwise: bool = False
-) -> tuple[Edit, str] | None:
-    """An edit that makes the formula equal `derived`, and whether it is to "printed" or "reading".
+) -> Amendment | None:
+    """An edit that makes the formula equal `derived`, in the printed text if that can be read.
 
     `given` has an expression for each symbol that stands for one.
     """
@@ -158,12 +162,12 @@ def mend_formula(
         }
         for trial in range(_POINTS)
     ]
-    search = Search(true, dict.fromkeys(symbols, "real"), points, termwise)
+    search = EditSearch(true, dict.fromkeys(symbols, "real"), points, termwise)
     if search.means(reading, read, true):
         return None  # the fault is not in the formula
     if edit := as_printed_by(search, printed, claimed, read):
-        return edit, "printed"
+        return Amendment(edit, Wording.PRINTED)
     # The reading of a mere figure has other digits than the page.
     if symbols and (edit := search.smallest(reading, [read], typed=True)):
-        return edit, "reading"
+        return Amendment(edit, Wording.READING)
     return None

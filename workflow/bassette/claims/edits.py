@@ -1,9 +1,10 @@
-"""The small changes that might mend a formula's text, each with its description in words."""
+"""Changes to a printed text, each with its description in words, and the small ones to try."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from enum import StrEnum
 from fractions import Fraction
 
 _WHOLE = re.compile(r"(?<![^\W\d])(?<!\d)(?<!\d\.)\d+(?!\d|\.\d)")
@@ -17,6 +18,7 @@ _TIMES = r"(?: [×.·] |(?<!\*)\*(?!\*))"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _NEAR = (1, -1, 2, -2)  # tried for a power or a limit, which can't be solved for
 _LARGEST_FACTOR = 1000
+_ODDS = " to "
 
 # Given the text before and after a gap, the number that would make the formula right, if any.
 Solver = Callable[[str, str], Fraction | None]
@@ -31,6 +33,7 @@ class Edit:
     new: str
     after: str
     words: str
+    whereabouts: str = ""  # the end of `words`, if that only says where the change falls
 
     @property
     def text(self) -> str:
@@ -42,6 +45,34 @@ class Edit:
         old, new = ("".join(text.split()) for text in (self.old, self.new))
         changes = SequenceMatcher(None, old, new).get_opcodes()
         return sum(max(j - i, m - k) for kind, i, j, k, m in changes if kind != "equal")
+
+
+class Wording(StrEnum):
+    """Whose text an edit changes, which tells the report how to set it."""
+
+    PRINTED = "printed"  # the author's notation
+    READING = "reading"  # our expression for it
+    TEXT = "text"  # not to be typeset
+    DERIVED = "derived"  # no small change is right, so the whole formula is replaced
+
+
+@dataclass(frozen=True)
+class Amendment:
+    """The edit that an erratum gives. `part` names the formula, in a statement with several."""
+
+    edit: Edit
+    wording: Wording
+    part: str = ""
+
+
+def of_a_figure(printed: str, should_be: str) -> Edit:
+    """Of odds with one side right, only the other side is changed."""
+    old, new = printed.split(_ODDS), should_be.split(_ODDS)
+    if len(old) == len(new) == 2 and (old[0] == new[0]) != (old[1] == new[1]):
+        side = int(old[0] == new[0])
+        before, after = (old[0] + _ODDS, "") if side else ("", _ODDS + old[1])
+        return Edit(before, old[side], new[side], after, f"for {old[side]} read {new[side]}")
+    return Edit("", printed, should_be, "", f"for {printed} read {should_be}")
 
 
 def on_one_line(printed: str) -> str:
@@ -139,9 +170,10 @@ def _missing_factors(
             solved = solve(before + opening, closing + times + after)
             if solved and solved.denominator == 1 and 0 < solved <= _LARGEST_FACTOR:
                 factors.append(f"{opening}{solved}{closing}")
+        whereabouts = _whereabouts(text, at)
         for factor in factors:
-            words = f"a factor of {factor} is missing{_whereabouts(text, at)}"
-            yield Edit(before, "", factor + times, after, words)
+            words = f"a factor of {factor} is missing{whereabouts}"
+            yield Edit(before, "", factor + times, after, words, whereabouts)
 
 
 def _extra_factors(text: str) -> Iterator[Edit]:

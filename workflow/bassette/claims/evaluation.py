@@ -1,4 +1,4 @@
-"""The value of a statement's expression, from the audit's formulas and the games' exact losses."""
+"""The value of a statement's expression, from the audit's formulas and the losses that subjects add."""
 
 import math
 import time
@@ -7,9 +7,8 @@ from fractions import Fraction
 from functools import lru_cache
 
 from bassette.audit.formulas.formula import Formula
-from bassette.claims.terms import CONSTANTS, GAME_OF_LOSS, OPERATORS, SERIES, pieces
+from bassette.claims.vocabulary import CONSTANTS, LOSSES, OPERATORS, SERIES, pieces
 from bassette.errors import InputError
-from bassette.games.catalogue import game_named
 from bassette.support.expressions import Expression, Operation
 from bassette.table.cells import Undefined, Value
 
@@ -63,17 +62,17 @@ class _Writer:
 
 
 @lru_cache(maxsize=4096)
-def _loss(game: str, n: Fraction, k: Fraction, face: Fraction | None = None) -> Fraction:
+def _loss(name: str, n: Fraction, k: Fraction, face: Fraction | None = None) -> Fraction:
     if n.denominator != 1 or k.denominator != 1:
         raise Undefined("a stock and its copies must be whole numbers")
     try:
-        return game_named(game, face).loss(int(n), int(k))
+        return LOSSES[name](int(n), int(k), face)
     except InputError as error:
         raise Undefined(str(error).rstrip(".")) from None
 
 
 def _has_a_loss(tree: Expression) -> bool:
-    return any(isinstance(part, Operation) and part.name in GAME_OF_LOSS for part in pieces(tree))
+    return any(isinstance(part, Operation) and part.name in LOSSES for part in pieces(tree))
 
 
 class Evaluator:
@@ -112,9 +111,9 @@ class Evaluator:
         """Formula knows no game, so each loss, and each series of them, becomes its number."""
         if not isinstance(tree, Operation) or not _has_a_loss(tree):
             return tree
-        if tree.name in GAME_OF_LOSS:
+        if tree.name in LOSSES:
             arguments = (self.exactly(operand, values) for operand in tree.operands)
-            return _loss(GAME_OF_LOSS[tree.name], *arguments)
+            return _loss(tree.name, *arguments)
         if tree.name not in SERIES:
             return Operation(tree.name, tuple(self._with_losses(o, values) for o in tree.operands))
         term, index, *limits = tree.operands

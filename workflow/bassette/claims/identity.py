@@ -6,16 +6,18 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, islice
 
-from bassette.claims import proof
-from bassette.claims.amendment import Search, as_printed_by
-from bassette.claims.edits import Edit
+from bassette.claims.amendment import EditSearch, as_printed_by
+from bassette.claims.checks import check
+from bassette.claims.edits import Amendment, Edit, Wording
 from bassette.claims.evaluation import Evaluator, Values, describe
-from bassette.claims.figures import shown
-from bassette.claims.keys_general import least_whole
+from bassette.claims.printed import shown
 from bassette.claims.record import Outcome, Record
-from bassette.claims.terms import Vocabulary
+from bassette.claims.shapes import Keys, hint, mapping_of, text
+from bassette.claims.vocabulary import Vocabulary, least_whole, validate_expressions
+from bassette.errors import InputError, quoted
 from bassette.table.cells import Uncomputable
 
+_KINDS = ("real", "positive", "whole", "whole from 1")
 _SMALL_TRIALS = 200
 _VALUES_OF_A_SYMBOL = 60
 _SCATTERED_TRIALS = 12
@@ -69,8 +71,10 @@ def _kind_in_words(name: str, kind: str) -> str:
 
 def _smallest_change(
     record: Record, vocabulary: Vocabulary, kinds: Mapping[str, str]
-) -> tuple[Edit, str] | None:
+) -> Amendment | None:
     """To the right side, or failing that the left. In the author's notation, if we can read it."""
+    from bassette.claims import proof  # SymPy is slow to import
+
     texts = [record.text("left"), record.text("right")]
     printed = record.text("printed", "").split("=")
     points = []
@@ -82,32 +86,53 @@ def _smallest_change(
             break
     for side in (1, 0):
         claimed, true = vocabulary.read(texts[side]), vocabulary.read(texts[1 - side])
-        search = Search(true, kinds, points)
-        notation, sides = "printed", printed if len(printed) == len(texts) else ["", *printed[-1:]]
+        search = EditSearch(true, kinds, points)
+        wording = Wording.PRINTED
+        sides = printed if len(printed) == len(texts) else ["", *printed[-1:]]
         edit = as_printed_by(search, sides[side].strip(), claimed, vocabulary.read)
         if not edit:
-            notation, sides = "reading" if "printed" in record else "text", texts
+            wording, sides = Wording.READING if "printed" in record else Wording.TEXT, texts
             terms = _missing_term(texts[side], proof.difference(true, claimed, kinds))
             edit = search.smallest(texts[side], [vocabulary.read], typed=True, others=terms)
         if edit:
             other = sides[1 - side].strip()
             if other and side:
-                return replace(edit, before=f"{other} = {edit.before}"), notation
-            return replace(edit, after=f"{edit.after} = {other}" if other else edit.after), notation
+                edit = replace(edit, before=f"{other} = {edit.before}")
+            elif other:
+                edit = replace(edit, after=f"{edit.after} = {other}")
+            return Amendment(edit, wording)
     return None
 
 
-def _missing_term(text: str, difference: str) -> list[Edit]:
+def _missing_term(side: str, difference: str) -> list[Edit]:
     term = difference.removeprefix("-")
-    if not term or " " in term or len(term) >= len(text):
+    if not term or " " in term or len(term) >= len(side):
         return []
     sign = "+" if term == difference else "-"
-    return [Edit(text, "", f" {sign} {term}", "", f"a term {sign} {term} is missing")]
+    return [Edit(side, "", f" {sign} {term}", "", f"a term {sign} {term} is missing")]
 
 
+def _kind(value: str, key: str) -> None:
+    if text(value, key) not in _KINDS and least_whole(value) is None:
+        raise InputError(f"{key} can't be {quoted(value)} ({hint(value, _KINDS)}).")
+
+
+def _sides_are_readable(record: Record) -> None:
+    validate_expressions(record, [(key, record.text(key)) for key in ("left", "right")], "symbols")
+
+
+@check(
+    Keys(
+        {"left": text, "right": text},
+        {"where": mapping_of(text), "symbols": mapping_of(_kind), "printed": text},
+        together=_sides_are_readable,
+    )
+)
 def identity(record: Record) -> Outcome:
-    kinds, evaluator = record.fields.get("symbols", {}), Evaluator()
-    vocabulary = Vocabulary(kinds, record.fields.get("where", {}))
+    from bassette.claims import proof  # SymPy is slow to import
+
+    kinds, evaluator = record.texts("symbols"), Evaluator()
+    vocabulary = Vocabulary(kinds, record.texts("where"))
     left, right = (vocabulary.read(record.text(side)) for side in ("left", "right"))
     domain = equation = f"{record.text('left')} = {record.text('right')}"
     if kinds:
@@ -126,7 +151,7 @@ def identity(record: Record) -> Outcome:
             outcome.computed = outcome.correction = "the sides are not equal"
             if difference := proof.difference(left, right, kinds):
                 outcome.computed = outcome.correction = f"the left less the right is {difference}"
-            outcome.edit = _smallest_change(record, vocabulary, kinds)
+            outcome.amendment = _smallest_change(record, vocabulary, kinds)
             return outcome
     if agreed and proof.proves(left, right, kinds):
         outcome.computed = "the sides are equal, by a symbolic proof"

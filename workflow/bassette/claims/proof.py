@@ -10,8 +10,7 @@ from typing import Any
 import sympy
 from sympy import Expr
 
-from bassette.claims.keys_general import least_whole
-from bassette.claims.terms import SERIES
+from bassette.claims.vocabulary import SERIES, least_whole
 from bassette.support.expressions import Expression
 
 # Calls are counted rather than seconds, so that a verdict doesn't depend on the machine's speed.

@@ -1,32 +1,14 @@
-"""A statement as recorded in data/, and what a check makes of it."""
+"""A statement as it is recorded, and what a check makes of it."""
 
-import json
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
 from fractions import Fraction
-from pathlib import Path
 from typing import Any
 
-from bassette.claims.catalogue import CHECKS
-from bassette.claims.corrections import amendments
-from bassette.claims.outcome import Outcome as Outcome
-from bassette.claims.outcome import Part as Part
-from bassette.claims.statements import Registered, Statements, read_with
+from bassette.claims.edits import Amendment, Wording, of_a_figure
 from bassette.errors import InputError
 from bassette.support.exact import to_fraction
-
-COLUMNS = {
-    **dict.fromkeys(("id", "source", "statement", "printed", "computed", "verdict", "detail"), str),
-    **dict.fromkeys(("domain", "counterexample", "correction", "parts"), str),
-    "result_survives": bool,
-    "place": str,
-    "no_pages": bool,
-    "retells": str,
-    "readings": str,
-    "change": str,
-    "amendments": str,
-    "approximate": bool,
-}
 
 
 @dataclass(frozen=True)
@@ -65,6 +47,10 @@ class Record:
     def wholes(self, key: str) -> list[int]:
         return [Record({key: item}).whole(key) for item in self.items(key)]
 
+    def texts(self, key: str) -> dict[str, str]:
+        """A mapping of names to text, which is empty if the key is absent."""
+        return self._field(key, dict) if key in self else {}
+
     def part(self, key: str) -> "Record":
         return Record(self._field(key, dict))
 
@@ -72,7 +58,68 @@ class Record:
         return [Record({key: item}).part(key) for item in self.items(key)]
 
 
-Check = Callable[[Record], Outcome]
+class Verdict(StrEnum):
+    HOLDS = "holds"
+    HOLDS_WITH_EXCEPTIONS = "holds_with_exceptions"
+    WRONG = "wrong"
+    NOT_CHECKABLE = "not_checkable"
+
+
+@dataclass
+class CheckedFormula:
+    """One formula of a statement. `reading` and `derived` can be parsed, and so typeset."""
+
+    name: str
+    printed: str
+    reading: str
+    derived: str
+    holds: bool
+    printed_words: str = ""  # what follows the formula in a line of a scheme
+    derived_words: str = ""
+    given: dict[str, str] = field(default_factory=dict)  # what symbols of the reading stand for
+    termwise: bool = False  # a correction must make each term right, and not only the total
+    caveat: str = ""  # the small cases that escape the correction too
+
+
+@dataclass(frozen=True)
+class WeighedReading:
+    """One of the rival readings of a passage, and whether the computation supports it."""
+
+    part: str  # the formula or figure that is read
+    reading: Record
+    supported: bool
+    grounds: Mapping[str, object]  # what the report shows beside it
+
+
+@dataclass
+class Outcome:
+    """What a check found. The verdict follows from it."""
+
+    printed: str
+    computed: str
+    domain: str  # what was checked, and how
+    refuted_by: str = ""  # the smallest counter-example, if the statement is wrong
+    correction: str = ""
+    exceptions: list[str] = field(default_factory=list)
+    remark: str = ""
+    parts: list[CheckedFormula] = field(default_factory=list)
+    checkable: bool = True
+    readings: list[WeighedReading] = field(default_factory=list)
+    amendment: Amendment | None = None  # without one, each wrong part is searched for its own
+
+    @property
+    def verdict(self) -> Verdict:
+        if not self.checkable:
+            return Verdict.NOT_CHECKABLE
+        if self.refuted_by:
+            return Verdict.WRONG
+        return Verdict.HOLDS_WITH_EXCEPTIONS if self.exceptions else Verdict.HOLDS
+
+    def refute_figure(self, counterexample: str, should_be: str) -> None:
+        """The printed figure is wrong, and an erratum is to give `should_be`."""
+        edit = of_a_figure(self.printed, should_be)
+        self.refuted_by, self.correction = counterexample, f"for {self.printed} read {should_be}"
+        self.amendment = Amendment(edit, Wording.TEXT)
 
 
 def over_cases(
@@ -96,97 +143,3 @@ def over_cases(
 
 def not_checked(reason: str, printed: str = "") -> Outcome:
     return Outcome(printed, "", "", remark=reason, checkable=False)
-
-
-def unavailable(record: Record) -> Outcome:
-    reason = f"We do not hold {' or '.join(record.items('needs'))}."
-    return not_checked(reason, record.text("printed", ""))
-
-
-def _survives(outcome: Outcome, conclusion: Outcome) -> bool | None:
-    """Whether the result that rests on a wrong statement stands. None if unasked or unknown."""
-    if outcome.verdict != "wrong" or not conclusion.checkable:
-        return None
-    return conclusion.verdict != "wrong"
-
-
-def _detail(record: Record, outcome: Outcome, survives: bool | None) -> Iterator[str]:
-    if outcome.domain:
-        yield f"Checked: {outcome.domain}."
-    missed = record.approximate and outcome.verdict == "wrong"
-    if missed:
-        yield f"It was offered as an approximation, and is no misprint: {outcome.refuted_by}."
-    elif outcome.refuted_by:
-        yield f"Smallest counter-example: {outcome.refuted_by}. Corrected: {outcome.correction}."
-    yield from (part.caveat for part in outcome.parts if part.caveat)
-    if survives is not None:
-        yield f"The author's final result {'survives' if survives else 'does not survive'}."
-    elif outcome.verdict == "wrong" and not missed:
-        yield (
-            f"Whether the author's final result survives is not known, since "
-            f"{record.text('conclusion')} cannot be checked."
-        )
-    if outcome.exceptions:
-        yield f"Exceptions: {'; '.join(outcome.exceptions)}."
-    yield from filter(None, (outcome.remark, record.text("remark", "")))
-
-
-def _run(path: Path, record: Record, checks: Mapping[str, Check]) -> Outcome:
-    try:
-        return checks[record.text("check")](record)
-    except (ValueError, TypeError, LookupError, ZeroDivisionError) as error:
-        cause = (
-            error
-            if isinstance(error, InputError)
-            else f"its record doesn't fit its check ({error})."
-        )
-        raise InputError(f"{path}, statement {record.text('id')}: {cause}") from None
-
-
-def judge_file(path: Path, checks: Mapping[str, Check]) -> list[dict[str, Any]]:
-    """One row of the claims table for each statement at `path`, judged with these `checks`.
-
-    The keys of a check of the caller's own are not known, and so not validated.
-    """
-    checks, known = {"unavailable": unavailable, **checks}, {}
-    for name, function in checks.items():
-        known[name] = Registered(function, keys=None)
-        if name in CHECKS and CHECKS[name].module == known[name].module:
-            known[name] = CHECKS[name]
-    return judge_with(read_with(path, known), checks)
-
-
-def judge_with(statements: Statements, checks: Mapping[str, Check]) -> list[dict[str, Any]]:
-    """One row for each statement. `checks` has the function for each name that they use."""
-    records = [Record(fields) for fields in statements.fields]
-    outcomes = {record.text("id"): _run(statements.path, record, checks) for record in records}
-    rows = []
-    for record, (name, outcome) in zip(records, outcomes.items(), strict=True):
-        survives = _survives(outcome, outcomes[record.text("conclusion", name)])
-        if record.approximate:
-            survives, outcome.correction = None, ""
-        changes = [] if record.approximate else amendments(outcome)
-        rows.append(
-            {
-                "id": name,
-                "source": statements.source,
-                "statement": record.text("statement"),
-                "printed": outcome.printed or record.text("statement"),
-                "computed": outcome.computed,
-                "verdict": outcome.verdict,
-                "detail": " ".join(_detail(record, outcome, survives)),
-                "domain": outcome.domain,
-                "counterexample": outcome.refuted_by or None,
-                "correction": outcome.correction or None,
-                "result_survives": survives,
-                "parts": json.dumps([vars(part) for part in outcome.parts], ensure_ascii=False),
-                "place": record.text("place", "") or None,
-                "no_pages": statements.no_pages,
-                "retells": record.text("retells", "") or None,
-                "readings": json.dumps(outcome.readings, ensure_ascii=False),
-                "change": "; ".join(change["words"] for change in changes) or None,
-                "amendments": json.dumps(changes, ensure_ascii=False),
-                "approximate": record.approximate,
-            }
-        )
-    return rows

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from bassette.claims.record import Record
 from bassette.errors import InputError, quoted
 from bassette.support.exact import check_whole, to_fraction, to_share
 
@@ -17,6 +18,7 @@ Shape = Callable[[Any, str], object]
 FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 _MOST_CHOICES_LISTED = 30
 _LONGEST_QUOTATION = 80
+_LARGEST_TALLY = 10**12
 
 
 def hint(word: str, known: Iterable[str]) -> str:
@@ -76,6 +78,11 @@ def whole(least: int, most: int) -> Shape:
         check_whole(int(number(value, key)), key, least, most)
 
     return check
+
+
+def tally(value: Any, key: str) -> None:
+    """A number of things, such as cards or arrangements."""
+    whole(0, _LARGEST_TALLY)(value, key)
 
 
 def one_of(choices: Iterable[str]) -> Shape:
@@ -152,12 +159,12 @@ def mapping_of(item: Shape) -> Shape:
 class Keys:
     """A mapping with these keys and no others.
 
-    `together` is given the mapping once each key has passed, to refuse values that don't agree.
+    `together` is given the Record once each key has passed, to refuse values that don't agree.
     """
 
     required: Mapping[str, Shape] = field(default_factory=dict)
     optional: Mapping[str, Shape] = field(default_factory=dict)
-    together: Callable[[dict[str, Any]], object] | None = None
+    together: Callable[[Record], object] | None = None
 
     def __call__(self, value: Any, key: str) -> None:
         known, prefix = {**self.required, **self.optional}, f"{key}." if key else ""
@@ -172,9 +179,9 @@ class Keys:
             known[name](entry, prefix + name)
         if self.together and key:
             with at_key(key):
-                self.together(value)
+                self.together(Record(value))
         elif self.together:
-            self.together(value)
+            self.together(Record(value))
 
     def _advice(self, stray: str) -> str:
         known = {**self.required, **self.optional}

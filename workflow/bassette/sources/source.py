@@ -1,13 +1,14 @@
 """A source is a folder that describes itself: its citation, its tables and its statements."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from annotated_types import Ge
 
+from bassette.claims.record import Record
 from bassette.claims.registry import Statements, read_statements
 from bassette.errors import InputError, quoted
 from bassette.report.bibliography import Citation
@@ -142,10 +143,10 @@ class Source:
     statements: list[SourceStatements]
     unlisted: list[Path]  # further descriptions of tables, which nothing asks to audit
 
-    def statements_with(self, check: str) -> list[Mapping[str, Any]]:
-        """The keys of each statement that has this check."""
-        every = (fields for file in self.statements for fields in file.statements.fields)
-        return [fields for fields in every if fields["check"] == check]
+    def statements_with(self, check: str) -> list[Record]:
+        """Those of its statements that have this check."""
+        every = (record for file in self.statements for record in file.statements.records)
+        return [record for record in every if record.text("check") == check]
 
     @property
     def descriptions(self) -> list[Path]:

@@ -14,7 +14,7 @@ from bassette.blackjack.exact.strategy import best_chart, price, value_against
 from bassette.blackjack.model import charts_of, rules_of
 from bassette.blackjack.rules import Rules
 from bassette.blackjack.studies import PrintedValues
-from bassette.claims.figures import read_figure
+from bassette.claims.printed import read_figure
 from bassette.sources.folder import open_folder
 from bassette.support.store import write_table
 from bassette.table.terms import Status

@@ -1,10 +1,10 @@
-"""Readings as SymPy expressions, and the sums of Problem XIII derived from the rules."""
+"""Readings as SymPy expressions, and the general formulas that follow from the rules."""
 
 import operator
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
-from math import prod
+from math import comb, factorial, prod
 from typing import Any
 
 import sympy
@@ -12,6 +12,7 @@ from sympy import Expr
 
 from bassette.errors import InputError, quoted
 from bassette.games.bassette import Bassette
+from bassette.games.pharaon import PHARAON, Pharaon
 from bassette.support.expressions import Expression, parse
 
 n, y, p, A = sympy.symbols("n y p A")
@@ -62,6 +63,25 @@ def identical(left: Expr, right: Expr) -> bool:
 
 def tidy(expression: Expr) -> str:
     return str(sympy.factor(expression))
+
+
+def mismatches(
+    claimed: Expr, true_at: Callable[[int], Expr | None], sizes: list[int]
+) -> dict[int, str]:
+    """In words, each size of the stock at which a formula differs from the true value."""
+    found = {}
+    for size in sizes:
+        says, is_ = claimed.subs(n, size), true_at(size)
+        if is_ is not None and not identical(says, is_):
+            gives = "has no value" if says.has(sympy.nan, sympy.zoo) else f"gives {says}"
+            found[size] = f"N = {size}, where it {gives} and the rules give {is_}"
+    return found
+
+
+def payment_in_words(forfeit: Expr) -> str:
+    if forfeit == 0:
+        return "winning 0"
+    return f"winning {-forfeit}" if forfeit.is_negative else f"losing {forfeit}"
 
 
 @cache
@@ -122,6 +142,11 @@ class Scheme:
         size = self.size or self._TYPICAL
         return forfeit(size, self.k, int(sympy.S(place).subs(n, size)))
 
+    def line(self, label: str) -> tuple[Expr, Expr]:
+        """The chances and the forfeit at a numbered place, or with a star at the last."""
+        place = self.last_place if label == "*" else int(label)
+        return self.chances(place), self.forfeit(place)
+
     def difference(self, nth: Any) -> Expr:
         return self.chances(2 * nth + 1) - self.chances(2 * nth + 2)
 
@@ -175,3 +200,40 @@ def loss_before_the_turn() -> Expr:
 
     later = _sum(lambda i: even * chances(2 * i) + odd * chances(2 * i + 1), n / 2 - 1)
     return (first * chances(1) + later) / _sum(chances, n)
+
+
+def _choose(cards: Expr, k: int) -> Expr:
+    if k < 0:
+        return sympy.S.Zero
+    return prod((cards - i for i in range(k)), start=sympy.S.One) / factorial(k)
+
+
+def _pharaon_forfeit(k: int, place: int, followed: bool) -> Expr:
+    low, high = (
+        rational(Pharaon(Fraction(face)).forfeit(PHARAON.cards, k, place, followed))
+        for face in (0, 1)
+    )
+    return low + (high - low) * y
+
+
+@cache
+def gain_at_pharaon(k: int) -> Expr:
+    """For any even stock n and face y: a sum over the couples, of which the last has its own rules."""
+    couple, couples = sympy.symbols("couple couples", integer=True)
+    in_a_couple = at_the_end = sympy.S.Zero
+    for place in (1, 2):
+        later = n - 2 * (couple - 1) - place
+        in_a_couple += _choose(later - 1, k - 2) * _pharaon_forfeit(k, place, True)
+        in_a_couple += _choose(later - 1, k - 1) * _pharaon_forfeit(k, place, False)
+        # In the last couple a second copy can only be the next card.
+        at_the_end += comb(2 - place, k - 1) * _pharaon_forfeit(k, PHARAON.cards - 2 + place, k > 1)
+    earlier = sympy.summation(sympy.expand(in_a_couple), (couple, 1, couples))
+    return sympy.cancel((earlier.subs(couples, n / 2 - 1) + at_the_end) / _choose(n, k))
+
+
+def pharaon_counterexample(claimed: Expr, true: Expr, k: int) -> str:
+    for size in (size for size, copies in PHARAON.states() if copies == k):
+        says, is_ = claimed.subs(n, size), true.subs(n, size)
+        if not identical(says, is_):
+            return f"N = {size}, where it gives {says} and the rules give {is_}"
+    return "the general form, at a stock larger than one pack"

@@ -4,12 +4,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from bassette.claims.checks import check
+from bassette.claims.edits import Amendment, Edit, Wording
 from bassette.claims.record import Outcome, Record
+from bassette.claims.shapes import Keys, list_of, one_of, text
 from bassette.games.banking import BankingGame
-from bassette.games.catalogue import game_named
-from bassette.games.checks.keys_retelling import GENERAL_PLACES, PAYMENTS, SPECIAL_PLACES
+from bassette.games.catalogue import GAMES, game_named
 
+GENERAL_PLACES = ("odd", "even")
+# Each overrides those before it, and all override the general ones.
+SPECIAL_PLACES = ("first", "second", "last", "doublet", "last doublet")
+PAYMENTS = {"wins": "-1", "neither wins nor loses": "0", "loses half": "1/2", "loses": "1"}
 _IN_WORDS = {Fraction(amount): words for words, amount in PAYMENTS.items()}
+_RULE = Keys(
+    {
+        "name": text,
+        "place": one_of(GENERAL_PLACES + SPECIAL_PLACES),
+        "punter": one_of(PAYMENTS),
+    },
+    {"except": one_of(SPECIAL_PLACES)},
+)
 
 
 @dataclass(frozen=True)
@@ -71,16 +85,19 @@ def _faults(rules: list[_Rule], game: BankingGame) -> Iterator[tuple[bool, str]]
                     )
 
 
-def _mends(rules: list[_Rule], game: BankingGame) -> Iterator[str]:
+def _mends(rules: list[_Rule], game: BankingGame) -> Iterator[Edit]:
     """Each change of one term after which every place is paid rightly."""
     for index, rule in enumerate(rules):
         changes = [(rule.punter, new, replace(rule, punter=new)) for new in PAYMENTS]
         changes += [(rule.place, new, replace(rule, place=new)) for new in GENERAL_PLACES]
         for old, new, changed in changes:
             if not any(_faults([*rules[:index], changed, *rules[index + 1 :]], game)):
-                yield f"in {rule.name}, for “{old}” read “{new}”"
+                yield Edit(
+                    "", f"“{old}”", f"“{new}”", "", f"in {rule.name}, for “{old}” read “{new}”"
+                )
 
 
+@check(Keys({"game": one_of(GAMES), "rules": list_of(_RULE)}))
 def rules_of_play(record: Record) -> Outcome:
     game = game_named(record.text("game"))
     rules = [
@@ -97,5 +114,10 @@ def rules_of_play(record: Record) -> Outcome:
             "the rules contradict one another" if clashes else "the rules are not the game’s"
         )
         outcome.refuted_by = clashes[0] if clashes else faults[0][1]
-        outcome.correction = ", or ".join(_mends(rules, game)) or "no change of one term mends them"
+        outcome.correction = "no change of one term mends them"
+        if mends := list(_mends(rules, game)):
+            outcome.correction = ", or ".join(mend.words for mend in mends)
+            outcome.amendment = Amendment(
+                replace(mends[-1], words=outcome.correction), Wording.TEXT
+            )
     return outcome

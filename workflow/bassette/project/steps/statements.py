@@ -1,34 +1,35 @@
 """Judge the sources' statements, and put all the verdicts into one table."""
 
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
 
 from bassette.claims import registry
-from bassette.claims.record import COLUMNS
-from bassette.support.store import read_about, read_records, write_table
+from bassette.claims.judgement import COLUMNS
+from bassette.support.store import read_records, write_table
 
 
 def judge(
     files: list[Path],
     table: Path,
-    rule_search: list[Path] | None = None,
-    tallies: list[Path] | None = None,
-    hand_calculation: list[Path] | None = None,
+    modules: Sequence[str] = (),
+    evidence: Mapping[str, Sequence[str | Path]] | None = None,
 ) -> None:
-    """The last three are other jobs' results, if the run has them and the checks ask."""
-    runs = None
-    if tallies:
-        # The simulator is slow to import, and most statements have no use for it.
-        runs = import_module("bassette.blackjack.steps.counting").summaries(tallies)
-    tried = [row for path in rule_search for row in read_records(path)] if rule_search else None
-    redone = None
-    for path in hand_calculation or []:
-        redone = read_about(path) | {"upcards": read_records(path)}
-    evidence = registry.Evidence(tried, runs, redone)
-    verdicts = [
-        row for file in files for row in registry.judge(registry.read_statements(file), evidence)
-    ]
-    write_table(table, verdicts, columns=COLUMNS)
+    """`modules` hold the checks that the files use, so that no other subject need be loaded.
+
+    `evidence` has the files of the other jobs' results that the checks need, by the need's name.
+    """
+    for module in modules:
+        import_module(module)
+    every = [registry.read_statements(file) for file in files]
+    needs = {name: need for statements in every for name, need in statements.needs.items()}
+    results = {
+        name: needs[name].read([Path(path) for path in paths])
+        for name, paths in (evidence or {}).items()
+        if paths
+    }
+    rows = [row for statements in every for row in registry.judge(statements, results)]
+    write_table(table, rows, columns=COLUMNS)
 
 
 def claims(parts: list[Path], table: Path) -> None:

@@ -1,31 +1,41 @@
-"""Checks of the banker's advantage at Bassette, under d'Alembert's rules."""
+"""Checks of the banker's advantage at Bassette, by dealing every order of a small stock."""
 
 from collections import Counter
 from fractions import Fraction
 from itertools import count as counting_from
 from itertools import permutations
 
-from bassette.claims.record import Check, Outcome, Part, Record, over_cases
+from bassette.claims.checks import check
+from bassette.claims.record import CheckedFormula, Outcome, Record
+from bassette.claims.shapes import Keys, list_of, number, one_of, positive, row_of, tally, text
+from bassette.claims.vocabulary import formula_in
 from bassette.games.bassette import D_ALEMBERT
-from bassette.games.checks.algebra import A, identical, rational, read, tidy
-from bassette.games.checks.ranking import ranking
-from bassette.games.pharaon import PHARAON
 from bassette.simulate.dealer import play
-from bassette.support.exact import check_whole, to_fraction
+from bassette.support.exact import to_fraction
 
-_PUNTERS = 0
+_PUNTERS = 0  # the card that the punter has backed
+_covered = one_of(("3", "5", "7"))  # every order of them is dealt
+_IN_STAKES = {"printed": text, "reading": formula_in("A")}
 
 
 def _deal_every_order(record: Record) -> tuple[list[tuple[int, ...]], list[tuple[Fraction, int]]]:
     """The orders of distinct cards, and place by place the banker's gain and how often it falls."""
     covered = record.whole("covered")
-    check_whole(covered, "covered", 3, 7)
-    D_ALEMBERT.check_state(covered, 1)
     orders = list(permutations(range(covered)))
     gains = Counter((order.index(_PUNTERS), play(D_ALEMBERT, order, _PUNTERS)) for order in orders)
     return orders, [(gain, count) for (_, gain), count in sorted(gains.items())]
 
 
+@check(
+    Keys(
+        {
+            "covered": _covered,
+            "total": tally,
+            "outcomes": list_of(row_of(number, tally)),
+            "in_each_column": tally,
+        }
+    )
+)
 def arrangements(record: Record) -> Outcome:
     orders, outcomes = _deal_every_order(record)
     columns = Counter((order[0], order.index(_PUNTERS)) for order in orders if order[0] != _PUNTERS)
@@ -46,11 +56,19 @@ def arrangements(record: Record) -> Outcome:
     return outcome
 
 
+def _times_the_stake(amount: Fraction) -> str:
+    from bassette.games.checks.algebra import A, rational, tidy
+
+    return tidy(rational(amount) * A)
+
+
 def _compare(outcome: Outcome, name: str, formula: Record, true: Fraction, derived: str) -> None:
+    from bassette.games.checks.algebra import A, identical, rational, read
+
     claimed = read(formula.text("reading"))
     holds = identical(claimed, rational(true) * A)
     outcome.parts.append(
-        Part(
+        CheckedFormula(
             name,
             formula.text("printed"),
             formula.text("reading"),
@@ -69,6 +87,17 @@ def _compare(outcome: Outcome, name: str, formula: Record, true: Fraction, deriv
         outcome.correction = f"{name} = {derived}"
 
 
+@check(
+    Keys(
+        {
+            "covered": _covered,
+            "counting": one_of(("gain", "return")),
+            "result": Keys(_IN_STAKES),
+            **_IN_STAKES,
+        },
+        {"coin": Keys({"sous": number, "sous_in_ecu": positive})},
+    )
+)
 def advantage(record: Record) -> Outcome:
     """`counting` says what is summed: the banker's gain, or his return, his own stake included."""
     orders, outcomes = _deal_every_order(record)
@@ -81,7 +110,7 @@ def advantage(record: Record) -> Outcome:
         else f"{count}*({amount})*A"
         for amount, count in terms
     )
-    derived, result = f"({summed})/{len(orders)}", tidy(rational(mean) * A)
+    derived, result = f"({summed})/{len(orders)}", _times_the_stake(mean)
     printed = f"{record.text('printed')} = {record.part('result').text('printed')}"
     outcome = Outcome(
         printed,
@@ -103,79 +132,10 @@ def advantage(record: Record) -> Outcome:
     return outcome
 
 
+@check(Keys(_IN_STAKES))
 def faced_return(record: Record) -> Outcome:
     taken = 1 + play(D_ALEMBERT, [1, _PUNTERS, 2], _PUNTERS)
-    derived = tidy(rational(taken) * A)
+    derived = _times_the_stake(taken)
     outcome = Outcome(record.text("printed"), derived, "by dealing a faced card, for any stake")
     _compare(outcome, "return", record, taken, derived)
     return outcome
-
-
-def less_than_pharaon(record: Record) -> Outcome:
-    rules, cases = D_ALEMBERT.with_face(record.number("face")), []
-    for n, k in rules.states():
-        stock = n + n % 2
-        if k in PHARAON.copies_possible(stock):
-            ours, theirs = rules.loss(n, k), PHARAON.loss(stock, k)
-            cases.append((ours < theirs, f"N = {n}, k = {k}, with {ours} against {theirs}"))
-    domain = (
-        f"each state at y = {rules.face} against Pharaon with the same copies and the same stock, "
-        "the card in view included, where Pharaon has such a state"
-    )
-    return over_cases("", domain, cases)
-
-
-def _over_states(
-    printed: str, domain: str, holds: dict[tuple[int, int], bool], remark: str = ""
-) -> Outcome:
-    """Exceptions run down whole columns here, so they are listed column by column."""
-    cases = [(true, f"N = {n}, k = {k}") for (n, k), true in holds.items()]
-    outcome = over_cases(printed, domain, cases, remark)
-    outcome.exceptions = []
-    for copies in sorted({k for (_, k), true in holds.items() if not true}):
-        column = {n: true for (n, k), true in holds.items() if k == copies}
-        failing = ", ".join(str(n) for n, true in column.items() if not true)
-        where = (
-            f"N = {failing}"
-            if any(column.values())
-            else f"every N from {min(column)} to {max(column)}"
-        )
-        outcome.exceptions.append(f"k = {copies} at {where}")
-    return outcome
-
-
-def much_less(record: Record) -> Outcome:
-    rules, limit = D_ALEMBERT.with_face(record.number("face")), record.number("at_most")
-    kept = {
-        s: rules.loss(*s) / D_ALEMBERT.loss(*s) for s in rules.states() if D_ALEMBERT.loss(*s) > 0
-    }
-    least, most = min(kept.values()), max(kept.values())
-    span = f"to between {float(least):.0%} and {float(most):.0%} of what it was"
-    falls = (
-        f"The advantage falls in {sum(share < 1 for share in kept.values())} of {len(kept)} states"
-    )
-    remark = f"{falls}, {span}." if least < 1 and most <= 1 else f"{falls}. It comes {span}."
-    domain = f"each state in which the banker has an advantage at y = {D_ALEMBERT.face}"
-    return _over_states(
-        f"y = {rules.face}", domain, {s: share <= limit for s, share in kept.items()}, remark
-    )
-
-
-def banker_loses(record: Record) -> Outcome:
-    rules = D_ALEMBERT.with_face(record.number("face"))
-    loses = {state: rules.loss(*state) < 0 for state in rules.states()}
-    return _over_states(f"y = {rules.face}", f"every possible state at y = {rules.face}", loses)
-
-
-CHECKS: dict[str, Check] = {
-    check.__name__: check
-    for check in (
-        arrangements,
-        advantage,
-        faced_return,
-        ranking,
-        less_than_pharaon,
-        much_less,
-        banker_loses,
-    )
-}

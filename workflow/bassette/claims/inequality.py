@@ -1,19 +1,19 @@
-"""Checks that need no code for the subject: a printed figure, and an order over stated ranges."""
+"""The check of an order, such as a < b <= c, in every case of stated ranges."""
 
 import operator
+import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any
 
+from bassette.claims.checks import check
 from bassette.claims.evaluation import Evaluator, Values, describe
-from bassette.claims.figures import Exact, is_odds, shown
-from bassette.claims.keys_general import figure_of
+from bassette.claims.printed import shown
 from bassette.claims.record import Outcome, Record, over_cases
-from bassette.claims.shapes import number
-from bassette.claims.terms import Vocabulary, split_chain
-from bassette.errors import InputError
-from bassette.support.expressions import Expression, Operation
+from bassette.claims.shapes import Keys, at_key, list_of, mapping_of, number, positive, text
+from bassette.claims.vocabulary import Vocabulary, validate_expressions
+from bassette.errors import InputError, quoted
+from bassette.support.expressions import Expression
 from bassette.table.cells import Uncomputable, Undefined
 
 MAX_CASES = 10_000
@@ -26,45 +26,38 @@ _RELATIONS = {
     ">=": operator.ge,
     ">": operator.gt,
 }
+_RELATION = re.compile("(<=|>=|!=|==|[<>=≤≥≠])")
+_RELATION_SPELLINGS = {"≤": "<=", "≥": ">=", "≠": "!=", "==": "="}
+_RANGE = Keys({"from": text, "to": text}, {"step": positive})
+
+# The values of a symbol, as the file has them: one, a list, or from, to and step.
+Span = str | list[str] | dict[str, str]
 
 
-def figure(record: Record) -> Outcome:
-    """Against odds, the expression is one side's chance and `against` the other's."""
-    vocabulary = Vocabulary((), record.fields.get("where", {}))
-    printed, expression = record.text("printed"), record.text("expression")
-    tree, claimed = vocabulary.read(expression), figure_of(record.fields)
-    if is_odds(printed) and "against" in record:
-        tree = Operation("/", (tree, vocabulary.read(record.text("against"))))
-        expression += f" against {record.text('against')}"
-    try:
-        evaluator = Evaluator()
-        if is_odds(printed) and "against" not in record:
-            if not 0 <= evaluator.value(tree, {}).number < 1:
-                raise InputError(
-                    "expression: beside odds it must be a chance, from 0 to below 1. "
-                    "For a ratio, add against: 1."
-                )
-            tree = Operation("/", (tree, Operation("-", (Fraction(1), tree))))
-            expression = f"the odds for a chance of {expression}"
-        true = evaluator.value(tree, {}, claimed.grid)
-    except Uncomputable as error:
-        raise InputError(f"expression has no value: {error}.") from None
-    rounding = record.text("rounding", "nearest")
-    found = claimed.compare(true.number, rounding, true.exact)
-    if isinstance(claimed, Exact):
-        manner = "exactly"
-    elif rounding == "truncate":
-        manner = "truncated to the printed precision"
+def _split_chain(chain: str) -> tuple[list[str], list[str]]:
+    """The expressions of `a < b <= c`, and the relations between them."""
+    parts = [part.strip() for part in _RELATION.split(chain)]
+    if len(parts) == 1 or not all(parts):
+        raise InputError(f"write expressions joined by <, <=, =, !=, >= or >, not {quoted(chain)}.")
+    return parts[::2], [_RELATION_SPELLINGS.get(sign, sign) for sign in parts[1::2]]
+
+
+def _span(value: object, key: str) -> None:
+    if isinstance(value, dict):
+        _RANGE(value, key)
+    elif isinstance(value, list):
+        list_of(number, distinct=True)(value, key)
     else:
-        manner = "to nearest at the printed precision"
-    outcome = Outcome(printed, found.in_full, f"{expression}, {manner}")
-    if not found.agrees:
-        outcome.refuted_by = f"the value itself, which is {found.in_full}"
-        outcome.correction = f"for {printed} read {found.should_be}"
-    return outcome
+        number(value, key)
 
 
-def _span_in_words(name: str, span: Any) -> str:
+def _chain_is_readable(record: Record) -> None:
+    with at_key("chain"):
+        expressions, _ = _split_chain(record.text("chain"))
+    validate_expressions(record, [("chain", one) for one in expressions], "over")
+
+
+def _span_in_words(name: str, span: Span) -> str:
     if isinstance(span, dict):
         steps = f" in steps of {span['step']}" if "step" in span else ""
         return f"{name} from {span['from']} to {span['to']}{steps}"
@@ -77,7 +70,7 @@ class _Cases:
     def __init__(self, vocabulary: Vocabulary, evaluator: Evaluator) -> None:
         self.vocabulary, self.evaluator = vocabulary, evaluator
 
-    def _values(self, name: str, span: Any, earlier: Values) -> Iterator[Fraction]:
+    def _values(self, name: str, span: Span, earlier: Values) -> Iterator[Fraction]:
         if not isinstance(span, dict):
             listed = [span] if isinstance(span, str) else span
             return iter(sorted({number(value, name) for value in listed}))
@@ -91,7 +84,7 @@ class _Cases:
         step = number(span.get("step", "1"), "step")
         return (first + steps * step for steps in range((last - first) // step + 1))
 
-    def over(self, ranges: Mapping[str, Any]) -> list[Values]:
+    def over(self, ranges: Mapping[str, Span]) -> list[Values]:
         cases: list[Values] = [{}]
         for name, span in ranges.items():
             earlier_cases, cases = cases, []
@@ -112,10 +105,17 @@ def _failure(evaluator: Evaluator, trees: list[Expression], values: Values) -> s
     return f"the terms themselves, which are {listed}"
 
 
+@check(
+    Keys(
+        {"chain": text},
+        {"where": mapping_of(text), "over": mapping_of(_span), "printed": text},
+        together=_chain_is_readable,
+    )
+)
 def inequality(record: Record) -> Outcome:
     ranges, evaluator = record.fields.get("over", {}), Evaluator()
-    vocabulary = Vocabulary(ranges, record.fields.get("where", {}))
-    expressions, relations = split_chain(record.text("chain"))
+    vocabulary = Vocabulary(ranges, record.texts("where"))
+    expressions, relations = _split_chain(record.text("chain"))
     trees = [vocabulary.read(expression) for expression in expressions]
     cases, left_out = [], []
     for values in _Cases(vocabulary, evaluator).over(ranges):

@@ -1,27 +1,46 @@
 """Checks of statements on card counting, which need simulation."""
 
+from __future__ import annotations
+
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
 from itertools import product
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bassette.blackjack.cards import DECK
 from bassette.blackjack.counting.experiments import experiments
 from bassette.blackjack.player.setup import Setup
-from bassette.blackjack.player.systems import MAX_COUNT
-from bassette.blackjack.simulator.summary import Summary
-from bassette.claims.record import Check, Outcome, Record, not_checked, over_cases
+from bassette.blackjack.player.systems import MAX_COUNT, SYSTEMS
+from bassette.claims.checks import Need, check
+from bassette.claims.record import Outcome, Record, Verdict, not_checked, over_cases
+from bassette.claims.shapes import Keys, at_key, list_of, number, one_of, positive, row_of, whole
+from bassette.errors import InputError
 from bassette.support.exact import to_fraction
 from bassette.support.statistics import Z95
+
+if TYPE_CHECKING:
+    from bassette.blackjack.simulator.summary import Summary
 
 # Many comparisons are made, so it takes more than a 95% interval to call the author wrong.
 _CONTRADICTION = 3
 _MOSTLY = 0.5  # of the rounds
 _FLOAT_SLACK = 1e-9
+_SETUPS = {name: setup for name, (_, setup) in experiments().items()}
+_experiment, _good_count = one_of(_SETUPS), whole(1, MAX_COUNT)
 
-Runs = Mapping[str, Summary]
+Runs = Mapping[str, "Summary"]  # by the experiment's name
+
+
+def _read_runs(tallies: Sequence[Path]) -> Runs:
+    from bassette.blackjack.steps.counting import summaries
+
+    return summaries(list(tallies))
+
+
+COUNTING_RUNS = Need("counting_runs", "the simulations of card counting", _read_runs)
 
 
 @dataclass(frozen=True)
@@ -32,7 +51,7 @@ class _Measured:
     value: float
     error: float
 
-    def minus(self, other: "_Measured", name: str) -> "_Measured":
+    def minus(self, other: _Measured, name: str) -> _Measured:
         return _Measured(name, self.value - other.value, math.hypot(self.error, other.error))
 
     def __str__(self) -> str:
@@ -92,6 +111,42 @@ def _decks(decks: int) -> str:
     return "1 deck" if decks == 1 else f"{decks} decks"
 
 
+def _counted_with(system: str) -> dict[str, Setup]:
+    return {name: setup for name, setup in _SETUPS.items() if setup.system == SYSTEMS[system]}
+
+
+def _two_experiments(first: str, second: str) -> Callable[[Record], None]:
+    def differ(record: Record) -> None:
+        if record.text(first) == record.text(second):
+            raise InputError(f"{first} and {second} must be different experiments.")
+
+    return differ
+
+
+def _ten_count_at(setup: Setup, ratio: float) -> float:
+    """The true count when the unseen cards hold so many others to each ten."""
+    others, ten = setup.system.tags[0], setup.system.tags[-1]
+    return float(setup.system.scale) * -sum(DECK) * (others * ratio + ten) / (ratio + 1)
+
+
+def _range_rises(record: Record) -> None:
+    with at_key("edge_between"):
+        low, high = (number(end, "each end") for end in record.items("edge_between"))
+        if not -1 <= low < high <= 1:
+            raise InputError("give the lower edge and then the higher, with 0.01 for 1%.")
+
+
+@check(
+    Keys(
+        {
+            "experiment": one_of(_counted_with("ten-count")),
+            "ratio_below": positive,
+            "edge_between": row_of(number, number),
+        },
+        together=_range_rises,
+    ),
+    needs=COUNTING_RUNS,
+)
 def ten_count(record: Record, runs: Runs) -> Outcome:
     name, ratio = record.text("experiment"), record.number("ratio_below")
     low, high = (to_fraction(end, "edge_between") for end in record.items("edge_between"))
@@ -117,6 +172,12 @@ def ten_count(record: Record, runs: Runs) -> Outcome:
     return outcome
 
 
+_COMPARISON = Keys(
+    {"better": _experiment, "than": _experiment}, together=_two_experiments("better", "than")
+)
+
+
+@check(Keys({"comparisons": list_of(_COMPARISON, distinct=True)}), needs=COUNTING_RUNS)
 def does_better(record: Record, runs: Runs) -> Outcome:
     pairs = [(one.text("better"), one.text("than")) for one in record.parts("comparisons")]
     names = [name for pair in pairs for name in pair]
@@ -128,6 +189,10 @@ def does_better(record: Record, runs: Runs) -> Outcome:
     return _judged(_domain(runs, names), measures, remark=remark)
 
 
+@check(
+    Keys({"experiments": list_of(_experiment, distinct=True), "up_to": _good_count}),
+    needs=COUNTING_RUNS,
+)
 def positive_count(record: Record, runs: Runs) -> Outcome:
     names, counts = record.items("experiments"), range(1, record.whole("up_to") + 1)
     if lacking := _lacking(runs, names):
@@ -138,6 +203,23 @@ def positive_count(record: Record, runs: Runs) -> Outcome:
     return _judged(_domain(runs, names), measures)
 
 
+def _deep_is_deeper(record: Record) -> None:
+    deep, shallow = (_SETUPS[record.text(key)] for key in ("deep", "shallow"))
+    if deep.cut / deep.cards <= shallow.cut / shallow.cards:
+        raise InputError("deep must be an experiment that is dealt deeper than shallow.")
+
+
+@check(
+    Keys(
+        {
+            "deep": _experiment,
+            "shallow": _experiment,
+            "counts": list_of(_good_count, distinct=True),
+        },
+        together=_deep_is_deeper,
+    ),
+    needs=COUNTING_RUNS,
+)
 def worth_more_later(record: Record, runs: Runs) -> Outcome:
     names = record.text("deep"), record.text("shallow")
     if lacking := _lacking(runs, names):
@@ -152,6 +234,7 @@ def worth_more_later(record: Record, runs: Runs) -> Outcome:
     return _judged(_domain(runs, names), measures)
 
 
+@check(Keys({"good_from": whole(-MAX_COUNT, MAX_COUNT)}), needs=COUNTING_RUNS)
 def rarer_and_poorer(record: Record, runs: Runs) -> Outcome:
     names = [name for name, (group, _) in experiments().items() if group == "grid"]
     return _lacking(runs, names) or _across_tables(record, [runs[name] for name in names])
@@ -188,6 +271,13 @@ def _across_tables(record: Record, tables: list[Summary]) -> Outcome:
     return _judged(f"{rounds} rounds of Hi-Lo at each of {len(grid)} tables", measures)
 
 
+@check(
+    Keys(
+        {"counter": _experiment, "flat": one_of(_counted_with("none"))},
+        together=_two_experiments("counter", "flat"),
+    ),
+    needs=COUNTING_RUNS,
+)
 def counting_is_useless(record: Record, runs: Runs) -> Outcome:
     names = record.text("counter"), record.text("flat")
     if lacking := _lacking(runs, names):
@@ -197,19 +287,6 @@ def counting_is_useless(record: Record, runs: Runs) -> Outcome:
     remark = f"{gain}. His average bet is {runs[names[0]].average_bet:.2f} units."
     loss = _Measured("the counter's loss", -counter.value, counter.error)
     outcome = _judged(_domain(runs, names), [loss], remark=remark)
-    if outcome.verdict == "holds" and gain.value > _CONTRADICTION * gain.error:
+    if outcome.verdict is Verdict.HOLDS and gain.value > _CONTRADICTION * gain.error:
         outcome.exceptions.append("he still loses, but less than a flat bettor does")
     return outcome
-
-
-def _ten_count_at(setup: Setup, ratio: float) -> float:
-    """The true count when the unseen cards hold so many others to each ten."""
-    others, ten = setup.system.tags[0], setup.system.tags[-1]
-    return float(setup.system.scale) * -sum(DECK) * (others * ratio + ten) / (ratio + 1)
-
-
-def checks(runs: Mapping[str, Summary], grid: list[Summary]) -> dict[str, Check]:
-    """This module's checks by name. `runs` has each experiment, and `grid` the tables to compare."""
-    listed = (ten_count, does_better, positive_count, worth_more_later, counting_is_useless)
-    by_name: dict[str, Check] = {check.__name__: partial(check, runs=runs) for check in listed}
-    return by_name | {"rarer_and_poorer": partial(_across_tables, tables=grid)}

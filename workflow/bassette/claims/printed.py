@@ -33,7 +33,7 @@ def shown(value: Fraction, exact: bool = True) -> str:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Agreement:
     agrees: bool
     should_be: str  # the true value, written as the figure is
     in_full: str
@@ -60,7 +60,7 @@ class Positional:
         finest = precision_of(self.number.style, self.number.places + _EXTRA_PLACES)
         return 2 * self._scale * finest.unit.denominator
 
-    def compare(self, true: Fraction, rounding: str = "nearest", exact: bool = True) -> Comparison:
+    def compare(self, true: Fraction, rounding: str = "nearest", exact: bool = True) -> Agreement:
         short, long = (
             precision_of(self.number.style, self.number.places + more)
             for more in (0, _EXTRA_PLACES)
@@ -69,7 +69,7 @@ class Positional:
         rounded = round_to(scaled, short.unit, Rounding(rounding))
         # Printers differ on which way an exact half goes, and neither is a misprint.
         halfway = rounding == "nearest" and 2 * abs(scaled - self.number.value) == short.unit
-        return Comparison(
+        return Agreement(
             rounded == self.number.value or halfway,
             short.write(rounded) + self.sign,
             long.write(round_to(scaled, long.unit, Rounding.NEAREST)) + self.sign,
@@ -88,12 +88,12 @@ class Exact:
     def grid(self) -> int:
         return self.value.denominator
 
-    def compare(self, true: Fraction, rounding: str = "nearest", exact: bool = True) -> Comparison:
+    def compare(self, true: Fraction, rounding: str = "nearest", exact: bool = True) -> Agreement:
         written = shown(true * 100 if self.sign else true, exact) + self.sign
         if self.odds:
             above, _, below = written.partition("/")
             written = f"{above} to {below or 1}"
-        return Comparison(true == self.value, written, written)
+        return Agreement(true == self.value, written, written)
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ class Approximate:
         ends = (self.first.value / (self.second.value + n * half) for n in (-1, 0, 1, 2))
         return math.lcm(*(end.denominator for end in ends))
 
-    def compare(self, true: Fraction, rounding: str = "nearest", exact: bool = True) -> Comparison:
+    def compare(self, true: Fraction, rounding: str = "nearest", exact: bool = True) -> Agreement:
         joint = " to " if self.odds else "/"
         if true <= 0:
             return Exact(self.value, self.odds).compare(true, rounding, exact)
@@ -130,7 +130,7 @@ class Approximate:
         else:
             term = Positional(self.second).compare(self.first.value / true, rounding)
             form = write_decimal(self.first.value, self.first.places) + joint + "{}"
-        return Comparison(term.agrees, form.format(term.should_be), form.format(term.in_full))
+        return Agreement(term.agrees, form.format(term.should_be), form.format(term.in_full))
 
 
 Figure = Positional | Exact | Approximate
@@ -182,7 +182,7 @@ def read_figure(printed: str, about: bool = False, odds: bool = False) -> Figure
     return Positional(number, sign)
 
 
-def compare(printed: str, true: float | Fraction) -> Comparison:
+def compare(printed: str, true: float | Fraction) -> Agreement:
     """Against the nearest figure. A float is not blamed for its own rounding error."""
     figure = read_figure(printed)
     if isinstance(true, Fraction | int):

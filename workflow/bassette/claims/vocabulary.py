@@ -2,26 +2,37 @@
 
 import keyword
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
 from functools import cache
 from itertools import count
 
 from bassette.audit.formulas.formula import Formula
-from bassette.claims.shapes import at_key, hint
+from bassette.claims.record import Record
+from bassette.claims.shapes import Shape, at_key, hint, read_by
 from bassette.errors import InputError, quoted
-from bassette.games.catalogue import GAMES
+from bassette.support import subjects
 from bassette.support.expressions import MAX_DEPTH, Expression, Operation, parse
 
 SERIES = ("sum", "product")
 CONSTANTS = ("pi", "e")
 OPERATORS = ("+", "-", "*", "/", "**", "%", "neg")
-GAME_OF_LOSS = {f"{game}_loss": game for game in GAMES}
 MAX_PIECES = 600  # numbers, names and operations in an expression that has been written out
 _LOSS_ARGUMENTS = (2, 3)  # the stock and the copies, and perhaps the face
 _ANY_ARGUMENTS = range(1, 50)
 _HEADING = re.compile(r"\s*(\w+)\s*(?:\((.*)\))?\s*")
-_RELATION = re.compile("(<=|>=|!=|==|[<>=≤≥≠])")
-_RELATION_SPELLINGS = {"≤": "<=", "≥": ">=", "≠": "!=", "==": "="}
+_WHOLE = re.compile(r"whole(?: from (-?\d{1,6}))?")
+
+# A game's exact loss, from the stock, the copies, and the face if it is not the game's own.
+Loss = Callable[[int, int, Fraction | None], Fraction]
+# The functions that a subject's checks add to those of a formula.
+LOSSES: dict[str, Loss] = {}
+
+
+def least_whole(kind: str) -> int | None:
+    """Where a symbol of a kind such as `whole from 3` starts, or None if it needn't be whole."""
+    found = _WHOLE.fullmatch(kind)
+    return int(found[1] or 0) if found else None
 
 
 def free_names(tree: Expression) -> set[str]:
@@ -33,6 +44,16 @@ def free_names(tree: Expression) -> set[str]:
     return set().union(*map(free_names, tree.operands))
 
 
+def formula_in(*symbols: str) -> Shape:
+    """The shape of a plain formula that has no other symbols."""
+
+    def read(formula: str) -> None:
+        if strays := sorted(free_names(parse(formula)) - set(symbols)):
+            raise InputError(f"this reading may use {', '.join(symbols)}, not {quoted(strays[0])}.")
+
+    return read_by(read)
+
+
 def pieces(tree: Expression) -> Iterator[Expression]:
     yield tree
     if isinstance(tree, Operation):
@@ -40,15 +61,7 @@ def pieces(tree: Expression) -> Iterator[Expression]:
             yield from pieces(operand)
 
 
-def split_chain(chain: str) -> tuple[list[str], list[str]]:
-    """The expressions of `a < b <= c`, and the relations between them."""
-    parts = [part.strip() for part in _RELATION.split(chain)]
-    if len(parts) == 1 or not all(parts):
-        raise InputError(f"write expressions joined by <, <=, =, !=, >= or >, not {quoted(chain)}.")
-    return parts[::2], [_RELATION_SPELLINGS.get(sign, sign) for sign in parts[1::2]]
-
-
-def check_name(name: str) -> None:
+def _check_name(name: str) -> None:
     if not name.isidentifier() or name.startswith("_") or keyword.iskeyword(name):
         raise InputError(f"{quoted(name)} can't be a name: use such as n or first_throw.")
 
@@ -59,14 +72,19 @@ def _parse(text: str) -> Expression:
 
 
 @cache
-def _is_a_function(name: str, arguments: int) -> bool:
-    if name in GAME_OF_LOSS:
-        return arguments in _LOSS_ARGUMENTS
+def _is_in_formulas(name: str, arguments: int) -> bool:
     try:
         Formula(f"{name}({', '.join(['row'] * arguments)})")
     except InputError:
         return False
     return True
+
+
+def _is_a_function(name: str, arguments: int) -> bool:
+    if name not in LOSSES and _is_in_formulas(name, arguments):
+        return True
+    is_a_loss = name in LOSSES or any(name in LOSSES for _ in subjects.parts("checks"))
+    return is_a_loss and arguments in _LOSS_ARGUMENTS
 
 
 class Vocabulary:
@@ -95,7 +113,7 @@ class Vocabulary:
         if found[2] is not None:
             arguments = [argument.strip() for argument in found[2].split(",")]
         for word in (name, *arguments):
-            check_name(word)
+            _check_name(word)
         if name in (*self._parts, *self.symbols) or len(set(arguments)) < len(arguments):
             raise InputError("a name is given twice.")
         self._parts[name] = arguments, _parse(text)
@@ -128,7 +146,7 @@ class Vocabulary:
             return self._part(tree.name, operands, inside)
         is_operator = tree.name in OPERATORS and (tree.name != "neg" or len(operands) == 1)
         if not is_operator and not _is_a_function(tree.name, len(operands)):
-            others = [name for name in (*self._parts, *GAME_OF_LOSS) if name != tree.name]
+            others = [name for name in (*self._parts, *LOSSES) if name != tree.name]
             advice = hint(tree.name, [*others, "the functions of a formula"])
             raise InputError(
                 f"there is no function {quoted(tree.name)}, or none that takes this many "
@@ -167,3 +185,27 @@ class Vocabulary:
                 term = self._expand(term, {**local, index: fresh}, inside)
                 return Operation(tree.name, (term, fresh, *limits))
         raise InputError(f"write a {tree.name} as {tree.name}(term, k, first, last).")
+
+
+def validate_expressions(
+    record: Record, texts: Iterable[tuple[str, str]], symbols_key: str = ""
+) -> None:
+    """`texts` has each expression after its key. Every symbol must be declared, and used."""
+    symbols = record.fields.get(symbols_key, {})
+    with at_key(symbols_key):
+        for name in symbols:
+            _check_name(name)
+    vocabulary = Vocabulary(symbols, record.texts("where"))
+    trees: list[Expression] = []
+    for key, expression in texts:
+        with at_key(key):
+            trees.append(vocabulary.read(expression))
+    for place, (name, span) in enumerate(symbols.items()):
+        for end in ("from", "to") if isinstance(span, dict) else ():
+            with at_key(f"{symbols_key}.{name}.{end}"):
+                trees.append(vocabulary.read(span[end]))
+                if later := sorted(free_names(trees[-1]) & set(list(symbols)[place:])):
+                    raise InputError(f"a range may use only earlier symbols, not {later[0]}.")
+    used = set().union(*map(free_names, trees))
+    if unused := [name for name in symbols if name not in used]:
+        raise InputError(f"{symbols_key}.{unused[0]} is used in no expression.")
