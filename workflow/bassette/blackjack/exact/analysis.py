@@ -95,7 +95,7 @@ class _Solved:
         best[PAIRS] = np.fmax(best[PAIRS], self._split)
         if rules.surrender:
             best = np.fmax(best, table.surrender())
-        self.ev, self.in_play, self.dealt = table.expectation(best), table.in_play(), table.dealt
+        self.ev, self.in_play, self.dealt = table.expectation(best), table.in_play, table.dealt
 
     @cached_property
     def values(self) -> Floats:
@@ -113,7 +113,7 @@ class _Solved:
 
     @cached_property
     def insurance(self) -> Floats:
-        return insurance_value(self._table.blackjack())
+        return insurance_value(self._table.blackjack)
 
     @property
     def limited(self) -> bool:

@@ -1,9 +1,11 @@
-"""The dealer's standing hands, as sums whose terms share their factors.
+"""The dealer's draw, and what a hand that stands gets back from it, for many removals at once.
 
 The chance of one order of some cards doesn't depend on the order. So a standing hand is a multiset
 with a count of the orders in which the dealer would really draw it, and busting is the remainder.
+A *removal* is the cards that are gone from the shoe when he draws.
 """
 
+import threading
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
@@ -13,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bassette.blackjack.cards import ACE, RANKS, TEN, best_total
-from bassette.blackjack.exact.hands import COUNTS, TOTAL, Floats, Integers
+from bassette.blackjack.exact.hands import TOTAL, Floats, Integers
 from bassette.blackjack.exact.lanes import row_reader, write_row
 from bassette.support.kernels import Kernel
 
@@ -114,8 +116,6 @@ def terms(up: int, h17: bool) -> Terms:
     )
 
 
-# What a hand that stands gets back from the dealer, for many removals at once.
-
 # Four AVX2 registers: enough to hide an addition's latency, while the parts stay in the nearest cache.
 _WIDTH = 16
 _read = row_reader(_WIDTH)
@@ -130,15 +130,38 @@ _CACHE_LINE = 64
 # Payouts have a column for each of the player's totals, from 16 or less to 21.
 PAYOUT_COLUMN = np.maximum(TOTAL - 16, 0).astype(np.uint8)
 UNWANTED = OUTCOMES + 1
-_CARDS_IN_HAND = COUNTS.astype(np.uint8)
 
 
-def _new_scratch(rows: int) -> Floats:
+_per_thread = threading.local()
+
+
+def _scratch(rows: int) -> Floats:
     """Aligned to a cache line: vector loads that straddle two run at half speed."""
-    spare = _CACHE_LINE // 8
-    memory = np.zeros(rows * _WIDTH + spare)
-    start = -memory.ctypes.data % _CACHE_LINE // 8
-    return memory[start : start + rows * _WIDTH].reshape(rows, _WIDTH)
+    if len(getattr(_per_thread, "scratch", ())) < rows:
+        memory = np.zeros(rows * _WIDTH + _CACHE_LINE // 8)
+        start = -memory.ctypes.data % _CACHE_LINE // 8
+        _per_thread.scratch = memory[start : start + rows * _WIDTH].reshape(rows, _WIDTH)
+    return _per_thread.scratch
+
+
+@Kernel
+def _sort_removals(
+    lowest: NDArray[np.uint8], order: Numbers, rows: Numbers, next_row: Integers
+) -> int:
+    """A counting sort, so that removals which need the same totals share a block.
+
+    Returns how many are wanted. They come first. `next_row` is a zero for each column.
+    """
+    for column in lowest:
+        next_row[column] += 1
+    start = 0
+    for column in range(UNWANTED + 1):
+        next_row[column], start = start, start + next_row[column]
+    for removal in range(len(lowest)):
+        row = np.uint32(next_row[lowest[removal]])
+        order[row], rows[removal] = removal, row
+        next_row[lowest[removal]] += 1
+    return next_row[UNWANTED - 1]
 
 
 @Kernel
@@ -149,18 +172,9 @@ def _play_dealer(
     dealer: Terms,
     natural: int,
     scratch: Floats,
-    order: NDArray[np.int32],
-    rows: NDArray[np.int32],
+    order: Numbers,
     payouts: Floats,
 ) -> None:
-    # Removals that need the same totals share a block.
-    row = 0
-    for column in range(UNWANTED):
-        for removal in range(len(lowest)):
-            if lowest[removal] == column:
-                order[row], rows[removal] = removal, row
-                row += 1
-
     longest, ways = dealer.starts.shape[1] - 1, scratch[_WAYS:]
     for lane in range(_WIDTH):
         ways[0, lane] = 1.0
@@ -168,7 +182,7 @@ def _play_dealer(
         # In the last block the spare lanes hold stale numbers that nobody reads.
         size = min(_WIDTH, len(order) - start)
         for lane in range(size):
-            taken = cards[np.uint64(order[start + lane])]
+            taken = cards[order[start + lane]]
             for rank in range(10):
                 scratch[_LEFT + rank, lane] = shoe[rank] - taken[rank]
         unseen = _read(scratch, _LEFT)
@@ -209,22 +223,15 @@ def _play_dealer(
 
 def dealer_payouts(
     shoe: Floats, up: int, h17: bool, cards: NDArray[np.uint8], lowest: NDArray[np.uint8]
-) -> tuple[Floats, NDArray[np.int32]]:
+) -> tuple[Floats, Numbers]:
     """What a unit comes back as, 2 for a win and 1 for a tie, and each removal's row in that table.
 
     `shoe` lacks the upcard `up`, and each row of `cards` is taken from it in turn. A removal's row is
     right from its `lowest` PAYOUT_COLUMN on, and it has none if that is UNWANTED.
     """
-    dealer, wanted = terms(up, h17), np.count_nonzero(lowest != UNWANTED)
-    payouts, rows = np.empty((wanted, UNWANTED)), np.empty(len(cards), np.int32)
-    scratch, order = _new_scratch(_WAYS + len(dealer.parent)), np.empty(wanted, np.int32)
-    _play_dealer(shoe, cards, lowest, dealer, natural_card(up), scratch, order, rows, payouts)
+    order, rows = np.empty((2, len(cards)), np.uint32)
+    wanted = _sort_removals(lowest, order, rows, np.zeros(UNWANTED + 1, np.int64))
+    dealer, payouts = terms(up, h17), np.empty((wanted, UNWANTED))
+    scratch = _scratch(_WAYS + len(dealer.parent))
+    _play_dealer(shoe, cards, lowest, dealer, natural_card(up), scratch, order[:wanted], payouts)
     return payouts, rows
-
-
-def unsplit_payouts(shoe: Floats, up: int, h17: bool, hands: Integers) -> Floats:
-    """What a unit on each of `hands` comes back as, if it stands."""
-    columns, lowest = PAYOUT_COLUMN[hands], np.full(len(TOTAL), UNWANTED, np.uint8)
-    lowest[hands] = columns
-    payouts, rows = dealer_payouts(shoe, up, h17, _CARDS_IN_HAND, lowest)
-    return payouts.take(rows[hands] * UNWANTED + columns)

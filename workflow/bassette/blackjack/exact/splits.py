@@ -1,4 +1,9 @@
-"""The value of each split, under one policy.
+"""The value of each split under one policy, as a weighted sum of single hands.
+
+Every hand is played by a fixed strategy, so all the second cards may be thought of as dealt first.
+"This card is not of the pair's rank" is one minus "it is". Multiplying that out leaves only *terms* in
+which some t further pair cards are known to be gone, and one hand is played from what is left. Many
+hands and terms remove the same cards, and the dealer is played once for each such removal.
 
 Every order of the same cards is as likely as any other. So a hand's chance is the number of orders in
 which the policy draws it, times that of one order, and the orders are counted once for all the terms.
@@ -29,16 +34,6 @@ from bassette.blackjack.exact.hands import (
 )
 from bassette.blackjack.rules import MAX_HANDS, Rules
 from bassette.support.kernels import Kernel, inlined
-
-# The sets of cards that can be gone when the dealer draws: a hand, and after a split its pair cards.
-#
-# Many hands and splits remove the same cards, and the dealer is played once for each such removal.
-
-# A split with resplits, as a weighted sum of single hands.
-#
-# Every hand is played by a fixed strategy, so all the second cards may be thought of as dealt first.
-# "This card is not of the pair's rank" is one minus "it is". Multiplying that out leaves only terms in
-# which some t further pair cards are known to be gone, and one hand is played from what is left.
 
 
 @cache
@@ -74,8 +69,6 @@ def split_terms(most_hands: int) -> list[tuple[int, int]]:
     ]
 
 
-# The sets of cards that can be gone when the dealer draws: a hand, and after a split its pair cards.
-
 NEVER = -1
 _BITS_TO_A_RANK = 6
 # No removal has more cards than a hand of aces, or than one of twos with the other pair cards.
@@ -93,6 +86,9 @@ class Removals(NamedTuple):
     first_slot: NDArray[np.int64]  # by pair, with one more for the end
     weights: NDArray[np.float64]  # by slot: the term's two weights
     lowest: NDArray[np.uint8]  # by removal: the lowest PAYOUT_COLUMN of any hand that makes it
+    # By pair: the hands that its split can lead to, each before those that follow it.
+    hands: NDArray[np.uint32]
+    first_hand: NDArray[np.int64]  # by pair, with one more for the end
 
 
 @cache
@@ -102,8 +98,10 @@ def removals(most_hands: int, most_hands_of_aces: int) -> Removals:
     shifts = _BITS_TO_A_RANK * np.arange(len(RANKS))
     packed = (COUNTS.astype(np.int64) << shifts).sum(axis=1)
     slots = [np.where(SIZE >= 2, packed, NEVER)]
+    hands = []
     for pair in RANKS:
         played = (COUNTS[:, pair] > 0) & (SIZE == 2 if pair == ACE else SIZE >= 2)
+        hands.append(np.flatnonzero(played).astype(np.uint32))
         for gone in range(len(terms[pair])):
             slots.append(np.where(played, packed + ((1 + gone) << shifts[pair]), NEVER))
     keys = np.column_stack(slots)
@@ -114,7 +112,16 @@ def removals(most_hands: int, most_hands_of_aces: int) -> Removals:
     lowest = np.full(len(cards), UNWANTED, np.uint8)
     np.minimum.at(lowest, number[keys != NEVER], PAYOUT_COLUMN[np.nonzero(keys != NEVER)[0]])
     first_slot = np.cumsum([1, *map(len, terms)])
-    return Removals(cards.astype(np.uint8), number, first_slot, weights, lowest)
+    first_hand = np.cumsum([0, *map(len, hands)])
+    return Removals(
+        cards.astype(np.uint8),
+        number,
+        first_slot,
+        weights,
+        lowest,
+        np.concatenate(hands),
+        first_hand,
+    )
 
 
 def removals_under(rules: Rules) -> Removals:
@@ -154,8 +161,6 @@ def chance_of_no_natural(shoe: Floats, natural: int, naturals_gone: int, cards_g
     return 1 - (shoe[natural] - naturals_gone) / max(cards - cards_gone, 1.0)
 
 
-# The value of each split, under one policy.
-
 # The columns of the scratch space, each UNPAIRED and then PAIRED: the orders in which a hand is
 # reached with a choice still to make, and the stake that stands on it.
 _REACHED, _STAKED = 0, 2
@@ -173,7 +178,7 @@ def _list_stakes(
     columns: NDArray[np.uint8],
     policy: Integers,
     scratch: Floats,
-    stakes: NDArray[np.int32],
+    stakes: NDArray[np.uint32],
     weights: Floats,
     lowest: NDArray[np.uint8],
     paid: Floats,
@@ -192,7 +197,7 @@ def _list_stakes(
                 chance *= chance_of_no_natural(shoe, natural, listed.cards[removal, natural], size)
                 paid[pair] += stake * listed.weights[slot, kind] * chance
 
-        for hand in range(len(draw)):
+        for hand in listed.hands[listed.first_hand[pair] : listed.first_hand[pair + 1]]:
             unpaired, paired = scratch[hand, _REACHED], scratch[hand, _REACHED + PAIRED]
             on_unpaired, on_paired = scratch[hand, _STAKED], scratch[hand, _STAKED + PAIRED]
             if unpaired + paired + on_unpaired + on_paired == 0:
@@ -229,6 +234,19 @@ def _list_stakes(
     return found
 
 
+@Kernel
+def _add_returns(
+    stakes: NDArray[np.uint32],
+    weights: Floats,
+    payouts: Floats,
+    rows: NDArray[np.uint32],
+    returned: Floats,
+) -> None:
+    for stake in range(len(weights)):
+        payout = payouts[rows[stakes[_REMOVAL, stake]], stakes[_COLUMN, stake]]
+        returned[stakes[_PAIR, stake]] += weights[stake] * payout
+
+
 def split_values(shoe: Floats, up: int, rules: Rules, policy: Integers) -> Floats:
     """By pair, or NaN where there is no split. `policy` is the action for each hand after a split.
 
@@ -236,14 +254,13 @@ def split_values(shoe: Floats, up: int, rules: Rules, policy: Integers) -> Float
     """
     listed, ways = removals_under(rules), ways_to_draw(shoe)
     most = listed.number.size
-    stakes, weights = np.empty((3, most), np.int32), np.empty(most)
+    stakes, weights = np.empty((3, most), np.uint32), np.empty(most)
     lowest, paid = np.full(len(listed.cards), UNWANTED, np.uint8), np.zeros(len(RANKS))
     natural = natural_card(up) if rules.hole_card else -1
     game = (shoe, ways, natural, listed, DRAW, PAYOUT_COLUMN, policy)
     found = _list_stakes(*game, np.zeros((len(DRAW), 4)), stakes, weights, lowest, paid)
-    pairs, removed, columns = stakes[:, :found]
     payouts, rows = dealer_payouts(shoe, up, rules.h17, listed.cards, lowest)
-    returned = weights[:found] * payouts.take(rows.take(removed) * UNWANTED + columns)
-    won = np.bincount(pairs, returned, len(RANKS)) - paid
+    returned = np.zeros(len(RANKS))
+    _add_returns(stakes, weights[:found], payouts, rows, returned)
     dealt = ways[: len(RANKS), 2] / ways[-1, 2]
-    return won / np.where((dealt != 0) & (rules.max_hands > 1), dealt, np.nan)
+    return (returned - paid) / np.where((dealt != 0) & (rules.max_hands > 1), dealt, np.nan)

@@ -202,8 +202,8 @@ class ColumnPricer:
         """A `spare` is the `hands` of a pricer that is no longer needed, whose memory is reused."""
         table = Upcard(rules, cast(Shoe, tuple(shoe)), up)
         self.hands = weigh_hands(np.array(table.unseen, float), up, rules, spare)
-        self.is_short = any(table.split_is_short(pair) for pair in RANKS)
-        self._blackjack = table.blackjack()[DEALT]
+        self.is_short = bool(table.short_splits())
+        self._blackjack = table.blackjack[DEALT]
         self._last: tuple[object, ColumnPrices] | None = None
 
     def price(self, rules: Rules, plays: Integers, marks: Floats = _NO_MARKS) -> ColumnPrices:

@@ -1,4 +1,8 @@
-"""All of the player's hands against one upcard, unsplit and split."""
+"""All of the player's hands against one upcard, unsplit and split.
+
+When the dealer peeks, a value counts only the deals in which he has no natural, and is not yet
+divided by their chance. That lets the hole card be drawn last, as if he had none.
+"""
 
 from functools import cache, cached_property
 from typing import Any
@@ -7,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bassette.blackjack.cards import ACE, RANKS, Shoe, pips, without
-from bassette.blackjack.exact.dealer import natural_card, unsplit_payouts
+from bassette.blackjack.exact.dealer import PAYOUT_COLUMN, UNWANTED, dealer_payouts, natural_card
 from bassette.blackjack.exact.hands import (
     BUST,
     COUNTS,
@@ -28,70 +32,11 @@ from bassette.blackjack.exact.splits import split_values
 from bassette.blackjack.rules import Rules
 from bassette.support.kernels import Kernel, inlined
 
-# The values of hitting and doubling, for every hand.
-#
-# When the dealer peeks, a value counts only the deals in which he has no natural, and is not yet
-# divided by their chance. That lets the hole card be drawn last, as if he had none.
-
-CHOOSE = -1  # in a policy: take the better of hitting and standing
-
-
-@inlined
-def bust_value(naturals_left: float, cards_left: float, peeks: bool) -> float:
-    """The player loses, but a peeking dealer's naturals are counted elsewhere."""
-    if cards_left < 1:
-        return np.nan  # he took the dealer's second card
-    return naturals_left / cards_left - 1 if peeks else -1.0
-
-
-@Kernel
-def look_ahead(
-    shoes: Floats,
-    possible: NDArray[np.bool_],
-    counts: Floats,
-    draw: Integers,
-    natural: int,
-    peeks: bool,
-    policy: Integers,
-    stand: Floats,
-    hit: Floats,
-    double: Floats,
-    onward: Floats,
-) -> None:
-    """The values of hitting and doubling, from the longest hands back. NaN is an action that could
-    exhaust the shoe. Wherever `policy` says CHOOSE, the choice is written into it. Each of `shoes`
-    lacks the upcard, and still has the hand's own cards.
-    """
-    for context in range(len(shoes)):
-        for hand in range(len(draw) - 1, 0, -1):
-            if not possible[context, hand]:
-                continue
-            cards = 0.0
-            for rank in range(10):
-                cards += shoes[context, rank] - counts[hand, rank]
-            naturals = shoes[context, natural] - counts[hand, natural] if natural >= 0 else 0.0
-            hitting = standing = 0.0
-            for rank in range(10):
-                left, larger = shoes[context, rank] - counts[hand, rank], draw[hand, rank]
-                if left > 0 and larger == BUST:
-                    lost = left * bust_value(naturals - (rank == natural), cards - 1, peeks)
-                    hitting += lost
-                    standing += lost
-                elif left > 0:
-                    hitting += left * onward[larger]
-                    standing += left * stand[context, larger]
-            hit[context, hand], double[context, hand] = hitting / cards, 2 * standing / cards
-            stay, go = stand[context, hand], hit[context, hand]
-            if policy[hand] == CHOOSE:
-                policy[hand] = HIT if go > stay + TIE or np.isnan(stay) else STAND
-            onward[hand] = go if policy[hand] == HIT else stay
-
-
-# All of the player's hands against one upcard, unsplit and split.
-
 HANDS = len(DRAW)
 _MOST_PIPS = 21
 _SAME_RANK = np.eye(len(RANKS))
+_CARDS_IN_HAND = COUNTS.astype(np.uint8)
+_MOST_PIPS_BUST, _DEALER_STANDS = 30, 17
 
 
 def insurance_value(chance_of_ten: Any) -> Any:
@@ -112,6 +57,68 @@ def _hands_with_at_most(rank: int, count: int) -> NDArray[np.bool_]:
     return COUNTS[:, rank] <= count
 
 
+@Kernel
+def _stand(
+    dealable: NDArray[np.bool_],
+    columns: NDArray[np.uint8],
+    payouts: Floats,
+    rows: NDArray[np.uint32],
+    in_play: Floats,
+    stand: Floats,
+) -> None:
+    for hand in range(len(stand)):
+        if dealable[hand]:
+            stand[hand] = payouts[rows[hand], columns[hand]] - in_play[hand]
+
+
+@inlined
+def _bust_value(naturals_left: float, cards_left: float, peeks: bool) -> float:
+    """The player loses, but a peeking dealer's naturals are counted elsewhere."""
+    if cards_left < 1:
+        return np.nan  # he took the dealer's second card
+    return naturals_left / cards_left - 1 if peeks else -1.0
+
+
+@Kernel
+def _look_ahead(
+    shoe: Floats,
+    dealable: NDArray[np.bool_],
+    counts: Floats,
+    sizes: Integers,
+    draw: Integers,
+    natural: int,
+    peeks: bool,
+    values: Floats,
+    policy: Integers,
+) -> None:
+    """From the values of standing, those of hitting and doubling, and the better of the first two.
+
+    It goes from the longest hands back. NaN is an action that could exhaust the shoe.
+    """
+    stand, hit, double, onward = values[0], values[1], values[2], values[3]
+    unseen = shoe.sum()
+    for hand in range(len(draw) - 1, 0, -1):
+        if not dealable[hand]:
+            continue
+        cards = unseen - sizes[hand]
+        naturals = shoe[natural] - counts[hand, natural] if natural >= 0 else 0.0
+        bust = _bust_value(naturals, cards - 1, peeks)
+        bust_by_natural = _bust_value(naturals - 1, cards - 1, peeks)
+        hitting = standing = 0.0
+        for rank in range(10):
+            left, larger = shoe[rank] - counts[hand, rank], draw[hand, rank]
+            if left > 0 and larger == BUST:
+                lost = left * (bust_by_natural if rank == natural else bust)
+                hitting += lost
+                standing += lost
+            elif left > 0:
+                hitting += left * onward[np.uint64(larger)]
+                standing += left * stand[np.uint64(larger)]
+        hit[hand], double[hand] = hitting / cards, 2 * standing / cards
+        hits = hit[hand] > stand[hand] + TIE or np.isnan(stand[hand])
+        policy[hand], onward[hand] = (HIT, hit[hand]) if hits else (STAND, stand[hand])
+
+
 class Upcard:
     """The player's hands, dealt from `shoe`, against an upcard of the rank `up`."""
 
@@ -125,15 +132,17 @@ class Upcard:
         return ShortShoe(self.rules, self.up)
 
     @cached_property
-    def _blackjack(self) -> Floats:
+    def blackjack(self) -> Floats:
+        """For each hand, the chance of the dealer's natural."""
         if self.natural < 0:
             return np.zeros(HANDS)
         naturals = self._left[self.natural] - COUNTS[:, self.natural]
         return naturals / np.maximum(sum(self.unseen) - SIZE, 1)
 
     @cached_property
-    def _in_play(self) -> Floats:
-        return 1 - self._blackjack * self.rules.hole_card
+    def in_play(self) -> Floats:
+        """For each hand, the chance that the dealer's peek doesn't end the round."""
+        return 1 - self.blackjack * self.rules.hole_card
 
     @cached_property
     def dealable(self) -> NDArray[np.bool_]:
@@ -150,54 +159,51 @@ class Upcard:
         orders = self._left[:, None] * (self._left - _SAME_RANK)
         return np.bincount(TWO_CARDS.ravel(), orders.ravel(), HANDS) / orders.sum()
 
-    def blackjack(self) -> Floats:
-        """For each hand, the chance of the dealer's natural."""
-        return self._blackjack
-
-    def in_play(self) -> Floats:
-        """For each hand, the chance that the dealer's peek doesn't end the round."""
-        return self._in_play
-
     def surrender(self) -> Floats:
-        return (1 - self._blackjack) / 2 - self._in_play
+        return (1 - self.blackjack) / 2 - self.in_play
 
     def paid_on_a_natural(self) -> float:
-        return float(self.rules.payout) * (1 - self._blackjack[NATURAL])
+        return float(self.rules.payout) * (1 - self.blackjack[NATURAL])
 
     def expectation(self, values: Floats) -> float:
         """Over the deal, from the value of playing on with each two-card hand."""
         dealt = DEALT[self.dealt[DEALT] != 0]
-        payoffs = values[dealt] - (1 - self._in_play[dealt])
+        payoffs = values[dealt] - (1 - self.in_play[dealt])
         payoffs[dealt == NATURAL] = self.paid_on_a_natural()
         return float((self.dealt[dealt] * payoffs).sum())
 
-    def short_stands(self, hands: NDArray[np.bool_]) -> list[int]:
-        """Those of `hands` after which the dealer could run out. With 17 pips in reach, he can't."""
+    def _short_stands(self) -> list[int]:
+        """The hands after which the dealer could run out. With 17 pips in reach, he can't."""
         reach = self._pips + self.up + 1
-        if reach - _MOST_PIPS >= 17:
+        if reach - _MOST_PIPS >= _DEALER_STANDS:
             return []
         return [
             int(hand)
-            for hand in np.flatnonzero(hands & (reach - HARD < 17))
+            for hand in np.flatnonzero(self.dealable & (reach - HARD < _DEALER_STANDS))
             if self._short.dealer_can_run_out(tuple(map(int, self._left - COUNTS[hand])))
         ]
 
     def unsplit_values(self) -> tuple[Floats, Floats, Floats, Integers]:
         """By hand: standing, hitting, doubling, and the better of the first two as a policy."""
-        stand, hit, double, onward = np.zeros((4, 1, HANDS))
-        hands = np.flatnonzero(self.dealable)
-        payouts = unsplit_payouts(self._left, self.up, self.rules.h17, hands)
-        stand[0, hands] = payouts - self._in_play[hands]
-        stand[0, self.short_stands(self.dealable)] = np.nan
-        policy = np.where(self.dealable, CHOOSE, STAND)
-        table = (self._left[None], self.dealable[None], COUNTS, DRAW, self.natural)
-        look_ahead(*table, self.rules.hole_card, policy, stand, hit, double, onward[0])
-        return stand[0], hit[0], double[0], policy
+        shoe, dealable = self._left, self.dealable
+        values, policy = np.zeros((4, HANDS)), np.full(HANDS, STAND)
+        stand, hit, double, _ = values
+        lowest = np.where(dealable, PAYOUT_COLUMN, np.uint8(UNWANTED))
+        payouts, rows = dealer_payouts(shoe, self.up, self.rules.h17, _CARDS_IN_HAND, lowest)
+        _stand(dealable, PAYOUT_COLUMN, payouts, rows, self.in_play, stand)
+        for hand in self._short_stands():
+            stand[hand] = np.nan
+        peeks = self.rules.hole_card
+        _look_ahead(shoe, dealable, COUNTS, SIZE, DRAW, self.natural, peeks, values, policy)
+        return stand, hit, double, policy
 
-    def split_is_short(self, pair: int) -> bool:
-        """Whether hands of 30 pips each, and then the dealer, might use up the shoe."""
-        hands = min(self.rules.most_hands(pair), self.unseen[pair])
-        return self._pips < max(hands, 1) * 30 + 17
+    def short_splits(self) -> list[int]:
+        """The pairs whose hands, if all bust at their worst, might with the dealer use up the shoe."""
+        room = (self._pips - _DEALER_STANDS) // _MOST_PIPS_BUST  # for so many hands
+        if room >= self.rules.max_hands:
+            return []
+        most = [min(self.rules.most_hands(pair), self.unseen[pair]) for pair in RANKS]
+        return [pair for pair in RANKS if room < max(most[pair], 1)]
 
     def splits(self, policy: Integers) -> Floats:
         """The value of splitting each pair, or NaN where that is not offered.
@@ -205,8 +211,8 @@ class Upcard:
         `policy` is the action for each hand after a split, except that split aces stand.
         """
         values = split_values(self._left, self.up, self.rules, policy)
-        for pair in RANKS:
-            if self.split_is_short(pair) and self.unseen[pair] >= 2 and self.rules.max_hands > 1:
+        for pair in self.short_splits():
+            if self.unseen[pair] >= 2 and self.rules.max_hands > 1:
                 values[pair] = self._short_split(pair, policy, values[pair])
         return values
 
@@ -220,6 +226,6 @@ class Upcard:
             return np.nan
         # The terms cancel rightly only if one hand can be played whatever the second cards were.
         others = min(self.rules.most_hands(pair), self.unseen[pair]) - 1
-        if self._pips >= others * (pair + 1 + 10) + longest + 17:
+        if self._pips >= others * (pair + 1 + 10) + longest + _DEALER_STANDS:
             return by_terms
         return self._short.split(shoe, pair, policy.tolist())

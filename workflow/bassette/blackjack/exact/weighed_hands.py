@@ -81,7 +81,7 @@ def _add_terms(
     chance: Floats,
     in_play: Floats,
     payouts: Floats,
-    rows: NDArray[np.int32],
+    rows: NDArray[np.uint32],
     playing: Floats,
     returned: Floats,
 ) -> None:
@@ -100,7 +100,7 @@ def _add_terms(
                     removal = np.uint32(listed.number[hand, np.uint64(slot)])
                     weight = listed.weights[np.uint64(slot), kind]
                     if chance[removal] != 0:
-                        payout = payouts[np.uint32(rows[removal]), columns[hand]]
+                        payout = payouts[rows[removal], columns[hand]]
                         met += weight * in_play[removal]
                         paid += weight * chance[removal] * payout
                 playing[hand, 1 + 2 * pair + kind], returned[hand, 1 + 2 * pair + kind] = met, paid
