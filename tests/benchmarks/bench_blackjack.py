@@ -4,8 +4,9 @@ from bassette.blackjack.exact.analysis import Analysis
 from bassette.blackjack.rules import Rules
 
 # What a six-deck analysis takes Eric Farmer's C++ engine, in yardsticks, by the most hands.
-FARMER = {2: 8_900, 4: 38_000}
-TARGETS = {2: 4, 4: 6}
+# It was built with -O3 and AVX2, which Numba uses too.
+FARMER = {2: 7_000, 4: 28_400}
+TARGETS = {2: 4.5, 4: 6}
 
 
 def run():

@@ -47,6 +47,7 @@ from bassette.errors import InputError
 from bassette.support.exact import check_whole
 
 ACTIONS = ("stand", "hit", "double", "split", "surrender")
+_DEALT_PAIRS = PAIRS - DEALT[0]  # their places among the DEALT hands
 
 
 @dataclass(frozen=True)
@@ -85,16 +86,17 @@ class _Solved:
         self._table = table = Upcard(rules, shoe, up)
         self._stand, self._hit, self._double, after_split = table.unsplit_values()
         after_split[NATURAL] = STAND
-        doubling = np.flatnonzero(doubling_hands(rules) & table.dealable)
-        best = np.fmax(self._stand, self._hit)
+        best = np.fmax(self._stand[DEALT], self._hit[DEALT])
+        double = np.where(
+            (doubling_hands(rules) & table.dealable)[DEALT], self._double[DEALT], np.nan
+        )
         if rules.das:
-            better = doubling[self._double[doubling] > best[doubling] + TIE]
-            after_split[better] = DOUBLE
+            after_split[DEALT[double > best + TIE]] = DOUBLE
         self._split = table.splits(after_split)
-        best[doubling] = np.fmax(best[doubling], self._double[doubling])
-        best[PAIRS] = np.fmax(best[PAIRS], self._split)
+        best = np.fmax(best, double)
+        best[_DEALT_PAIRS] = np.fmax(best[_DEALT_PAIRS], self._split)
         if rules.surrender:
-            best = np.fmax(best, table.surrender())
+            best = np.fmax(best, table.surrender()[DEALT])
         self.ev, self.in_play, self.dealt = table.expectation(best), table.in_play, table.dealt
 
     @cached_property
@@ -117,9 +119,9 @@ class _Solved:
 
     @property
     def limited(self) -> bool:
-        playing = (self.dealt > 0) & (self.in_play > 0) & (np.arange(HANDS) != NATURAL)
-        splittable = playing[PAIRS] & (self._table.rules.max_hands > 1)
-        withheld = np.isnan(self._stand + self._double)[playing].any()
+        playing = (self.dealt > 0) & (self.in_play[DEALT] > 0) & (DEALT != NATURAL)
+        splittable = playing[_DEALT_PAIRS] & (self._table.rules.max_hands > 1)
+        withheld = np.isnan(self._stand + self._double)[DEALT[playing]].any()
         return bool(withheld or np.isnan(self._split[splittable]).any())
 
 
@@ -165,7 +167,7 @@ class Analysis:
             return self.ev
         ace = self._against(ACE)
         return self.ev + self._chances[ACE] * float(
-            (ace.dealt * np.maximum(ace.insurance, 0))[DEALT].sum()
+            (ace.dealt * np.maximum(ace.insurance[DEALT], 0)).sum()
         )
 
     @property

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from bassette.blackjack.cards import ACE, RANKS, TEN, best_total
 from bassette.blackjack.exact.hands import TOTAL, Floats, Integers
-from bassette.blackjack.exact.lanes import row_reader, write_row
+from bassette.blackjack.exact.lanes import at_least, row_reader, write_row
 from bassette.support.kernels import Kernel
 
 Cards = tuple[int, ...]
@@ -120,15 +120,14 @@ def terms(up: int, h17: bool) -> Terms:
 _WIDTH = 16
 _read = row_reader(_WIDTH)
 
-# The rows of the scratch space: the cards left by rank, and in all after so many are drawn; the
-# chance of each total; and the ways of each part.
+# The rows of the scratch space: the cards left by rank, and in all after so many are drawn; and
+# the ways of each part.
 _LEFT, _UNSEEN = 0, 10
-_CHANCE = _UNSEEN + LONGEST_DRAW
-_WAYS = _CHANCE + OUTCOMES
+_WAYS = _UNSEEN + LONGEST_DRAW
 _CACHE_LINE = 64
 
-# Payouts have a column for each of the player's totals, from 16 or less to 21.
-PAYOUT_COLUMN = np.maximum(TOTAL - 16, 0).astype(np.uint8)
+# Payouts have a class for each of the player's totals, from 16 or less to 21.
+PAYOUT_CLASS = np.maximum(TOTAL - 16, 0).astype(np.uint8)
 UNWANTED = OUTCOMES + 1
 
 
@@ -146,22 +145,22 @@ def _scratch(rows: int) -> Floats:
 
 @Kernel
 def _sort_removals(
-    lowest: NDArray[np.uint8], order: Numbers, rows: Numbers, next_row: Integers
+    lowest: NDArray[np.uint8], order: Numbers, places: Numbers, next_place: Integers
 ) -> int:
     """A counting sort, so that removals which need the same totals share a block.
 
-    Returns how many are wanted. They come first. `next_row` is a zero for each column.
+    Returns how many are wanted. They come first. `next_place` is a zero for each class.
     """
-    for column in lowest:
-        next_row[column] += 1
+    for payout_class in lowest:
+        next_place[payout_class] += 1
     start = 0
-    for column in range(UNWANTED + 1):
-        next_row[column], start = start, start + next_row[column]
+    for payout_class in range(UNWANTED + 1):
+        next_place[payout_class], start = start, start + next_place[payout_class]
     for removal in range(len(lowest)):
-        row = np.uint32(next_row[lowest[removal]])
-        order[row], rows[removal] = removal, row
-        next_row[lowest[removal]] += 1
-    return next_row[UNWANTED - 1]
+        place = np.uint32(next_place[lowest[removal]])
+        order[place], places[removal] = removal, place
+        next_place[lowest[removal]] += 1
+    return next_place[UNWANTED - 1]
 
 
 @Kernel
@@ -190,18 +189,20 @@ def _play_dealer(
             unseen = unseen + _read(scratch, _LEFT + rank)
         all_ways = _read(ways, 0)
         for drawn in range(longest):
-            write_row(scratch, _UNSEEN + drawn, unseen - float(drawn))
             # A draw longer than the shoe has no ways, and must not make the others' nought too.
-            for lane in range(_WIDTH):
-                scratch[_UNSEEN + drawn, lane] = max(scratch[_UNSEEN + drawn, lane], 1.0)
+            write_row(scratch, _UNSEEN + drawn, at_least(unseen - float(drawn), 1.0))
             all_ways = all_ways * _read(scratch, _UNSEEN + drawn)
         for part in range(1, len(dealer.parent)):
             left = _read(scratch, dealer.rank[part]) - dealer.repeat[part]
             write_row(ways, part, _read(ways, dealer.parent[part]) * left)
 
+        # Start from a win everywhere, and take back the ties once and the losses twice.
+        payout = _read(ways, 0) * 2.0
+        if natural >= 0:
+            payout = payout - _read(scratch, _LEFT + natural) / _read(scratch, _UNSEEN) * 2.0
         # The dealer's totals below the player's all lose alike, and need no chances of their own.
         first = max(int(lowest[order[start]]), 1) - 1
-        for outcome in range(first, OUTCOMES):
+        for outcome in range(OUTCOMES - 1, first - 1, -1):
             # Horner's rule brings every length of draw to one denominator, so one division serves.
             total = all_ways * 0.0
             for drawn in range(longest):
@@ -209,29 +210,24 @@ def _play_dealer(
                 for term in range(dealer.starts[outcome, drawn], dealer.starts[outcome, drawn + 1]):
                     both = _read(ways, dealer.high[term]) * _read(ways, dealer.low[term])
                     total = total + both * dealer.orders[term]
-            write_row(scratch, _CHANCE + outcome, total / all_ways)
-
-        for lane in range(size):
-            blackjack = scratch[_LEFT + natural, lane] / scratch[_UNSEEN, lane] * (natural >= 0)
-            # Start from a win everywhere, and take back the ties once and the losses twice.
-            payout = 2 - 2 * blackjack
-            for outcome in range(OUTCOMES - 1, first - 1, -1):
-                payouts[start + lane, outcome + 1] = payout - scratch[_CHANCE + outcome, lane]
-                payout -= 2 * scratch[_CHANCE + outcome, lane]
-            payouts[start + lane, 0] = payout
+            chance = total / all_ways
+            write_row(payouts[outcome + 1, start:], 0, payout - chance)
+            payout = payout - chance * 2.0
+        write_row(payouts[0, start:], 0, payout)
 
 
 def dealer_payouts(
     shoe: Floats, up: int, h17: bool, cards: NDArray[np.uint8], lowest: NDArray[np.uint8]
 ) -> tuple[Floats, Numbers]:
-    """What a unit comes back as, 2 for a win and 1 for a tie, and each removal's row in that table.
+    """What a unit comes back as, 2 for a win and 1 for a tie, by class and place; and each removal's
+    place in that table.
 
-    `shoe` lacks the upcard `up`, and each row of `cards` is taken from it in turn. A removal's row is
-    right from its `lowest` PAYOUT_COLUMN on, and it has none if that is UNWANTED.
+    `shoe` lacks the upcard `up`, and each row of `cards` is taken from it in turn. A removal's payouts
+    are right from its `lowest` PAYOUT_CLASS on, and it has none if that is UNWANTED.
     """
-    order, rows = np.empty((2, len(cards)), np.uint32)
-    wanted = _sort_removals(lowest, order, rows, np.zeros(UNWANTED + 1, np.int64))
-    dealer, payouts = terms(up, h17), np.empty((wanted, UNWANTED))
+    order, places = np.empty((2, len(cards)), np.uint32)
+    wanted = _sort_removals(lowest, order, places, np.zeros(UNWANTED + 1, np.int64))
+    dealer, payouts = terms(up, h17), np.empty((UNWANTED, wanted + _WIDTH))
     scratch = _scratch(_WAYS + len(dealer.parent))
     _play_dealer(shoe, cards, lowest, dealer, natural_card(up), scratch, order[:wanted], payouts)
-    return payouts, rows
+    return payouts, places

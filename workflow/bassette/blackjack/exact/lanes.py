@@ -45,7 +45,7 @@ def _in_every_lane(builder: Any, number: Any, lanes: _Lanes) -> Any:
 
 
 def row_reader(width: int) -> Any:
-    """Makes `read(array, row)` for contiguous float arrays of `width` columns. It checks nothing."""
+    """Makes `read(array, row)` for contiguous float arrays, taken as rows of `width`. Unchecked."""
     lanes = _Lanes(width)
 
     def read(typing: Any, array: Any, row: Any) -> Any:
@@ -69,6 +69,18 @@ def _write_row(typing: Any, array: Any, row: Any, lanes: Any) -> Any:
 
 # write_row(array, row, lanes) is the reverse of a reader.
 write_row: Any = intrinsic(_write_row)
+
+
+def _at_least(typing: Any, row: Any, floor: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        floors = _in_every_lane(builder, values[1], row)
+        return builder.select(builder.fcmp_ordered(">", values[0], floors), values[0], floors)
+
+    return row(row, types.float64), emit
+
+
+# at_least(lanes, floor) raises each lane that is under the float `floor`.
+at_least: Any = intrinsic(_at_least)
 
 
 def _define(operation: Callable[[Any, Any], Any], instruction: str) -> None:

@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bassette.blackjack.cards import ACE, RANKS
-from bassette.blackjack.exact.dealer import PAYOUT_COLUMN, UNWANTED, dealer_payouts, natural_card
+from bassette.blackjack.exact.dealer import PAYOUT_CLASS, UNWANTED, dealer_payouts, natural_card
 from bassette.blackjack.exact.hands import (
     BUST,
     COUNTS,
@@ -85,7 +85,7 @@ class Removals(NamedTuple):
     number: NDArray[np.int32]
     first_slot: NDArray[np.int64]  # by pair, with one more for the end
     weights: NDArray[np.float64]  # by slot: the term's two weights
-    lowest: NDArray[np.uint8]  # by removal: the lowest PAYOUT_COLUMN of any hand that makes it
+    lowest: NDArray[np.uint8]  # by removal: the lowest PAYOUT_CLASS of any hand that makes it
     # By pair: the hands that its split can lead to, each before those that follow it.
     hands: NDArray[np.uint32]
     first_hand: NDArray[np.int64]  # by pair, with one more for the end
@@ -110,7 +110,7 @@ def removals(most_hands: int, most_hands_of_aces: int) -> Removals:
     cards = (distinct[:, None] >> shifts) % (1 << _BITS_TO_A_RANK)
     weights = np.array([(0, 1), *chain(*terms)], np.float64)
     lowest = np.full(len(cards), UNWANTED, np.uint8)
-    np.minimum.at(lowest, number[keys != NEVER], PAYOUT_COLUMN[np.nonzero(keys != NEVER)[0]])
+    np.minimum.at(lowest, number[keys != NEVER], PAYOUT_CLASS[np.nonzero(keys != NEVER)[0]])
     first_slot = np.cumsum([1, *map(len, terms)])
     first_hand = np.cumsum([0, *map(len, hands)])
     return Removals(
@@ -164,8 +164,8 @@ def chance_of_no_natural(shoe: Floats, natural: int, naturals_gone: int, cards_g
 # The columns of the scratch space, each UNPAIRED and then PAIRED: the orders in which a hand is
 # reached with a choice still to make, and the stake that stands on it.
 _REACHED, _STAKED = 0, 2
-# The columns of the list of stakes.
-_PAIR, _REMOVAL, _COLUMN = range(3)
+# The rows of the list of stakes.
+_PAIR, _REMOVAL, _CLASS = range(3)
 
 
 @Kernel
@@ -175,7 +175,7 @@ def _list_stakes(
     natural: int,
     listed: Removals,
     draw: Integers,
-    columns: NDArray[np.uint8],
+    classes: NDArray[np.uint8],
     policy: Integers,
     scratch: Floats,
     stakes: NDArray[np.uint32],
@@ -225,8 +225,8 @@ def _list_stakes(
                 if weight * chance != 0:
                     removal = listed.number[hand, slot]
                     stakes[_PAIR, found], stakes[_REMOVAL, found] = pair, removal
-                    stakes[_COLUMN, found], weights[found] = columns[hand], weight * chance
-                    lowest[removal] = min(lowest[removal], columns[hand])
+                    stakes[_CLASS, found], weights[found] = classes[hand], weight * chance
+                    lowest[removal] = min(lowest[removal], classes[hand])
                     found += 1
                 # The next term has one more pair card gone.
                 chance *= left / max(unseen, 1.0)
@@ -239,11 +239,11 @@ def _add_returns(
     stakes: NDArray[np.uint32],
     weights: Floats,
     payouts: Floats,
-    rows: NDArray[np.uint32],
+    places: NDArray[np.uint32],
     returned: Floats,
 ) -> None:
     for stake in range(len(weights)):
-        payout = payouts[rows[stakes[_REMOVAL, stake]], stakes[_COLUMN, stake]]
+        payout = payouts[stakes[_CLASS, stake], places[stakes[_REMOVAL, stake]]]
         returned[stakes[_PAIR, stake]] += weights[stake] * payout
 
 
@@ -257,10 +257,10 @@ def split_values(shoe: Floats, up: int, rules: Rules, policy: Integers) -> Float
     stakes, weights = np.empty((3, most), np.uint32), np.empty(most)
     lowest, paid = np.full(len(listed.cards), UNWANTED, np.uint8), np.zeros(len(RANKS))
     natural = natural_card(up) if rules.hole_card else -1
-    game = (shoe, ways, natural, listed, DRAW, PAYOUT_COLUMN, policy)
+    game = (shoe, ways, natural, listed, DRAW, PAYOUT_CLASS, policy)
     found = _list_stakes(*game, np.zeros((len(DRAW), 4)), stakes, weights, lowest, paid)
-    payouts, rows = dealer_payouts(shoe, up, rules.h17, listed.cards, lowest)
+    payouts, places = dealer_payouts(shoe, up, rules.h17, listed.cards, lowest)
     returned = np.zeros(len(RANKS))
-    _add_returns(stakes, weights[:found], payouts, rows, returned)
+    _add_returns(stakes, weights[:found], payouts, places, returned)
     dealt = ways[: len(RANKS), 2] / ways[-1, 2]
     return (returned - paid) / np.where((dealt != 0) & (rules.max_hands > 1), dealt, np.nan)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bassette.blackjack.cards import ACE, RANKS, Shoe, pips, without
-from bassette.blackjack.exact.dealer import PAYOUT_COLUMN, UNWANTED, dealer_payouts, natural_card
+from bassette.blackjack.exact.dealer import PAYOUT_CLASS, UNWANTED, dealer_payouts, natural_card
 from bassette.blackjack.exact.hands import (
     BUST,
     COUNTS,
@@ -35,6 +35,7 @@ from bassette.support.kernels import Kernel, inlined
 HANDS = len(DRAW)
 _MOST_PIPS = 21
 _SAME_RANK = np.eye(len(RANKS))
+_NEVER, _ALWAYS = np.zeros(HANDS), np.ones(HANDS)
 _CARDS_IN_HAND = COUNTS.astype(np.uint8)
 _MOST_PIPS_BUST, _DEALER_STANDS = 30, 17
 
@@ -60,15 +61,15 @@ def _hands_with_at_most(rank: int, count: int) -> NDArray[np.bool_]:
 @Kernel
 def _stand(
     dealable: NDArray[np.bool_],
-    columns: NDArray[np.uint8],
+    classes: NDArray[np.uint8],
     payouts: Floats,
-    rows: NDArray[np.uint32],
+    places: NDArray[np.uint32],
     in_play: Floats,
     stand: Floats,
 ) -> None:
     for hand in range(len(stand)):
         if dealable[hand]:
-            stand[hand] = payouts[rows[hand], columns[hand]] - in_play[hand]
+            stand[hand] = payouts[classes[hand], places[hand]] - in_play[hand]
 
 
 @inlined
@@ -89,13 +90,14 @@ def _look_ahead(
     natural: int,
     peeks: bool,
     values: Floats,
+    onward: Floats,
     policy: Integers,
 ) -> None:
     """From the values of standing, those of hitting and doubling, and the better of the first two.
 
     It goes from the longest hands back. NaN is an action that could exhaust the shoe.
     """
-    stand, hit, double, onward = values[0], values[1], values[2], values[3]
+    stand, hit, double = values[0], values[1], values[2]
     unseen = shoe.sum()
     for hand in range(len(draw) - 1, 0, -1):
         if not dealable[hand]:
@@ -135,14 +137,14 @@ class Upcard:
     def blackjack(self) -> Floats:
         """For each hand, the chance of the dealer's natural."""
         if self.natural < 0:
-            return np.zeros(HANDS)
+            return _NEVER
         naturals = self._left[self.natural] - COUNTS[:, self.natural]
         return naturals / np.maximum(sum(self.unseen) - SIZE, 1)
 
     @cached_property
     def in_play(self) -> Floats:
         """For each hand, the chance that the dealer's peek doesn't end the round."""
-        return 1 - self.blackjack * self.rules.hole_card
+        return 1 - self.blackjack if self.natural >= 0 and self.rules.hole_card else _ALWAYS
 
     @cached_property
     def dealable(self) -> NDArray[np.bool_]:
@@ -155,9 +157,9 @@ class Upcard:
 
     @cached_property
     def dealt(self) -> Floats:
-        """The chance of each two-card hand."""
+        """The chance of each of the DEALT hands."""
         orders = self._left[:, None] * (self._left - _SAME_RANK)
-        return np.bincount(TWO_CARDS.ravel(), orders.ravel(), HANDS) / orders.sum()
+        return np.bincount(TWO_CARDS.ravel(), orders.ravel())[DEALT] / orders.sum()
 
     def surrender(self) -> Floats:
         return (1 - self.blackjack) / 2 - self.in_play
@@ -166,11 +168,10 @@ class Upcard:
         return float(self.rules.payout) * (1 - self.blackjack[NATURAL])
 
     def expectation(self, values: Floats) -> float:
-        """Over the deal, from the value of playing on with each two-card hand."""
-        dealt = DEALT[self.dealt[DEALT] != 0]
-        payoffs = values[dealt] - (1 - self.in_play[dealt])
-        payoffs[dealt == NATURAL] = self.paid_on_a_natural()
-        return float((self.dealt[dealt] * payoffs).sum())
+        """Over the deal, from the value of playing on with each of the DEALT hands."""
+        payoffs = values - (1 - self.in_play[DEALT])
+        payoffs[NATURAL - DEALT[0]] = self.paid_on_a_natural()
+        return float((self.dealt * payoffs)[self.dealt != 0].sum())
 
     def _short_stands(self) -> list[int]:
         """The hands after which the dealer could run out. With 17 pips in reach, he can't."""
@@ -186,15 +187,15 @@ class Upcard:
     def unsplit_values(self) -> tuple[Floats, Floats, Floats, Integers]:
         """By hand: standing, hitting, doubling, and the better of the first two as a policy."""
         shoe, dealable = self._left, self.dealable
-        values, policy = np.zeros((4, HANDS)), np.full(HANDS, STAND)
-        stand, hit, double, _ = values
-        lowest = np.where(dealable, PAYOUT_COLUMN, np.uint8(UNWANTED))
-        payouts, rows = dealer_payouts(shoe, self.up, self.rules.h17, _CARDS_IN_HAND, lowest)
-        _stand(dealable, PAYOUT_COLUMN, payouts, rows, self.in_play, stand)
+        values, onward, policy = np.zeros((3, HANDS)), np.zeros(HANDS), np.full(HANDS, STAND)
+        stand, hit, double = values
+        lowest = np.where(dealable, PAYOUT_CLASS, np.uint8(UNWANTED))
+        payouts, places = dealer_payouts(shoe, self.up, self.rules.h17, _CARDS_IN_HAND, lowest)
+        _stand(dealable, PAYOUT_CLASS, payouts, places, self.in_play, stand)
         for hand in self._short_stands():
             stand[hand] = np.nan
         peeks = self.rules.hole_card
-        _look_ahead(shoe, dealable, COUNTS, SIZE, DRAW, self.natural, peeks, values, policy)
+        _look_ahead(shoe, dealable, COUNTS, SIZE, DRAW, self.natural, peeks, values, onward, policy)
         return stand, hit, double, policy
 
     def short_splits(self) -> list[int]:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bassette.blackjack.chart import FIRST_PAIR, ROW_OF
-from bassette.blackjack.exact.dealer import PAYOUT_COLUMN, UNWANTED, dealer_payouts, natural_card
+from bassette.blackjack.exact.dealer import PAYOUT_CLASS, UNWANTED, dealer_payouts, natural_card
 from bassette.blackjack.exact.hands import BUST, DEALT, DRAW, SIZE, SOFT, TOTAL, Floats, Integers
 from bassette.blackjack.exact.lanes import row_reader, write_row
 from bassette.blackjack.exact.splits import (
@@ -77,15 +77,15 @@ def _weigh_removals(
 @Kernel
 def _add_terms(
     listed: Removals,
-    columns: NDArray[np.uint8],
+    classes: NDArray[np.uint8],
     chance: Floats,
     in_play: Floats,
     payouts: Floats,
-    rows: NDArray[np.uint32],
+    places: NDArray[np.uint32],
     playing: Floats,
     returned: Floats,
 ) -> None:
-    for hand in range(len(columns)):
+    for hand in range(len(classes)):
         for lane in range(LANES):
             playing[hand, lane] = returned[hand, lane] = 0.0
         # The unsplit hand is taken as pair -1, whose one term has the weights 0 and 1.
@@ -100,7 +100,7 @@ def _add_terms(
                     removal = np.uint32(listed.number[hand, np.uint64(slot)])
                     weight = listed.weights[np.uint64(slot), kind]
                     if chance[removal] != 0:
-                        payout = payouts[rows[removal], columns[hand]]
+                        payout = payouts[classes[hand], places[removal]]
                         met += weight * in_play[removal]
                         paid += weight * chance[removal] * payout
                 playing[hand, 1 + 2 * pair + kind], returned[hand, 1 + 2 * pair + kind] = met, paid
@@ -112,11 +112,11 @@ def weigh_hands(shoe: Floats, up: int, rules: Rules, spare: Hands | None = None)
     chance, in_play = np.empty((2, len(listed.cards)))
     natural, lowest = natural_card(up) if rules.hole_card else -1, listed.lowest.copy()
     _weigh_removals(shoe, ways_to_draw(shoe), natural, listed, chance, in_play, lowest)
-    payouts, rows = dealer_payouts(shoe, up, rules.h17, listed.cards, lowest)
+    payouts, places = dealer_payouts(shoe, up, rules.h17, listed.cards, lowest)
     playing, returned = (
         (spare.playing, spare.returned) if spare else np.empty((2, len(DRAW), LANES))
     )
-    _add_terms(listed, PAYOUT_COLUMN, chance, in_play, payouts, rows, playing, returned)
+    _add_terms(listed, PAYOUT_CLASS, chance, in_play, payouts, places, playing, returned)
     unsplit = np.where(SIZE >= 2, chance[listed.number[:, 0]], 0)
     short = unsplit[: len(_TRACE)]
     return Hands(unsplit, playing, returned, _TRACE / np.where(short > 0, short, np.inf))
