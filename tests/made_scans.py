@@ -4,7 +4,7 @@ import zlib
 
 from PIL import Image
 
-from bassette.scan.records import CellReading, ScannedCell, ScannedTable
+from bassette.scan.reading import CellReading, ScannedCell, ScannedTable
 from bassette.table.sightings import Opinion
 
 FORMULA = "(1+col/100)**row"

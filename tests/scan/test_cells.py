@@ -9,12 +9,10 @@ from PIL import Image, ImageDraw, ImageFont
 
 pytest.importorskip("onnxruntime")
 
-from bassette.scan.cells import read_slots
-from bassette.scan.grid import Grid, Slot
-from bassette.scan.looks import Look
-from bassette.scan.numerals import reading
-from bassette.scan.odd_marks import doubt_the_odd
-from bassette.scan.spelling import chance_of, merged, spellings
+from bassette.scan.layout.slots import Slot, SlotGrid
+from bassette.scan.ocr.cells import read_slots
+from bassette.scan.ocr.numerals import doubt_the_odd, reading
+from bassette.scan.ocr.recognition import Recognition, chance_of, merged, spellings
 from drawn_pages import FACES, FONTS
 
 EM, TALL = 44, 30
@@ -22,8 +20,8 @@ EM, TALL = 44, 30
 
 def drawn(*pieces, face="times"):
     """A piece is a text, or a text with its x, its baseline and its size, or a rule's two ends."""
-    sheet = Image.new("L", (500, 220), 255)
-    pen = ImageDraw.Draw(sheet)
+    upright = Image.new("L", (500, 220), 255)
+    pen = ImageDraw.Draw(upright)
     for piece in pieces:
         if isinstance(piece[0], int):
             pen.line(piece, 0, 2)
@@ -33,7 +31,7 @@ def drawn(*pieces, face="times"):
             font = ImageFont.truetype(FONTS / FACES[face][0 if sign.isdigit() else 1], size)
             pen.text((x, y), sign, 0, font, anchor="ls")
             x += font.getlength(sign)
-    return np.array(sheet.crop(sheet.point(lambda shade: shade < 128).getbbox()))
+    return np.array(upright.crop(upright.point(lambda shade: shade < 128).getbbox()))
 
 
 def read(*columns, header_lines=0):
@@ -42,7 +40,7 @@ def read(*columns, header_lines=0):
         for column, pictures in enumerate(columns)
         for row, picture in enumerate(pictures)
     ]
-    readings = iter(read_slots(Grid(slots, header_lines, TALL, np.eye(3)[:2])))
+    readings = iter(read_slots(SlotGrid(slots, header_lines, TALL, np.eye(3)[:2])))
     return [[next(readings) for _ in pictures] for pictures in columns]
 
 
@@ -159,7 +157,7 @@ def test_blots_and_blanks_are_never_called_printed():
 
 def test_the_chances_of_look_alikes_add_up_over_all_paths():
     chances = np.array([[0.1, 0.3, 0.2, 0.4], [0.5, 0.25, 0.25, 0]], np.float32)
-    look = merged(Look(["", "I", "1", "7"], chances, np.arange(2.0)))
-    assert spellings(look)[0] == "1"
-    assert chance_of("1", look) == pytest.approx(0.5 * 0.5 + 0.5 * 0.5 + 0.1 * 0.5)
-    assert chance_of("11", look) == 0
+    recognition = merged(Recognition(["", "I", "1", "7"], chances, np.arange(2.0)))
+    assert spellings(recognition)[0] == "1"
+    assert chance_of("1", recognition) == pytest.approx(0.5 * 0.5 + 0.5 * 0.5 + 0.1 * 0.5)
+    assert chance_of("11", recognition) == 0

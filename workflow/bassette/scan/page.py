@@ -2,28 +2,30 @@
 
 import numpy as np
 
-from bassette.scan.body import find_bodies
-from bassette.scan.cells import read_slots
 from bassette.scan.engine import Gray
-from bassette.scan.entries import entries_of
-from bassette.scan.grid import Grid, Slot
-from bassette.scan.headings import headings_of
+from bassette.scan.layout.body import find_bodies
+from bassette.scan.layout.entries import entries_of
+from bassette.scan.layout.headings import headings_of
+from bassette.scan.layout.slots import Slot, SlotGrid
+from bassette.scan.layout.upright import stand_upright
 from bassette.scan.marks import Mark, hull
-from bassette.scan.records import ScannedCell, ScannedTable
-from bassette.scan.upright import stand_upright
+from bassette.scan.ocr.cells import read_slots
+from bassette.scan.reading import ScannedCell, ScannedTable
 from bassette.table.places import Box
 
 
-def find_grids(image: Gray, region: Box | None = None, rotation: float | None = None) -> list[Grid]:
+def find_grids(
+    image: Gray, region: Box | None = None, rotation: float | None = None
+) -> list[SlotGrid]:
     """The tables in `image`, from the top down, with their cells unread.
 
     `region` is the part to look in, in the pixels of `image`. `rotation` is the clockwise turn
     in degrees that stands it upright, or None to infer that.
     """
-    sheet = stand_upright(image, region, rotation)
-    if sheet is None:
+    upright = stand_upright(image, region, rotation)
+    if upright is None:
         return []
-    ink = sheet.ink
+    ink = upright.ink
     bodies = sorted(find_bodies(ink), key=lambda body: (body.area.top, body.area.left))
     taken = {glyph for body in bodies for line in body.lines for glyph in line.glyphs}
     free = [glyph for glyph in ink.glyphs if glyph not in taken]
@@ -38,12 +40,14 @@ def find_grids(image: Gray, region: Box | None = None, rotation: float | None = 
             for row, column, marks, span in sorted(cells, key=lambda cell: cell[:2])
         ]
         grids.append(
-            Grid(slots, tiers, body.size, sheet.to_page[:2], sheet.turn, title, bend=sheet.bend)
+            SlotGrid(
+                slots, tiers, body.size, upright.to_page[:2], upright.turn, title, bend=upright.bend
+            )
         )
     return grids
 
 
-def box_on_page(grid: Grid, box: Box, shape: tuple[int, ...]) -> Box:
+def box_on_page(grid: SlotGrid, box: Box, shape: tuple[int, ...]) -> Box:
     """Where a slot's `box` is on the page as it was given, whose height and width are `shape`."""
     left, top, right, bottom = box
     x, y = np.array([[left, right, left, right], [top, top, bottom, bottom]], float)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from bassette.scan.records import CellReading, ScannedCell, ScannedTable
+from bassette.scan.reading import CellReading, ScannedCell, ScannedTable
 from bassette.table.places import Box
 from bassette.table.sightings import Opinion
 
@@ -66,7 +66,7 @@ class Piece(NamedTuple):
         return self.left < other.right and other.left < self.right
 
 
-Line = list[Piece]
+PlacedLine = list[Piece]
 
 
 def _is_beside(sign: Piece, last: Piece, gap: float) -> bool:
@@ -77,10 +77,10 @@ def _is_beside(sign: Piece, last: Piece, gap: float) -> bool:
     )
 
 
-def _chains(characters: list[Piece], gap: float) -> list[Line]:
+def _chains(characters: list[Piece], gap: float) -> list[PlacedLine]:
     """Glyphs that follow each other within `gap`, in whatever order they were drawn."""
-    chains: list[Line] = []
-    within_reach: list[Line] = []
+    chains: list[PlacedLine] = []
+    within_reach: list[PlacedLine] = []
     for sign in sorted(characters, key=lambda sign: sign.left):
         within_reach = [c for c in within_reach if sign.left <= c[-1].right + c[-1].height]
         near = [chain for chain in within_reach if _is_beside(sign, chain[-1], gap)]
@@ -115,7 +115,7 @@ def _tracking(characters: list[Piece]) -> float:
     return max(median(gaps), 0) if gaps else 0
 
 
-def _word(chain: Line) -> Piece:
+def _word(chain: PlacedLine) -> Piece:
     """A raised figure is written as one, so that a note's mark is not taken for a last digit."""
     word = level = chain[0]
     for sign in chain[1:]:
@@ -138,9 +138,9 @@ def _words(characters: list[Piece]) -> list[Piece]:
     return [word for word in words if word.text.strip("|.-_=+") or word.text in ("-", "+", "--")]
 
 
-def _lines(words: list[Piece]) -> list[Line]:
+def _lines(words: list[Piece]) -> list[PlacedLine]:
     """From the top down, each as its phrases: words that only a space parts."""
-    rows: list[Line] = []
+    rows: list[PlacedLine] = []
     for word in sorted(words, key=lambda word: word.middle):
         if rows and word.middle - rows[-1][0].middle <= _SAME_LINE * word.height:
             rows[-1].append(word)
@@ -148,7 +148,7 @@ def _lines(words: list[Piece]) -> list[Line]:
             rows.append([word])
     lines = []
     for row in rows:
-        phrases: Line = []
+        phrases: PlacedLine = []
         for word in sorted(row, key=lambda word: word.left):
             if phrases and word.left - phrases[-1].right < _space_before(word, phrases[-1]):
                 phrases[-1] = phrases[-1].joined(word, " ")
@@ -164,7 +164,7 @@ def _space_before(word: Piece, last: Piece) -> float:
     return (_TYPED_SPACE if are_words else _COLUMN_GAP) * word.height
 
 
-def _is_row(line: Line) -> bool:
+def _is_row(line: PlacedLine) -> bool:
     def is_figures(text: str) -> bool:
         return sum(map(str.isnumeric, text)) > sum(map(str.isalpha, text))
 
@@ -172,11 +172,11 @@ def _is_row(line: Line) -> bool:
     return bool(entries) and 2 * sum(map(is_figures, entries)) >= len(entries)
 
 
-def _is_near(upper: Line, lower: Line, heights: float) -> bool:
+def _is_near(upper: PlacedLine, lower: PlacedLine, heights: float) -> bool:
     return lower[0].middle - upper[0].middle <= (1 + heights) * lower[0].height
 
 
-def _bodies(lines: list[Line]) -> list[range]:
+def _bodies(lines: list[PlacedLine]) -> list[range]:
     """Runs of rows. One short line of another kind, such as a row of dashes, doesn't end a run."""
     runs: list[list[int]] = []
     for i, line in enumerate(lines):
@@ -192,11 +192,11 @@ def _bodies(lines: list[Line]) -> list[range]:
     return [range(run[0], run[-1] + 1) for run in runs if len(run) >= _FEWEST_ROWS]
 
 
-def _may_head(line: Line) -> bool:
+def _may_head(line: PlacedLine) -> bool:
     return all(len(piece.text) <= _LONGEST_HEADING for piece in line)
 
 
-def _columns(body: list[Line]) -> list[Piece]:
+def _columns(body: list[PlacedLine]) -> list[Piece]:
     """The stretches that the rows' phrases cover, but for a phrase that lies over two."""
     rows = list(filter(_is_row, body))
     narrow = [
@@ -219,7 +219,7 @@ def _under(piece: Piece, columns: list[Piece]) -> list[int]:
     return [j for j, gap in enumerate(gaps) if gap < 0] or [gaps.index(min(gaps))]
 
 
-def _spanned(piece: Piece, line: Line, columns: list[Piece]) -> list[int]:
+def _spanned(piece: Piece, line: PlacedLine, columns: list[Piece]) -> list[int]:
     """An upper heading stands in the middle of the widest run of columns that is left to it."""
     own = _under(piece, columns)
     taken = {0, *(j for other in line if other is not piece for j in _under(other, columns))}
@@ -239,7 +239,9 @@ def _box(piece: Piece, quarters: int) -> Box:
     return round(left), round(top), round(right), round(bottom)
 
 
-def _table(lines: list[Line], body: range, free_from: int, quarters: int) -> ScannedTable | None:
+def _table(
+    lines: list[PlacedLine], body: range, free_from: int, quarters: int
+) -> ScannedTable | None:
     """The lines from `free_from` to the `body` may be its title and heading."""
     columns = _columns(lines[body.start : body.stop])
     if len(columns) < 2:

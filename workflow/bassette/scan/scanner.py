@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from bassette.errors import InputError
 from bassette.scan.options import ScanOptions, scan_format
-from bassette.scan.reading import Reading
-from bassette.scan.records import ScannedTable
+from bassette.scan.reading import Reading, ScannedTable
 from bassette.support.files import digest
 from bassette.table.sightings import Page
 

@@ -8,21 +8,24 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from bassette.scan.looks import (
-    INKED,
-    LENSES,
-    TALL,
-    Ink,
-    Look,
-    look_at,
-    pieces_of,
-    resized,
-    trimmed,
-)
 from bassette.scan.marks import runs_of
-from bassette.scan.numerals import reading
-from bassette.scan.records import CellReading
-from bassette.scan.spelling import chance_of, merged, spellings, unmarked
+from bassette.scan.ocr.numerals import reading
+from bassette.scan.ocr.recognition import (
+    INKED,
+    RENDERINGS,
+    TALL,
+    Crop,
+    Recognition,
+    chance_of,
+    merged,
+    pieces_of,
+    recognise,
+    resized,
+    spellings,
+    trimmed,
+    unmarked,
+)
+from bassette.scan.reading import CellReading
 
 _SHORTEST_BAR = 0.45 * TALL
 _BAR_PLAY = 3, 3  # pixels by which a bar may wander, and be broken
@@ -47,13 +50,13 @@ _FULL_STACK = 0.9  # of a stack's height, for what is beside it to be more of it
 
 @dataclass(frozen=True)
 class Split:
-    before: Ink | None  # the whole number
-    line: Ink  # such as 3/16, in full-sized figures
+    before: Crop | None  # the whole number
+    line: Crop  # such as 3/16, in full-sized figures
     stroke: float  # where the middle of that line's stroke is
-    after: Ink | None  # such as the d of pence
+    after: Crop | None  # such as the d of pence
 
 
-def splits_of(ink: Ink) -> list[Split]:
+def splits_of(ink: Crop) -> list[Split]:
     """Each way in which something in the cell has a fraction's shape."""
     if len(ink) < _SHORTEST_SLASH:
         return []
@@ -69,10 +72,16 @@ def read_fractions(splits: Sequence[Split]) -> list[CellReading | None]:
     """None for one that does not read as a proper fraction."""
     lines = [split.line for split in splits]
     readings: list[CellReading | None] = []
-    for split, *seen in zip(splits, *(look_at(lines, lens) for lens in LENSES), strict=True):
-        looks = [unmarked(merged(look)) for look in seen]
-        aboves = _term([_between(look, -np.inf, split.stroke - _STROKE) for look in looks])
-        belows = _term([_between(look, split.stroke + _STROKE, np.inf) for look in looks])
+    for split, *seen in zip(
+        splits, *(recognise(lines, rendering) for rendering in RENDERINGS), strict=True
+    ):
+        recognitions = [unmarked(merged(recognition)) for recognition in seen]
+        aboves = _term(
+            [_between(recognition, -np.inf, split.stroke - _STROKE) for recognition in recognitions]
+        )
+        belows = _term(
+            [_between(recognition, split.stroke + _STROKE, np.inf) for recognition in recognitions]
+        )
         pairs = sorted(((-p * q, a, b) for a, p in aboves.items() for b, q in belows.items()))
         if pairs and -pairs[0][0] >= _FAINTEST and int(pairs[0][1]) < int(pairs[0][2]):
             best, *others = (f"{above}/{below}" for _, above, below in pairs)
@@ -82,20 +91,26 @@ def read_fractions(splits: Sequence[Split]) -> list[CellReading | None]:
     return readings
 
 
-def _between(look: Look, start: float, stop: float) -> Look:
-    within = (start < look.places) & (look.places < stop)
-    return Look(look.signs, look.chances[within], look.places[within])
+def _between(recognition: Recognition, start: float, stop: float) -> Recognition:
+    within = (start < recognition.places) & (recognition.places < stop)
+    return Recognition(recognition.signs, recognition.chances[within], recognition.places[within])
 
 
-def _term(looks: Sequence[Look]) -> dict[str, float]:
-    """What a numerator or a denominator may be, with the looks' mean chance for it."""
+def _term(recognitions: Sequence[Recognition]) -> dict[str, float]:
+    """What a numerator or a denominator may be, with the recognitions' mean chance for it."""
     texts = {
-        text for look in looks for text in spellings(look) if re.fullmatch("[1-9][0-9]*", text)
+        text
+        for recognition in recognitions
+        for text in spellings(recognition)
+        if re.fullmatch("[1-9][0-9]*", text)
     }
-    return {text: float(np.mean([chance_of(text, look) for look in looks])) for text in texts}
+    return {
+        text: float(np.mean([chance_of(text, recognition) for recognition in recognitions]))
+        for text in texts
+    }
 
 
-def _stacked(ink: Ink) -> Iterator[tuple[Ink, Ink, Ink, Ink]]:
+def _stacked(ink: Crop) -> Iterator[tuple[Crop, Crop, Crop, Crop]]:
     if len(ink) < _LOWEST_STACK:
         return
     thick = cv2.dilate((ink > INKED).astype(np.uint8), np.ones(_BAR_PLAY, np.uint8)) > 0
@@ -118,7 +133,7 @@ def _stacked(ink: Ink) -> Iterator[tuple[Ink, Ink, Ink, Ink]]:
         yield before, ink[:top, start:stop], ink[bottom:, start:stop], after
 
 
-def _slanted(ink: Ink) -> Iterator[tuple[Ink, Ink, Ink, Ink]]:
+def _slanted(ink: Crop) -> Iterator[tuple[Crop, Crop, Crop, Crop]]:
     slash = _longest_slash(ink)
     if slash is None:
         return
@@ -151,7 +166,7 @@ def _slanted(ink: Ink) -> Iterator[tuple[Ink, Ink, Ink, Ink]]:
     yield before, above, below, after
 
 
-def _longest_slash(ink: Ink) -> tuple[float, int, int, int] | None:
+def _longest_slash(ink: Crop) -> tuple[float, int, int, int] | None:
     """Its slope, the x at which it would meet the top of the cell, its top and its bottom."""
     height, width = ink.shape
     widened = cv2.dilate(ink, np.ones((1, 3), np.uint8))
@@ -175,23 +190,23 @@ def _longest_slash(ink: Ink) -> tuple[float, int, int, int] | None:
     return found
 
 
-def _only(ink: Ink, kept: NDArray[np.bool_]) -> Ink:
+def _only(ink: Crop, kept: NDArray[np.bool_]) -> Crop:
     with_edges = cv2.dilate(kept.astype(np.uint8), np.ones((3, 3), np.uint8))
     return np.asarray(ink * with_edges, np.float32)
 
 
-def _without_crumbs(ink: Ink) -> Ink:
+def _without_crumbs(ink: Crop) -> Crop:
     labels, boxes, _ = pieces_of(ink > INKED)
     return _only(ink, (labels > 0) & (boxes[labels, cv2.CC_STAT_AREA] > _CRUMB))
 
 
-def _part(ink: Ink) -> Ink | None:
+def _part(ink: Crop) -> Crop | None:
     if not ink.size or len(trimmed(_without_crumbs(ink))) < _SMALLEST_PART:
         return None
     return trimmed(_without_crumbs(ink))
 
 
-def _set_in_line(above: Ink, below: Ink) -> tuple[Ink, float]:
+def _set_in_line(above: Crop, below: Crop) -> tuple[Crop, float]:
     stroke = np.zeros((TALL, TALL // 2 + 2 * _ROOM), np.uint8)
     cv2.line(stroke, (_ROOM, TALL), (_ROOM + TALL // 2, 0), 255, 2, cv2.LINE_AA)
     first, second = (resized(term, TALL / len(term)) for term in (above, below))

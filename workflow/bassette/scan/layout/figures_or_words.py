@@ -1,4 +1,4 @@
-"""A quick look at some ink with the recogniser, to tell figures from words. No cell is read so."""
+"""Tell figures from words, by one quick pass of the recogniser. No cell is read so."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ _ENOUGH = 6  # heights of the type: a longer stretch takes longer, and tells no 
 _LIKE_FIGURES = "IlLJOoS"  # as old-style figures are often read
 
 
-def glance(picture: Gray) -> tuple[str, float]:
+def read_quickly(picture: Gray) -> tuple[str, float]:
     """The text of one line, and the chance of its least certain character."""
     margin = max(2, round(_MARGIN * len(picture)))
     return read_lines([np.pad(picture, margin, constant_values=255)])[0]
@@ -24,7 +24,7 @@ def glance(picture: Gray) -> tuple[str, float]:
 def _signs(ink: Ink, marks: Sequence[Mark]) -> tuple[int, int, int, float]:
     """How many figures, doubtful signs and letters `marks` begin with, and how surely."""
     end = hull(marks).left + _ENOUGH * ink.size
-    text, chance = glance(ink.picture([mark for mark in marks if mark.left < end]))
+    text, chance = read_quickly(ink.picture([mark for mark in marks if mark.left < end]))
     doubtful = sum(sign in _LIKE_FIGURES for sign in text)
     letters = sum(sign.isascii() and sign.isalpha() for sign in text) - doubtful
     return sum(sign.isnumeric() for sign in text), doubtful, letters, chance

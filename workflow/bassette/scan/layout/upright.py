@@ -1,16 +1,47 @@
-"""Makes a page ready: white paper, a workable size, and lines of type that run level."""
+"""Makes a page ready: white paper, a workable size, and lines of type that run level.
+
+That takes out its skew, its curl towards the binding, and the taper of a photograph taken aslant.
+"""
 
 from dataclasses import dataclass
+from itertools import product
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import gaussian_filter1d
 
-from bassette.scan.bend import Bend, bend_of, sharpness
 from bassette.scan.engine import Gray
-from bassette.scan.glance import glance
-from bassette.scan.marks import SMALLEST_TYPE, Ink, Mark, hull, phrases, sort_ink, type_size
+from bassette.scan.layout.figures_or_words import read_quickly
+from bassette.scan.marks import (
+    SMALLEST_TYPE,
+    Ink,
+    Mark,
+    hull,
+    near_pairs,
+    phrases,
+    sort_ink,
+    type_size,
+)
 from bassette.table.places import Box
+
+Numbers = NDArray[np.float64]
+
+_POWERS = list(product(range(1, 5), range(2)))  # of x and of y, in the sag of a line
+_FEWEST_GLYPHS_FOR_A_BEND = 100
+_LIKE_HEIGHT = 0.12  # by which two glyphs may differ, and be taken to stand level
+_REFITS = 8
+_STIFFNESS = 0.01
+_MOST_LEAN = 0.04  # of the page's height
+_LEAN_STEPS = 6  # to each side, in each round of the search
+_CLEAR_GAIN = 1.08  # in sharpness: less isn't worth blurring the print for
+_MAP_STEP = 8  # pixels
+# Lengths are in heights of the type.
+_BLUR = 0.15
+_PAIR_REACH = 9
+_PAIR_RISE = 0.6
+_FIT_PLAY = 0.08
+_HARMLESS_BEND = 0.3
 
 _MOST_PIXELS = 16e6
 _LARGEST_TYPE = 44  # pixels: larger type is read no better
@@ -30,8 +61,97 @@ _WORDS_TRIED = 10
 _CLEAR_LEAD = 2  # times as many words one way as the other
 
 
+def sharpness(places: Numbers, size: float) -> float:
+    """How closely `places`, along one axis, gather into lines. `size` is that of the type."""
+    places = places - places.min()
+    whole = places.astype(int)
+    part, length = places - whole, whole.max() + 2
+    counts = np.bincount(whole, 1 - part, length) + np.bincount(whole + 1, part, length)
+    return float(np.sum(gaussian_filter1d(np.pad(counts, round(size)), _BLUR * size) ** 2))
+
+
 @dataclass
-class Sheet:
+class Bend:
+    area: Mark  # of the type: beyond it, the bend is as at its edge
+    sag: Numbers  # for each of `_POWERS`, in pixels
+    lean: tuple[float, float] = (0, 0)  # of the columns: in the middle, and more towards the side
+
+    def _scaled(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
+        across, down = (x - self.area.x) / self.area.width, (y - self.area.y) / self.area.height
+        return np.clip(2 * across, -1, 1), np.clip(2 * down, -1, 1)
+
+    def terms(self, x: Numbers, y: Numbers) -> Numbers:
+        across, down = self._scaled(x, y)
+        return np.stack([across**i * down**j for i, j in _POWERS], axis=-1)
+
+    def sideways(self, x: Numbers, y: Numbers) -> Numbers:
+        across, down = self._scaled(x, y)
+        return down * (self.lean[0] + self.lean[1] * across)
+
+    def __call__(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
+        """From the flat page to the bent one."""
+        return x + self.sideways(x, y), y + self.terms(x, y) @ self.sag
+
+    def flattened(self, gray: Gray) -> Gray:
+        height, width = gray.shape
+        edges = [np.linspace(0, length, length // _MAP_STEP + 1) for length in (width, height)]
+        x, y = np.meshgrid(*((edge[:-1] + edge[1:]) / 2 for edge in edges))
+        bent_x, bent_y = self(x, y)
+        across = cv2.resize((bent_x - x).astype(np.float32), (width, height))
+        down = cv2.resize((bent_y - y).astype(np.float32), (width, height))
+        across = np.add(across, np.arange(width), dtype=np.float32)
+        down = np.add(down, np.arange(height)[:, None], dtype=np.float32)
+        return np.asarray(
+            cv2.remap(gray, across, down, cv2.INTER_CUBIC, borderValue=(255,)), np.uint8
+        )
+
+
+def _sag(ink: Ink, bend: Bend, x: Numbers, y: Numbers) -> Numbers:
+    """Fitted to the rise from each glyph to the like ones near it in its line."""
+    height = np.array([glyph.height for glyph in ink.glyphs])
+    a, b = near_pairs(ink.glyphs, _PAIR_REACH * ink.size)
+    alike = abs(height[a] - height[b]) <= _LIKE_HEIGHT * height[a]
+    level = alike & (abs(y[a] - y[b]) < _PAIR_RISE * ink.size)
+    a, b = a[level], b[level]
+    terms = bend.terms(x, y)
+    steps, rises, weights = terms[a] - terms[b], y[a] - y[b], np.ones(len(a))
+    for _ in range(_REFITS):
+        weighed = steps.T * weights
+        sag = np.linalg.solve(weighed @ steps + _STIFFNESS * np.eye(len(_POWERS)), weighed @ rises)
+        weights = 1 / (1 + ((rises - steps @ sag) / (_FIT_PLAY * ink.size)) ** 2)
+    return np.asarray(sag, np.float64)
+
+
+def _lean(bend: Bend, x: Numbers, y: Numbers, size: float) -> tuple[float, float]:
+    def gathering(lean: tuple[float, float]) -> float:
+        return sharpness(x - Bend(bend.area, bend.sag, lean).sideways(x, y), size)
+
+    best, reach = (0.0, 0.0), _MOST_LEAN * bend.area.height
+    while reach > _BLUR * size:
+        steps = np.linspace(-reach, reach, 2 * _LEAN_STEPS + 1)
+        best = max(product(best[0] + steps, best[1] + steps), key=gathering)
+        reach /= _LEAN_STEPS
+    worthwhile = abs(best[0]) + abs(best[1]) > _HARMLESS_BEND * size
+    return best if worthwhile and gathering(best) > _CLEAR_GAIN * gathering((0, 0)) else (0, 0)
+
+
+def bend_of(ink: Ink) -> Bend | None:
+    """None if the page is flat enough."""
+    if len(ink.glyphs) < _FEWEST_GLYPHS_FOR_A_BEND or min(ink.gray.shape) < _MAP_STEP:
+        return None
+    x, y = np.array([(glyph.x, glyph.y) for glyph in ink.glyphs]).T
+    bend = Bend(hull(ink.glyphs), np.zeros(len(_POWERS)))
+    sag = _sag(ink, bend, x, y)
+    drop = bend.terms(x, y) @ sag
+    gain = sharpness(y - drop, ink.size) / sharpness(y, ink.size)
+    if gain > _CLEAR_GAIN and np.ptp(drop) > _HARMLESS_BEND * ink.size:
+        bend.sag = sag
+    bend.lean = _lean(bend, x, y, ink.size)
+    return bend if bend.sag.any() or any(bend.lean) else None
+
+
+@dataclass
+class UprightPage:
     ink: Ink
     to_page: NDArray[np.float64]  # 3 by 3
     turn: float  # degrees clockwise
@@ -125,7 +245,7 @@ def _legibility(ink: Ink, words: list[list[Mark]]) -> tuple[float, float]:
         ]
         picture = ink.picture(word + bits)
         for way, view in enumerate([picture, picture[::-1, ::-1]]):
-            text, chance = glance(view)
+            text, chance = read_quickly(view)
             scores[way] += chance * min(
                 1, sum(s.isascii() and s.isalnum() for s in text) / len(word)
             )
@@ -144,7 +264,7 @@ def _quarter_turn(ink: Ink) -> int:
     return max(scores, key=lambda turn: scores[turn])
 
 
-def stand_upright(image: Gray, region: Box | None, rotation: float | None) -> Sheet | None:
+def stand_upright(image: Gray, region: Box | None, rotation: float | None) -> UprightPage | None:
     """None if there is no type on it. Any skew that `rotation` leaves is taken out too."""
     to_page = np.eye(3)
     if region:
@@ -170,4 +290,4 @@ def stand_upright(image: Gray, region: Box | None, rotation: float | None) -> Sh
         ink = _ink_of(upright)
     if bend := bend_of(ink):
         ink = _ink_of(bend.flattened(upright))
-    return Sheet(ink, to_page @ back @ further @ turned_back, float(turn + skew), bend)
+    return UprightPage(ink, to_page @ back @ further @ turned_back, float(turn + skew), bend)

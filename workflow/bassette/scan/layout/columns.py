@@ -26,13 +26,13 @@ _OFF_THE_LINE = 0.62  # from the middle of a line: no glyph's stroke reaches so 
 
 
 @dataclass
-class Line:
+class TypeLine:
     y: float  # of its middle
     glyphs: list[Mark]
 
 
 @dataclass
-class Column:
+class TypeColumn:
     left: float  # of the part that most of its entries fill
     right: float
     start: float = -np.inf  # of all that belongs to it: a rule, or the middle of a gutter
@@ -42,7 +42,7 @@ class Column:
         return [mark for mark in marks if self.start <= mark.x < self.stop]
 
 
-def lines_of(glyphs: Sequence[Mark], size: float) -> list[Line]:
+def lines_of(glyphs: Sequence[Mark], size: float) -> list[TypeLine]:
     """From the top down. Lines are the crests of the ink, so they may touch."""
     if not glyphs:
         return []
@@ -52,13 +52,13 @@ def lines_of(glyphs: Sequence[Mark], size: float) -> list[Line]:
         profile[glyph.top + margin : glyph.bottom + margin] += glyph.width
     blurred = gaussian_filter1d(profile, _LINE_BLUR * size)
     crests = find_peaks(blurred, distance=max(1, _CLOSEST_LINES * size))[0] - margin + 0.5
-    lines = [Line(float(crest), []) for crest in crests]
+    lines = [TypeLine(float(crest), []) for crest in crests]
     for glyph in glyphs:
         lines[int(np.abs(crests - glyph.y).argmin())].glyphs.append(glyph)
     return [line for line in lines if line.glyphs]
 
 
-def _cover(ink: Ink, lines: Sequence[Line], size: float) -> NDArray[np.int_]:
+def _cover(ink: Ink, lines: Sequence[TypeLine], size: float) -> NDArray[np.int_]:
     """At each x, how many of the lines have an entry there."""
     cover = np.zeros(ink.gray.shape[1], int)
     for line in lines:
@@ -79,7 +79,7 @@ def _cover(ink: Ink, lines: Sequence[Line], size: float) -> NDArray[np.int_]:
     return cover
 
 
-def rules_down(ink: Ink, lines: Sequence[Line], size: float) -> list[tuple[int, int]]:
+def rules_down(ink: Ink, lines: Sequence[TypeLine], size: float) -> list[tuple[int, int]]:
     """The left and right of each rule, whole or broken, that runs down through `lines`."""
     top, bottom = lines[0].y - size, lines[-1].y + size
     middles = np.array([line.y for line in lines])
@@ -102,7 +102,7 @@ def rules_down(ink: Ink, lines: Sequence[Line], size: float) -> list[tuple[int, 
 
 
 def _parts_numbers(
-    ink: Ink, lines: Sequence[Line], before: Column, after: tuple[int, int], size: float
+    ink: Ink, lines: Sequence[TypeLine], before: TypeColumn, after: tuple[int, int], size: float
 ) -> bool:
     """Whether most rows have a decimal point on each side of a gap, as no one number does."""
     points = [bit for bit in ink.bits if max(bit.width, bit.height) < _LETTER_SPACE * size]
@@ -114,12 +114,12 @@ def _parts_numbers(
     return True
 
 
-def columns_of(ink: Ink, lines: Sequence[Line], size: float) -> list[Column]:
+def columns_of(ink: Ink, lines: Sequence[TypeLine], size: float) -> list[TypeColumn]:
     """From the left. They are parted by rules, or by white that runs through nearly all `lines`."""
     cover = _cover(ink, lines, size)
     filled = cover > _STRAY_SHARE * len(lines)
     stout = [
-        Line(line.y, [glyph for glyph in line.glyphs if glyph.width >= NARROWEST_COLUMN * size])
+        TypeLine(line.y, [glyph for glyph in line.glyphs if glyph.width >= NARROWEST_COLUMN * size])
         for line in lines
     ]
     written = _cover(ink, stout, size) > len(lines) / 2
@@ -148,7 +148,7 @@ def columns_of(ink: Ink, lines: Sequence[Line], size: float) -> list[Column]:
     ]
     usual = sorted(gutters)[len(gutters) * 2 // 3] if gutters else 0
     inner = np.clip(_INNER_SHARE * usual, _WORD_SPACE * size, _WIDEST_INNER_SPACE * size)
-    columns = [Column(*runs[0])]
+    columns = [TypeColumn(*runs[0])]
     for (left, right), within, run in zip(gaps, ruled, runs[1:], strict=True):
         if (
             not within
@@ -160,5 +160,5 @@ def columns_of(ink: Ink, lines: Sequence[Line], size: float) -> list[Column]:
         emptiest = runs_of(cover[left:right] == cover[left:right].min())
         middle = left + sum(max(emptiest, key=lambda white: white[1] - white[0])) / 2
         columns[-1].stop = min(within, default=middle)
-        columns.append(Column(*run, start=max(within, default=middle)))
+        columns.append(TypeColumn(*run, start=max(within, default=middle)))
     return columns

@@ -5,8 +5,8 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from bassette.scan.body import Body
-from bassette.scan.columns import Column, Line, rules_down
+from bassette.scan.layout.body import Body
+from bassette.scan.layout.columns import TypeColumn, TypeLine, rules_down
 from bassette.scan.marks import THINNEST_GLYPH, Ink, Mark, hull
 
 _LEADER_DOTS = 3
@@ -82,7 +82,12 @@ def _leaders(glyphs: Sequence[Mark], bits: Sequence[Mark], size: float) -> set[M
 
 
 def _entry(
-    glyphs: list[Mark], bits: list[Mark], line: Line, column: Column, size: float, point: float
+    glyphs: list[Mark],
+    bits: list[Mark],
+    line: TypeLine,
+    column: TypeColumn,
+    size: float,
+    point: float,
 ) -> list[Mark]:
     """`glyphs` with those of `bits` that go with them. `point` is the least area of a point."""
     near = [g for g in glyphs if g.right > column.left and g.left < column.right]

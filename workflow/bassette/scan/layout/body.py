@@ -1,4 +1,7 @@
-"""Finds the body of each table on a page, by growing it from a stack of numbers."""
+"""Finds the body of each table on a page, by growing it from a stack of numbers.
+
+A stack is some phrases of like width that stand one under another.
+"""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -7,8 +10,14 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from bassette.scan.columns import NARROWEST_COLUMN, Column, Line, columns_of, lines_of
-from bassette.scan.glance import (
+from bassette.scan.layout.columns import (
+    NARROWEST_COLUMN,
+    TypeColumn,
+    TypeLine,
+    columns_of,
+    lines_of,
+)
+from bassette.scan.layout.figures_or_words import (
     VOTERS,
     are_figures,
     are_many_figures,
@@ -18,7 +27,13 @@ from bassette.scan.glance import (
     mostly_figures,
 )
 from bassette.scan.marks import Ink, Mark, hull, phrases, runs_of
-from bassette.scan.stacks import FEWEST_ROWS, PHRASE_SPACE, stacks_of
+
+FEWEST_ROWS = 3
+_STACKED_OVERLAP = 0.5  # of the wider of two phrases
+_FULL_PHRASE = 3  # glyphs: more count no more, so that prose isn't tried first
+# Lengths are in heights of the type.
+PHRASE_SPACE = 1.0
+_STACK_STEP = 5
 
 _FEWEST_COLUMNS = 2
 _MOST_STACKS_TRIED = 40
@@ -47,10 +62,40 @@ _ONE_GLYPH = 1.6
 _ON_A_RULE = 0.5
 
 
+def stacks_of(ink: Ink) -> list[list[list[Mark]]]:
+    """Each has its phrases from the top down. The fullest comes first."""
+    found = sorted(phrases(ink.glyphs, ink.size, PHRASE_SPACE), key=lambda run: hull(run).y)
+    if not found:
+        return []
+    left, top, right, bottom = np.array([hull(run).box for run in found]).T
+    y = (top + bottom) / 2
+    stacks, stack_at = [], {}
+    for index, run in enumerate(found):
+        if index not in stack_at:
+            stack_at[index] = [run]
+            stacks.append(stack_at[index])
+        first, last = np.searchsorted(y, [bottom[index], y[index] + _STACK_STEP * ink.size])
+        overlap = np.minimum(right[first:last], right[index]) - np.maximum(
+            left[first:last], left[index]
+        )
+        if (overlap > 0).any():
+            nearest = int((overlap > 0).argmax())
+            under = int(first) + nearest
+            wider = max(right[index] - left[index], right[under] - left[under])
+            if (
+                under not in stack_at
+                and overlap[nearest] >= _STACKED_OVERLAP * wider - ink.size / 2
+            ):
+                stack_at[under] = stack_at[index]
+                stack_at[under].append(found[under])
+    tall = [stack for stack in stacks if len(stack) >= FEWEST_ROWS]
+    return sorted(tall, key=lambda stack: -sum(min(len(run), _FULL_PHRASE) for run in stack))
+
+
 @dataclass
 class Body:
-    lines: list[Line]
-    columns: list[Column]
+    lines: list[TypeLine]
+    columns: list[TypeColumn]
     size: float  # the height of a tall figure
 
     @property
@@ -61,7 +106,7 @@ class Body:
     def step(self) -> float:
         return float(np.median(np.diff([line.y for line in self.lines])))
 
-    def is_bridged_by(self, line: Line) -> bool:
+    def is_bridged_by(self, line: TypeLine) -> bool:
         """Whether `line` runs across the gutters, as a title or prose does."""
         runs = [hull(run) for run in phrases(line.glyphs, self.size, PHRASE_SPACE)]
         gutters = [(a.right, b.left) for a, b in pairwise(self.columns)]
@@ -73,7 +118,7 @@ class Body:
         return crossed > _BRIDGED_SHARE * len(gutters)
 
 
-def _belongs(ink: Ink, column: Column, lines: Sequence[Line], size: float) -> bool:
+def _belongs(ink: Ink, column: TypeColumn, lines: Sequence[TypeLine], size: float) -> bool:
     """Whether it is a column of the table, rather than prose or something in the margin."""
     entries = [[g for g in line.glyphs if column.left <= g.x <= column.right] for line in lines]
     aligned = [
@@ -102,14 +147,14 @@ def _belongs(ink: Ink, column: Column, lines: Sequence[Line], size: float) -> bo
     return max(g.height for g in glyphs) > size / 2 and mostly_figures(ink, entries)
 
 
-def _is_well_filled(column: Column, lines: Sequence[Line], size: float) -> bool:
+def _is_well_filled(column: TypeColumn, lines: Sequence[TypeLine], size: float) -> bool:
     widths = [hull(entry).width for line in lines if (entry := column.of(line.glyphs))]
     return sum(width >= NARROWEST_COLUMN * size for width in widths) > _FILLED_SHARE * len(lines)
 
 
 def _widened(ink: Ink, free: list[Mark], middles: list[float], x: float, size: float) -> Body:
     """The rows at the heights `middles`, as far to each side of `x` as they are a table's."""
-    lines = [Line(y, []) for y in middles]
+    lines = [TypeLine(y, []) for y in middles]
     heights = np.array(middles)
     for glyph in free:
         nearest = lines[int(np.abs(heights - glyph.y).argmin())]
@@ -128,7 +173,9 @@ def _widened(ink: Ink, free: list[Mark], middles: list[float], x: float, size: f
     return Body(lines, kept, size)
 
 
-def _is_row(ink: Ink, line: Line, body: Body, numeric: Sequence[Column], even: bool) -> bool:
+def _is_row(
+    ink: Ink, line: TypeLine, body: Body, numeric: Sequence[TypeColumn], even: bool
+) -> bool:
     """`even` says that it follows a row at the usual distance."""
     entries = [entry for column in numeric if (entry := column.of(line.glyphs))]
     filled = sum(bool(column.of(line.glyphs)) for column in body.columns)
@@ -138,9 +185,9 @@ def _is_row(ink: Ink, line: Line, body: Body, numeric: Sequence[Column], even: b
     return are_figures(ink, entries[0]) or mostly_figures(ink, entries[1:])
 
 
-def _lengthened(ink: Ink, free: list[Mark], body: Body, y: float) -> list[Line]:
+def _lengthened(ink: Ink, free: list[Mark], body: Body, y: float) -> list[TypeLine]:
     """The rows that keep to the columns of `body`, up and down from the height `y`."""
-    within = Column(0, 0, body.columns[0].start, body.columns[-1].stop)
+    within = TypeColumn(0, 0, body.columns[0].start, body.columns[-1].stop)
     lines = lines_of(within.of(free), body.size)
     middle = len(body.lines) // 2
     around = body.lines[middle:] + body.lines[:middle]
@@ -151,7 +198,7 @@ def _lengthened(ink: Ink, free: list[Mark], body: Body, y: float) -> list[Line]:
     rows = [lines[start]]
     for onward in lines[start + 1 :], lines[:start][::-1]:
         last = lines[start]
-        doubtful: list[Line] = []
+        doubtful: list[TypeLine] = []
         for line in onward:
             steps = abs(line.y - last.y) / body.step
             if steps > _WIDEST_STEP:
@@ -180,7 +227,7 @@ def rules_across(ink: Ink, left: float, right: float, size: float, share: float)
     return [(top + bottom) / 2 for top, bottom in runs_of(length >= share * (right - left))]
 
 
-def _is_worded(ink: Ink, line: Line, body: Body) -> bool:
+def _is_worded(ink: Ink, line: TypeLine, body: Body) -> bool:
     """Most of its entries are words, as no row of numbers has them."""
     entries = [entry for column in body.columns[1:] if (entry := column.of(line.glyphs))]
     tried = sorted(entries, key=len, reverse=True)[:VOTERS]
@@ -188,21 +235,21 @@ def _is_worded(ink: Ink, line: Line, body: Body) -> bool:
     return 2 * len(entries) > len(body.columns[1:]) and 2 * worded > len(tried)
 
 
-def _without_debris(ink: Ink, body: Body) -> list[Line]:
+def _without_debris(ink: Ink, body: Body) -> list[TypeLine]:
     """The knots of a worn rule may pass for a row of small figures."""
     area = body.area
     rules = rules_across(ink, area.left, area.right, body.size, _FAINT_SHARE)
     amounts = [sum(glyph.area for glyph in line.glyphs) for line in body.lines]
     slight = _DEBRIS_INK * float(np.median(amounts))
 
-    def is_debris(line: Line, amount: int) -> bool:
+    def is_debris(line: TypeLine, amount: int) -> bool:
         on_a_rule = any(abs(line.y - y) <= _ON_A_RULE * body.size for y in rules)
         return amount < slight and (on_a_rule or amount < _LEAST_FIGURE * body.size**2)
 
     return [line for line, n in zip(body.lines, amounts, strict=True) if not is_debris(line, n)]
 
 
-def _without_heading(ink: Ink, body: Body) -> list[Line]:
+def _without_heading(ink: Ink, body: Body) -> list[TypeLine]:
     """Headings may be numbers too. A rule sets them off, or a word or a blank in the corner."""
     lines, area = body.lines, body.area
     rules = rules_across(ink, area.left, area.right, body.size, _RULED_SHARE)
@@ -247,7 +294,7 @@ def _grown(ink: Ink, free: list[Mark], stack: list[list[Mark]]) -> Body | None:
 
 
 def _is_print(ink: Ink, body: Body) -> bool:
-    """The blots of a photograph or an engraving may pass for figures at a glance."""
+    """The blots of a photograph or an engraving may pass for figures."""
     area = body.area
     if np.mean(ink.gray[area.top : area.bottom, area.left : area.right]) < _DARKEST_TABLE:
         return False

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from bassette.scan.bend import Bend
 from bassette.scan.engine import Gray
+from bassette.scan.layout.upright import Bend
 from bassette.table.places import Box
 
 
@@ -22,7 +22,7 @@ class Slot:
 
 
 @dataclass
-class Grid:
+class SlotGrid:
     slots: list[Slot]
     header_lines: int
     type_height: float  # of a tall figure in the body, in pixels

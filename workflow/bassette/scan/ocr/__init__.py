@@ -1,0 +1,1 @@
+"""Read each cell from its ink, and say how sure the reading is."""
