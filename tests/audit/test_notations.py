@@ -9,7 +9,6 @@ import pytest
 from bassette.audit.compare import audit
 from bassette.audit.notation.columns import settle_notations
 from bassette.audit.notation.entries import read_cells, read_labels
-from bassette.audit.notation.rivals import reread, rival_readings
 from bassette.audit.records import cell_records
 from bassette.edition.establish import establish
 from bassette.edition.exports.latex import apparatus_latex
@@ -134,13 +133,10 @@ def test_logarithms(name):
 def test_a_stated_notation_has_no_rivals():
     lines = [f"{round(math.log10(row) % 1 * 10**5):05}" for row in ROWS]
     stated = table_of("Log.", lines, ROWS, notation="decimal")
-    assert rival_readings(stated, 0) == []
     assert audit(stated, "log10(row)").grid[0][0].number.value == 4139
     assert not audit(table_of("Log.", lines, ROWS, notation="mantissa"), "log10(row)").has_fault
     free = table_of("Log.", lines, ROWS)
-    top = read_cells(free)[0]
-    readings = {reread(free, 0, rival, top)[0].value for rival in rival_readings(free, 0)}
-    assert Fraction("0.04139") in readings
+    assert audit(free, "log10(row)").grid[0][0].number.value == Fraction("0.04139")
 
 
 def abridged(numbers):

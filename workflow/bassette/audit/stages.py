@@ -32,7 +32,6 @@ from bassette.audit.method.stated import Statements
 from bassette.audit.method.summary import sum_up
 from bassette.audit.method.trial import Trial, model_at
 from bassette.audit.notation import entries
-from bassette.audit.notation.misread_headings import HeadingTaken
 from bassette.audit.notation.precision import assign_precision
 from bassette.audit.notation.rivals import TrueValue, adopt_fitting_readings, as_printed, value_by
 from bassette.audit.result import Audit, Labelled, Method, Recovered
@@ -40,6 +39,7 @@ from bassette.errors import quoted
 from bassette.support.exact import Rational
 from bassette.table.cells import NO_FORMULA, Cell, CellGrid, NoFormula, Uncomputable
 from bassette.table.findings import Finding
+from bassette.table.headings import HeadingTaken
 from bassette.table.notation.labels import numbers_in
 from bassette.table.terms import FindingKind
 from bassette.table.transcription import SparseRow, Transcription

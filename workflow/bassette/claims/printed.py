@@ -7,7 +7,8 @@ from fractions import Fraction
 
 from bassette.audit.method.rounding import round_to
 from bassette.errors import InputError, quoted
-from bassette.table.notation.numbers import Number, precision_of, read_number, write_decimal
+from bassette.table.notation.numbers import read_number
+from bassette.table.notation.plain import Number, precision_of, write_decimal
 from bassette.table.terms import Rounding
 
 ROUNDINGS = ("nearest", "truncate")

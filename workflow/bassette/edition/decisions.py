@@ -14,7 +14,8 @@ from bassette.audit.notation.entries import notation_of, read_entry
 from bassette.edition.collation.grid import Grid, Locus, Position
 from bassette.errors import quoted
 from bassette.support.validation import Settings, Whole
-from bassette.table.notation.labels import columns_headed, numbers_in
+from bassette.table.headings import columns_headed
+from bassette.table.notation.labels import numbers_in
 
 _ID_LENGTH = 12
 

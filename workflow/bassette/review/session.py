@@ -25,7 +25,7 @@ from bassette.sources.folder import open_folder
 from bassette.sources.table_model import related_files
 from bassette.sources.tables import AuditedTable, Progress, Witnesses
 from bassette.support.files import digest, locked
-from bassette.table.notation.numbers import is_infinity
+from bassette.table.notation.plain import is_infinity
 
 _REMARKS = ("by", "editor", "reason")
 _TYPED_KEYS = ("action", "read", "witness", *_REMARKS)

@@ -34,7 +34,7 @@ _SHARED_HEIGHT = 0.4  # of the lower of two glyphs, when they stand in one line
 
 
 @dataclass(frozen=True)
-class Mark:
+class InkMark:
     left: int
     top: int
     right: int
@@ -72,13 +72,13 @@ class Ink:
     gray: Gray
     labels: NDArray[np.int32]
     size: float  # the commonest height of a glyph
-    glyphs: list[Mark]
-    bits: list[Mark]  # too slight to go by: points, dashes, and pieces of glyphs or of rules
-    uprights: list[Mark]  # rules down the page
-    levels: list[Mark]  # rules across it
-    crumbs: list[Mark] = field(default_factory=list)  # specks, unless they lie against a glyph
+    glyphs: list[InkMark]
+    bits: list[InkMark]  # too slight to go by: points, dashes, and pieces of glyphs or of rules
+    uprights: list[InkMark]  # rules down the page
+    levels: list[InkMark]  # rules across it
+    crumbs: list[InkMark] = field(default_factory=list)  # specks, unless they lie against a glyph
 
-    def picture(self, marks: Sequence[Mark]) -> Gray:
+    def picture(self, marks: Sequence[InkMark]) -> Gray:
         """The box about `marks`, with all other ink wiped off."""
         left, top, right, bottom = hull(marks).box
         own = np.zeros((bottom - top, right - left), np.uint8)
@@ -91,9 +91,9 @@ class Ink:
         return np.where(near, self.gray[top:bottom, left:right], 255).astype(np.uint8)
 
 
-def hull(marks: Iterable[Mark]) -> Mark:
+def hull(marks: Iterable[InkMark]) -> InkMark:
     lefts, tops, rights, bottoms = zip(*(mark.box for mark in marks), strict=True)
-    return Mark(min(lefts), min(tops), max(rights), max(bottoms))
+    return InkMark(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 def blots(black: Gray) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
@@ -115,10 +115,10 @@ def type_size(black: Gray) -> float:
     return float(heights[np.searchsorted(weight, weight[-1] / 2)])
 
 
-def _marks(stats: NDArray[np.int32], least_area: float = 0) -> list[Mark]:
+def _marks(stats: NDArray[np.int32], least_area: float = 0) -> list[InkMark]:
     kept = np.flatnonzero(stats[:, 4] >= least_area)
     return [
-        Mark(left, top, left + width, top + height, label + 1, area)
+        InkMark(left, top, left + width, top + height, label + 1, area)
         for label, (left, top, width, height, area) in zip(
             kept.tolist(), stats[kept].tolist(), strict=True
         )
@@ -178,14 +178,16 @@ def _mend(ink: Ink, hairline: float) -> None:
     ink.bits = [bit for bit in ink.bits if bit not in whole]
 
 
-def near_pairs(marks: Sequence[Mark], distance: float) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def near_pairs(
+    marks: Sequence[InkMark], distance: float
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The indices of the marks whose centres are within `distance` of each other."""
     centres = np.array([(mark.x, mark.y) for mark in marks]).reshape(-1, 2)
     pairs = KDTree(centres).query_pairs(distance, output_type="ndarray")
     return pairs[:, 0], pairs[:, 1]
 
 
-def phrases(glyphs: Sequence[Mark], size: float, space: float) -> list[list[Mark]]:
+def phrases(glyphs: Sequence[InkMark], size: float, space: float) -> list[list[InkMark]]:
     """Runs of glyphs along a line, with no gap wider than `space` times their height."""
     if not glyphs:
         return []
@@ -200,7 +202,7 @@ def phrases(glyphs: Sequence[Mark], size: float, space: float) -> list[list[Mark
     joined = alike & (shared >= _SHARED_HEIGHT * lower) & (gap <= space * np.maximum(lower, size))
     links = coo_array((np.ones(joined.sum()), (a[joined], b[joined])), shape=(len(glyphs),) * 2)
     count, numbers = connected_components(links, directed=False)
-    found: list[list[Mark]] = [[] for _ in range(count)]
+    found: list[list[InkMark]] = [[] for _ in range(count)]
     for glyph, number in zip(glyphs, numbers, strict=True):
         found[number].append(glyph)
     return found

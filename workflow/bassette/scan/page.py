@@ -8,7 +8,7 @@ from bassette.scan.layout.entries import entries_of
 from bassette.scan.layout.headings import headings_of
 from bassette.scan.layout.slots import Slot, SlotGrid
 from bassette.scan.layout.upright import stand_upright
-from bassette.scan.marks import Mark, hull
+from bassette.scan.marks import InkMark, hull
 from bassette.scan.ocr.cells import read_slots
 from bassette.scan.reading import ScannedCell, ScannedTable
 from bassette.table.places import Box
@@ -70,7 +70,7 @@ def read_page(
             )
             for slot, reading in zip(grid.slots, read_slots(grid), strict=True)
         ]
-        box = hull(Mark(*cell.box) for cell in cells).box
+        box = hull(InkMark(*cell.box) for cell in cells).box
         tables.append(
             ScannedTable(cells, grid.header_lines, box, grid.turn, grid.title, grid.notes)
         )

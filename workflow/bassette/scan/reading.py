@@ -51,7 +51,7 @@ class ReadLine:
 
 
 @dataclass
-class Reading:
+class ScanReading:
     lines: list[ReadLine] = field(default_factory=list)
     pages: list[Page] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

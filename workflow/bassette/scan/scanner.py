@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from bassette.errors import InputError
 from bassette.scan.options import ScanOptions, scan_format
-from bassette.scan.reading import Reading, ScannedTable
+from bassette.scan.reading import ScannedTable, ScanReading
 from bassette.support.files import digest
 from bassette.table.sightings import Page
 
@@ -31,7 +31,7 @@ _LAYER_USED = (
     "so look at the page before you cite a fault."
 )
 
-_remembered: dict[tuple[str, str, ScanOptions], Reading] = {}
+_remembered: dict[tuple[str, str, ScanOptions], ScanReading] = {}
 
 
 def _opened(path: Path) -> "ImageFile | PdfFile":
@@ -92,7 +92,7 @@ def _on_pages(note: str, numbers: list[int], total: int) -> str:
 
 def scan_files(
     paths: Sequence[Path], options: ScanOptions | None = None, progress: Progress | None = None
-) -> Reading:
+) -> ScanReading:
     """One reading of the chosen pages of all these files, in their order."""
     options = options or ScanOptions()
     chosen = []
@@ -101,7 +101,7 @@ def scan_files(
             chosen.append(options.pages_of(file.count, path))
     from bassette.scan.image_files import picture_of
 
-    reading, total, done = Reading(), sum(map(len, chosen)), 0
+    reading, total, done = ScanReading(), sum(map(len, chosen)), 0
     notes: dict[str, list[int]] = {}
     if progress:
         progress(0, total)
@@ -142,7 +142,7 @@ def _no_table(paths: Sequence[Path], options: ScanOptions) -> InputError:
     )
 
 
-def scan_once(path: Path, options: ScanOptions, progress: Progress | None = None) -> Reading:
+def scan_once(path: Path, options: ScanOptions, progress: Progress | None = None) -> ScanReading:
     """As `scan_files`, but a process reads the same pixels only once. Don't change the result."""
     key = path.name, digest(path), options
     if key not in _remembered:

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from bassette.errors import InputError
-from bassette.scan.reading import Reading, ReadLine, one_line
+from bassette.scan.reading import ReadLine, ScanReading, one_line
 from bassette.support.files import digest, locked, read_bytes, replacing_together
 from bassette.table.sightings import Opinion, Page, Sighting
 
@@ -266,7 +266,7 @@ def _line_record(line: ReadLine) -> dict[str, object]:
     return {"table": line.table, "heading": line.is_heading, "fields": line.fields, "cells": cells}
 
 
-def _record_text(reading: Reading) -> str:
+def _record_text(reading: ScanReading) -> str:
     head = {
         "format_version": FORMAT_VERSION,
         "sha256": hashlib.sha256(reading.text.encode()).hexdigest(),
@@ -279,7 +279,7 @@ def _record_text(reading: Reading) -> str:
     return f'{opening},\n "lines": [\n{lines}\n]}}\n'
 
 
-def write_reading(reading: Reading, text: Path, force: bool = False) -> None:
+def write_reading(reading: ScanReading, text: Path, force: bool = False) -> None:
     """What `check_replaceable` refuses is left alone. So is an old reading, until the new is whole."""
     pictures = {
         _picture_beside(text, page.number, page.picture_format): page.picture
@@ -327,7 +327,7 @@ def _page(text: Path, page: _StoredPage) -> Page:
     return Page(number, str(page["source"]), width, height, float(page["turn"]) % 360, picture)
 
 
-def _as_read(text: Path) -> Reading:
+def _as_read(text: Path) -> ScanReading:
     record = _record(text)
     try:
         lines = [
@@ -340,7 +340,7 @@ def _as_read(text: Path) -> Reading:
             for line in record["lines"]
         ]
         pages = [_page(text, page) for page in record["pages"]]
-        return Reading(lines, pages, [*map(str, record["notes"])])
+        return ScanReading(lines, pages, [*map(str, record["notes"])])
     except _DAMAGE:
         raise _damaged(text) from None
 
@@ -352,7 +352,7 @@ def _field(text: str) -> str:
     return one_line(text)
 
 
-def stored_reading(text: Path, content: str) -> Reading:
+def stored_reading(text: Path, content: str) -> ScanReading:
     """The reading at `text`, whose `content` an editor may have corrected."""
     reading = _as_read(text)
     if lost := [str(page.number) for page in reading.pages if not page.picture]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
-from bassette.table.notation.numbers import Number, Precision
+from bassette.table.notation.plain import Number, Precision
 from bassette.table.terms import Diagnosis, Origin, Rounding, Status
 from bassette.table.transcription import Transcription
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from bassette.audit.method.allowance import miss_of
 from bassette.table.cells import Cell
-from bassette.table.notation.numbers import Number, Precision
+from bassette.table.notation.plain import Number, Precision
 from bassette.table.terms import Diagnosis
 
 _LIKELY_SCATTERS = 2.5  # from the drift, within which the author's own figure is sought

@@ -13,7 +13,7 @@ from bassette.audit.findings.diagnose import diagnose
 from bassette.audit.method.rounding import Step, apparent_step
 from bassette.table.cells import NO_FORMULA, Cell, CellGrid
 from bassette.table.findings import Finding
-from bassette.table.notation.numbers import is_blank, is_infinity
+from bassette.table.notation.plain import is_blank, is_infinity
 from bassette.table.terms import Diagnosis, FindingKind, Status
 
 _ORDERS = (6, 4, 3, 2)

@@ -18,7 +18,7 @@ from bassette.audit.method.rounding import (
 from bassette.audit.notation.precision import own_precision
 from bassette.audit.result import Method, RuleScore
 from bassette.table.cells import Cell, CellGrid, Undefined
-from bassette.table.notation.numbers import is_blank, is_infinity
+from bassette.table.notation.plain import is_blank, is_infinity
 from bassette.table.terms import Diagnosis, MethodKind, Rounding, Status
 
 # A column is ragged when so many of its cells, and over this share, have lengths of their own.

@@ -16,7 +16,6 @@ from bassette.audit.formulas.formula import FURTHER_LABELS, OTHER_COLUMNS, Formu
 from bassette.audit.formulas.model import Model
 from bassette.audit.formulas.program import Reference, Scope, parts_of, term_counters
 from bassette.audit.formulas.work import Budget, Forecast, Meter
-from bassette.audit.notation.misread_headings import HeadingsAsRead
 from bassette.errors import InputError, quoted
 from bassette.support.exact import Rational
 from bassette.support.expressions import Operation
@@ -29,8 +28,9 @@ from bassette.table.cells import (
     Undefined,
     Value,
 )
-from bassette.table.notation.labels import column_headed, columns_headed, numbers_in
-from bassette.table.notation.numbers import is_blank
+from bassette.table.headings import HeadingsAsRead, column_headed, columns_headed
+from bassette.table.notation.labels import numbers_in
+from bassette.table.notation.plain import is_blank
 from bassette.table.transcription import Transcription
 
 _TOTAL_LABEL = re.compile(r"\b(totals?|sum|summa|somme)\b", re.IGNORECASE)

@@ -7,10 +7,9 @@ from numbers import Real
 
 from bassette.audit.formulas.formula import OTHER_COLUMNS, Written, texts_by_heading
 from bassette.audit.method.ways import WAYS
-from bassette.audit.notation.misread_headings import HeadingsAsRead, HeadingTaken
 from bassette.errors import InputError, quoted
 from bassette.support.exact import to_fraction
-from bassette.table.notation.labels import column_headed, columns_headed
+from bassette.table.headings import HeadingsAsRead, HeadingTaken, column_headed, columns_headed
 from bassette.table.notation.numbers import read_quantity
 from bassette.table.terms import MethodKind
 from bassette.table.transcription import Transcription

@@ -1,1 +1,1 @@
-"""Which notation each column is in, by its marks, its numbers and its formula."""
+"""Infer which notation each column is in, and read its cells so. table/notation/ defines them."""

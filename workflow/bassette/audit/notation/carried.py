@@ -9,8 +9,9 @@ from itertools import pairwise
 from bassette.audit.notation.joining import GAP
 from bassette.audit.notation.signs import MOST
 from bassette.table.notation.declared import Notation
-from bassette.table.notation.numbers import DITTO, is_blank, is_ditto, read_in
+from bassette.table.notation.numbers import DITTO, is_ditto, read_in
 from bassette.table.notation.parts import PartsSpelling, cut, read_parts
+from bassette.table.notation.plain import is_blank
 
 _TAIL = re.compile(rf"(?:{DITTO} ?)?(\*?) ?(\d+)")
 _FULL = re.compile(r"-?[\d .,·\u0304\u0305]*\d")

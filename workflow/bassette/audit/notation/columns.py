@@ -8,11 +8,11 @@ from itertools import islice
 from bassette.audit.notation import signs
 from bassette.audit.notation.carried import looks_abridged
 from bassette.audit.notation.entries import column_texts, reading_order
-from bassette.audit.notation.joining import Finder, Run, joined
+from bassette.audit.notation.joining import ColumnRun, RunFinder, joined
 from bassette.audit.notation.label_axis import settle_labels
 from bassette.errors import InputError, quoted
+from bassette.table.headings import column_headed, columns_headed
 from bassette.table.notation.declared import Notation, built_in, declared_notations, notation_named
-from bassette.table.notation.labels import column_headed, columns_headed
 from bassette.table.notation.numbers import is_in_bare_parts, read_in
 from bassette.table.notation.parts import cut
 from bassette.table.settings import ColumnOptions, ReadingOptions
@@ -28,7 +28,7 @@ _LEAST_SHORT_RUN = 3  # cells that leave off their leading part, for that to be 
 
 
 @dataclass
-class _Stated:
+class _StatedNotations:
     """What the user said."""
 
     own: dict[str, Notation]
@@ -85,8 +85,8 @@ def settle_notations(table: Transcription, options: ReadingOptions) -> Transcrip
     return _with_odd_cells_unsure(table, texts)
 
 
-def _read_options(options: ReadingOptions) -> _Stated:
-    stated = _Stated(declared_notations(options.notations or {}))
+def _read_options(options: ReadingOptions) -> _StatedNotations:
+    stated = _StatedNotations(declared_notations(options.notations or {}))
     given = options.notation or ()
     for text in given.split(";") if isinstance(given, str) else given:
         heading, _, name = text.rpartition(":")
@@ -116,9 +116,9 @@ def _part_column(name: str, heading: str, headings: Sequence[str], after: int) -
 
 
 def _stated_runs(
-    table: Transcription, columns: Mapping[str, ColumnOptions], stated: _Stated
-) -> list[Run]:
-    runs: list[Run] = []
+    table: Transcription, columns: Mapping[str, ColumnOptions], stated: _StatedNotations
+) -> list[ColumnRun]:
+    runs: list[ColumnRun] = []
     used: list[int] = []
     for heading, keys in columns.items():
         parts: list[int] = []
@@ -141,13 +141,16 @@ def _stated_runs(
                 f"{quoted(heading)} is given {len(parts)} parts, "
                 f"but the notation {quoted(notation.name)} has only {len(notation.sizes)}."
             )
-        runs.append(Run(tuple(parts), replace(notation, count=len(parts)), heading))
+        runs.append(ColumnRun(tuple(parts), replace(notation, count=len(parts)), heading))
     return runs
 
 
 def _inferred_runs(
-    table: Transcription, texts: Sequence[Mapping[int, str]], stated: _Stated, taken: set[int]
-) -> list[Run]:
+    table: Transcription,
+    texts: Sequence[Mapping[int, str]],
+    stated: _StatedNotations,
+    taken: set[int],
+) -> list[ColumnRun]:
     default = stated.default
     if default and not default.radices:
         return []
@@ -157,7 +160,7 @@ def _inferred_runs(
     # Parts that hardly change at the top of a long table show themselves over its whole length.
     height = len(table.rows)
     finder, spread = (
-        Finder(table.columns, [[column.get(i, "") for i in rows] for column in texts])
+        RunFinder(table.columns, [[column.get(i, "") for i in rows] for column in texts])
         for rows in (
             range(min(height, signs.SAMPLE)),
             range(0, height, max(1, height // signs.SAMPLE)),
@@ -180,7 +183,7 @@ def _inferred_runs(
     return runs
 
 
-def _told_of(runs: Sequence[Run]) -> dict[tuple[str, str], list[str]]:
+def _told_of(runs: Sequence[ColumnRun]) -> dict[tuple[str, str], list[str]]:
     """The headings to name in a note, by their notation and the reason for it."""
     told: dict[tuple[str, str], list[str]] = {}
     for run in runs:
@@ -199,7 +202,7 @@ def _default_for(sample: Sequence[str], default: Notation | None) -> Notation | 
 
 
 def _inferred(
-    heading: str, sample: Sequence[str], decimal: str, stated: _Stated
+    heading: str, sample: Sequence[str], decimal: str, stated: _StatedNotations
 ) -> tuple[Notation | None, str]:
     headed = signs.from_heading(heading, stated.choices)
     marked = signs.from_marks(sample, decimal, stated.own.values())

@@ -16,8 +16,8 @@ from bassette.support.exact import Rational
 from bassette.table.cells import Cell
 from bassette.table.notation.declared import Notation
 from bassette.table.notation.labels import numbers_in
-from bassette.table.notation.numbers import Number, is_blank, read_in, read_number, read_quantity
-from bassette.table.notation.plain import read_plain
+from bassette.table.notation.numbers import read_in, read_number, read_quantity
+from bassette.table.notation.plain import Number, is_blank, read_plain
 from bassette.table.transcription import Transcription
 
 Candidates = list[list[Fraction]]  # for each label, the numbers that it may stand for

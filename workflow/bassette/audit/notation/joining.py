@@ -18,7 +18,8 @@ from bassette.audit.notation.signs import (
 )
 from bassette.table.notation.declared import Notation, built_in
 from bassette.table.notation.labels import numbers_in
-from bassette.table.notation.numbers import is_blank, is_ditto
+from bassette.table.notation.numbers import is_ditto
+from bassette.table.notation.plain import is_blank
 from bassette.table.transcription import Transcription
 
 GAP = "–"  # stands in a joined cell for a part that was left empty
@@ -29,7 +30,7 @@ _LONGEST_UNNAMED = 3  # letters in the heading of a later part that has no mark
 
 
 @dataclass(frozen=True)
-class Run:
+class ColumnRun:
     """Columns that hold one number."""
 
     columns: tuple[int, ...]
@@ -53,7 +54,7 @@ def _first_stands_apart(rows: Sequence[Sequence[int]], radices: Sequence[int]) -
     return changes > 1 and not any(2 * abs(b - a) > span for a, b in pairwise(steps))
 
 
-class Finder:
+class RunFinder:
     """Looks at a sample of the rows of a table's columns."""
 
     def __init__(self, headings: Sequence[str], texts: Sequence[Sequence[str]]) -> None:
@@ -86,7 +87,7 @@ class Finder:
         heading, mark = self.headings[j], self.last_marks[j]
         return heading[: max(0, heading.casefold().rfind(mark))].strip(" ,/(:_")
 
-    def by_marks(self, j: int, choices: Sequence[Notation]) -> Run | None:
+    def by_marks(self, j: int, choices: Sequence[Notation]) -> ColumnRun | None:
         """Each column is headed by a mark, or the first by them all."""
         best = None
         for notation in choices:
@@ -100,14 +101,14 @@ class Finder:
             fitted = replace(notation, first=first, count=length)
             if (alike or length > 2) and self._fits(columns, fitted):
                 heading = stem or " ".join(self.headings[k] for k in columns)
-                best = Run(columns, fitted, heading, "by their headings")
+                best = ColumnRun(columns, fitted, heading, "by their headings")
         if best:
             return best
         spanning = from_heading(self.headings[j], choices)
         if spanning and spanning.count and self.spanned(j) >= spanning.count:
             columns = tuple(range(j, j + spanning.count))
             if self._fits(columns, spanning):
-                return Run(columns, spanning, self.headings[j], "by their heading")
+                return ColumnRun(columns, spanning, self.headings[j], "by their heading")
         return None
 
     def spanned(self, j: int) -> int:
@@ -125,7 +126,7 @@ class Finder:
             return headings[0]
         return " ".join(dict.fromkeys(filter(None, headings)))
 
-    def by_smoothness(self, j: int, stated: Notation | None) -> Run | None:
+    def by_smoothness(self, j: int, stated: Notation | None) -> ColumnRun | None:
         """A true part makes the run of numbers smoother. Any other column makes it no better."""
         stop = j + 1
         while stop < len(self.headings) and self._may_follow(j, stop):
@@ -149,7 +150,7 @@ class Finder:
                 if best is None or longer < least:
                     fitted = replace(notation, count=length)
                     evidence = "because only together do they run smoothly"
-                    best, least = Run(columns, fitted, self._named(columns), evidence), longer
+                    best, least = ColumnRun(columns, fitted, self._named(columns), evidence), longer
         return best
 
     def _may_follow(self, first: int, j: int) -> bool:
@@ -157,7 +158,7 @@ class Finder:
         own = self.headings[j][len(shared) :].strip(" .")
         return len(own) <= _LONGEST_UNNAMED and not numbers_in(own) and self._is_whole(j)
 
-    def by_statement(self, j: int, stated: Notation) -> Run | None:
+    def by_statement(self, j: int, stated: Notation) -> ColumnRun | None:
         """Whole numbers under one heading, or all that the table has, in a notation of parts."""
         length = self.spanned(j)
         if length == 1 and j == 0 and not any(map(numbers_in, self.headings)):
@@ -165,7 +166,7 @@ class Finder:
         columns = tuple(range(j, j + length))
         if 1 < length <= len(stated.sizes) and self._fits(columns, stated):
             fitted = replace(stated, count=length)
-            return Run(columns, fitted, self._named(columns), "as the notation has parts")
+            return ColumnRun(columns, fitted, self._named(columns), "as the notation has parts")
         return None
 
 
@@ -177,7 +178,7 @@ def joined_text(parts: Sequence[str | None]) -> str | None:
     return " ".join(GAP if is_blank(part or "") else part or "" for part in parts)
 
 
-def joined(table: Transcription, runs: Sequence[Run], dropped: int = 0) -> Transcription:
+def joined(table: Transcription, runs: Sequence[ColumnRun], dropped: int = 0) -> Transcription:
     """The table with one column for each run, and without the `dropped` first columns."""
     starting = {run.columns[0]: run for run in runs}
     later = {j for run in runs for j in run.columns[1:]}

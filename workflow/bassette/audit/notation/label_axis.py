@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from bassette.audit.notation.carried import label_values
-from bassette.audit.notation.joining import Finder, joined, joined_text
+from bassette.audit.notation.joining import RunFinder, joined, joined_text
 from bassette.audit.notation.signs import SAMPLE, from_heading, from_marks, usual_count, with_marks
 from bassette.table.notation.declared import Notation, built_in
 from bassette.table.notation.parts import cut
@@ -100,7 +100,9 @@ def _from_label_parts(
         return None
     width = len(table.label_parts[0])
     headings = table.label_headings or [""] * width
-    run = Finder(headings, [*zip(*table.label_parts[:SAMPLE], strict=False)]).by_marks(0, choices)
+    run = RunFinder(headings, [*zip(*table.label_parts[:SAMPLE], strict=False)]).by_marks(
+        0, choices
+    )
     labels = [joined_text(parts) or "" for parts in table.label_parts]
     if run and len(run.columns) == width:
         return _with_labels(table, labels, run.notation, table.corner)
@@ -115,7 +117,7 @@ def _from_columns(table: Transcription, choices: Sequence[Notation]) -> Transcri
     if len(table.columns) < 2 or table.label_parts:
         return None
     top = [row[0] or "" for row in table.cells[:SAMPLE]]
-    finder = Finder([table.corner, table.columns[0]], [table.rows, top])
+    finder = RunFinder([table.corner, table.columns[0]], [table.rows, top])
     run = finder.by_marks(0, choices)
     notation = run.notation if run else replace(built_in()["degrees"], count=2)
 

@@ -4,8 +4,14 @@ from collections import Counter
 from math import lcm
 
 from bassette.table.cells import Cell
-from bassette.table.notation.numbers import EXACT_PARTS, Number, Precision, Style, precision_of
-from bassette.table.notation.plain import usual_places
+from bassette.table.notation.plain import (
+    EXACT_PARTS,
+    Number,
+    Precision,
+    Style,
+    precision_of,
+    usual_places,
+)
 
 _FINEST_COMMON_PART = 960  # farthings in a pound
 

@@ -14,12 +14,11 @@ from bassette.audit.notation.entries import (
     with_places,
 )
 from bassette.audit.notation.precision import assign_precision, own_precision
-from bassette.audit.notation.signs import sample_of
 from bassette.errors import quoted
 from bassette.table.cells import Cell, CellGrid, Uncomputable, Value
 from bassette.table.findings import Finding, first_few
 from bassette.table.notation.declared import Notation, built_in
-from bassette.table.notation.numbers import Number
+from bassette.table.notation.plain import Number
 from bassette.table.terms import FindingKind
 from bassette.table.transcription import Transcription
 
@@ -66,13 +65,8 @@ def as_printed(model: Model, notation: Notation | None) -> Model:
     return model
 
 
-def rival_readings(table: Transcription, column: int) -> list[Notation]:
-    """Other notations that the column could be in, likeliest first. None if the user stated one."""
-    texts = [row[column] or "" for row in table.cells]
-    return list(_rivals(notation_of(table, column), sample_of(texts)))
-
-
 def _rivals(present: Notation | None, sample: Sequence[str]) -> Iterator[Notation]:
+    """Other notations that the column could be in, likeliest first. None if the user stated one."""
     if not sample or (present and (present.stated or present.between)):
         return
     known = built_in()
@@ -117,15 +111,6 @@ def _in_digits(base: Notation, sample: Sequence[str]) -> Iterator[Notation]:
         yield replace(placed, modulo=1, title=f"{shape} (the mantissa alone)")
         yield replace(placed, added=10, title=f"{shape} (10 added)")
         yield replace(placed, modulo=10, title=f"{shape} (10 added where negative)")
-
-
-def reread(
-    table: Transcription, column: int, notation: Notation, cells: Sequence[Cell]
-) -> list[Number | None]:
-    """The numbers that these cells of the column hold, if it is in this notation."""
-    texts = restored_texts(table, column_texts(table), {column: notation})[column]
-    notation = with_places(notation, texts)
-    return [read_entry(texts.get(c.row_index, ""), notation, table.decimal) for c in cells]
 
 
 def _fits(number: Number | None, true: Fraction) -> bool:

@@ -11,14 +11,13 @@ from bassette.table.notation.declared import Notation, bare_mark, built_in
 from bassette.table.notation.digits import DigitsSpelling
 from bassette.table.notation.numbers import (
     IN_FIVES,
-    is_blank,
     is_ditto,
     is_in_bare_parts,
     read_in,
     read_marked,
 )
 from bassette.table.notation.parts import Pieces, cut
-from bassette.table.notation.plain import read_plain
+from bassette.table.notation.plain import is_blank, read_plain
 
 SAMPLE = 60  # cells
 MOST = Fraction(4, 5)  # of a sample: the rest may be slips

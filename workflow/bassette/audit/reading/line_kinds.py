@@ -3,8 +3,7 @@
 import re
 from fractions import Fraction
 
-from bassette.audit.reading import lines
-from bassette.audit.reading.lines import Line
+from bassette.audit.reading.lines import Line, reads_as_entry, reads_as_number
 from bassette.table.notation.labels import numbers_in
 from bassette.table.notation.numbers import read_number
 
@@ -24,11 +23,11 @@ _TABLE_NUMBER = re.compile(
 
 
 def is_number(text: str) -> bool:
-    return bool(_EVIDENT_NUMBER.fullmatch(text)) or lines.is_number(text)
+    return bool(_EVIDENT_NUMBER.fullmatch(text)) or reads_as_number(text)
 
 
 def is_entry(text: str) -> bool:
-    return bool(_EVIDENT_NUMBER.fullmatch(text)) or lines.is_entry(text)
+    return bool(_EVIDENT_NUMBER.fullmatch(text)) or reads_as_entry(text)
 
 
 def is_label(text: str) -> bool:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bassette.errors import InputError
-from bassette.table.notation.numbers import is_blank, is_in_bare_parts, is_infinity, read_number
+from bassette.table.notation.numbers import is_in_bare_parts, read_number
+from bassette.table.notation.plain import is_blank, is_infinity
 from bassette.table.places import Place, TextPlace
 from bassette.table.sightings import Scan
 
@@ -63,15 +64,15 @@ class Block:
     unsure: dict[tuple[int, int], str] = field(default_factory=dict)
 
 
-def is_number(text: str) -> bool:
+def reads_as_number(text: str) -> bool:
     """With either decimal mark. A letter may stand for a digit, but not for all of them."""
     if not any(map(str.isnumeric, text)):
         return False
     return bool(read_number(text) or read_number(text, ",")) or is_in_bare_parts(text)
 
 
-def is_entry(text: str) -> bool:
-    return is_blank(text) or is_infinity(text) or is_number(text)
+def reads_as_entry(text: str) -> bool:
+    return is_blank(text) or is_infinity(text) or reads_as_number(text)
 
 
 def check_size(path: Path, count: int, limit: int = MAX_FIELDS) -> None:

@@ -3,4 +3,4 @@
 The exact engine and the simulator bring Numba, so the checks import them only when they run.
 """
 
-from bassette.blackjack.checks import card_counting, expectations, printed_charts  # noqa: F401
+from bassette.blackjack.checks import card_counting, expectations, printed_charts

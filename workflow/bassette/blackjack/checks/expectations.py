@@ -41,7 +41,7 @@ from bassette.claims.shapes import (
     whole,
 )
 from bassette.errors import InputError, quoted
-from bassette.table.notation.numbers import precision_of
+from bassette.table.notation.plain import precision_of
 
 if TYPE_CHECKING:
     from bassette.blackjack.exact.analysis import Analysis

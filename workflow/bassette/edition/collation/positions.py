@@ -10,7 +10,7 @@ from bassette.audit.findings.choices import in_latin
 from bassette.audit.reading.line_kinds import label_value, wording
 from bassette.audit.result import Audit
 from bassette.table.cells import Cell
-from bassette.table.notation.numbers import is_blank
+from bassette.table.notation.plain import is_blank
 from bassette.table.terms import SOUND, Status
 
 KeyPair = tuple[int, int]  # a row and a column, as `Keys` numbers them

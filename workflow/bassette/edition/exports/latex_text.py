@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from bassette.table.notation.numbers import spell_out_fractions
+from bassette.table.notation.plain import spell_out_fractions
 
 # How to draw Latin, Greek and Cyrillic letters with the fonts that every LaTeX has.
 #

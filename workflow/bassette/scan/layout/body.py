@@ -26,7 +26,7 @@ from bassette.scan.layout.figures_or_words import (
     are_surely_letters,
     mostly_figures,
 )
-from bassette.scan.marks import Ink, Mark, hull, phrases, runs_of
+from bassette.scan.marks import Ink, InkMark, hull, phrases, runs_of
 
 FEWEST_ROWS = 3
 _STACKED_OVERLAP = 0.5  # of the wider of two phrases
@@ -62,7 +62,7 @@ _ONE_GLYPH = 1.6
 _ON_A_RULE = 0.5
 
 
-def stacks_of(ink: Ink) -> list[list[list[Mark]]]:
+def stacks_of(ink: Ink) -> list[list[list[InkMark]]]:
     """Each has its phrases from the top down. The fullest comes first."""
     found = sorted(phrases(ink.glyphs, ink.size, PHRASE_SPACE), key=lambda run: hull(run).y)
     if not found:
@@ -99,7 +99,7 @@ class Body:
     size: float  # the height of a tall figure
 
     @property
-    def area(self) -> Mark:
+    def area(self) -> InkMark:
         return hull(glyph for line in self.lines for glyph in line.glyphs)
 
     @property
@@ -152,7 +152,7 @@ def _is_well_filled(column: TypeColumn, lines: Sequence[TypeLine], size: float) 
     return sum(width >= NARROWEST_COLUMN * size for width in widths) > _FILLED_SHARE * len(lines)
 
 
-def _widened(ink: Ink, free: list[Mark], middles: list[float], x: float, size: float) -> Body:
+def _widened(ink: Ink, free: list[InkMark], middles: list[float], x: float, size: float) -> Body:
     """The rows at the heights `middles`, as far to each side of `x` as they are a table's."""
     lines = [TypeLine(y, []) for y in middles]
     heights = np.array(middles)
@@ -185,7 +185,7 @@ def _is_row(
     return are_figures(ink, entries[0]) or mostly_figures(ink, entries[1:])
 
 
-def _lengthened(ink: Ink, free: list[Mark], body: Body, y: float) -> list[TypeLine]:
+def _lengthened(ink: Ink, free: list[InkMark], body: Body, y: float) -> list[TypeLine]:
     """The rows that keep to the columns of `body`, up and down from the height `y`."""
     within = TypeColumn(0, 0, body.columns[0].start, body.columns[-1].stop)
     lines = lines_of(within.of(free), body.size)
@@ -274,7 +274,7 @@ def _without_heading(ink: Ink, body: Body) -> list[TypeLine]:
     return lines
 
 
-def _grown(ink: Ink, free: list[Mark], stack: list[list[Mark]]) -> Body | None:
+def _grown(ink: Ink, free: list[InkMark], stack: list[list[InkMark]]) -> Body | None:
     size = float(np.percentile([glyph.height for run in stack for glyph in run], _TALL_FIGURE))
     seed = hull(stack[len(stack) // 2])
     body = _widened(ink, free, [hull(run).y for run in stack], seed.x, size)

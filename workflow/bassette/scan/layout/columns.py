@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 from scipy.signal import find_peaks
 
-from bassette.scan.marks import Ink, Mark, hull, runs_of
+from bassette.scan.marks import Ink, InkMark, hull, runs_of
 
 # Lengths are in heights of the type.
 NARROWEST_COLUMN = 0.35  # a narrower one is a rule, in pieces that look like ones
@@ -28,7 +28,7 @@ _OFF_THE_LINE = 0.62  # from the middle of a line: no glyph's stroke reaches so 
 @dataclass
 class TypeLine:
     y: float  # of its middle
-    glyphs: list[Mark]
+    glyphs: list[InkMark]
 
 
 @dataclass
@@ -38,11 +38,11 @@ class TypeColumn:
     start: float = -np.inf  # of all that belongs to it: a rule, or the middle of a gutter
     stop: float = np.inf
 
-    def of(self, marks: Sequence[Mark]) -> list[Mark]:
+    def of(self, marks: Sequence[InkMark]) -> list[InkMark]:
         return [mark for mark in marks if self.start <= mark.x < self.stop]
 
 
-def lines_of(glyphs: Sequence[Mark], size: float) -> list[TypeLine]:
+def lines_of(glyphs: Sequence[InkMark], size: float) -> list[TypeLine]:
     """From the top down. Lines are the crests of the ink, so they may touch."""
     if not glyphs:
         return []

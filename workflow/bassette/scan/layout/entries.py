@@ -7,7 +7,7 @@ import numpy as np
 
 from bassette.scan.layout.body import Body
 from bassette.scan.layout.columns import TypeColumn, TypeLine, rules_down
-from bassette.scan.marks import THINNEST_GLYPH, Ink, Mark, hull
+from bassette.scan.marks import THINNEST_GLYPH, Ink, InkMark, hull
 
 _LEADER_DOTS = 3
 _LEADER_PLAY = 0.25  # of the step from dot to dot
@@ -25,7 +25,7 @@ _LEADER_STEP = 2.5
 _LARGEST_POINT = 0.4
 
 
-def _parted(ink: Ink, mark: Mark, borders: Sequence[float], size: float) -> list[Mark]:
+def _parted(ink: Ink, mark: InkMark, borders: Sequence[float], size: float) -> list[InkMark]:
     """Cuts a blot that runs from one row into the next, where it is thinnest."""
     reach = _TRESPASS * size
     border = next((y for y in borders if mark.top + reach < y < mark.bottom - reach), None)
@@ -38,22 +38,24 @@ def _parted(ink: Ink, mark: Mark, borders: Sequence[float], size: float) -> list
     parts = []
     for top, part in (mark.top, pixels[:cut]), (mark.top + cut, pixels[cut:]):
         xs = mark.left + np.flatnonzero(part.any(axis=0))
-        piece = Mark(int(xs[0]), top, int(xs[-1]) + 1, top + len(part), mark.label, int(part.sum()))
+        piece = InkMark(
+            int(xs[0]), top, int(xs[-1]) + 1, top + len(part), mark.label, int(part.sum())
+        )
         parts += _parted(ink, piece, [y for y in borders if y != border], size)
     return parts
 
 
-def _is_point(bit: Mark, size: float) -> bool:
+def _is_point(bit: InkMark, size: float) -> bool:
     return max(bit.width, bit.height) <= _LARGEST_POINT * size
 
 
-def _is_worn_glyph(crumbs: Sequence[Mark], size: float) -> bool:
+def _is_worn_glyph(crumbs: Sequence[InkMark], size: float) -> bool:
     area = hull(crumbs)
     inked = sum(crumb.area for crumb in crumbs) / (area.width * area.height)
     return area.height > size / 2 and inked >= THINNEST_GLYPH
 
 
-def _ends_in_a_point(dots: Sequence[Mark], glyph: Mark, size: float) -> bool:
+def _ends_in_a_point(dots: Sequence[InkMark], glyph: InkMark, size: float) -> bool:
     """Whether the last of a leader's `dots` is the decimal point of what follows."""
     *steps, last = np.diff([dot.x for dot in dots])
     usual = float(np.median(steps))
@@ -61,10 +63,10 @@ def _ends_in_a_point(dots: Sequence[Mark], glyph: Mark, size: float) -> bool:
     return glyph.left - dots[-1].right <= _LARGEST_POINT * size and (out_of_step or usual > size)
 
 
-def _leaders(glyphs: Sequence[Mark], bits: Sequence[Mark], size: float) -> set[Mark]:
+def _leaders(glyphs: Sequence[InkMark], bits: Sequence[InkMark], size: float) -> set[InkMark]:
     """The dots that lead the eye along one line."""
-    found: set[Mark] = set()
-    run: list[Mark] = []
+    found: set[InkMark] = set()
+    run: list[InkMark] = []
     level = max(1, _TOUCHING * size)
     points = {bit for bit in bits if _is_point(bit, size)}
     for mark in sorted([*glyphs, *points], key=lambda mark: mark.x):
@@ -82,13 +84,13 @@ def _leaders(glyphs: Sequence[Mark], bits: Sequence[Mark], size: float) -> set[M
 
 
 def _entry(
-    glyphs: list[Mark],
-    bits: list[Mark],
+    glyphs: list[InkMark],
+    bits: list[InkMark],
     line: TypeLine,
     column: TypeColumn,
     size: float,
     point: float,
-) -> list[Mark]:
+) -> list[InkMark]:
     """`glyphs` with those of `bits` that go with them. `point` is the least area of a point."""
     near = [g for g in glyphs if g.right > column.left and g.left < column.right]
     strokes = [b for b in bits if b.height > size / 2 and column.left <= b.x <= column.right]
@@ -107,7 +109,7 @@ def _entry(
     rest = [mark for mark in glyphs + bits if mark not in own]
     area, letters = hull(own), set(glyphs)
 
-    def gap(mark: Mark) -> float:
+    def gap(mark: InkMark) -> float:
         return max(mark.left - area.right, area.left - mark.right)
 
     for mark in sorted(rest, key=gap):
@@ -132,7 +134,7 @@ def _entry(
     return own
 
 
-def _crumbs_of(own: Sequence[Mark], crumbs: Sequence[Mark], size: float) -> list[Mark]:
+def _crumbs_of(own: Sequence[InkMark], crumbs: Sequence[InkMark], size: float) -> list[InkMark]:
     """In small type, a worn hairline leaves single pixels."""
     area, reach = hull(own), _CRUMB_REACH * size
     return [
@@ -142,7 +144,7 @@ def _crumbs_of(own: Sequence[Mark], crumbs: Sequence[Mark], size: float) -> list
     ]
 
 
-def _usual_point(bits: Sequence[Sequence[Mark]], body: Body) -> float:
+def _usual_point(bits: Sequence[Sequence[InkMark]], body: Body) -> float:
     """The area of a decimal point, which is the largest dot in most cells. `bits` are by row."""
     areas = []
     for row, column in product(bits, body.columns):
@@ -152,7 +154,7 @@ def _usual_point(bits: Sequence[Sequence[Mark]], body: Body) -> float:
     return float(np.median(areas)) if areas else 0.0
 
 
-def entries_of(ink: Ink, body: Body) -> Iterator[tuple[int, int, list[Mark]]]:
+def entries_of(ink: Ink, body: Body) -> Iterator[tuple[int, int, list[InkMark]]]:
     """The row, the column and the marks of each cell that has any."""
     size, middles = body.size, np.array([line.y for line in body.lines])
     borders = [(a + b) / 2 for a, b in pairwise(middles)]
@@ -161,9 +163,9 @@ def entries_of(ink: Ink, body: Body) -> Iterator[tuple[int, int, list[Mark]]]:
         for left, right in rules_down(ink, body.lines, size)
         if not any(c.left < left and right < c.right for c in body.columns)
     ]
-    glyphs: list[list[Mark]] = [[] for _ in middles]
-    bits: list[list[Mark]] = [[] for _ in middles]
-    crumbs: list[list[Mark]] = [[] for _ in middles]
+    glyphs: list[list[InkMark]] = [[] for _ in middles]
+    bits: list[list[InkMark]] = [[] for _ in middles]
+    crumbs: list[list[InkMark]] = [[] for _ in middles]
     whole = [glyph for line in body.lines for glyph in line.glyphs]
     parts = [part for glyph in whole for part in _parted(ink, glyph, borders, size)]
     for marks, rows in (parts, glyphs), (ink.bits, bits), (ink.crumbs, crumbs):

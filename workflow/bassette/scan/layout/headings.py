@@ -9,7 +9,7 @@ import numpy as np
 from bassette.scan.layout.body import Body, rules_across
 from bassette.scan.layout.columns import TypeColumn, TypeLine, lines_of, rules_down
 from bassette.scan.layout.figures_or_words import read_quickly
-from bassette.scan.marks import Ink, Mark, hull, phrases
+from bassette.scan.marks import Ink, InkMark, hull, phrases
 
 _FAINT_RULE = 0.3  # of the table's width, along which a broken rule must show
 _TITLE_WIDTH = 0.8  # of the table's
@@ -36,7 +36,7 @@ _BIT_WIDTH = 0.25
 _PAIR_SPACE = 0.9
 
 
-def columns_under(area: Mark, columns: Sequence[TypeColumn]) -> tuple[int, int]:
+def columns_under(area: InkMark, columns: Sequence[TypeColumn]) -> tuple[int, int]:
     under = [
         number
         for number, c in enumerate(columns)
@@ -111,7 +111,7 @@ def _spans_first_column(ink: Ink, y: float, body: Body) -> bool:
     )
 
 
-def with_bits(ink: Ink, marks: list[Mark], size: float) -> list[Mark]:
+def with_bits(ink: Ink, marks: list[InkMark], size: float) -> list[InkMark]:
     """With their points, dots and crumbs, but not the pieces of the rules about them."""
     area, reach = hull(marks), BIT_REACH * size
     kept = []
@@ -125,7 +125,7 @@ def with_bits(ink: Ink, marks: list[Mark], size: float) -> list[Mark]:
     return marks + kept
 
 
-def title_above(ink: Ink, free: Sequence[Mark], top: float, body: Body) -> str:
+def title_above(ink: Ink, free: Sequence[InkMark], top: float, body: Body) -> str:
     """The centred lines next above the height `top`."""
     area, size = body.area, body.size
     above = [g for g in free if top - _HIGHEST * size < g.y < top]
@@ -148,7 +148,7 @@ def title_above(ink: Ink, free: Sequence[Mark], top: float, body: Body) -> str:
     return " ".join(texts)
 
 
-def lettering_above(ink: Ink, body: Body, free: Sequence[Mark]) -> list[Mark]:
+def lettering_above(ink: Ink, body: Body, free: Sequence[InkMark]) -> list[InkMark]:
     """Without stray blots, the crossings of broken rules, or what is in the margin."""
     area, size = body.area, body.size
     near = [glyph for glyph in free if area.top - _HIGHEST * size < glyph.y < area.top]
@@ -172,7 +172,7 @@ def lettering_above(ink: Ink, body: Body, free: Sequence[Mark]) -> list[Mark]:
     return kept + [bit for line in lines_of(kept, size) for bit in _worn_headings(ink, line, body)]
 
 
-def _worn_headings(ink: Ink, line: TypeLine, body: Body) -> list[Mark]:
+def _worn_headings(ink: Ink, line: TypeLine, body: Body) -> list[InkMark]:
     """The bits that fill the gaps in a line which has a heading for most columns."""
     runs = [hull(run) for run in phrases(line.glyphs, body.size, PHRASE_SPACE)]
     bare = [c for c in body.columns if not any(run.overlap(c.start, c.stop) > 0 for run in runs)]
@@ -187,13 +187,13 @@ def _worn_headings(ink: Ink, line: TypeLine, body: Body) -> list[Mark]:
 
 @dataclass
 class Heading:
-    marks: list[Mark]
+    marks: list[InkMark]
     first: int  # of the columns that it stands over
     last: int
     tier: int = 0
 
     @property
-    def area(self) -> Mark:
+    def area(self) -> InkMark:
         return hull(self.marks)
 
     def shares_a_column(self, other: "Heading") -> bool:
@@ -204,18 +204,18 @@ def _ruled_between(ink: Ink, left: float, right: float, y: float) -> bool:
     return any(left < rule.x < right and rule.top < y < rule.bottom for rule in ink.uprights)
 
 
-def _heads_one_column(area: Mark, body: Body) -> bool:
+def _heads_one_column(area: InkMark, body: Body) -> bool:
     first, last = columns_under(area, body.columns)
     column = body.columns[first]
     left, right = area.left - column.left, area.right - column.right
     return first == last and min(abs(left), abs(right), abs(left + right) / 2) < body.size
 
 
-def _pieces(ink: Ink, glyphs: list[Mark], body: Body) -> list[Heading]:
+def _pieces(ink: Ink, glyphs: list[InkMark], body: Body) -> list[Heading]:
     """Each line of each heading, from the top down."""
     size, found = body.size, []
     for run in phrases(glyphs, size, PHRASE_SPACE):
-        groups: list[list[Mark]] = []
+        groups: list[list[InkMark]] = []
         for mark in sorted(with_bits(ink, run, size), key=lambda mark: mark.left):
             if not groups or _starts_anew(ink, hull(groups[-1]), mark, body):
                 groups.append([])
@@ -263,7 +263,7 @@ def _rejoined(ink: Ink, pieces: list[Heading], body: Body) -> list[Heading]:
     return joined
 
 
-def _starts_anew(ink: Ink, before: Mark, mark: Mark, body: Body) -> bool:
+def _starts_anew(ink: Ink, before: InkMark, mark: InkMark, body: Body) -> bool:
     """Whether `mark` begins the next heading, though it is close to the one `before`."""
     if _ruled_between(ink, before.right - 1, mark.x, mark.y):
         return True
@@ -319,7 +319,7 @@ def _spread(ink: Ink, heading: Heading, others: Sequence[Heading], body: Body) -
     heading.first, heading.last = max(centred, key=lambda span: span[1] - span[0])
 
 
-def headings_of(ink: Ink, body: Body, free: Sequence[Mark]) -> tuple[list[Heading], str]:
+def headings_of(ink: Ink, body: Body, free: Sequence[InkMark]) -> tuple[list[Heading], str]:
     """With the title. `free` are the glyphs that are in no table's body."""
     above = lettering_above(ink, body, free)
     top = heading_top(ink, lines_of(above, min(body.size, ink.size))[::-1], body)

@@ -16,7 +16,7 @@ from bassette.scan.layout.figures_or_words import read_quickly
 from bassette.scan.marks import (
     SMALLEST_TYPE,
     Ink,
-    Mark,
+    InkMark,
     hull,
     near_pairs,
     phrases,
@@ -72,7 +72,7 @@ def sharpness(places: Numbers, size: float) -> float:
 
 @dataclass
 class Bend:
-    area: Mark  # of the type: beyond it, the bend is as at its edge
+    area: InkMark  # of the type: beyond it, the bend is as at its edge
     sag: Numbers  # for each of `_POWERS`, in pixels
     lean: tuple[float, float] = (0, 0)  # of the columns: in the middle, and more towards the side
 
@@ -226,12 +226,12 @@ def _skew(ink: Ink) -> float:
     return round(best, 2) if drift > _HARMLESS_DRIFT * ink.size else 0.0
 
 
-def _words(ink: Ink) -> list[list[Mark]]:
+def _words(ink: Ink) -> list[list[InkMark]]:
     found = phrases(ink.glyphs, ink.size, _WORD_SPACE)
     return [word for word in found if len(word) > 1 and hull(word).width > hull(word).height]
 
 
-def _legibility(ink: Ink, words: list[list[Mark]]) -> tuple[float, float]:
+def _legibility(ink: Ink, words: list[list[InkMark]]) -> tuple[float, float]:
     """How well a sample of `words` reads as it stands, and upside down."""
     words = [word for word in words if len(word) in _WORD_LENGTHS] or words
     sample = words[:: max(1, len(words) // _WORDS_TRIED)][:_WORDS_TRIED]

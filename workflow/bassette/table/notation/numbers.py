@@ -1,4 +1,7 @@
-"""Read one printed number, keeping the precision that it was printed with."""
+"""Read one number in any notation that shows itself: in a cell, an option or a formula.
+
+A printed number keeps the precision that it was printed with.
+"""
 
 import re
 from fractions import Fraction
@@ -11,37 +14,11 @@ from bassette.table.notation.digits import BARS, read_digits
 from bassette.table.notation.odds import read_odds
 from bassette.table.notation.parts import cut, from_pieces, read_parts
 from bassette.table.notation.plain import (
-    EXACT_PARTS,
     MAX_NUMBER_LENGTH,
     Number,
-    Precision,
-    Style,
-    is_blank,
-    is_infinity,
-    precision_of,
     read_plain,
     read_with_letters,
-    spell_out_fractions,
-    write_decimal,
 )
-
-__all__ = [
-    "EXACT_PARTS",
-    "MAX_NUMBER_LENGTH",
-    "Number",
-    "Precision",
-    "Style",
-    "is_blank",
-    "is_ditto",
-    "is_in_bare_parts",
-    "is_infinity",
-    "precision_of",
-    "read_in",
-    "read_marked",
-    "read_number",
-    "spell_out_fractions",
-    "write_decimal",
-]
 
 DITTO = r"""(?:["“”„〃″»]|,,|''|(?i:do\.?|d[oº°]\.?|ditto\.?|id\.|idem))"""
 IN_FIVES = re.compile(
@@ -61,6 +38,19 @@ _SIXTIETHS_WITH_LETTERS = re.compile(r"\w{1,3};\w\w?(?:,\w\w?)*")
 _WORD_AFTER_A_COUNT = re.compile(r"\d+ ?(?:[^\W\d]|[^\W\d]{2,}\.?)")
 _HAS_DIGIT = re.compile(r"\d")
 _MARKS_LIKE_DIGITS = ("l", "s", "S")
+
+_AMOUNT = r"\d+(?:\.\d+|[¼½¾])?"
+_MARK = r"(?:[°º′″‴]|''?|\"|(?:liv|deg|min|sec|[lsdqhm])\b\.?|[lsdqhm](?=\d))"
+_IN_A_FORMULA = re.compile(
+    rf"""(?P<quoted>"[^"]*"|'[^']*')
+    | (?<![\w.])(?P<number>
+        \d+;\d+(?:,\d+)*
+        | £\ ?{_AMOUNT}(?:\ ?{_AMOUNT}\ ?{_MARK})*
+        | {_AMOUNT}\ ?{_MARK}(?:\ ?{_AMOUNT}\ ?{_MARK})*
+        | \d*[¼-¾⅐-⅞]
+    )""",
+    re.VERBOSE,
+)
 
 
 def is_ditto(text: str) -> bool:
@@ -132,22 +122,6 @@ def read_in(text: str, notation: Notation | None, decimal: str = ".") -> Number 
     if notation.is_in_digits:
         return read_digits(text, notation)
     return read_plain(text, decimal) or read_with_letters(text, decimal)
-
-
-# Numbers that a user types in an option or a formula, in any notation that shows itself.
-
-_AMOUNT = r"\d+(?:\.\d+|[¼½¾])?"
-_MARK = r"(?:[°º′″‴]|''?|\"|(?:liv|deg|min|sec|[lsdqhm])\b\.?|[lsdqhm](?=\d))"
-_IN_A_FORMULA = re.compile(
-    rf"""(?P<quoted>"[^"]*"|'[^']*')
-    | (?<![\w.])(?P<number>
-        \d+;\d+(?:,\d+)*
-        | £\ ?{_AMOUNT}(?:\ ?{_AMOUNT}\ ?{_MARK})*
-        | {_AMOUNT}\ ?{_MARK}(?:\ ?{_AMOUNT}\ ?{_MARK})*
-        | \d*[¼-¾⅐-⅞]
-    )""",
-    re.VERBOSE,
-)
 
 
 def _value(text: str) -> Fraction | None:

@@ -35,6 +35,12 @@ _DECIMAL = re.compile(
     r"(?:\.(\d*(?: \d+)*))?(?:[eE]([-+]?\d{1,3}))?"
 )
 
+_SAME_FIGURES_SHARE = Fraction(3, 4)  # of a column that is printed to significant figures
+_TOWERING = 5  # times its neighbours
+# Where zeros are dropped, a length counts if so many cells, and this share, have it.
+_COMMON_CELLS, _COMMON_SHARE = 2, Fraction(1, 4)
+_SHORTEST_RUN, _SHORTEST_RUN_WITHOUT_ZEROS = 3, 8
+
 
 class Spelling(Protocol):
     """How a notation's numbers are set down in one cell, or throughout one column."""
@@ -211,15 +217,6 @@ def precision_of(style: Style, places: int) -> Precision:
     if style == "fraction":
         return Precision(style, places, Fraction(1, places))
     return Precision(style, places, Fraction(10 if style == "decimal" else 60) ** -places)
-
-
-# How many places a column's numbers were meant to have.
-
-_SAME_FIGURES_SHARE = Fraction(3, 4)  # of a column that is printed to significant figures
-_TOWERING = 5  # times its neighbours
-# Where zeros are dropped, a length counts if so many cells, and this share, have it.
-_COMMON_CELLS, _COMMON_SHARE = 2, Fraction(1, 4)
-_SHORTEST_RUN, _SHORTEST_RUN_WITHOUT_ZEROS = 3, 8
 
 
 def usual_places(

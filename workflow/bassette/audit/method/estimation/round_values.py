@@ -9,7 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 from bassette.table.cells import Cell
-from bassette.table.notation.numbers import Precision, precision_of, write_decimal
+from bassette.table.notation.plain import Precision, precision_of, write_decimal
 
 # A value is called round if an interval so wide would hold one as round this seldom, by chance.
 ROUND_CHANCE = 1 / 3

@@ -14,7 +14,7 @@ from bassette.audit.method.candidate import Candidate, Hints, Result, Subject
 from bassette.audit.method.rounding import round_to, spread, steps_above
 from bassette.support.expressions import Expression, Operation, replaced, write, write_number
 from bassette.table.cells import Cell, Uncomputable
-from bassette.table.notation.numbers import precision_of
+from bassette.table.notation.plain import precision_of
 from bassette.table.terms import MethodKind, Rounding
 
 _MOST_CONSTANTS = 8

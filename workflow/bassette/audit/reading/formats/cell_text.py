@@ -9,7 +9,7 @@ from bassette.errors import quoted
 from bassette.table.places import Place
 
 
-class Style(Enum):
+class TextStyle(Enum):
     PLAIN = auto()
     RAISED = auto()
     LOWERED = auto()
@@ -17,7 +17,7 @@ class Style(Enum):
     NOTE = auto()  # known from its markup to be a note or a note's mark
 
 
-Run = tuple[str, Style]
+TextRun = tuple[str, TextStyle]
 
 _UNIT = re.compile(r"(?:[sdhmlpq£°º′″‴'\"’”]+|ii+|iv|st|nd|rd|th|min|sec|deg|li|lb|oz)\.?|[.·,]")
 _FRACTION = re.compile(r"\d+[/⁄]\d*|[¼-¾⅐-⅞]")
@@ -58,30 +58,30 @@ def without_tex(text: str) -> str:
     return text
 
 
-def plain_text_of(runs: Iterable[Run]) -> tuple[str, list[str]]:
+def plain_text_of(runs: Iterable[TextRun]) -> tuple[str, list[str]]:
     """A cell's text, and the marks that were left out of it. A newline in a run is a line break."""
     joined = [
         ("".join(text for text, _ in group), style)
         for style, group in groupby((run for run in runs if run[0]), key=lambda run: run[1])
     ]
-    if not any(text.strip() for text, style in joined if style is Style.PLAIN):
+    if not any(text.strip() for text, style in joined if style is TextStyle.PLAIN):
         # A cell that is raised or struck out as a whole has nothing else to be a mark on.
         styles = {style for text, style in joined if text.strip()}
-        if len(styles) == 1 and styles != {Style.NOTE}:
-            joined = [(text, Style.PLAIN) for text, _ in joined]
+        if len(styles) == 1 and styles != {TextStyle.NOTE}:
+            joined = [(text, TextStyle.PLAIN) for text, _ in joined]
     result, left_out = "", []
     for index, (text, style) in enumerate(joined):
         mark = text.strip()
-        if style is Style.PLAIN or not mark:
+        if style is TextStyle.PLAIN or not mark:
             result += text
-        elif style is Style.LOWERED:
+        elif style is TextStyle.LOWERED:
             result += mark if result.rstrip().endswith(_SLASHES) else mark.translate(_LOWERED)
         else:
             after = joined[index + 1][0] if index + 1 < len(joined) else ""
-            longer = _with_raised(result, mark, after) if style is Style.RAISED else None
+            longer = _with_raised(result, mark, after) if style is TextStyle.RAISED else None
             if longer is None:
                 left_out.append(mark)
-                if style is not Style.STRUCK and after[:1].isdigit():
+                if style is not TextStyle.STRUCK and after[:1].isdigit():
                     result += " "
             else:
                 result = longer

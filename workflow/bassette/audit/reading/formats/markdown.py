@@ -23,8 +23,8 @@ from bassette.audit.reading.lines import (
     as_title,
     check_cell_count,
     check_size,
-    is_number,
     line_and_field,
+    reads_as_number,
 )
 from bassette.table.places import Place
 
@@ -154,7 +154,7 @@ def _pipe_blocks(path: Path, text: str, first_line: int, title: str) -> list[Blo
 
 
 def _is_words(line: Line) -> bool:
-    return line.filled > 1 and not any(map(is_number, line.fields))
+    return line.filled > 1 and not any(map(reads_as_number, line.fields))
 
 
 def _continues(before: Block, block: Block) -> bool:
@@ -164,11 +164,11 @@ def _continues(before: Block, block: Block) -> bool:
         before.split_by == "pipe"
         and not first.marked_as_heading
         and len(first.fields) == len(before.lines[-1].fields)
-        and any(map(is_number, first.fields[:1]))
+        and any(map(reads_as_number, first.fields[:1]))
     )
 
 
-class _Document:
+class _MarkdownReader:
     def __init__(self, path: Path, text: str) -> None:
         self.path = path
         self.source = text.split("\n")
@@ -232,4 +232,4 @@ def markdown_blocks(path: Path, text: str, may_be_list: bool = True) -> list[Blo
     check_cell_count(
         path, sum(line.count("|") - 1 for line in piped[2:]), len(piped[2:]), may_be_list
     )
-    return _Document(path, text).read(_block_parser().parse(text))
+    return _MarkdownReader(path, text).read(_block_parser().parse(text))

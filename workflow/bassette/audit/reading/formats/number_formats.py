@@ -14,8 +14,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from bassette.audit.reading.lines import is_number
-from bassette.table.notation.numbers import is_blank
+from bassette.audit.reading.lines import reads_as_number
+from bassette.table.notation.plain import is_blank
 
 HIDDEN = "its format hides its number"
 NO_NUMBER = "its format shows no number that can be read"
@@ -167,7 +167,7 @@ def literal_text(value: float, shown: str) -> Shown:
     """Of a number whose format shows none of its digits."""
     if not shown and value:
         return Shown(decimal_text(value), HIDDEN)
-    is_read = is_number(shown) or (is_blank(shown) and not value)
+    is_read = reads_as_number(shown) or (is_blank(shown) and not value)
     return Shown(shown, "" if is_read else NO_NUMBER)
 
 
@@ -218,7 +218,7 @@ def adorned(before: str, digits: str, after: str, is_negative: bool, is_parted: 
     trailing = after.rstrip(" )%") if is_parted or _TRAILING_FIGURES.match(after) else ""
     text = f"{'-' * is_negative}{leading[0] if leading else ''}{digits.strip()}{trailing}"
     is_plain = not (leading or trailing or is_parted)
-    return Shown(text, "" if is_plain or is_number(text) else NO_NUMBER)
+    return Shown(text, "" if is_plain or reads_as_number(text) else NO_NUMBER)
 
 
 def _stored(value: float) -> Decimal:

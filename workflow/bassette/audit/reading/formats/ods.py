@@ -9,7 +9,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, fromstring
 from zipfile import ZipFile
 
-from bassette.audit.reading.formats.cell_text import Run, Style
+from bassette.audit.reading.formats.cell_text import TextRun, TextStyle
 from bassette.audit.reading.formats.number_formats import (
     NO_NUMBER,
     PART_OF_A_TIME,
@@ -20,7 +20,7 @@ from bassette.audit.reading.formats.number_formats import (
     literal_text,
     scientific_text,
 )
-from bassette.audit.reading.formats.sheets import UNCOMPUTED, Sheet
+from bassette.audit.reading.formats.sheets import UNCOMPUTED, Worksheet
 from bassette.audit.reading.lines import check_cell_count, check_size
 
 _OFFICE, _TABLE, _TEXT, _STYLE = (
@@ -47,7 +47,7 @@ class _Styles:
 
     parents: dict[str, str] = field(default_factory=dict)
     struck: dict[str, bool] = field(default_factory=dict)
-    positions: dict[str, Style] = field(default_factory=dict)
+    positions: dict[str, TextStyle] = field(default_factory=dict)
     hidden: set[str] = field(default_factory=set)  # those of hidden sheets
 
     def add(self, root: Element) -> None:
@@ -63,26 +63,28 @@ class _Styles:
                 if position := properties.get(f"{_STYLE}text-position"):
                     self.positions[name] = _position(position)
 
-    def style(self, name: str, outer: Style = Style.PLAIN) -> Style:
+    def style(self, name: str, outer: TextStyle = TextStyle.PLAIN) -> TextStyle:
         """Of text in the style of this `name`, which lies within text in the `outer` one."""
         line = [name]
         while (parent := self.parents.get(line[-1])) and len(line) < _DEEPEST_INHERITANCE:
             line.append(parent)
-        if next((self.struck[one] for one in line if one in self.struck), outer is Style.STRUCK):
-            return Style.STRUCK
-        position = Style.PLAIN if outer is Style.STRUCK else outer
+        if next(
+            (self.struck[one] for one in line if one in self.struck), outer is TextStyle.STRUCK
+        ):
+            return TextStyle.STRUCK
+        position = TextStyle.PLAIN if outer is TextStyle.STRUCK else outer
         return next((self.positions[one] for one in line if one in self.positions), position)
 
 
-def _position(text: str) -> Style:
+def _position(text: str) -> TextStyle:
     if re.match("super|[1-9]", text):
-        return Style.RAISED
-    return Style.LOWERED if re.match("sub|-", text) else Style.PLAIN
+        return TextStyle.RAISED
+    return TextStyle.LOWERED if re.match("sub|-", text) else TextStyle.PLAIN
 
 
 def ods_sheets(
     path: Path, archive: ZipFile, only: str | None, may_be_list: bool = True
-) -> list[Sheet]:
+) -> list[Worksheet]:
     """If `only` names a sheet, the others are left empty."""
     content = archive.read("content.xml")
     if only is None:
@@ -92,9 +94,9 @@ def ods_sheets(
     if "styles.xml" in archive.NameToInfo:
         styles.add(fromstring(archive.read("styles.xml")))
     styles.add(root)
-    sheets: list[Sheet] = []
+    sheets: list[Worksheet] = []
     for table in root.iterfind(f"{_OFFICE}body/{_OFFICE}spreadsheet/{_TABLE}table"):
-        sheet = Sheet(table.get(f"{_TABLE}name", f"Sheet{len(sheets) + 1}"))
+        sheet = Worksheet(table.get(f"{_TABLE}name", f"Sheet{len(sheets) + 1}"))
         sheet.is_hidden = table.get(f"{_TABLE}style-name") in styles.hidden
         sheets.append(sheet)
         if only in (None, sheet.name):
@@ -110,7 +112,7 @@ def _is_hidden(element: Element) -> bool:
     return element.get(f"{_TABLE}visibility", "visible") != "visible"
 
 
-def _fill(path: Path, sheet: Sheet, table: Element, styles: _Styles) -> None:
+def _fill(path: Path, sheet: Worksheet, table: Element, styles: _Styles) -> None:
     column, column_starts, column_styles = 0, [], [""]
     for element in table.iter(f"{_TABLE}table-column"):
         columns = range(column, column + _count(element, "columns-repeated"))
@@ -147,18 +149,18 @@ def _fill(path: Path, sheet: Sheet, table: Element, styles: _Styles) -> None:
         number = rows.stop
 
 
-def _cell_runs(cell: Element, style: Style, styles: _Styles) -> list[Run]:
-    runs: list[Run] = []
+def _cell_runs(cell: Element, style: TextStyle, styles: _Styles) -> list[TextRun]:
+    runs: list[TextRun] = []
     for paragraph in cell.findall(f"{_TEXT}p"):  # a comment's paragraphs lie deeper
         if runs:
-            runs.append(("\n", Style.PLAIN))
+            runs.append(("\n", TextStyle.PLAIN))
         runs += _runs(paragraph, style, styles)
     if any(text for text, _ in runs):
         return runs
     return [(cell.get(f"{_OFFICE}string-value", ""), style)]
 
 
-def _runs(parent: Element, style: Style, styles: _Styles) -> Iterator[Run]:
+def _runs(parent: Element, style: TextStyle, styles: _Styles) -> Iterator[TextRun]:
     yield parent.text or "", style
     for child in parent:
         if child.tag in _SPACES:

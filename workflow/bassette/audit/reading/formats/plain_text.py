@@ -1,4 +1,4 @@
-"""Split delimited text, Markdown and space-aligned text into fields."""
+"""Split text into fields: at a delimiter, at tab stops, or where spaces align its columns."""
 
 import csv
 import io
@@ -12,13 +12,41 @@ from pathlib import Path
 from bassette.audit.reading.line_kinds import is_entry, is_evident_row, is_number
 from bassette.audit.reading.lines import Block, Line, check_size
 
-# A heading drawn in boxes over columns that bars part, where some boxes span several columns.
-
 _BAR = re.compile(r"\||(?<=[-=])\+|\+(?=[-=])")
 _RULED = re.compile(r"[-=_]{2,}")
-_MOST_LINES = 12
+_MOST_BOXED_LINES = 12
 
 Span = tuple[int, int]  # a box's first field, and the one after its last
+
+_TAB_WIDTHS = (8, 4, 2)
+_LINES_SAMPLED = 400
+_AGREEING_SHARE = 0.9
+
+# In order of preference, where two split a file equally well.
+DELIMITERS = {
+    "tab": "\t",
+    "pipe": "|",
+    "semicolon": ";",
+    "comma": ",",
+    "spaces": "  ",
+    "space": " ",
+}
+_TOKENS = {"spaces": re.compile(r"\S+(?:[^\S\t]\S+)*"), "space": re.compile(r"\S+")}
+_HEADING_WORD = re.compile(r"(?:\d+ (?=\d/\d|[¼-¾⅐-⅞]))?\S+")
+_RULE = re.compile(r"[\s|:+=_─━═┼-]*[=_─━═-]{3}[\s|:+=_─━═┼-]*|\s*\|?(\s*:?-+:?\s*\|)+[\s:-]*")
+_DRAWN_UPRIGHT, _DRAWN_JOINT = re.compile("[│┃║]"), re.compile("[┌-╋╒-╰]")
+_IN_NUMBERS = ("comma", "semicolon")
+_HANDICAPS = {"spaces": 0.8, "space": 0.6}
+_SAMPLE_CHARACTERS = 60_000
+_SAMPLE_LINES = 300
+_PARAGRAPH_END = re.compile(r"(?<=\n\n)(?=[^\n])")
+_PARAGRAPH_LINES = 24  # enough to tell its delimiter
+_MOST_PARAGRAPHS = 2000  # past which they are taken for the rows of one table
+_FEWEST_ROWS = 3  # of a paragraph that takes a delimiter of its own
+_INCUMBENT_LEAD = 1.5
+_RULE_CHARACTERS = 200  # enough of a line to tell a ruled one
+_WORTH_OF_ANY_LINE = 0.1  # against 1 more for a line that is all numbers
+_USUAL_SHARE = Fraction(1, 3)  # of rows, past which their length is the table's
 
 
 def _boxes(text: str, bars: list[int], skipped: int) -> dict[Span, str] | None:
@@ -55,8 +83,11 @@ def _line(number: int, tier: dict[Span, str], width: int) -> Line:
     return Line(number, [starts.get(j, "") for j in range(width)], spanned, marked_as_heading=True)
 
 
-def with_boxed_headings(texts: list[str], lines: list[Line]) -> list[Line]:
-    """`lines` are `texts` split at their bars, without the ruled ones. Other headings stay as they are."""
+def _with_boxed_headings(texts: list[str], lines: list[Line]) -> list[Line]:
+    """A heading may be drawn in boxes over columns that bars part, and a box may span several.
+
+    `lines` are `texts` split at their bars, without the ruled ones. Other headings stay as they are.
+    """
     result: list[Line] = []
     for line in lines:
         # Such a heading stands on a rule, which is why a line is missing here.
@@ -71,12 +102,12 @@ def _replace_heading(above: list[Line], texts: list[str], row: Line) -> None:
     bars = [found.start() for found in re.finditer(r"\|", text)]
     skipped, width = int(text.lstrip().startswith("|")), len(row.fields)
     drawn: list[dict[Span, str]] = []
-    for earlier in reversed(texts[max(row.number - 2 - _MOST_LINES, 0) : row.number - 2]):
+    for earlier in reversed(texts[max(row.number - 2 - _MOST_BOXED_LINES, 0) : row.number - 2]):
         if (boxes := _boxes(earlier, bars, skipped)) is None:
             break
         drawn.insert(0, boxes)
     top = row.number - 1 - len(drawn)
-    old = [line for line in above[-_MOST_LINES:] if line.number >= top]
+    old = [line for line in above[-_MOST_BOXED_LINES:] if line.number >= top]
     tiers = _tiers(drawn)
     spans = any(min(stop, width) - first > 1 for tier in tiers for first, stop in tier)
     if spans and not any(map(is_evident_row, old)):
@@ -85,14 +116,7 @@ def _replace_heading(above: list[Line], texts: list[str], row: Line) -> None:
         above[len(above) - len(old) :] = heading
 
 
-# Text in which runs of tabs reach a tab stop, so that two in a row leave no cell empty.
-
-_TAB_WIDTHS = (8, 4, 2)
-_LINES_SAMPLED = 400
-_AGREEING_SHARE = 0.9
-
-
-def by_tab_stops(texts: list[str]) -> list[Line] | None:
+def _by_tab_stops(texts: list[str]) -> list[Line] | None:
     """The lines, with each field under the column where it shows. None if each tab parts two fields."""
     if not any("\t\t" in text.strip() and _is_tabbed_row(text) for text in _sample(texts)):
         return None
@@ -177,36 +201,7 @@ def _mark_spans(lines: list[Line], texts: list[str]) -> None:
             line.spanned_from_left = frozenset(j for j, x in enumerate(line.fields) if j and not x)
 
 
-# Split delimited text, Markdown and space-aligned text into fields.
-
-# In order of preference, where two split a file equally well.
-DELIMITERS = {
-    "tab": "\t",
-    "pipe": "|",
-    "semicolon": ";",
-    "comma": ",",
-    "spaces": "  ",
-    "space": " ",
-}
-_TOKENS = {"spaces": re.compile(r"\S+(?:[^\S\t]\S+)*"), "space": re.compile(r"\S+")}
-_HEADING_WORD = re.compile(r"(?:\d+ (?=\d/\d|[¼-¾⅐-⅞]))?\S+")
-_RULE = re.compile(r"[\s|:+=_─━═┼-]*[=_─━═-]{3}[\s|:+=_─━═┼-]*|\s*\|?(\s*:?-+:?\s*\|)+[\s:-]*")
-_DRAWN_UPRIGHT, _DRAWN_JOINT = re.compile("[│┃║]"), re.compile("[┌-╋╒-╰]")
-_IN_NUMBERS = ("comma", "semicolon")
-_HANDICAPS = {"spaces": 0.8, "space": 0.6}
-_SAMPLE_CHARACTERS = 60_000
-_SAMPLE_LINES = 300
-_PARAGRAPH_END = re.compile(r"(?<=\n\n)(?=[^\n])")
-_PARAGRAPH_LINES = 24  # enough to tell its delimiter
-_MOST_PARAGRAPHS = 2000  # past which they are taken for the rows of one table
-_FEWEST_ROWS = 3  # of a paragraph that takes a delimiter of its own
-_INCUMBENT_LEAD = 1.5
-_RULE_CHARACTERS = 200  # enough of a line to tell a ruled one
-_WORTH_OF_ANY_LINE = 0.1  # against 1 more for a line that is all numbers
-_USUAL_SHARE = Fraction(1, 3)  # of rows, past which their length is the table's
-
-
-def split_text(path: Path, text: str, delimiter: str | None) -> tuple[list[Line], str]:
+def _split_text(path: Path, text: str, delimiter: str | None) -> tuple[list[Line], str]:
     check_size(path, text.count("\n"))
     delimiter = delimiter or _likeliest(text)
     if delimiter in _TOKENS:
@@ -248,8 +243,8 @@ def _split(text: str, delimiter: str) -> list[Line]:
         return _aligned(["" if _is_rule(line) else line for line in texts], delimiter)
     if delimiter == "pipe":
         lines = [Line(n, _markdown(line)) for n, line in enumerate(texts, 1) if not _is_rule(line)]
-        return with_boxed_headings(texts, lines)
-    if delimiter == "tab" and "\t\t" in text and (placed := by_tab_stops(texts)):
+        return _with_boxed_headings(texts, lines)
+    if delimiter == "tab" and "\t\t" in text and (placed := _by_tab_stops(texts)):
         return placed
     mark = DELIMITERS[delimiter]
     try:
@@ -408,7 +403,7 @@ def text_blocks(
         text = _DRAWN_JOINT.sub("+", _DRAWN_UPRIGHT.sub("|", text))
     blocks = []
     for stretch, split_by in _stretches(text, delimiter):
-        lines, _ = split_text(path, stretch, split_by)
+        lines, _ = _split_text(path, stretch, split_by)
         if first_line > 1:
             for line in lines:
                 line.number += first_line - 1

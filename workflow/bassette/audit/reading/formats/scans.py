@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bassette.audit.reading.lines import Block, Line, line_and_field
-from bassette.scan.reading import Reading, ReadLine
+from bassette.scan.reading import ReadLine, ScanReading
 from bassette.table.places import PagePlace, Place
 from bassette.table.sightings import Scan, Sighting
 
@@ -25,7 +25,7 @@ def _with_numbers_to_offer(seen: Sighting) -> Sighting:
     return replace(seen, alternatives=tuple(useful))
 
 
-def scan_block(reading: Reading, is_stored: bool) -> Block:
+def scan_block(reading: ScanReading, is_stored: bool) -> Block:
     """A place in a reading that `is_stored` also says where the editor can correct it."""
     lines = [_line(number, line) for number, line in enumerate(reading.lines, 1)]
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bassette.audit.reading.formats.cell_text import (
-    Run,
-    Style,
+    TextRun,
+    TextStyle,
     notes_on_marks,
     plain_text_of,
     some_of,
 )
 from bassette.audit.reading.formats.number_formats import Shown
-from bassette.audit.reading.lines import Block, Line, check_size, is_number
+from bassette.audit.reading.lines import Block, Line, check_size, reads_as_number
 from bassette.table.places import Place, SheetPlace, letters
 
 UNCOMPUTED = "its formula was never computed"
@@ -21,7 +21,7 @@ _A_DATE = "it is stored as a date"
 
 
 @dataclass
-class Sheet:
+class Worksheet:
     """Rows count from 1, as a spreadsheet shows them, and columns from 0."""
 
     name: str
@@ -39,19 +39,23 @@ class Sheet:
         if text:
             self.rows.setdefault(row, {})[column] = text
 
-    def put_shown(self, row: int, column: int, shown: Shown, style: Style = Style.PLAIN) -> None:
+    def put_shown(
+        self, row: int, column: int, shown: Shown, style: TextStyle = TextStyle.PLAIN
+    ) -> None:
         """`style` is that of the cell's font."""
         self.put(row, column, shown.text)
         if shown.is_date:
             self.dates.append((row, column))
-        if shown.text and (reason := _STRUCK_OUT if style is Style.STRUCK else shown.unsure):
+        if shown.text and (reason := _STRUCK_OUT if style is TextStyle.STRUCK else shown.unsure):
             self.unsure[row, column] = reason
 
-    def put_runs(self, row: int, column: int, runs: list[Run]) -> None:
+    def put_runs(self, row: int, column: int, runs: list[TextRun]) -> None:
         text, left_out = plain_text_of(runs)
         self.put(row, column, text)
         self.marks += [(mark, SheetPlace(None, row, column + 1)) for mark in left_out]
-        if {style for part, style in runs if part.strip()} == {Style.STRUCK} and is_number(text):
+        if {style for part, style in runs if part.strip()} == {
+            TextStyle.STRUCK
+        } and reads_as_number(text):
             self.unsure[row, column] = _STRUCK_OUT
 
     def _doubtful_dates(self) -> dict[tuple[int, int], str]:
@@ -63,7 +67,7 @@ class Sheet:
             cells = self.rows.get(row, {})
             text = cells.get(column, "")
             is_stray = 2 * down[column] <= filled[column] and 2 * across[row] <= len(cells)
-            if is_stray or (is_number(text) and not text.isdecimal()):
+            if is_stray or (reads_as_number(text) and not text.isdecimal()):
                 doubtful[row, column] = _A_DATE
         return doubtful
 

@@ -7,12 +7,10 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from bassette.audit.reading.formats.cell_text import Run, Style, plain_text_of, some_of
+from bassette.audit.reading.formats.cell_text import TextRun, TextStyle, plain_text_of, some_of
 from bassette.audit.reading.formats.spans import Grids, MarkedCell, MarkedRow, span_of
 from bassette.audit.reading.lines import Block, as_title, check_cell_count
 from bassette.errors import InputError, quoted
-
-# What the page has of a TEI element, after its scribe's changes and before its editor's.
 
 GAP = "[?]"  # which no notation reads, so that the cell is illegible rather than short of a digit
 _UNSHOWN = {"fw", "figDesc", "desc", "certainty", "precision", "respons", "index", "witDetail"}
@@ -47,6 +45,12 @@ _DOUBTS_AROUND_A_CELL = {
     "rdg": _SEVERAL_READINGS,
 }
 
+_LINE = " line"  # no attribute of the document can have this name
+_LONGEST_ENTITY = 200
+_ROLES_OF_A_HEADING = {"label", "header", "head"}
+
+Remarks = dict[str, list[str]]  # each with the texts and places that it is made of
+
 
 def _ids_in(pointers: str | None) -> list[str]:
     return [pointer.removeprefix("#") for pointer in (pointers or "").split()]
@@ -56,7 +60,7 @@ def _words(element: Element) -> str:
     return " ".join("".join(element.itertext()).split())
 
 
-class Document:
+class ParsedTei:
     """What the rest of a document says of its cells: renditions, glyphs and changes from afar."""
 
     def __init__(self, root: Element) -> None:
@@ -137,47 +141,55 @@ class Document:
 class PageText:
     """Of one cell or title. In a heading, the editor's words are kept: no verdict is passed on them."""
 
-    def __init__(self, document: Document, element: Element, is_heading: bool) -> None:
+    def __init__(self, document: ParsedTei, element: Element, is_heading: bool) -> None:
         self._document, self._is_heading = document, is_heading
         self._restored: set[Element] = set()
-        self._styles: list[Style] = []  # of the texts read so far
+        self._styles: list[TextStyle] = []  # of the texts read so far
         self.unsure = ""  # why it can't be read faithfully, if it can't
         self.remarks: list[
             tuple[str, str]
         ] = []  # for the user, each with the text that it is about
-        runs: list[Run] = []
-        for text, style in self._runs(element, Style.PLAIN):
+        runs: list[TextRun] = []
+        for text, style in self._runs(element, TextStyle.PLAIN):
             runs.append((text, style))
             if text.strip():
                 self._styles.append(style)
         self.text, self.left_out = plain_text_of(runs)
-        if set(self._styles) - {Style.NOTE} == {Style.STRUCK}:
+        if set(self._styles) - {TextStyle.NOTE} == {TextStyle.STRUCK}:
             self.unsure = _DELETED
 
-    def _doubt(self, reason: str, style: Style) -> None:
-        if style is not Style.NOTE:
+    def _doubt(self, reason: str, style: TextStyle) -> None:
+        if style is not TextStyle.NOTE:
             self.unsure = self.unsure or reason
 
-    def _style_of(self, element: Element, look: str, outer: Style) -> Style:
+    def _style_of(self, element: Element, look: str, outer: TextStyle) -> TextStyle:
         tag = element.tag
-        if outer is Style.NOTE or tag in ("note", "noteGrp", "metamark"):
-            return Style.NOTE
-        is_raised = outer is Style.RAISED or _RAISED.search(look)
-        is_a_later_link = Style.PLAIN in self._styles and element.get("target")
+        if outer is TextStyle.NOTE or tag in ("note", "noteGrp", "metamark"):
+            return TextStyle.NOTE
+        is_raised = outer is TextStyle.RAISED or _RAISED.search(look)
+        is_a_later_link = TextStyle.PLAIN in self._styles and element.get("target")
         if tag == "ref" and (
             is_raised or is_a_later_link or "note" in element.get("type", "").lower()
         ):
-            return Style.NOTE
-        if tag == "restore" and outer is Style.STRUCK and not self._restored & set(element.iter()):
-            return Style.PLAIN
+            return TextStyle.NOTE
+        if (
+            tag == "restore"
+            and outer is TextStyle.STRUCK
+            and not self._restored & set(element.iter())
+        ):
+            return TextStyle.PLAIN
         is_deleted = tag == "del" or (tag == "mod" and element.get("type", "").startswith("del"))
         if (is_deleted or _STRUCK.search(look)) and element not in self._restored:
-            return Style.STRUCK
-        if outer is Style.STRUCK or tag == "add":  # a figure added over the line is no note mark
+            return TextStyle.STRUCK
+        if (
+            outer is TextStyle.STRUCK or tag == "add"
+        ):  # a figure added over the line is no note mark
             return outer
-        return Style.RAISED if is_raised else Style.LOWERED if _LOWERED.search(look) else outer
+        return (
+            TextStyle.RAISED if is_raised else TextStyle.LOWERED if _LOWERED.search(look) else outer
+        )
 
-    def _runs(self, element: Element, outer: Style) -> Iterator[Run]:
+    def _runs(self, element: Element, outer: TextStyle) -> Iterator[TextRun]:
         tag, document = element.tag, self._document
         if element in document.doubts:
             self._doubt(document.doubts[element], outer)
@@ -203,7 +215,7 @@ class PageText:
         else:
             yield from self._content(element, style)
 
-    def _content(self, parent: Element, style: Style) -> Iterator[Run]:
+    def _content(self, parent: Element, style: TextStyle) -> Iterator[TextRun]:
         children = list(parent)
         texts = [parent.text or "", *(child.tail or "" for child in children)]
         for place, child in enumerate(children):
@@ -215,7 +227,7 @@ class PageText:
             yield from self._runs(child, style)
             yield tail.replace("\n", " "), style
 
-    def _restore(self, element: Element, style: Style) -> None:
+    def _restore(self, element: Element, style: TextStyle) -> None:
         """It cancels the one deletion that it encloses."""
         deletions = [
             one
@@ -228,7 +240,7 @@ class PageText:
         if is_nested or element.find(".//add") is not None:
             self._doubt(_REVISED, style)
 
-    def _check(self, element: Element, style: Style) -> None:
+    def _check(self, element: Element, style: TextStyle) -> None:
         """Note what keeps the element's own text from being taken for the page's."""
         tag = element.tag
         is_silently_expanded = tag == "expan" and element.find(".//ex") is None
@@ -238,23 +250,23 @@ class PageText:
             self._doubt(_SEVERAL_READINGS, style)
         elif tag == "add" and _OUTSIDE_THE_CELL.search(element.get("place", "")):
             # Unless it fills a blank or replaces what is struck out, it may be a rival reading.
-            if self._styles[-1:] == [Style.PLAIN] and not self._is_heading:
+            if self._styles[-1:] == [TextStyle.PLAIN] and not self._is_heading:
                 self._doubt("an addition in the margin may complete it or correct it", style)
-        elif tag == "unclear" and style is not Style.NOTE and _words(element):
+        elif tag == "unclear" and style is not TextStyle.NOTE and _words(element):
             self.remarks.append((_UNCLEAR, _words(element)))
-        elif tag == "hi" and style is Style.PLAIN and _words(element).isdecimal():
+        elif tag == "hi" and style is TextStyle.PLAIN and _words(element).isdecimal():
             pointers = element.get("rendition", "").split()
             if any(self._document.is_unknown(pointer) for pointer in pointers):
                 self._doubt("its rendition is not declared, and may be a note's mark", style)
 
-    def _in_place_of(self, element: Element, style: Style) -> str | None:
+    def _in_place_of(self, element: Element, style: TextStyle) -> str | None:
         """The page's text for an element whose content isn't that, or else None."""
         tag = element.tag
         if tag == "gap":
             if re.search("sampling|editorial|irrelevant", element.get("reason", "")):
                 self._doubt("the transcriber left it out", style)
             return GAP
-        if tag == "supplied" and not self._is_heading and style is not Style.NOTE:
+        if tag == "supplied" and not self._is_heading and style is not TextStyle.NOTE:
             self.remarks.append((_SUPPLIED, _words(element)))
             return "" if _NEVER_WRITTEN.search(element.get("reason", "").lower()) else GAP
         if _words(element):
@@ -270,12 +282,12 @@ class PageText:
             return GAP
         return None
 
-    def _choice(self, choice: Element, style: Style) -> Element | None:
+    def _choice(self, choice: Element, style: TextStyle) -> Element | None:
         originals = [one for one in choice if one.tag in _ORIGINAL]
         originals = originals or [one for one in choice if one.tag not in _EDITORIAL]
         return self._the_one(originals or list(choice), style)
 
-    def _reading(self, entry: Element, style: Style) -> Element | None:
+    def _reading(self, entry: Element, style: TextStyle) -> Element | None:
         """The lemma of an apparatus's entry, unless it is an editor's conjecture."""
         if "from" in entry.attrib:
             return None  # the page's reading stands in the text, and the entry points back to it
@@ -290,7 +302,7 @@ class PageText:
         outermost = [one for one in entry if one in lemmas]
         return self._the_one(outermost or lemmas or attested or readings, style)
 
-    def _the_one(self, rivals: list[Element], style: Style) -> Element | None:
+    def _the_one(self, rivals: list[Element], style: TextStyle) -> Element | None:
         if len(set(map(_words, rivals))) > 1:
             self._doubt(_SEVERAL_READINGS, style)
         return rivals[0] if rivals else None
@@ -308,15 +320,6 @@ def _is_conjecture(reading: Element) -> bool:
     is_an_editors = "resp" in reading.attrib or "source" in reading.attrib
     is_called_so = re.match("conj|emend", reading.get("type", ""))
     return "wit" not in reading.attrib and bool(is_an_editors or is_called_so)
-
-
-# The tables of a TEI document, or of a piece of one.
-
-_LINE = " line"  # no attribute of the document can have this name
-_LONGEST_ENTITY = 200
-_ROLES_OF_A_HEADING = {"label", "header", "head"}
-
-Remarks = dict[str, list[str]]  # each with the texts and places that it is made of
 
 
 def _parse(path: Path, source: str | bytes) -> Element:
@@ -374,7 +377,7 @@ def _is_heading(element: Element) -> bool:
     return not _ROLES_OF_A_HEADING.isdisjoint(element.get("role", "").split())
 
 
-def _row(row: Element, document: Document, remarks: Remarks) -> MarkedRow:
+def _row(row: Element, document: ParsedTei, remarks: Remarks) -> MarkedRow:
     cells = []
     for cell in _within(row, "cell"):
         page = PageText(document, cell, is_heading=_is_heading(row))
@@ -390,7 +393,7 @@ def _row(row: Element, document: Document, remarks: Remarks) -> MarkedRow:
     return MarkedRow(int(row.attrib[_LINE]), cells, _is_heading(row))
 
 
-def _head_of(element: Element, document: Document) -> str:
+def _head_of(element: Element, document: ParsedTei) -> str:
     heads = (PageText(document, head, is_heading=True).text for head in element.findall("head"))
     return " ".join(" ".join(heads).split())
 
@@ -405,7 +408,7 @@ def tei_blocks(
     check_cell_count(path, text.count("<cell"), text.count("<row"), may_be_list)
     root, grids, blocks = _parse(path, content or text), Grids(path), []
     try:
-        document = Document(root)
+        document = ParsedTei(root)
         titles = {
             table: as_title(_head_of(parent, document))
             for parent in root.iter()

@@ -6,23 +6,21 @@ from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-from bassette.audit.reading.formats.cell_text import Run, Style, plain_text_of, some_of
+from bassette.audit.reading.formats.cell_text import TextRun, TextStyle, plain_text_of, some_of
 from bassette.audit.reading.formats.loose_text import loose_blocks
 from bassette.audit.reading.formats.spans import Grids, MarkedCell, MarkedRow, span_of
 from bassette.audit.reading.lines import Block, as_title, check_cell_count
 from bassette.errors import InputError
 from bassette.support.files import Decoded, decode, with_newlines
 
-# What a browser shows of an HTML element, as styled runs of text.
-
 UNSHOWN = {"script", "style", "template", "head", "annotation", "rp", "-comment"}
 BREAKS = {"br", "p", "div", "li", "hr", "td", "th", "tr", "dd", "dt", "center", "blockquote"}
 _STYLES = {
-    "sup": Style.RAISED,
-    "sub": Style.LOWERED,
-    "del": Style.STRUCK,
-    "s": Style.STRUCK,
-    "strike": Style.STRUCK,
+    "sup": TextStyle.RAISED,
+    "sub": TextStyle.LOWERED,
+    "del": TextStyle.STRUCK,
+    "s": TextStyle.STRUCK,
+    "strike": TextStyle.STRUCK,
 }
 # Wikipedia's and Project Gutenberg's, whose style sheets a saved page often lacks.
 _HIDDEN_CLASSES = {"sortkey", "sr-only", "visually-hidden", "visualhide", "pagenum"}
@@ -33,6 +31,19 @@ _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.I)
 _INVISIBLE = re.compile(r"visibility\s*:\s*(?:hidden|collapse)|font-size\s*:\s*0(?![.\d])", re.I)
 _MOST_STYLE_RULES = 200
 _OVERLINE = "\u0305"
+
+# The parser keeps no positions, so each tag that matters is given its line as an attribute.
+_LINE = "data-bassette-line"
+_STARTS_BELOW = "data-bassette-starts-below"
+_PLACED_TAG = re.compile(r"<(?:t[rdh]|pre)(?=[\s>/]|$)", re.I)
+_NESTING_TAG = re.compile(
+    r"<(/?)(?:div|[uod]l|blockquote|center|section|article|aside|nav|figure|main|(td))\b", re.I
+)
+_CHARSET = re.compile(r"charset\s*=\W*([\w.-]+)", re.I)
+# To the standard and to browsers. The parser takes these labels literally, and would lose every dash.
+_MEANS_WINDOWS_1252 = re.compile(r"(?:us-)?ascii|iso[-_]?8859[-_]1|latin-?1", re.I)
+_DEEPEST = 2000  # the parser's time grows with the square of the depth
+_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "figcaption"}
 
 
 def apply_style_sheets(page: LexborHTMLParser) -> None:
@@ -81,30 +92,30 @@ def is_table_of_its_own(table: LexborNode) -> bool:
     return len(table.css("tr")) > 1
 
 
-def _style_of(node: LexborNode, attributes: dict[str, str | None], outer: Style) -> Style:
+def _style_of(node: LexborNode, attributes: dict[str, str | None], outer: TextStyle) -> TextStyle:
     classes = (attributes.get("class") or "").split()
     css = attributes.get("style") or ""
-    if outer is Style.NOTE or not _NOTE_CLASSES.isdisjoint(classes):
-        return Style.NOTE
+    if outer is TextStyle.NOTE or not _NOTE_CLASSES.isdisjoint(classes):
+        return TextStyle.NOTE
     if attributes.get("role") == "doc-noteref":
-        return Style.NOTE
+        return TextStyle.NOTE
     if node.tag == "a" and "#" in (attributes.get("href") or ""):
         follows_text = node.prev is not None and bool(node.prev.text().strip())
         text = node.text().strip()
-        if outer is Style.RAISED or (follows_text and _NOTE_LINK.fullmatch(text)):
-            return Style.NOTE
+        if outer is TextStyle.RAISED or (follows_text and _NOTE_LINK.fullmatch(text)):
+            return TextStyle.NOTE
     if re.search(r"vertical-align\s*:\s*super", css):
-        return Style.RAISED
+        return TextStyle.RAISED
     if not _NUMERATOR_CLASSES.isdisjoint(classes) and node.next is not None:
         parent_classes = (node.parent.attributes.get("class") or "") if node.parent else ""
         if "frac" in parent_classes or "tion" in parent_classes.split():
-            return Style.RAISED
+            return TextStyle.RAISED
     if "line-through" in css:
-        return Style.STRUCK
+        return TextStyle.STRUCK
     return _STYLES.get(node.tag or "", outer)
 
 
-def _runs(parent: LexborNode, style: Style) -> Iterator[Run]:
+def _runs(parent: LexborNode, style: TextStyle) -> Iterator[TextRun]:
     for node in parent.iter(include_text=True):
         if node.is_text_node:
             yield (node.text_content or "").replace("\n", " "), style
@@ -134,29 +145,13 @@ def shown_text(node: LexborNode) -> tuple[str, list[str]]:
         text = only.text_content or ""
         if "\\" not in text:
             return text, []
-    return plain_text_of(_runs(node, Style.PLAIN))
+    return plain_text_of(_runs(node, TextStyle.PLAIN))
 
 
 def fragment_text(markup: str) -> tuple[str, list[str]]:
     """As `shown_text`, of a piece of HTML."""
     body = LexborHTMLParser(f"<body>{markup}").body
     return shown_text(body) if body else ("", [])
-
-
-# The tables of an HTML page, by the standard's parsing rules and table model.
-
-# The parser keeps no positions, so each tag that matters is given its line as an attribute.
-_LINE = "data-bassette-line"
-_STARTS_BELOW = "data-bassette-starts-below"
-_PLACED_TAG = re.compile(r"<(?:t[rdh]|pre)(?=[\s>/]|$)", re.I)
-_NESTING_TAG = re.compile(
-    r"<(/?)(?:div|[uod]l|blockquote|center|section|article|aside|nav|figure|main|(td))\b", re.I
-)
-_CHARSET = re.compile(r"charset\s*=\W*([\w.-]+)", re.I)
-# To the standard and to browsers. The parser takes these labels literally, and would lose every dash.
-_MEANS_WINDOWS_1252 = re.compile(r"(?:us-)?ascii|iso[-_]?8859[-_]1|latin-?1", re.I)
-_DEEPEST = 2000  # the parser's time grows with the square of the depth
-_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "figcaption"}
 
 
 def page_blocks(

@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 from bassette.audit.reading.formats.ods import ods_sheets
-from bassette.audit.reading.formats.sheets import Sheet
+from bassette.audit.reading.formats.sheets import Worksheet
 from bassette.audit.reading.formats.xlsx import xlsx_sheets
 from bassette.audit.reading.lines import Block, check_size
 from bassette.errors import InputError, quoted
@@ -57,7 +57,7 @@ def workbook_blocks(
 
 def _archive_sheets(
     path: Path, content: bytes, sheet: str | None, may_be_list: bool
-) -> list[Sheet]:
+) -> list[Worksheet]:
     archive = zipfile.ZipFile(io.BytesIO(content))
     if sum(part.file_size for part in archive.infolist()) > _MAX_UNPACKED_BYTES:
         raise InputError(f"{path} unpacks to over the limit of {_MAX_UNPACKED_BYTES >> 20} MB.")

@@ -6,25 +6,25 @@ from pathlib import Path
 
 import xlrd
 
-from bassette.audit.reading.formats.cell_text import Run, Style
+from bassette.audit.reading.formats.cell_text import TextRun, TextStyle
 from bassette.audit.reading.formats.number_formats import BUILT_IN, Shown, number_text
-from bassette.audit.reading.formats.sheets import UNCOMPUTED, Sheet
+from bassette.audit.reading.formats.sheets import UNCOMPUTED, Worksheet
 from bassette.audit.reading.lines import check_cell_count
 
-_ESCAPEMENTS = {1: Style.RAISED, 2: Style.LOWERED}
+_ESCAPEMENTS = {1: TextStyle.RAISED, 2: TextStyle.LOWERED}
 _LOCAL_DATES = (14, 22)  # for which xlrd gives the American form
 
 
 def xls_sheets(
     path: Path, content: bytes, only: str | None, may_be_list: bool = True
-) -> list[Sheet]:
+) -> list[Worksheet]:
     """Every worksheet. If `only` names one, the others are left empty."""
     book = xlrd.open_workbook(
         file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
     )
     sheets = []
     for source in book.sheets():
-        sheet = Sheet(source.name, is_hidden=bool(source.visibility))
+        sheet = Worksheet(source.name, is_hidden=bool(source.visibility))
         sheets.append(sheet)
         if only in (None, sheet.name):
             _fill(path, sheet, source, book, may_be_list)
@@ -32,7 +32,7 @@ def xls_sheets(
 
 
 def _fill(
-    path: Path, sheet: Sheet, source: xlrd.sheet.Sheet, book: xlrd.Book, may_be_list: bool
+    path: Path, sheet: Worksheet, source: xlrd.sheet.Worksheet, book: xlrd.Book, may_be_list: bool
 ) -> None:
     values = [source.row_values(row) for row in range(source.nrows)]
     check_cell_count(
@@ -70,15 +70,19 @@ def _fill(
     sheet.hidden_columns = [range(j, j + 1) for j, col in source.colinfo_map.items() if col.hidden]
 
 
-def _style(font_index: int, book: xlrd.Book) -> Style:
+def _style(font_index: int, book: xlrd.Book) -> TextStyle:
     if font_index >= len(book.font_list):
-        return Style.PLAIN
+        return TextStyle.PLAIN
     font = book.font_list[font_index]
-    return Style.STRUCK if font.struck_out else _ESCAPEMENTS.get(font.escapement, Style.PLAIN)
+    return (
+        TextStyle.STRUCK if font.struck_out else _ESCAPEMENTS.get(font.escapement, TextStyle.PLAIN)
+    )
 
 
-def _runs(text: str, first: Style, changes: list[tuple[int, int]], book: xlrd.Book) -> list[Run]:
+def _runs(
+    text: str, first: TextStyle, changes: list[tuple[int, int]], book: xlrd.Book
+) -> list[TextRun]:
     """`changes` holds each offset at which another font begins, and that font's index."""
     starts = [(0, first), *((offset, _style(index, book)) for offset, index in changes)]
-    starts.append((len(text), Style.PLAIN))
+    starts.append((len(text), TextStyle.PLAIN))
     return [(text[start:stop], style) for (start, style), (stop, _) in pairwise(starts)]

@@ -13,28 +13,28 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, fromstring
 from zipfile import ZipFile
 
-from bassette.audit.reading.formats.cell_text import Run, Style
+from bassette.audit.reading.formats.cell_text import TextRun, TextStyle
 from bassette.audit.reading.formats.number_formats import BUILT_IN, Shown, number_text
-from bassette.audit.reading.formats.sheets import UNCOMPUTED, Sheet
+from bassette.audit.reading.formats.sheets import UNCOMPUTED, Worksheet
 from bassette.audit.reading.lines import check_cell_count
 
 _TRUE = ("1", "true")
-_ALIGNMENTS = {"superscript": Style.RAISED, "subscript": Style.LOWERED}
+_ALIGNMENTS = {"superscript": TextStyle.RAISED, "subscript": TextStyle.LOWERED}
 _ESCAPE = re.compile(r"_x((?![Dd][89A-Fa-f])[0-9A-Fa-f]{4})_")  # but for halves of a character
 
 
-class _Look(NamedTuple):
+class _CellFormat(NamedTuple):
     number_format: str = ""
-    font: Style = Style.PLAIN
+    font: TextStyle = TextStyle.PLAIN
 
 
-_Text = list[tuple[str, Style | None]]  # a run with no style of its own has the cell's
+_Text = list[tuple[str, TextStyle | None]]  # a run with no style of its own has the cell's
 
 
 @dataclass(frozen=True)
 class _Book:
     strings: list[_Text]
-    looks: dict[str, _Look]  # by the style's index
+    looks: dict[str, _CellFormat]  # by the style's index
     from_1904: bool
     awaits_computing: bool  # a program that can't compute says so, and stores 0 for each result
 
@@ -53,7 +53,7 @@ def _relations(archive: ZipFile, part: str) -> dict[str, tuple[str, str]]:
 
 def xlsx_sheets(
     path: Path, archive: ZipFile, only: str | None, may_be_list: bool = True
-) -> list[Sheet]:
+) -> list[Worksheet]:
     """Every worksheet. If `only` names one, the others are left empty."""
     book_part = dict(_relations(archive, "").values())["officeDocument"]
     relations = _relations(archive, book_part)
@@ -65,7 +65,9 @@ def xlsx_sheets(
         kind, part = relations[next(v for key, v in entry.items() if key.endswith("}id"))]
         if kind != "worksheet":
             continue
-        sheet = Sheet(entry.attrib["name"], is_hidden=entry.get("state", "visible") != "visible")
+        sheet = Worksheet(
+            entry.attrib["name"], is_hidden=entry.get("state", "visible") != "visible"
+        )
         sheets.append(sheet)
         if only in (None, sheet.name):
             content = archive.read(part)
@@ -94,7 +96,7 @@ def _is_set(element: Element | None, attribute: str) -> bool:
     return element is not None and element.get(attribute) in _TRUE
 
 
-def _looks(content: bytes) -> dict[str, _Look] | None:
+def _looks(content: bytes) -> dict[str, _CellFormat] | None:
     """None if the styles can't be read."""
     try:
         styles = fromstring(content)
@@ -105,21 +107,21 @@ def _looks(content: bytes) -> dict[str, _Look] | None:
         codes[entry.get("numFmtId", "")] = entry.get("formatCode", "")
     fonts = {str(i): _style(font) for i, font in enumerate(styles.iterfind("{*}fonts/{*}font"))}
     return {
-        str(index): _Look(
+        str(index): _CellFormat(
             codes.get(style.get("numFmtId", ""), ""),
-            fonts.get(style.get("fontId", ""), Style.PLAIN),
+            fonts.get(style.get("fontId", ""), TextStyle.PLAIN),
         )
         for index, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
     }
 
 
-def _style(font: Element) -> Style:
+def _style(font: Element) -> TextStyle:
     alignment, strike = font.find("{*}vertAlign"), font.find("{*}strike")
     if strike is not None and strike.get("val", "1") in _TRUE:
-        return Style.STRUCK
+        return TextStyle.STRUCK
     if alignment is None:
-        return Style.PLAIN
-    return _ALIGNMENTS.get(alignment.get("val", ""), Style.PLAIN)
+        return TextStyle.PLAIN
+    return _ALIGNMENTS.get(alignment.get("val", ""), TextStyle.PLAIN)
 
 
 def _runs(string: Element) -> _Text:
@@ -133,11 +135,11 @@ def _runs(string: Element) -> _Text:
     return [(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), text), style) for text, style in runs]
 
 
-def _in_font(text: _Text, font: Style) -> list[Run]:
+def _in_font(text: _Text, font: TextStyle) -> list[TextRun]:
     return [(part, style or font) for part, style in text]
 
 
-def _iso_date(text: str, look: _Look) -> Shown:
+def _iso_date(text: str, look: _CellFormat) -> Shown:
     """Strict workbooks store dates and times so, rather than as counts of days."""
     from openpyxl.utils.datetime import from_ISO8601, to_excel
 
@@ -172,11 +174,11 @@ def _lacks_a_result(kind: str, value: str | None, book: _Book) -> bool:
     return not value or (book.awaits_computing and kind == "n" and value == "0")
 
 
-def _fill(sheet: Sheet, root: Element, book: _Book) -> None:
+def _fill(sheet: Worksheet, root: Element, book: _Book) -> None:
     space = root.tag.removesuffix("worksheet")
     cell_tag, value_tag, formula_tag = f"{space}c", f"{space}v", f"{space}f"
     arrays: list[tuple[range, range]] = []  # only the first cell of each holds its formula
-    number, plain = 0, _Look()
+    number, plain = 0, _CellFormat()
     for row in root.iterfind(f"{space}sheetData/{space}row"):
         number = int(row.get("r", number + 1))
         if row.get("hidden") in _TRUE:

@@ -10,12 +10,12 @@ from typing import Any
 from bassette.audit.reading.layout import label_columns as labelling
 from bassette.audit.reading.layout.grouping import FoundTable
 from bassette.audit.reading.layout.headings import column_names
-from bassette.audit.reading.layout.parts import Row, Strip
+from bassette.audit.reading.layout.parts import Strip, StripRow
 from bassette.audit.reading.line_kinds import is_number, name_lines, wording
 from bassette.audit.reading.lines import MAX_CELLS, check_size
 from bassette.errors import InputError, quoted
 from bassette.table.notation.labels import numbers_in
-from bassette.table.notation.numbers import is_blank
+from bassette.table.notation.plain import is_blank
 from bassette.table.places import Place, letters
 from bassette.table.transcription import SparseRow, Transcription
 
@@ -31,7 +31,7 @@ class _Places:
     """Leads from a cell to its row in a strip, and so to the file."""
 
     # For each strip: its rows by their index in the table, and its fields by their column.
-    strips: list[tuple[dict[int, Row], dict[int, int]]] = field(default_factory=list)
+    strips: list[tuple[dict[int, StripRow], dict[int, int]]] = field(default_factory=list)
 
     def __call__(self, row_index: int, column_index: int) -> Place | None:
         for rows, fields in self.strips:
@@ -289,7 +289,7 @@ def _add_strip(
                     table.unsure[index, column] = reason
 
 
-def _why_unsure(strip: Strip, row: Row, labels: list[int], j: int) -> str:
+def _why_unsure(strip: Strip, row: StripRow, labels: list[int], j: int) -> str:
     """An entry can't be checked if it, its label or its heading can't be read faithfully."""
     if reason := row.why_unsure(j):
         return reason
@@ -344,7 +344,7 @@ def _name_doubts(table: Transcription) -> None:
 
 
 def _wrongly_split(
-    rows: list[Row], entries: list[int], right_label: int | None
+    rows: list[StripRow], entries: list[int], right_label: int | None
 ) -> set[tuple[int, int]]:
     """The row and field of each cell whose bounds were drawn wrongly, so that none is accused.
 
@@ -367,7 +367,7 @@ def _wrongly_split(
     return found
 
 
-def _usual_spaces(rows: list[Row], field: int) -> int | None:
+def _usual_spaces(rows: list[StripRow], field: int) -> int | None:
     texts = [text for row in rows[:_ROWS_SAMPLED] if (text := row.fields[field])]
     for spaces, count in Counter(text.count(" ") for text in texts).most_common(1):
         if count >= _USUAL_SHARE * len(texts):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from bassette.audit.reading.layout.headings import Tiers
 from bassette.audit.reading.layout.panels import heads_of, strips_of
-from bassette.audit.reading.layout.parts import Part, Strip
+from bassette.audit.reading.layout.parts import Strip, TablePart
 from bassette.audit.reading.line_kinds import (
     heading_key,
     same_labels,
@@ -29,7 +29,7 @@ _POINTS_BACK = re.compile(
 class FoundTable:
     """A table as it lies in the file, before its labels and entries are told apart."""
 
-    parts: tuple[Part, ...]
+    parts: tuple[TablePart, ...]
     strips: tuple[Strip, ...]
     # Once it is chosen, the options that would find it again.
     reading: ReadingOptions = field(default_factory=ReadingOptions)
@@ -48,13 +48,13 @@ class FoundTable:
 class _OpenTable:
     """A table that the next part may yet continue."""
 
-    parts: list[Part] = field(default_factory=list)
+    parts: list[TablePart] = field(default_factory=list)
     strips: list[Strip] = field(default_factory=list)
     # For each heading that it has, by `Strip.keys`: the strip, and the rows' labels once counted.
     _by_heading: dict[tuple[object, ...], Strip] = field(default_factory=dict)
     _seen: dict[int, tuple[int, set[tuple[str, ...]]]] = field(default_factory=dict)
 
-    def add(self, part: Part, strips: list[Strip]) -> None:
+    def add(self, part: TablePart, strips: list[Strip]) -> None:
         self.parts.append(part)
         for strip in strips:
             known = self._by_heading.setdefault(strip.keys, strip)
@@ -76,7 +76,7 @@ class _OpenTable:
         return labels
 
 
-def group_parts(parts: list[Part], is_list: bool = False) -> list[FoundTable]:
+def group_parts(parts: list[TablePart], is_list: bool = False) -> list[FoundTable]:
     """`is_list` says that the first two fields name a row, so that the first may come again."""
     tables: list[_OpenTable] = []
     last_heads: list[Tiers] = []
@@ -99,7 +99,9 @@ def group_parts(parts: list[Part], is_list: bool = False) -> list[FoundTable]:
     return [FoundTable(tuple(table.parts), tuple(table.strips)) for table in tables]
 
 
-def _repeats_heading(table: _OpenTable, part: Part, heads: list[Tiers], last: list[Tiers]) -> bool:
+def _repeats_heading(
+    table: _OpenTable, part: TablePart, heads: list[Tiers], last: list[Tiers]
+) -> bool:
     """A continuation may repeat the heading in part, abridge its corner, or have none."""
     if len(heads) != len(last):
         return False
@@ -113,11 +115,11 @@ def _repeats_heading(table: _OpenTable, part: Part, heads: list[Tiers], last: li
     return long.startswith(short) and heads[1:] == last[1:]
 
 
-def _goes_on(table: _OpenTable, part: Part) -> bool:
+def _goes_on(table: _OpenTable, part: TablePart) -> bool:
     return bool(_CONTINUED.search(part.title)) or part.title == table.parts[0].title
 
 
-def _continues(table: _OpenTable, part: Part, strip: Strip, is_list: bool) -> bool:
+def _continues(table: _OpenTable, part: TablePart, strip: Strip, is_list: bool) -> bool:
     first = table.parts[0]
     numbers = {table_number(first.title), table_number(part.title)} - {""}
     if part.block.sheet != first.block.sheet or len(numbers) > 1:
@@ -153,7 +155,7 @@ def _names_the_same(first_title: str, title: str) -> bool:
     return wording(first_title) in ("", wording(title)) or bool(_POINTS_BACK.search(title))
 
 
-def _has_further_columns(table: _OpenTable, part: Part, strip: Strip) -> bool:
+def _has_further_columns(table: _OpenTable, part: TablePart, strip: Strip) -> bool:
     first = table.strips[0]
     corner, *columns = strip.names
     if not part.heading or not _same_corner(corner, first.names[0]):

@@ -7,10 +7,11 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from bassette.audit.reading.layout.parts import Row, Strip
+from bassette.audit.reading.layout.parts import Strip, StripRow
 from bassette.audit.reading.line_kinds import is_label, is_total, label_value, wording
 from bassette.errors import InputError, quoted
-from bassette.table.notation.labels import columns_headed, numbers_in
+from bassette.table.headings import columns_headed
+from bassette.table.notation.labels import numbers_in
 
 _ROWS_SAMPLED = 400
 _MOST_LABEL_COLUMNS = 3
@@ -62,7 +63,7 @@ def infer_label_columns(strip: Strip) -> list[int]:
     return list(range(count))
 
 
-def _needs_another(strip: Strip, rows: list[Row], count: int) -> bool:
+def _needs_another(strip: Strip, rows: list[StripRow], count: int) -> bool:
     """Whether the first `count` columns leave rows alike that the next tells apart."""
     name = strip.names[count]
     if name and name == strip.names[0]:
@@ -77,7 +78,7 @@ def _needs_another(strip: Strip, rows: list[Row], count: int) -> bool:
     return len(set(zip(labels, texts, strict=True))) >= _MOST * len(rows)
 
 
-def _has_labels_on_the_right(names: list[str], rows: list[Row]) -> bool:
+def _has_labels_on_the_right(names: list[str], rows: list[StripRow]) -> bool:
     """Under the corner's word again, or under none if they mirror or repeat those on the left."""
     short, long = sorted((wording(names[0]), wording(names[-1])), key=len)
     if names[-1] and (names[-1] == names[0] or (short == long != "" and not numbers_in(names[-1]))):
@@ -105,7 +106,7 @@ def restates_labels(strip: Strip, j: int, labels: set[int]) -> bool:
     return alike >= _MOST * len(rows)
 
 
-def _carried_down(rows: list[Row], columns: list[int]) -> list[tuple[str, ...]]:
+def _carried_down(rows: list[StripRow], columns: list[int]) -> list[tuple[str, ...]]:
     labels, above = [], [""] * len(columns)
     for row in rows:
         texts = [row.fields[j] for j in columns]
@@ -133,10 +134,10 @@ def label_parts(strip: Strip, columns: list[int]) -> list[tuple[str, ...]]:
     return parts
 
 
-def _doubt_misplaced_spans(rows: list[Row], parts: list[tuple[str, ...]], inner: int) -> None:
+def _doubt_misplaced_spans(rows: list[StripRow], parts: list[tuple[str, ...]], inner: int) -> None:
     """A span that begins while the inner labels still rise, which then start again, began too soon."""
     values: list[Any] = [label_value(part[inner]) for part in parts]
-    early: list[Row] = []
+    early: list[StripRow] = []
     for i in range(1, len(rows)):
         if values[i] is None or values[i - 1] is None:
             early = []
@@ -152,7 +153,7 @@ def _doubt_misplaced_spans(rows: list[Row], parts: list[tuple[str, ...]], inner:
             early = []
 
 
-def is_unlabelled_total(rows: list[Row], entries: list[int]) -> bool:
+def is_unlabelled_total(rows: list[StripRow], entries: list[int]) -> bool:
     """Whether the last row holds about the sum of the others."""
     filled = [j for j in entries if rows[-1].fields[j]]
     for j in filled:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from bassette.audit.reading.layout.headings import Tiers, read_tiers
-from bassette.audit.reading.layout.parts import Part, Row, Strip
+from bassette.audit.reading.layout.parts import Strip, StripRow, TablePart
 from bassette.audit.reading.line_kinds import extent, is_number, label_value, name_lines, wording
 from bassette.audit.reading.lines import Line
 
@@ -19,7 +19,7 @@ _REGULAR_SHARE = 0.7  # of the steps between labels
 _RUN_TOGETHER_DIGITS = 2  # by which a label that swallowed its entry outgrows the others
 
 
-def strips_of(part: Part, heads: list[Tiers] | None = None) -> list[Strip]:
+def strips_of(part: TablePart, heads: list[Tiers] | None = None) -> list[Strip]:
     """One strip, or one for each kind of panel. `heads` stands in for the part's own heading."""
     heads = heads or heads_of(part)
     starts = _headed_starts(heads)
@@ -46,7 +46,7 @@ def strips_of(part: Part, heads: list[Tiers] | None = None) -> list[Strip]:
     return list(strips.values())
 
 
-def heads_of(part: Part) -> list[Tiers]:
+def heads_of(part: TablePart) -> list[Tiers]:
     """A heading for each field of the part's usual row."""
     extents = [extent(line.fields) for line in part.rows[:_ROWS_SAMPLED]]
     usual, count = Counter(extents).most_common(1)[0]
@@ -140,7 +140,7 @@ def _ragged(line: Line, width: int) -> str:
     return f"line {line.number} has {count} fields where the table has {width}"
 
 
-def _keep_left_over(line: Line, pieces: list[Row | None]) -> None:
+def _keep_left_over(line: Line, pieces: list[StripRow | None]) -> None:
     """What no piece of the line took goes with the doubted ones, or else with the last."""
     rows = [row for row in pieces if row]
     taken = {j for row in rows for j in range(row.start, row.start + len(row.fields))}
@@ -149,13 +149,13 @@ def _keep_left_over(line: Line, pieces: list[Row | None]) -> None:
         row.left_over = left_over
 
 
-def _whole_rows(part: Part, width: int) -> list[Row]:
+def _whole_rows(part: TablePart, width: int) -> list[StripRow]:
     rows, short, remarks = [], [], []
     for i, line in enumerate(part.rows):
         if len(line.fields) == width:
-            rows.append(Row(line.fields, part, line.number))
+            rows.append(StripRow(line.fields, part, line.number))
             continue
-        row = Row(_padded(line.fields, 0, width), part, line.number)
+        row = StripRow(_padded(line.fields, 0, width), part, line.number)
         if any(map(is_number, line.fields[width:])) or _is_cut_short(part.rows, i, width):
             row.doubt = _ragged(line, width)
             _keep_left_over(line, [row])
@@ -201,15 +201,15 @@ def _follows(lines: list[Line], index: int, start: int, text: str) -> bool:
     return any(None not in (a, b, c) and b - a == c - b != 0 for a, b, c in runs)
 
 
-def _pieces(part: Part, index: int, bounds: list[tuple[int, int]]) -> list[Row | None]:
+def _pieces(part: TablePart, index: int, bounds: list[tuple[int, int]]) -> list[StripRow | None]:
     """The line's row in each panel. In a ragged line, labels show which panels are whole."""
     line, width = part.rows[index], bounds[-1][1]
     fields, length = line.fields, extent(line.fields)
     shift = length - width
 
-    def piece(start: int, stop: int, doubt: str = "") -> Row | None:
+    def piece(start: int, stop: int, doubt: str = "") -> StripRow | None:
         texts = _padded(fields, start, stop)
-        return Row(texts, part, line.number, start, doubt) if any(texts) else None
+        return StripRow(texts, part, line.number, start, doubt) if any(texts) else None
 
     def labelled(start: int, offset: int) -> bool:
         at = start + offset
@@ -238,7 +238,7 @@ def _pieces(part: Part, index: int, bounds: list[tuple[int, int]]) -> list[Row |
     return pieces
 
 
-def _drop_run_together(part: Part, pieces: list[list[Row | None]]) -> None:
+def _drop_run_together(part: TablePart, pieces: list[list[StripRow | None]]) -> None:
     """A long label with nothing beside it has swallowed its entry, and neither can be trusted."""
     rows = [row for line in pieces for row in line if row]
     longest = max((len(row.fields[0]) for row in rows if any(row.fields[1:])), default=0)
@@ -258,9 +258,9 @@ def _drop_run_together(part: Part, pieces: list[list[Row | None]]) -> None:
         )
 
 
-def _bands(pieces: list[list[Row | None]]) -> list[list[list[Row | None]]]:
+def _bands(pieces: list[list[StripRow | None]]) -> list[list[list[StripRow | None]]]:
     """Panels are read downwards, but only as far as a line whose labels lie beyond all before it."""
-    bands: list[list[list[Row | None]]] = []
+    bands: list[list[list[StripRow | None]]] = []
     last: list[Any] = []
     for line in pieces:
         values = [v for row in line if row and (v := label_value(row.fields[0])) is not None]

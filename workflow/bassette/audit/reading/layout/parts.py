@@ -31,7 +31,7 @@ _ANY_DELIMITER = re.compile(r"[\s,;|]+")
 
 
 @dataclass(eq=False)
-class Part:
+class TablePart:
     block: Block
     origins: list[int]  # each field's index in the block, before empty columns were dropped
     heading: list[Line]
@@ -54,11 +54,11 @@ class Part:
 
 
 @dataclass(slots=True)
-class Row:
+class StripRow:
     """A line, or its piece in one panel. It knows where it came from."""
 
     fields: list[str]
-    part: Part
+    part: TablePart
     line: int
     start: int = 0  # the index in its line of its first field
     doubt: str = ""  # why its cells can't be trusted to stand under their headings
@@ -76,7 +76,7 @@ class Strip:
     """Rows of equal width under one heading."""
 
     heads: list[Tiers]  # of the labels too; all empty where there is no heading
-    rows: list[Row]
+    rows: list[StripRow]
 
     @property
     def names(self) -> list[str]:
@@ -90,7 +90,7 @@ class Strip:
 
 def split_parts(
     block: Block, header_line: int | None = None, header_lines: int | None = None
-) -> list[Part]:
+) -> list[TablePart]:
     """The first heading ends on `header_line`, and each has `header_lines` lines, if those are given."""
     lines, after_gap, origins = _filled_lines(block)
     evident = {id(line) for line in lines if is_evident_row(line)}
@@ -112,7 +112,7 @@ def split_parts(
             heading = range(max(first - header_lines, 0), first)
         above = stretch[: heading.start]
         title = _title(above, block, opens_the_block=start == 0)
-        part = Part(block, origins, stretch[heading.start : first], title)
+        part = TablePart(block, origins, stretch[heading.start : first], title)
         part.passed_over = [line.number for line in above]
         part.passed_over += [
             number
@@ -289,7 +289,7 @@ def _comes_next(earlier: list[str], label: str) -> bool:
     return last == before or 0 < (this - last) / (last - before) <= _LONGEST_STRIDE
 
 
-def _gather(part: Part, lines: list[Line], evident: set[int]) -> None:
+def _gather(part: TablePart, lines: list[Line], evident: set[int]) -> None:
     heading = part.heading[-1].fields if part.heading else []
     width = max((extent(line.fields) for line in part.heading), default=0)
     if not width:

@@ -1,21 +1,60 @@
-"""Small headings are scanned with slips, so find a column by the heading that the page has."""
+"""Find the column that a user means by a heading, without asking for its every stop and capital.
+
+Small headings are scanned with slips, so in a scan a near likeness will do.
+"""
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from bassette.errors import quoted
+from bassette.errors import InputError, quoted
 from bassette.table.findings import Finding
-from bassette.table.notation.labels import columns_headed
+from bassette.table.notation.labels import numbers_in
 from bassette.table.terms import FindingKind
 from bassette.table.transcription import Transcription
 
+_HEADINGS_NAMED = 12
 _WORD = re.compile(r"[^\W_]+")
 _SHORTEST_MISREAD = 4  # letters: one slip makes `cot` of `cos`
 _LETTERS_TO_A_SLIP = 3
 _MOST_SLIPS = 3  # in one word
 _WORDS_OF_A_PHRASE = 4  # from which its `in` or `of` may be read as any other little word
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def _letters(text: str) -> str:
+    return _words(text).replace(" ", "")
+
+
+def columns_headed(name: str, headings: Sequence[str]) -> list[int]:
+    """The positions that `name` fits best: exactly, but for punctuation, by number, or in part."""
+    bare_number = None if any(map(str.isalpha, name)) else numbers_in(name)
+    tests: list[Callable[[str], bool]] = [lambda heading: heading == name.strip()]
+    if bare_number:
+        tests.append(lambda heading: numbers_in(heading) == bare_number)
+    elif _words(name):
+        tests.append(lambda heading: _letters(heading) == _letters(name))
+        tests.append(lambda heading: f" {_words(name)} " in f" {_words(heading)} ")
+    for fits in tests:
+        if found := [j for j, heading in enumerate(headings) if fits(heading)]:
+            return found
+    return []
+
+
+def column_headed(name: str, headings: Sequence[str]) -> int:
+    """The one position that `name` fits, or an InputError that lists the choices."""
+    found = columns_headed(name, headings)
+    if len(found) == 1:
+        return found[0]
+    choices = [headings[j] for j in found] or headings
+    listed = ", ".join(map(quoted, choices[:_HEADINGS_NAMED]))
+    if found:
+        raise InputError(f"The heading {quoted(name)} fits several columns: {listed}.")
+    raise InputError(f"No column is headed {quoted(name)}; the headings are {listed}.")
 
 
 def _bare(word: str) -> str:
