@@ -8,7 +8,11 @@ CLAIM_PARTS = [f"results/claims/{group}.parquet" for group in PLAN.groups]
 EVIDENCE_FILES = []
 
 for (group, files), part in zip(PLAN.groups.items(), CLAIM_PARTS):
-    evidence = {name: paths for find in EVIDENCE for name, paths in find(group).items()}
+    evidence = {
+        name: [str(path) for path in paths]  # plain text, since the job's arguments are JSON
+        for find in EVIDENCE
+        for name, paths in find(group).items()
+    }
     EVIDENCE_FILES += [path for paths in evidence.values() for path in paths]
     modules = sorted({module for file in files for module in file.statements.modules})
 
