@@ -34,7 +34,7 @@ def fields(block):
 
 
 def counts(path, formula, out):
-    audit([path], formula, out=out)
+    audit([path], formula=formula, out=out)
     found = read_about(out / "audit.parquet")["witnesses"][0]["counts"]
     return {status: count for status, count in found.items() if count}
 

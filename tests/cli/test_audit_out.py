@@ -33,7 +33,7 @@ def assert_refused(out, name):
 @pytest.fixture(scope="module")
 def earlier(tmp_path_factory):
     out = tmp_path_factory.mktemp("earlier")
-    audit([FIRST], INTEREST, out=out)
+    audit([FIRST], formula=INTEREST, out=out)
     return out
 
 
@@ -86,7 +86,7 @@ def test_an_interrupted_audit_locks_nobody_out(out, monkeypatch, fresh):
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Path, "replace", interrupted)
-        audit([FIRST], "row", out=out)
+        audit([FIRST], formula="row", out=out)
     audit([FIRST], out=out)
     assert set(contents(out)) == {*NAMES, *EDITION_FILES, audit_out.RECORD}
 
@@ -116,7 +116,7 @@ def test_of_two_audits_at_once_the_later_is_left_whole(out, monkeypatch):
 
     monkeypatch.setattr(Path, "replace", overtaken)
     with ThreadPoolExecutor(1) as pool:
-        audit([FIRST], "row", out=out)
+        audit([FIRST], formula="row", out=out)
     later[0].result()
     files = contents(out)
     record = json.loads(files.pop(audit_out.RECORD))["sha256"]
