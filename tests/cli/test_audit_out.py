@@ -110,7 +110,7 @@ def test_of_two_audits_at_once_the_later_is_left_whole(out, monkeypatch):
 
     def overtaken(draft, target):
         if target == out / "report.html" and not later:
-            later.append(pool.submit(audit, [FIRST], INTEREST, out=out, force=True))
+            later.append(pool.submit(audit, [FIRST], formula=INTEREST, out=out, force=True))
             wait(later, timeout=2)  # its chance to get in between
         rename(draft, target)
 

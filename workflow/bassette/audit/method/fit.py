@@ -8,7 +8,6 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from bassette.audit.formulas.model import Model
-from bassette.audit.method.estimation.exact import IntervalFinder
 from bassette.audit.method.estimation.problem import (
     LARGEST,
     Problem,
@@ -83,6 +82,8 @@ def _better_start(problem: Problem, found: float | None, given: float) -> float 
 
 
 def _fit_one(problem: Problem, given: float | None, column: str | None) -> list[Recovered]:
+    from bassette.audit.method.estimation.exact import IntervalFinder
+
     finder = IntervalFinder(problem)
     start = finder.start()
     if given is not None and (start is None or not math.isclose(start, given, rel_tol=_SAME_VALUE)):
