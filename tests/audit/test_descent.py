@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import asdict
 
 import pytest
 
@@ -81,7 +82,7 @@ def test_shared_faults_make_branches_and_each_fault_is_placed():
     assert result.descent.stemma == "((a,b),(c,d))author;"
     scopes = [placed(result, year)[0].scope for year in (2, 5, 9, 12)]
     assert scopes == ["all", "ancestor", "ancestor", "witness"]
-    record = json.loads(json.dumps(result.descent.record()))
+    record = json.loads(json.dumps(asdict(result.descent.record())))
     assert [fault["row"] for fault in record["tree"]["faults"]] == ["2"]
     assert [fault["row"] for fault in record["tree"]["children"][0]["faults"]] == ["5", "6"]
     pair = record["agreements"][0]
@@ -96,9 +97,9 @@ def test_agreement_in_the_right_reading_shows_nothing():
 
 
 def test_one_witness_has_no_descent_and_two_have_no_stemma():
-    assert edition(a=TRUE).descent.record() == {}
+    assert edition(a=TRUE).descent.record() is None
     result = edition(a=copy(TRUE, 4, 8), b=copy(TRUE, 4))
-    assert result.descent.stemma is result.descent.record()["tree"] is None
+    assert result.descent.stemma is result.descent.record().tree is None
     assert [placed(result, year)[0].scope for year in (4, 8)] == ["all", "witness"]
     assert "b has no fault of its own, so it may be the exemplar of a." in summary(result)
 
@@ -107,9 +108,7 @@ def test_a_coincident_slip_is_a_conflict_and_is_not_placed():
     left, right = copy(TRUE, 5, 6), copy(TRUE, 9, 10)
     result = edition(a=left, b=copy(left, 20), c=copy(right, 20), d=right)
     assert result.descent.stemma == "((a,b),(c,d))author;"
-    assert [(one["row"], one["witnesses"]) for one in result.descent.conflicts] == [
-        ("20", ["b", "c"])
-    ]
+    assert [(one.row, one.witnesses) for one in result.descent.conflicts] == [("20", ["b", "c"])]
     assert placed(result, 20)[0].scope == "undecided"
 
 
@@ -125,7 +124,7 @@ def test_a_correction_does_not_break_a_branch():
     corrected = [*lower[:3], TRUE[3], *lower[4:]]
     result = edition(a=upper, b=lower, c=corrected, d=TRUE)
     assert result.descent.stemma == "((a,(b,c)),d)author;"
-    assert [one["row"] for one in result.descent.conflicts] == ["3"]
+    assert [one.row for one in result.descent.conflicts] == ["3"]
 
 
 def test_a_slip_on_a_slip_is_diagnosed_against_its_ancestor():
@@ -148,14 +147,14 @@ def test_a_witness_that_lacks_the_rows_is_no_evidence():
     assert result.descent.stemma == "(a,b,c)author;"
     assert placed(result, 25)[0].scope == "undecided"
     result = edition(a=parent, b=parent, c=TRUE[:21], d=TRUE)
-    assert result.descent.tree["children"][0]["may_include"] == ["c"]
+    assert result.descent.tree.children[0].may_include == ["c"]
 
 
 @pytest.mark.parametrize("damaged", [without(TRUE, 11, 14), shifted(TRUE, 10, 20), swapped(TRUE)])
 def test_a_shared_omission_or_displacement_is_one_fault(damaged):
     result = edition(a=damaged, b=TRUE, c=damaged)
     assert result.descent.stemma == "((a,c),b)author;"
-    assert len(result.descent.tree["children"][0]["faults"]) == 1
+    assert len(result.descent.tree.children[0].faults) == 1
     assert text_of(result) == TRUE
 
 
@@ -163,7 +162,7 @@ def test_printings_part_the_readers_faults_from_the_pages():
     page = copy(TRUE, 5)
     printings = {"a": "1771", "b": "1771", "c": "1810"}
     result = edition(printings=printings, a=copy(page, 9), b=page, c=copy(TRUE, 13))
-    assert result.descent.tree["children"][0]["kind"] == "printing"
+    assert result.descent.tree.children[0].kind == "printing"
     assert (placed(result, 5)[0].scope, placed(result, 5)[0].node) == ("printing", "1771")
     assert "its reader's" in placed(result, 9)[0].text
     assert "can't tell its reader from the page" in placed(result, 13)[0].text
@@ -179,7 +178,7 @@ def test_readings_of_one_printing_show_nothing_older_than_it():
 def test_with_no_formula_variants_divide_but_accuse_nobody():
     left = copy(TRUE, 5, 12, 19)
     result = edition(None, a=left, b=left, c=TRUE, d=TRUE)
-    assert [child["directed"] for child in result.descent.tree["children"]] == [False, False]
+    assert [child.directed for child in result.descent.tree.children] == [False, False]
     assert not result.descent.placements
     assert edition(None, a=left, b=left, c=TRUE).descent.stemma == "(a,b,c)author;"
 
@@ -193,8 +192,8 @@ def test_names_are_quoted_as_newick_requires():
 def test_a_witness_called_author_is_not_the_root(name):
     descent = edition(**{name: TRUE, "b": TRUE, "c": TRUE}).descent
     assert descent.stemma == f"({name},b,c)'the author';"
-    assert descent.tree["name"] == "the author"
-    assert [child["name"] for child in descent.tree["children"]] == [name, "b", "c"]
+    assert descent.tree.name == "the author"
+    assert [child.name for child in descent.tree.children] == [name, "b", "c"]
 
 
 @WITH_AND_WITHOUT

@@ -12,6 +12,7 @@ from bassette.audit.notation.entries import read_cells, read_labels
 from bassette.audit.records import cell_records
 from bassette.edition.establish import establish
 from bassette.edition.exports.latex import apparatus_latex
+from bassette.edition.exports.publication import Publication
 from bassette.errors import InputError
 from bassette.table.notation.numbers import read_number, read_quantity, with_plain_numbers
 from bassette.table.settings import reading_options
@@ -310,11 +311,11 @@ def test_any_text_is_read_or_refused_without_a_crash():
 def test_latex_has_primes_and_bars():
     angles = table_of("x", ["0° 10′ 1″", "0° 20′ 2″", "0° 30′ 8″", "0° 40′ 4″"])
     assert "0° 30$'$ 3$''$" in apparatus_latex(
-        "t", establish([audit(angles, "row*601/3600")]).entries
+        Publication("t", establish([audit(angles, "row*601/3600")]))
     )
     logs = table_of("x", [f"1\u0304.{tail}" for tail in ("000", "301", "447", "602")])
     assert r"$\bar{1}$.477" in apparatus_latex(
-        "t", establish([audit(logs, "log10(row/10)")]).entries
+        Publication("t", establish([audit(logs, "log10(row/10)")]))
     )
 
 

@@ -53,7 +53,7 @@ def at(rows, columns=RATES):
 
 
 def to_review(edition):
-    return {(entry.row, entry.column) for entry in edition.entries if entry.is_to_review}
+    return {(entry.row, entry.column) for entry in edition.entries if entry.to_review}
 
 
 TOO_MANY = amounts(row9="9,1.3048,1,4233,1.5513")
@@ -136,7 +136,7 @@ def test_the_editor_can_settle_it(tmp_path, case):
     decisions = [
         Decision(**address(entry.row_index, entry.column_index), action="keep", read=entry.text)
         for entry in edition.entries
-        if entry.is_to_review
+        if entry.to_review
     ]
     result = witnesses.under(decisions)
     counts = result.edition.counts()
@@ -196,7 +196,7 @@ def test_any_kind_of_fault_is_marked_though_it_names_no_cell(tmp_path, monkeypat
         monkeypatch.setattr(Amiss, "kind", kind)
         audits[-1].findings = [Amiss(), Remark()]
         (entry,) = establish(audits).entries
-        assert (entry.is_to_review, mark_of(entry)) == (True, "doubted")
+        assert (entry.to_review, mark_of(entry)) == (True, "doubted")
         assert [query.text for query in entry.queries] == ["Amiss."]
 
 
@@ -327,4 +327,4 @@ def test_a_label_and_entry_that_run_together_are_quoted(tmp_path):
     text = "\n".join(["n,cube,n,cube", *lines])
     table = audit_table(open_folder(folder_of(tmp_path, text, formula="row**3")))
     (entry,) = table.edition.entries
-    assert entry.is_to_review and "142744" in entry.queries[0].text
+    assert entry.to_review and "142744" in entry.queries[0].text

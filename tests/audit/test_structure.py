@@ -14,6 +14,7 @@ from bassette.audit.reading.witness import list_tables, read_table
 from bassette.cli import app
 from bassette.edition.establish import establish
 from bassette.edition.exports.csv_files import apparatus_csv
+from bassette.edition.exports.publication import Publication
 from bassette.errors import InputError
 
 
@@ -214,7 +215,7 @@ def test_omitted_rows(write, labels, fault):
     audits = [audit(read_table(file), "1.05**row") for file in files]
     entries = establish(audits).entries
     assert [int(entry.row) for entry in entries] == [n for n in range(1, 10) if n not in labels]
-    assert "b,,omitted" in apparatus_csv(entries)
+    assert "b,,omitted" in apparatus_csv(Publication("t", establish(audits)))
     assert ["omitted_rows" in [f.kind for f in one.findings] for one in audits] == [False, True]
 
 

@@ -1,6 +1,7 @@
 """Other ways of setting down the same tables, each of which must be read alike."""
 
 import math
+from dataclasses import replace
 
 import pytest
 
@@ -8,8 +9,9 @@ from bassette.audit.compare import audit
 from bassette.audit.formulas.formula import Formula
 from bassette.audit.reading.formats import web_page
 from bassette.audit.reading.witness import list_tables, read_table
-from bassette.edition.apparatus import ApparatusEntry, Reading
+from bassette.edition.establish import establish
 from bassette.edition.exports.latex import apparatus_latex
+from bassette.edition.exports.publication import Publication
 from bassette.errors import InputError
 
 
@@ -145,8 +147,9 @@ def test_a_narrow_grid_over_the_limit_is_refused_unparsed(write, monkeypatch):
         read_table(write("<table>" + "<tr><td>1<td>2<td>3\n" * 135_000))
 
 
-def test_latex_gives_an_omission_no_reading():
-    entry = ApparatusEntry(
-        "11", "5", "omission", "1.7103", [Reading("b", "", "omitted", "")], [], []
-    )
-    assert r"{1.7103} & \textit{b} {(omitted)} \\" in apparatus_latex("Amounts", [entry])
+def test_latex_gives_an_omission_no_reading(write):
+    lines = ["n,5", *(f"{n},{1.05**n:.4f}".replace("1.7103", "1.7130") for n in range(1, 21))]
+    texts = {"a": lines, "b": lines[:11] + lines[12:]}
+    tables = (replace(read_table(write("\n".join(texts[name]))), witness=name) for name in texts)
+    edition = establish([audit(table, "1.05**row") for table in tables])
+    assert r"\newline \textit{b} {(omitted)}\newline" in apparatus_latex(Publication("t", edition))

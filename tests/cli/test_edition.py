@@ -17,8 +17,8 @@ from bassette.cli.audit import audit
 from bassette.cli.edition import edition
 from bassette.edition.descent.analysis import Descent
 from bassette.edition.exports.latex import apparatus_latex, edition_latex
-from bassette.edition.exports.newick import Node, read_newick
 from bassette.edition.exports.tei import edition_tei
+from bassette.edition.records import Branch, NodeKind
 from bassette.errors import InputError
 from bassette.sources.edition_files import EDITION_FILES, publication_of, write_edition
 from bassette.sources.folder import open_folder
@@ -98,7 +98,10 @@ def out(folder):
 @pytest.fixture(scope="module")
 def publication(folder):
     whole = publication_of(audit_table(open_folder(folder)))
-    descent = Descent("(first,(second,third));")
+    first, *others = (Branch(name, NodeKind.WITNESS) for name in ("first", "second", "third"))
+    lost = Branch("", NodeKind.ANCESTOR, children=others)
+    tree = Branch("", NodeKind.AUTHOR, children=[first, lost])
+    descent = Descent("(first,(second,third));", tree=tree)
     return replace(whole, edition=replace(whole.edition, descent=descent))
 
 
@@ -151,11 +154,6 @@ def test_the_tei_accounts_for_every_witness_and_editor(publication):
     assert [ids[leaf.get("corresp")].text for leaf in leaves] == ["second", "third"]
 
 
-def test_newick_with_quoted_names():
-    inner = Node("", [Node("it's (a), b"), Node("c_d")])
-    assert read_newick("(('it''s (a), b':1,c_d),e)author;") == Node("author", [inner, Node("e")])
-
-
 @needs_latex
 @pytest.mark.parametrize("engine", ["pdflatex", "lualatex"])
 def test_the_printed_edition(publication, tmp_path, engine):
@@ -167,12 +165,12 @@ def test_the_printed_edition(publication, tmp_path, engine):
 
 
 @needs_latex
-def test_every_letter_of_the_three_scripts_is_typeset(tmp_path):
+def test_every_letter_of_the_three_scripts_is_typeset(publication, tmp_path):
     blocks = [(0xC0, 0x126), (0x141, 0x149), (0x14A, 0x166), (0x168, 0x180), (0x386, 0x3CF)]
     blocks += [(0x400, 0x460), (0x1F00, 0x1FBD), (0x1FC2, 0x1FFD)]
     letters = [chr(c) for start, end in blocks for c in range(start, end) if chr(c).isalpha()]
     titles = (" ".join(letters[i : i + 100]) for i in range(0, len(letters), 100))
-    assert not any("[U+" in apparatus_latex(title, []) for title in titles)
+    assert not any("[U+" in apparatus_latex(replace(publication, title=title)) for title in titles)
     folder = describe(tmp_path, "row", " ".join(letters), a=[["n", "y"], [1, 1], [2, 2]])
     assert "[U+" not in typeset((written(folder) / "edition.tex").read_text("utf-8"), tmp_path)
 

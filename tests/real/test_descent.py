@@ -58,7 +58,7 @@ def test_the_chords_fall_into_pairs_of_no_known_direction():
         [audit(table, {"l0": "120*sin(radians(row/2))"}) for table in tables]
     ).descent
     assert descent.stemma == "((Cremona,Venice),(Manitius,Toomer))author;"
-    assert not any(child["directed"] for child in descent.tree["children"])
+    assert not any(child.directed for child in descent.tree.children)
     assert [pair.differ for pair in descent.agreements] == [2, 22, 17, 22, 17, 6]
     (slip,) = descent.placements[176, 0]
     assert (slip.witnesses, slip.ancestor, slip.diagnosis) == (["Manitius"], "83 44 4", "digit")

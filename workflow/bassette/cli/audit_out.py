@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from bassette.edition.exports.dishas import dishas_json
 from bassette.edition.exports.latex import apparatus_latex
 from bassette.edition.exports.tei import apparatus_tei
-from bassette.edition.exports.workbooks import write_workbook
+from bassette.edition.exports.workbooks import write_apparatus_workbook
 from bassette.errors import InputError
 from bassette.sources.edition_files import EDITION_FILES, publication_of, write_edition, write_page
 from bassette.sources.folder import TableFolder
@@ -108,9 +108,9 @@ def _export_apparatus(result: AuditedTable, folder: Path) -> None:
     """What an audit writes beyond the edition's files."""
     workbook, latex, tei = (folder / name for name in _APPARATUS)
     whole = publication_of(result)
-    write_workbook(workbook, result.audits, result.apparatus, whole)
-    write_text(latex, apparatus_latex(result.title, result.apparatus, whole))
-    write_text(tei, apparatus_tei(result.title, result.audits, result.apparatus, whole))
+    write_apparatus_workbook(workbook, whole)
+    write_text(latex, apparatus_latex(whole))
+    write_text(tei, apparatus_tei(whole))
     if dishas := dishas_json(result.title, result.audits[0]):
         write_text(folder / _DISHAS, dishas)
 

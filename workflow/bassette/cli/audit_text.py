@@ -1,16 +1,21 @@
 """An audit's findings, for the terminal."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from bassette.audit.records import Writer, method_summary, rounding_summary
 from bassette.audit.result import Audit
-from bassette.edition.apparatus import OMITTED, ApparatusEntry, Basis
 from bassette.edition.decisions import Ruling
-from bassette.edition.descent.agreements import Agreement
-from bassette.edition.descent.analysis import Placement
 from bassette.edition.descent.summary import counted
 from bassette.edition.establish import Edition
+from bassette.edition.records import (
+    OMITTED,
+    Agreement,
+    ApparatusEntry,
+    Basis,
+    Branch,
+    NodeKind,
+    Placement,
+)
 from bassette.errors import printable
 from bassette.sources.tables import AuditedTable
 from bassette.support.terminal import MOST_LISTED, capped, short
@@ -68,7 +73,7 @@ def _collated(entry: ApparatusEntry) -> str:
     remarks += [_origin(placement) for placement in entry.faults]
     if entry.basis != Basis.AGREED:
         why = f"since {entry.ground}" if entry.ground else f"as {entry.basis} by the editor"
-        remarks.append(f"the edition reads {short(entry.text or '') or '(empty)'}, {why}")
+        remarks.append(f"the edition reads {short(entry.text) or '(empty)'}, {why}")
     line = f"row {short(entry.row)}, column {short(entry.column)}: {readings}{verdict}"
     return f"{line}\n    {'; '.join(remarks)}" if remarks else line
 
@@ -83,17 +88,17 @@ def _pair(pair: Agreement) -> str:
     return text
 
 
-def _drawn(node: dict[str, Any], lead: str = "", indent: str = "") -> Iterator[str]:
-    remarks = ["a printing"] if node["kind"] == "printing" else []
-    if node["faults"]:
-        faults = counted(len(node["faults"]), "fault")
-        remarks.append(f"{faults} in every branch" if node["kind"] == "author" else faults)
-    if not node["directed"]:
-        remarks.append(f"{counted(len(node['variants']), 'variant')}, of no known direction")
-    yield f"  {lead}{node['name']}" + (f" ({', '.join(remarks)})" if remarks else "")
-    for child in node["children"]:
-        corner, below = ("`", " ") if child is node["children"][-1] else ("+", "|")
-        line = "--" if child["directed"] else ".."
+def _drawn(node: Branch, lead: str = "", indent: str = "") -> Iterator[str]:
+    remarks = ["a printing"] if node.kind == NodeKind.PRINTING else []
+    if node.faults:
+        faults = counted(len(node.faults), "fault")
+        remarks.append(f"{faults} in every branch" if node.kind == NodeKind.AUTHOR else faults)
+    if not node.directed:
+        remarks.append(f"{counted(len(node.variants), 'variant')}, of no known direction")
+    yield f"  {lead}{node.name}" + (f" ({', '.join(remarks)})" if remarks else "")
+    for child in node.children:
+        corner, below = ("`", " ") if child is node.children[-1] else ("+", "|")
+        line = "--" if child.directed else ".."
         yield from _drawn(child, f"{indent}{corner}{line} ", f"{indent}{below}   ")
 
 
@@ -108,8 +113,7 @@ def across_the_witnesses(edition: Edition) -> Iterator[str]:
         yield f"Stemma: {descent.stemma}"
         yield from _drawn(descent.tree)
     conflicts = (
-        f"row {short(one['row'])}, column {short(one['column'])}: {one['text']}"
-        for one in descent.conflicts
+        f"row {short(one.row)}, column {short(one.column)}: {one.text}" for one in descent.conflicts
     )
     count = len(descent.conflicts)
     yield from capped("Against the stemma", conflicts, count, _MOST_CONFLICTS_LISTED, "json")

@@ -2,26 +2,184 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
-from enum import StrEnum
 from fractions import Fraction
-from typing import Any
 
 from bassette.audit.records import Writer, exact_text
 from bassette.edition.collation.grid import Grid, Locus, Position
-from bassette.edition.decisions import Action, Ruling, State, Transcribed, witnesses_reading
-from bassette.edition.descent.analysis import Descent, Placement
+from bassette.edition.decisions import Ruling, Transcribed, witnesses_reading
+from bassette.edition.descent.analysis import Descent
 from bassette.edition.descent.variation import is_within_scatter, supported
+from bassette.edition.records import (
+    OMITTED,
+    Action,
+    ApparatusEntry,
+    Basis,
+    EntryKind,
+    Query,
+    Reading,
+    State,
+)
 from bassette.table.findings import cells_to_mark
-from bassette.table.terms import FAULTS, SOUND, Status
+from bassette.table.sightings import Opinion
+from bassette.table.terms import FAULTS, SOUND, Diagnosis, Status
 
-# Which of the witnesses' readings the author most probably wrote.
+Queries = Mapping[Position, list[Query]]
 
-__all__ = ["choose", "is_within_scatter", "supported"]
+
+def queries_on(grid: Grid) -> Queries:
+    """The one way by which a finding of any kind comes into the edition."""
+    found: dict[Position, list[Query]] = {}
+    for name, audit in grid.audits.items():
+        own, table = audit.queries(), audit.transcription
+        for cell in cells_to_mark(grid.displaced_cells(name)):
+            row, column = table.rows[cell.row_index], table.columns[cell.column_index]
+            own.setdefault(cell, [f"It stands out of place, in row {row} under {column}."])
+        for cell, texts in own.items():
+            here = found.setdefault(grid.position(cell), [])
+            here += [query for text in texts if (query := Query(name, text)) not in here]
+    return found
+
+
+class Collator:
+    def __init__(
+        self, grid: Grid, descent: Descent, transcribed: Transcribed, queries: Queries
+    ) -> None:
+        self.grid, self.descent, self.transcribed = grid, descent, transcribed
+        self.queries = queries
+        self._writers = {name: Writer(audit) for name, audit in grid.audits.items()}
+        self._sizes = {name: len(one.transcription.rows) for name, one in grid.audits.items()}
+
+    def placed(self, locus: Locus) -> dict[str, Hashable]:
+        """What the witnesses read, but for those whose cell may have strayed from elsewhere."""
+        return {
+            name: locus.reading(name)
+            for name, cell in locus.cells.items()
+            if (cell.row_index, cell.column_index)
+            not in self.grid.audits[name].transcription.unsure
+        }
+
+    def entry(self, locus: Locus, rulings: Sequence[Ruling] = ()) -> ApparatusEntry | None:
+        """None where the witnesses agree and are sound, and the editor has said nothing."""
+        cells, placed = locus.cells, self.placed(locus)
+        sharing = _sharing_a_fault(locus, placed)
+        queries = self.queries.get((locus.row, locus.column), [])
+        kinds = {
+            EntryKind.VARIANT: len(set(placed.values())) > 1,
+            EntryKind.SHARED_FAULT: bool(sharing),
+            EntryKind.OMISSION: bool(locus.omitting),
+            EntryKind.FAULT: any(cell.status in FAULTS for cell in cells.values()),
+            EntryKind.QUERY: bool(queries),
+            EntryKind.LAST_DIGIT: any(cell.status == Status.LAST_DIGIT for cell in cells.values()),
+            EntryKind.SUSPECT: any(cell.suspect for cell in cells.values()),
+            EntryKind.DECISION: bool(rulings),
+        }
+        kind = next((name for name, applies in kinds.items() if applies), None)
+        if kind is None:
+            return None
+        sound = supported(locus.judged)
+        checked = [name for name, cell in locus.judged.items() if not cell.obstacle]
+        witness = self._best_known(locus, sound or checked or list(cells))
+        judged = cells[witness]
+        text, text_witnesses, basis, ground = self._text(locus, placed, rulings)
+        is_doubted = kinds[EntryKind.FAULT] or kinds[EntryKind.SUSPECT] or kinds[EntryKind.QUERY]
+        return ApparatusEntry(
+            self.grid.rows[locus.row],
+            self.grid.columns[locus.column],
+            kind,
+            None if judged.suspect else self._writers[witness].expected(judged),
+            self._readings(locus),
+            sound,
+            sharing,
+            [name for name, cell in cells.items() if is_within_scatter(cell)],
+            locus.row,
+            locus.column,
+            text,
+            text_witnesses,
+            basis,
+            ground,
+            None if judged.obstacle else exact_text(judged.value),
+            self.descent.placements.get((locus.row, locus.column), []),
+            [ruling.record() for ruling in rulings],
+            queries,
+            kinds[EntryKind.SUSPECT],
+            self._is_astray(locus, witness),
+            to_review=basis == Basis.CHOSEN or (basis == Basis.AGREED and is_doubted),
+        )
+
+    def _is_astray(self, locus: Locus, witness: str) -> bool:
+        """With no other witness, a displaced cell stays under its own labels."""
+        if len(self.grid.audits) > 1:
+            return witness in locus.astray
+        return locus.cells[witness] in self.grid.audits[witness].labelled
+
+    def _best_known(self, locus: Locus, witnesses: list[str]) -> str:
+        """Whose audit gives the author's value. Where they differ, the fullest shows the method best."""
+        if len({locus.cells[name].expected for name in witnesses}) == 1:
+            return witnesses[0]
+        return max(witnesses, key=self._sizes.__getitem__)
+
+    def _readings(self, locus: Locus) -> list[Reading]:
+        readings = []
+        for name, cell in locus.cells.items():
+            own = cell.row_index, cell.column_index
+            table = self.grid.audits[name].transcription
+            row, column = table.rows[cell.row_index], table.columns[cell.column_index]
+            transcribed = self.transcribed.get(name, {}).get(own)
+            readings.append(
+                Reading(
+                    name,
+                    cell.printed,
+                    cell.status,
+                    cell.diagnosis,
+                    str(table.place(*own) or ""),
+                    transcribed,
+                    None if row == self.grid.rows[locus.row] else row,
+                    None if column == self.grid.columns[locus.column] else column,
+                    name in locus.displaced,
+                    cell.opinion,
+                )
+            )
+        return readings + [Reading(name, "", OMITTED, Diagnosis.NONE) for name in locus.omitting]
+
+    def _text(
+        self, locus: Locus, placed: dict[str, Hashable], rulings: Sequence[Ruling]
+    ) -> tuple[str, list[str], Basis, str]:
+        """What the edition reads, the witnesses that read so, why, and the ground of a choice."""
+        applied = (ruling.decision for ruling in rulings if ruling.state == State.APPLIED)
+        decision = next((one for one in applied if one.action != Action.RETRANSCRIBE), None)
+        basis, ground = Basis.AGREED, ""
+        witness = next(iter(placed or locus.cells))
+        if len(set(placed.values())) > 1:
+            basis, (witness, ground) = Basis.CHOSEN, choose(locus, list(placed), self.descent)
+        if decision:
+            basis, ground = Basis.KEPT if decision.action == Action.KEEP else Basis.EMENDED, ""
+            if decision.read is not None:
+                text = decision.read.strip()
+                # A witness in another unit agrees too, in other figures.
+                read = set(map(locus.reading, witnesses_reading(self.grid, locus, text)))
+                return text, [w for w in locus.cells if locus.reading(w) in read], basis, ground
+        followed = locus.cells[witness]
+        alike = [name for name in locus.cells if locus.reading(name) == locus.reading(witness)]
+        return followed.printed, alike, basis, ground
+
+
+def _sharing_a_fault(locus: Locus, placed: dict[str, Hashable]) -> list[str]:
+    cells = locus.cells
+    faults = {locus.reading(name) for name, cell in cells.items() if cell.status in FAULTS}
+    if not faults:
+        return []
+    # A witness that went unchecked shares a fault all the same, if it reads just so.
+    faulty = {
+        name: text
+        for name, text in placed.items()
+        if text in faults and cells[name].status in (*FAULTS, Status.UNCHECKED)
+    }
+    repeats = Counter(faulty.values())
+    return [name for name, text in faulty.items() if repeats[text] > 1]
 
 
 def choose(locus: Locus, witnesses: list[str], descent: Descent) -> tuple[str, str]:
-    """One of these `witnesses`, whose readings differ, and the ground on which it is taken."""
+    """Which of these `witnesses` most probably reads as the author wrote, and on what ground."""
     cells, judged = locus.cells, locus.judged
     read = {witness: locus.reading(witness) for witness in cells}
     placements = descent.placements.get((locus.row, locus.column), [])
@@ -31,7 +189,7 @@ def choose(locus: Locus, witnesses: list[str], descent: Descent) -> tuple[str, s
         return [w for w in left if read[w] in readings]
 
     def not_misread(left: list[str]) -> list[str]:
-        return [w for w in left if cells[w].opinion != "misread" or cells[w].status in SOUND]
+        return [w for w in left if cells[w].opinion != Opinion.MISREAD or cells[w].status in SOUND]
 
     def not_at_fault(left: list[str]) -> list[str]:
         faults = {read[w] for w, cell in judged.items() if cell.status in FAULTS}
@@ -87,228 +245,3 @@ def choose(locus: Locus, witnesses: list[str], descent: Descent) -> tuple[str, s
         if len({read[w] for w in witnesses}) == 1:
             return witnesses[0], ground
     return witnesses[0], "nothing decides, so the first witness is followed"
-
-
-# The critical apparatus: where witnesses differ or are at fault, and what the edition reads there.
-
-OMITTED = "omitted"  # the status of the reading of a witness that lacks the row
-
-
-class Basis(StrEnum):
-    """Why the edition reads as it does."""
-
-    AGREED = "agreed"  # by the witnesses
-    CHOSEN = "chosen"  # among their readings, and not yet reviewed
-    KEPT = "kept"  # by the editor
-    EMENDED = "emended"
-
-
-@dataclass(frozen=True)
-class Reading:
-    witness: str
-    printed: str
-    status: str
-    diagnosis: str
-    place: str = ""
-    transcribed: str | None = None  # what the file has, if the editor has retranscribed it
-    row: str | None = None  # the witness's own labels, where they aren't the edition's
-    column: str | None = None
-    is_displaced: bool = False  # they name another place, and not just this one in other words
-    opinion: str = ""  # of a machine's reading of a page: printed or misread
-
-
-@dataclass(frozen=True)
-class Query:
-    """What the audit holds against a witness at one place, beyond the status of its cell."""
-
-    witness: str
-    text: str
-
-
-Queries = Mapping[Position, list[Query]]
-
-
-def queries_on(grid: Grid) -> Queries:
-    """The one way by which a finding of any kind comes into the edition."""
-    found: dict[Position, list[Query]] = {}
-    for name, audit in grid.audits.items():
-        own, table = audit.queries(), audit.transcription
-        for cell in cells_to_mark(grid.displaced_cells(name)):
-            row, column = table.rows[cell.row_index], table.columns[cell.column_index]
-            own.setdefault(cell, [f"It stands out of place, in row {row} under {column}."])
-        for cell, texts in own.items():
-            here = found.setdefault(grid.position(cell), [])
-            here += [query for text in texts if (query := Query(name, text)) not in here]
-    return found
-
-
-@dataclass(frozen=True)
-class ApparatusEntry:
-    row: str
-    column: str
-    kind: str  # variant, shared_fault, omission, fault, query, last_digit, suspect or decision
-    lemma: str | None  # what the computation gives, by the author's method if it is known
-    readings: list[Reading]
-    supported: list[str]
-    sharing_a_fault: list[str]
-    # Not what the computation gives, but near enough that the author may have written it.
-    within_scatter: list[str] = field(default_factory=list)
-    row_index: int = 0  # in the edition
-    column_index: int = 0
-    text: str | None = None  # what the edition reads
-    text_witnesses: list[str] = field(default_factory=list)  # those that read so
-    basis: str = Basis.AGREED.value
-    ground: str = ""  # of a choice
-    true_value: str | None = None
-    faults: list[Placement] = field(default_factory=list)
-    decisions: list[dict[str, Any]] = field(default_factory=list)  # as `Ruling.record` gives them
-    queries: list[Query] = field(default_factory=list)
-    is_suspect: bool = False  # from its neighbours, in some witness
-    is_astray: bool = False  # the `lemma` is that of another place, where the audit puts the cell
-
-    @property
-    def is_to_review(self) -> bool:
-        """The count, the marks and the page all go by this, whatever the entry's kind."""
-        has_fault = any(reading.status in FAULTS for reading in self.readings)
-        is_open = self.basis == Basis.CHOSEN or has_fault or self.is_suspect or bool(self.queries)
-        return is_open and not self.is_reviewed
-
-    @property
-    def is_reviewed(self) -> bool:
-        return self.basis in (Basis.KEPT, Basis.EMENDED)
-
-
-class Collator:
-    def __init__(
-        self, grid: Grid, descent: Descent, transcribed: Transcribed, queries: Queries
-    ) -> None:
-        self.grid, self.descent, self.transcribed = grid, descent, transcribed
-        self.queries = queries
-        self._writers = {name: Writer(audit) for name, audit in grid.audits.items()}
-        self._sizes = {name: len(one.transcription.rows) for name, one in grid.audits.items()}
-
-    def placed(self, locus: Locus) -> dict[str, Hashable]:
-        """What the witnesses read, but for those whose cell may have strayed from elsewhere."""
-        return {
-            name: locus.reading(name)
-            for name, cell in locus.cells.items()
-            if (cell.row_index, cell.column_index)
-            not in self.grid.audits[name].transcription.unsure
-        }
-
-    def entry(self, locus: Locus, rulings: Sequence[Ruling] = ()) -> ApparatusEntry | None:
-        """None where the witnesses agree and are sound, and the editor has said nothing."""
-        cells, placed = locus.cells, self.placed(locus)
-        sharing = _sharing_a_fault(locus, placed)
-        queries = self.queries.get((locus.row, locus.column), [])
-        kinds = {
-            "variant": len(set(placed.values())) > 1,
-            "shared_fault": bool(sharing),
-            "omission": bool(locus.omitting),
-            "fault": any(cell.status in FAULTS for cell in cells.values()),
-            "query": bool(queries),
-            "last_digit": any(cell.status == Status.LAST_DIGIT for cell in cells.values()),
-            "suspect": any(cell.suspect for cell in cells.values()),
-            "decision": bool(rulings),
-        }
-        kind = next((name for name, applies in kinds.items() if applies), None)
-        if kind is None:
-            return None
-        sound = supported(locus.judged)
-        checked = [name for name, cell in locus.judged.items() if not cell.obstacle]
-        witness = self._best_known(locus, sound or checked or list(cells))
-        judged = cells[witness]
-        text, text_witnesses, basis, ground = self._text(locus, placed, rulings)
-        return ApparatusEntry(
-            self.grid.rows[locus.row],
-            self.grid.columns[locus.column],
-            kind,
-            None if judged.suspect else self._writers[witness].expected(judged),
-            self._readings(locus),
-            sound,
-            sharing,
-            [name for name, cell in cells.items() if is_within_scatter(cell)],
-            locus.row,
-            locus.column,
-            text,
-            text_witnesses,
-            basis.value,
-            ground,
-            None if judged.obstacle else exact_text(judged.value),
-            self.descent.placements.get((locus.row, locus.column), []),
-            [ruling.record() for ruling in rulings],
-            queries,
-            kinds["suspect"],
-            self._is_astray(locus, witness),
-        )
-
-    def _is_astray(self, locus: Locus, witness: str) -> bool:
-        """With no other witness, a displaced cell stays under its own labels."""
-        if len(self.grid.audits) > 1:
-            return witness in locus.astray
-        return locus.cells[witness] in self.grid.audits[witness].labelled
-
-    def _best_known(self, locus: Locus, witnesses: list[str]) -> str:
-        """Whose audit gives the author's value. Where they differ, the fullest shows the method best."""
-        if len({locus.cells[name].expected for name in witnesses}) == 1:
-            return witnesses[0]
-        return max(witnesses, key=self._sizes.__getitem__)
-
-    def _readings(self, locus: Locus) -> list[Reading]:
-        readings = []
-        for name, cell in locus.cells.items():
-            own = cell.row_index, cell.column_index
-            table = self.grid.audits[name].transcription
-            row, column = table.rows[cell.row_index], table.columns[cell.column_index]
-            transcribed = self.transcribed.get(name, {}).get(own)
-            readings.append(
-                Reading(
-                    name,
-                    cell.printed,
-                    cell.status,
-                    cell.diagnosis,
-                    str(table.place(*own) or ""),
-                    transcribed,
-                    None if row == self.grid.rows[locus.row] else row,
-                    None if column == self.grid.columns[locus.column] else column,
-                    name in locus.displaced,
-                    cell.opinion,
-                )
-            )
-        return readings + [Reading(name, "", OMITTED, "") for name in locus.omitting]
-
-    def _text(
-        self, locus: Locus, placed: dict[str, Hashable], rulings: Sequence[Ruling]
-    ) -> tuple[str, list[str], Basis, str]:
-        """What the edition reads, the witnesses that read so, why, and the ground of a choice."""
-        applied = (ruling.decision for ruling in rulings if ruling.state == State.APPLIED)
-        decision = next((one for one in applied if one.action != Action.RETRANSCRIBE), None)
-        basis, ground = Basis.AGREED, ""
-        witness = next(iter(placed or locus.cells))
-        if len(set(placed.values())) > 1:
-            basis, (witness, ground) = Basis.CHOSEN, choose(locus, list(placed), self.descent)
-        if decision:
-            basis, ground = Basis.KEPT if decision.action == Action.KEEP else Basis.EMENDED, ""
-            if decision.read is not None:
-                text = decision.read.strip()
-                # A witness in another unit agrees too, in other figures.
-                read = set(map(locus.reading, witnesses_reading(self.grid, locus, text)))
-                return text, [w for w in locus.cells if locus.reading(w) in read], basis, ground
-        followed = locus.cells[witness]
-        alike = [name for name in locus.cells if locus.reading(name) == locus.reading(witness)]
-        return followed.printed, alike, basis, ground
-
-
-def _sharing_a_fault(locus: Locus, placed: dict[str, Hashable]) -> list[str]:
-    cells = locus.cells
-    faults = {locus.reading(name) for name, cell in cells.items() if cell.status in FAULTS}
-    if not faults:
-        return []
-    # A witness that went unchecked shares a fault all the same, if it reads just so.
-    faulty = {
-        name: text
-        for name, text in placed.items()
-        if text in faults and cells[name].status in (*FAULTS, Status.UNCHECKED)
-    }
-    repeats = Counter(faulty.values())
-    return [name for name, text in faulty.items() if repeats[text] > 1]

@@ -5,13 +5,13 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated
 
 from annotated_types import Ge
 
 from bassette.audit.notation.entries import notation_of, read_entry
 from bassette.edition.collation.grid import Grid, Locus, Position
+from bassette.edition.records import Action, Blame, RulingRecord, State
 from bassette.errors import quoted
 from bassette.support.validation import Settings, Whole
 from bassette.table.headings import columns_headed
@@ -21,27 +21,6 @@ _ID_LENGTH = 12
 
 # What a witness's file has, by witness and then by its own row and column, where it is retranscribed.
 Transcribed = Mapping[str, Mapping[Position, str]]
-
-
-class Action(StrEnum):
-    KEEP = "keep"
-    EMEND = "emend"
-    RETRANSCRIBE = "retranscribe"
-
-
-class Blame(StrEnum):
-    """Whose fault a reading is."""
-
-    AUTHOR = "author"
-    PRINTER = "printer"
-    COPYIST = "copyist"
-    TRANSCRIBER = "transcriber"
-
-
-class State(StrEnum):
-    APPLIED = "applied"
-    SUPERSEDED = "superseded"  # by a later one on the same cell
-    STALE = "stale"
 
 
 @dataclass(frozen=True)
@@ -68,13 +47,15 @@ class Ruling:
     id: str  # the same for as long as the decision's own text is
     decision: Decision
     position: Position | None  # None if the table has no such cell
-    state: str
+    state: State
     why: str = ""  # it is stale
 
-    def record(self) -> dict[str, Any]:
+    def record(self) -> RulingRecord:
         row, column = self.position or (None, None)
-        own = {"id": self.id, "state": str(self.state), "why": self.why}
-        return own | asdict(self.decision) | {"row_index": row, "column_index": column}
+        decided = asdict(self.decision)
+        return RulingRecord(
+            self.id, self.state, self.why, **decided, row_index=row, column_index=column
+        )
 
 
 def ids_of(decisions: Iterable[Decision]) -> list[str]:
@@ -107,7 +88,7 @@ class Finder:
         sections = self.grid.sections
         return [i for i in rows if not (section and sections) or sections[i] == section]
 
-    def address(self, row: int, column: int) -> dict[str, Any]:
+    def address(self, row: int, column: int) -> dict[str, str | int | None]:
         """The keys by which a decision names this cell."""
         grid = self.grid
         section = grid.sections[row] if grid.sections else None

@@ -2,17 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
 
 from bassette.audit.result import Audit
-from bassette.edition.apparatus import ApparatusEntry, Basis, Collator, Queries, queries_on
+from bassette.edition.apparatus import Collator, Queries, queries_on
 from bassette.edition.collation.grid import Grid, Locus, Position, lay_out
-from bassette.edition.decisions import Decision, Ruling, State, Transcribed, rule_on
+from bassette.edition.decisions import Decision, Ruling, Transcribed, rule_on
 from bassette.edition.descent.analysis import Descent, trace_descent
+from bassette.edition.records import ApparatusEntry, Basis, EditionRecord, State
 from bassette.table.terms import FLAGGED
-
-FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -51,12 +49,12 @@ class Edition:
         entries = {(entry.row_index, entry.column_index): entry for entry in self.entries}
         for locus in self.grid.loci():
             entry = entries.get((locus.row, locus.column))
-            yield locus, (entry.text or "") if entry else self._agreed_text(locus), entry
+            yield locus, entry.text if entry else self._agreed_text(locus), entry
 
     def unreviewed_text(self, locus: Locus) -> str:
         """What the edition would read there, if the editor neither kept nor emended anything."""
         entry = self.undecided.get((locus.row, locus.column))
-        return (entry.text or "") if entry else self._agreed_text(locus)
+        return entry.text if entry else self._agreed_text(locus)
 
     def _agreed_text(self, locus: Locus) -> str:
         for name, cell in locus.cells.items():
@@ -71,23 +69,19 @@ class Edition:
             **{basis.value: bases[basis] for basis in (Basis.CHOSEN, Basis.KEPT, Basis.EMENDED)},
             "retranscribed": sum(map(len, self.transcribed.values())),
             "stale": len(self.stale),
-            "to_review": sum(entry.is_to_review for entry in self.entries),
+            "to_review": sum(entry.to_review for entry in self.entries),
         }
 
-    def record(self) -> dict[str, Any]:
-        """As plain data. A cell with no entry reads as its first witness does."""
-        return {
-            "format_version": FORMAT_VERSION,
-            "corner": self.grid.corner,
-            "rows": self.grid.rows,
-            "columns": self.grid.columns,
-            "sections": self.grid.sections,
-            "counts": self.counts(),
-            "entries": [
-                asdict(entry) | {"to_review": entry.is_to_review} for entry in self.entries
-            ],
-            "stale": [ruling.record() for ruling in self.stale],
-        }
+    def record(self) -> EditionRecord:
+        return EditionRecord(
+            corner=self.grid.corner,
+            rows=self.grid.rows,
+            columns=self.grid.columns,
+            sections=self.grid.sections,
+            counts=self.counts(),
+            entries=self.entries,
+            stale=[ruling.record() for ruling in self.stale],
+        )
 
 
 def _worth_collating(grid: Grid, queries: Queries) -> Iterator[Locus]:

@@ -2,22 +2,14 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from bassette.audit.notation.entries import notation_of, read_entry
-from bassette.edition.apparatus import ApparatusEntry, Basis
 from bassette.edition.collation.grid import Locus
-from bassette.edition.decisions import (
-    Action,
-    Decision,
-    Finder,
-    State,
-    as_in_the_files,
-    ids_of,
-    tidied,
-)
+from bassette.edition.decisions import Decision, Finder, as_in_the_files, ids_of, tidied
+from bassette.edition.records import Action, ApparatusEntry, Basis, State
 from bassette.errors import InputError, quoted
 from bassette.review.saving import DecisionFile
 from bassette.sources.decision_file import FORMAT_VERSION, decisions_in
@@ -70,7 +62,7 @@ class ReviewSession:
         return hashlib.sha256(repr((self._inputs, texts)).encode()).hexdigest()[:_STAMP_LENGTH]
 
     def state(self) -> dict[str, Any]:
-        return {"audit": self.stamp, "edition": self.table.edition.record()}
+        return {"audit": self.stamp, "edition": asdict(self.table.edition.record())}
 
     def decide(self, request: Mapping[str, Any]) -> str:
         """Save what the page asks for, and return the decision's id."""
@@ -141,7 +133,7 @@ class ReviewSession:
             return tidied(self.table.edition.unreviewed_text(locus))
         if entry.basis == Basis.EMENDED:
             raise InputError("This cell is emended: to keep a witness's reading, say which.")
-        return tidied(entry.text or "")
+        return tidied(entry.text)
 
     def _check_new_text(self, locus: Locus, decision: Decision) -> None:
         text, entry = decision.read, self._entry_at(locus)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from bassette.edition.decisions import Action, Decision
+from bassette.edition.decisions import Decision
+from bassette.edition.records import Action
 from bassette.errors import InputError
 from bassette.support.documents import read_yaml
 from bassette.support.validation import FormatVersion, ReadBy, Settings, validated

@@ -27,7 +27,7 @@ def write_edition(result: AuditedTable, folder: Path) -> list[str]:
     publication = publication_of(result)
     table, apparatus, workbook, latex, tei = (folder / name for name in EDITION_FILES)
     write_text(table, edition_csv(publication))
-    write_text(apparatus, apparatus_csv(result.edition.entries, publication))
+    write_text(apparatus, apparatus_csv(publication))
     write_edition_workbook(workbook, publication)
     write_text(latex, edition_latex(publication))
     write_text(tei, edition_tei(publication))

@@ -3,7 +3,7 @@
 import base64
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +11,10 @@ from bassette.audit import compare, records, stages
 from bassette.audit.formulas.model import Model
 from bassette.audit.reading.witness import read_witness
 from bassette.audit.result import Audit
-from bassette.edition.apparatus import ApparatusEntry
 from bassette.edition.collation.grid import Position
 from bassette.edition.decisions import Decision, retranscriptions, rule_on
 from bassette.edition.establish import Edition, establish
+from bassette.edition.records import ApparatusEntry
 from bassette.errors import InputError
 from bassette.scan.options import scan_format, scan_options
 from bassette.scan.scanner import scan_once
@@ -50,7 +50,7 @@ class AuditedTable:
 
     def about(self) -> dict[str, Any]:
         """All but the cells. One witness has nothing to be collated with."""
-        edition, descent = self.edition.record(), self.edition.descent
+        edition, descent = asdict(self.edition.record()), self.edition.descent
         return {
             "title": self.title,
             "citation": self.folder.settings.citation or "",
@@ -58,7 +58,7 @@ class AuditedTable:
             "witnesses": [records.summary(audit) for audit in self.audits],
             "collation": [entry for entry in edition["entries"] if len(entry["readings"]) > 1],
             "edition": edition,
-            "descent": descent.record(),
+            "descent": asdict(record) if (record := descent.record()) else {},
             **({"stemma": descent.stemma} if descent.stemma else {}),
         }
 

@@ -16,7 +16,6 @@ from bassette.edition.collation.positions import (
     Keys,
     aligned_cells,
     commonest,
-    content,
     grouped,
     token_of,
 )
@@ -156,8 +155,6 @@ def _worded_alike(first: str, second: str) -> bool:
 
 
 # Match the rows and the columns of several witnesses, by what their cells really hold.
-
-__all__ = ["Alignment", "Run", "align", "content"]
 
 _CHECKED_DIGITS = 1  # witnesses whose shares of checked cells round alike are trusted alike
 

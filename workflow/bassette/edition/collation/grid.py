@@ -8,9 +8,15 @@ from itertools import pairwise
 from typing import Any
 
 from bassette.audit.result import Audit
-from bassette.edition.collation.alignment import Alignment, align, content
+from bassette.edition.collation.alignment import Alignment, align
 from bassette.edition.collation.omissions import Gap, find_gaps, report_gaps
-from bassette.edition.collation.positions import AlignedCell, commonest, grouped, merged_order
+from bassette.edition.collation.positions import (
+    AlignedCell,
+    commonest,
+    content,
+    grouped,
+    merged_order,
+)
 from bassette.support.collector import collector_paused
 from bassette.support.expressions import write_number
 from bassette.table.cells import Cell

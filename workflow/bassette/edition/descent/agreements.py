@@ -1,24 +1,10 @@
 """How far each pair of witnesses agrees."""
 
 from collections import Counter
-from dataclasses import dataclass
 from itertools import combinations
 
 from bassette.edition.descent.variation import Group, Survey, Verdict, members
-
-
-@dataclass(frozen=True)
-class Agreement:
-    """If some cells have a formula, the first four counts are of those alone."""
-
-    first: str
-    second: str
-    shared: int  # cells that both have
-    agree: int
-    differ: int
-    shared_faults: int
-    other_shared: int = 0  # cells with no formula, beside those that have one
-    other_differ: int = 0
+from bassette.edition.records import Agreement
 
 
 def _by_pair(groups: Counter[Group]) -> Counter[tuple[int, int]]:

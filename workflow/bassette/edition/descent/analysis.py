@@ -2,21 +2,27 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import dataclass, field
 
 from bassette.edition.collation.grid import Grid, Locus, Position
-from bassette.edition.descent.agreements import Agreement, agreements_in
+from bassette.edition.descent.agreements import agreements_in
 from bassette.edition.descent.indications import Sign, least_for_a_branch, signs_in
-from bassette.edition.descent.placements import Placement, Placer, listed
+from bassette.edition.descent.placements import Placer, listed
 from bassette.edition.descent.stemma import StemmaNode, conflicts_with, grow
 from bassette.edition.descent.summary import summarise
 from bassette.edition.descent.variation import Survey, Variation, survey
+from bassette.edition.records import (
+    Agreement,
+    Branch,
+    Conflict,
+    DescentRecord,
+    NodeKind,
+    Placement,
+    SignKind,
+    Support,
+)
 from bassette.support.collector import collector_paused
 
-__all__ = ["Descent", "Placement", "trace_descent"]
-
-FORMAT_VERSION = 1
 _FEWEST_FOR_A_STEMMA = 3
 _PLAIN_NAME = re.compile(r"(?:[^\W_]|[.-])+")  # Newick reads a bare underscore as a space
 
@@ -27,8 +33,8 @@ class Descent:
     placements: dict[Position, list[Placement]] = field(default_factory=dict)
     summary: list[str] = field(default_factory=list)
     agreements: list[Agreement] = field(default_factory=list)
-    tree: dict[str, Any] | None = None  # this and the conflicts are as `record` gives them
-    conflicts: list[dict[str, Any]] = field(default_factory=list)
+    tree: Branch | None = None
+    conflicts: list[Conflict] = field(default_factory=list)
     printings: dict[str, list[str]] = field(default_factory=dict)
     _placer: Placer | None = None
     _variations: dict[Position, Variation] = field(default_factory=dict)
@@ -41,18 +47,17 @@ class Descent:
         oldest = self._placer.survey.named(self._placer.oldest(variation))
         return [name for name in witnesses if name in oldest] or witnesses
 
-    def record(self) -> dict[str, Any]:
-        """As plain data."""
+    def record(self) -> DescentRecord | None:
+        """None for a single witness."""
         if not self.agreements:
-            return {}
-        return {
-            "format_version": FORMAT_VERSION,
-            "summary": self.summary,
-            "agreements": [asdict(agreement) for agreement in self.agreements],
-            "tree": self.tree,
-            "conflicts": self.conflicts,
-            "printings": self.printings,
-        }
+            return None
+        return DescentRecord(
+            summary=self.summary,
+            agreements=self.agreements,
+            tree=self.tree,
+            conflicts=self.conflicts,
+            printings=self.printings,
+        )
 
 
 @collector_paused()
@@ -84,7 +89,7 @@ def trace_descent(grid: Grid, printings: Mapping[str, str]) -> Descent:
         placements,
         summarise(grid, found, root, signs, list(placements.values()), len(against)),
         agreements_in(found),
-        _node(grid, found, root) if has_stemma else None,
+        _branch(grid, found, root) if has_stemma else None,
         [_conflict(grid, found, sign) for sign in against],
         readings,
         placer,
@@ -98,7 +103,7 @@ def _newick(node: StemmaNode) -> str:
         # Where all are readings of one printing, it is the author's only child.
         children = node.children if len(node.children) > 1 else node.children[0].children
         inside = ",".join(map(_newick, children))
-        return f"({inside}){_label(node.name) if node.kind == 'author' else ''}"
+        return f"({inside}){_label(node.name) if node.kind == NodeKind.AUTHOR else ''}"
     return _label(node.name)
 
 
@@ -106,35 +111,34 @@ def _label(name: str) -> str:
     return name if _PLAIN_NAME.fullmatch(name) else "'" + name.replace("'", "''") + "'"
 
 
-def _where(grid: Grid, sign: Sign) -> dict[str, Any]:
+def _where(grid: Grid, sign: Sign) -> tuple[str, str, int, int]:
     row, column = sign.position
-    labels = {"row": grid.rows[row], "column": grid.columns[column]}
-    return labels | {"row_index": row, "column_index": column, "kind": sign.kind}
+    return grid.rows[row], grid.columns[column], row, column
 
 
-def _node(grid: Grid, found: Survey, node: StemmaNode) -> dict[str, Any]:
-    def reading(sign: Sign) -> dict[str, Any]:
+def _branch(grid: Grid, found: Survey, node: StemmaNode) -> Branch:
+    def support(sign: Sign) -> Support:
         printed, locus = sign.printed, grid.at(*sign.position)
-        if sign.kind == "reading" and locus and not sign.having & node.group:
+        if sign.kind == SignKind.READING and locus and not sign.having & node.group:
             printed = locus.cells[found.named(sign.lacking)[0]].printed
-        return _where(grid, sign) | {"printed": printed}
+        return Support(*_where(grid, sign), sign.kind, printed)
 
     dividing = [sign for sign in node.signs if not sign.is_directed]
-    return {
-        "name": node.name,
-        "kind": node.kind,
-        "directed": node.is_directed,
-        "faults": [reading(sign) for sign in node.signs if sign.is_directed],
-        "variants": list(map(reading, [one for one in dividing if one.is_computed] or dividing)),
-        "may_include": found.named(node.may_include),
-        "children": [_node(grid, found, child) for child in node.children],
-    }
+    return Branch(
+        node.name,
+        node.kind,
+        node.is_directed,
+        faults=[support(sign) for sign in node.signs if sign.is_directed],
+        variants=list(map(support, [one for one in dividing if one.is_computed] or dividing)),
+        may_include=found.named(node.may_include),
+        children=[_branch(grid, found, child) for child in node.children],
+    )
 
 
-def _conflict(grid: Grid, found: Survey, sign: Sign) -> dict[str, Any]:
+def _conflict(grid: Grid, found: Survey, sign: Sign) -> Conflict:
     witnesses = found.named(sign.having)
     what = f"{'the fault ' if sign.is_directed else ''}{sign.printed or '(empty)'}"
-    if sign.kind != "reading":
+    if sign.kind != SignKind.READING:
         what = f"that each {sign.printed}"
     text = f"{listed(witnesses)} agree in {what}, against {listed(found.named(sign.lacking))}."
-    return _where(grid, sign) | {"witnesses": witnesses, "text": text}
+    return Conflict(*_where(grid, sign), sign.kind, witnesses, text)

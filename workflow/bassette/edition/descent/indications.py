@@ -8,6 +8,7 @@ from itertools import combinations
 from bassette.edition.collation.grid import Displacement, Grid, Position
 from bassette.edition.collation.omissions import name_rows
 from bassette.edition.descent.variation import Group, Survey, Variation, Verdict, members
+from bassette.edition.records import SignKind
 from bassette.table.terms import Status
 
 # Two copyists easily come to the same last figure, or leave the same cell blank.
@@ -24,7 +25,7 @@ class Sign:
     lacking: Group
     position: Position
     printed: str  # the reading, or for an omission or a displacement its description
-    kind: str = "reading"  # or omission, or displacement
+    kind: SignKind = SignKind.READING
     is_directed: bool = True  # `having` is known to be the side at fault
     weight: float = 1
     is_computed: bool = True
@@ -89,7 +90,7 @@ def _of_omissions(grid: Grid, survey: Survey) -> Iterator[Sign]:
         ]
         lacking = survey.everyone & ~survey.group(without)
         text = f"omits {name_rows([rows], grid.rows)}"
-        yield Sign(survey.group(names), lacking, (rows[0], 0), text, "omission")
+        yield Sign(survey.group(names), lacking, (rows[0], 0), text, SignKind.OMISSION)
 
 
 def _of_displacements(grid: Grid, survey: Survey) -> Iterator[Sign]:
@@ -110,7 +111,7 @@ def _of_displacements(grid: Grid, survey: Survey) -> Iterator[Sign]:
         having = survey.group([one.witness for one in group])
         lacking = present & ~having & ~survey.group(overlapping)
         text = _described(grid, [one for one in group if one.witness == first.witness])
-        sign = Sign(having, lacking, (first.rows[0], first.column), text, "displacement")
+        sign = Sign(having, lacking, (first.rows[0], first.column), text, SignKind.DISPLACEMENT)
         yield replace(sign, is_directed=any(one.is_computed for one in group))
 
 

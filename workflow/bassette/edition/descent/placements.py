@@ -1,7 +1,6 @@
 """Where on the stemma each wrong reading arose, and what it was copied from."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
 from bassette.edition.descent.stemma import StemmaNode
 from bassette.edition.descent.variation import (
@@ -12,22 +11,9 @@ from bassette.edition.descent.variation import (
     Variation,
     Verdict,
 )
+from bassette.edition.records import NodeKind, Placement, Scope
 
 _MOST_NAMED = 4
-
-
-@dataclass(frozen=True)
-class Placement:
-    """Where a wrong reading arose."""
-
-    printed: str
-    witnesses: list[str]  # those that read so
-    scope: str  # witness, printing, ancestor, all or undecided
-    text: str  # in words
-    ancestor: str | None = None  # the reading that it was copied from, where that is known
-    diagnosis: str = ""  # of the slip from that reading
-    node: str | None = None  # of the stemma, by name, unless it is undecided
-    is_fault: bool = True  # false if only the stemma, or only its last place, tells against it
 
 
 def listed(names: list[str]) -> str:
@@ -97,7 +83,7 @@ class Placer:
                 else "There is no computation here, but the other witnesses tell against it."
             )
             text = f"{against} {text}"
-        source = self._source(variation, variant, having) if scope != "undecided" else None
+        source = self._source(variation, variant, having) if scope != Scope.UNDECIDED else None
         source = variant.source or source
         diagnosis = variant.slip_from(source) if source else ""
         if source and source.cell.number and source.cell.number.value == variant.cell.expected:
@@ -120,7 +106,7 @@ class Placer:
         node = self._root.path_to(outer)[-1]
         is_inside = any(child.group & outer and not inner & ~child.group for child in node.children)
         # Nothing but its own readings descends from a page.
-        return is_inside or (node.kind == "printing" and not inner & ~node.group)
+        return is_inside or (node.kind == NodeKind.PRINTING and not inner & ~node.group)
 
     def _buried(self, variation: Variation, variant: Variant) -> Group:
         """The witnesses whose other fault, by the stemma, must overlie this one."""
@@ -155,7 +141,7 @@ class Placer:
 
     def _origin(
         self, having: Group, lacking: Group, extant: Group, reading: Group
-    ) -> tuple[str, str | None, str]:
+    ) -> tuple[Scope, str | None, str]:
         """The scope, the node's name, and the words.
 
         Of those `having` the fault, some are `reading` so, and the rest have a further slip on it.
@@ -167,31 +153,31 @@ class Placer:
                 f"Undecided: {names} have it, but no ancestor of theirs alone is known. They may "
                 "have slipped alike, or another copyist may have corrected it or used two exemplars."
             )
-            return "undecided", None, text
-        if node.kind == "author":
+            return Scope.UNDECIDED, None, text
+        if node.kind == NodeKind.AUTHOR:
             if having != node.group and not all(child.group & having for child in node.children):
-                return "undecided", None, self._too_few(names, node.group & ~having, extant)
+                return Scope.UNDECIDED, None, self._too_few(names, node.group & ~having, extant)
             which = "all the witnesses" if reading == node.group else "every branch"
             text = (
                 f"In {which}: it is the author's, or arose in a copy from which they all descend."
             )
-            return "all", node.name, text
+            return Scope.ALL, node.name, text
         # The kin that could show where it began may lack the cell, or have another fault there.
         silent = 0 if above[-1].group & lacking else above[-1].group & ~node.group
-        if node.kind == "printing":
+        if node.kind == NodeKind.PRINTING:
             agree = "agree in it" if reading == having else "have it or a slip on it"
             text = f"On the page of {node.name}, since its readings {names} {agree}."
             if silent or node.group == self._root.group:
                 text += " It may be older than that printing."
-            return "printing", node.name, text
+            return Scope.PRINTING, node.name, text
         if silent:
-            return "undecided", None, self._too_few(names, silent, extant)
-        if node.kind == "ancestor":
+            return Scope.UNDECIDED, None, self._too_few(names, silent, extant)
+        if node.kind == NodeKind.ANCESTOR:
             text = (
                 f"In {node.name}, the common ancestor of {listed(self.survey.named(node.group))}."
             )
-            return "ancestor", node.name, text
-        return "witness", node.name, self._in_one_witness(node, above[-1])
+            return Scope.ANCESTOR, node.name, text
+        return Scope.WITNESS, node.name, self._in_one_witness(node, above[-1])
 
     def _too_few(self, names: str, silent: Group, extant: Group) -> str:
         why = "another fault" if silent & extant else "no cell"
@@ -201,7 +187,7 @@ class Placer:
         )
 
     def _in_one_witness(self, node: StemmaNode, parent: StemmaNode) -> str:
-        if parent.kind == "printing":
+        if parent.kind == NodeKind.PRINTING:
             return (
                 f"In {node.name} alone, and probably its reader's: "
                 f"another reading of {parent.name} has it otherwise."

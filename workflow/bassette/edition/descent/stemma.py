@@ -7,6 +7,7 @@ from itertools import count, groupby
 
 from bassette.edition.descent.indications import Sign
 from bassette.edition.descent.variation import Group, Survey, members
+from bassette.edition.records import NodeKind
 
 _MOST_WEIGHED = 300  # kinds of sign; only the lightest of a very mixed tradition are left out
 _GREEK = "αβγδεζηθικλμνξοπρστυφχψω"
@@ -20,7 +21,7 @@ class StemmaNode:
     group: Group
     children: list["StemmaNode"] = field(default_factory=list)
     name: str = ""
-    kind: str = "ancestor"  # or author, printing or witness
+    kind: NodeKind = NodeKind.ANCESTOR
     is_directed: bool = True  # false if the author might stand inside the group
     signs: list[Sign] = field(default_factory=list)  # that support the branch above it
     may_include: Group = 0  # witnesses outside it, of which its signs say nothing
@@ -161,7 +162,7 @@ def grow(
     _name(root, survey, printings)
     _attach(root, signs)
     if whole := next((name for name, group in printings.items() if group == everyone), None):
-        page = StemmaNode(everyone, root.children, whole, "printing", signs=root.signs)
+        page = StemmaNode(everyone, root.children, whole, NodeKind.PRINTING, signs=root.signs)
         root.children, root.signs = [page], []
     return root
 
@@ -176,11 +177,11 @@ def _name(root: StemmaNode, survey: Survey, printings: Mapping[str, Group]) -> N
         author = f"the {author}"
     for node in root.walk():
         if node is root:
-            node.name, node.kind = author, "author"
+            node.name, node.kind = author, NodeKind.AUTHOR
         elif not node.children:
-            node.name, node.kind = survey.named(node.group)[0], "witness"
+            node.name, node.kind = survey.named(node.group)[0], NodeKind.WITNESS
         elif node.group in printed:
-            node.name, node.kind = printed[node.group], "printing"
+            node.name, node.kind = printed[node.group], NodeKind.PRINTING
         else:
             node.name = next(free)
 
@@ -203,7 +204,7 @@ def _attach(root: StemmaNode, signs: list[Sign]) -> None:
                 node.signs.append(sign)
     for parent in root.walk():
         for node in parent.children:
-            if node.children and node.kind == "ancestor":
+            if node.children and node.kind == NodeKind.ANCESTOR:
                 node.may_include = parent.group & ~node.group
                 for sign in node.signs:
                     node.may_include &= ~(sign.having | sign.lacking)

@@ -7,9 +7,10 @@ from fractions import Fraction
 from bassette.edition.collation.grid import Grid
 from bassette.edition.collation.omissions import name_rows
 from bassette.edition.descent.indications import Sign
-from bassette.edition.descent.placements import Placement, listed
+from bassette.edition.descent.placements import listed
 from bassette.edition.descent.stemma import StemmaNode
 from bassette.edition.descent.variation import Survey, Verdict
+from bassette.edition.records import NodeKind, Placement, Scope, SignKind
 from bassette.errors import quoted
 from bassette.table.notation.labels import numbers_in
 
@@ -77,16 +78,16 @@ def _faults(survey: Survey, placements: list[list[Placement]]) -> Iterator[str]:
     scopes = Counter(one.scope for cell in placements for one in cell if one.is_fault)
     cells = sum(any(one.is_fault for one in cell) for cell in placements)
     is_partial = any(
-        one.scope == "all" and one.is_fault and len(one.witnesses) < len(survey.names)
+        one.scope == Scope.ALL and one.is_fault and len(one.witnesses) < len(survey.names)
         for cell in placements
         for one in cell
     )
     words = {
-        "all": "in every branch" if is_partial else "in all the witnesses",
-        "ancestor": "in a common ancestor of some",
-        "printing": "on a printed page",
-        "witness": "in one witness",
-        "undecided": "that the evidence doesn't place",
+        Scope.ALL: "in every branch" if is_partial else "in all the witnesses",
+        Scope.ANCESTOR: "in a common ancestor of some",
+        Scope.PRINTING: "on a printed page",
+        Scope.WITNESS: "in one witness",
+        Scope.UNDECIDED: "that the evidence doesn't place",
     }
     if scopes:
         parts = ", ".join(
@@ -102,7 +103,7 @@ def _support(signs: list[Sign]) -> str:
 
 
 def _branches(survey: Survey, root: StemmaNode) -> Iterator[str]:
-    ancestors = [node for node in root.walk() if node.kind == "ancestor"]
+    ancestors = [node for node in root.walk() if node.kind == NodeKind.ANCESTOR]
     yield from _some((_branch(survey, node) for node in ancestors if node.is_directed), "group")
     if loose := [node for node in ancestors if not node.is_directed]:
         groups = "; ".join(listed(survey.named(node.group)) for node in loose[:_MOST_OF_A_KIND])
@@ -113,7 +114,7 @@ def _branches(survey: Survey, root: StemmaNode) -> Iterator[str]:
             "Nothing shows which side is at fault, so the author may stand within a group."
         )
     for node in root.walk():
-        if len(node.children) > 2 and node.kind != "printing":
+        if len(node.children) > 2 and node.kind != NodeKind.PRINTING:
             names = listed([child.name for child in node.children])
             yield f"The evidence doesn't decide how {names} are related."
 
@@ -139,13 +140,18 @@ def _exemplars(survey: Survey, root: StemmaNode, signs: list[Sign]) -> Iterator[
         peculiar |= sign.having if sign.having.bit_count() == 1 else 0
     for node in root.walk():
         faults = [sign for sign in node.signs if sign.is_directed]
-        if not faults or node.kind == "printing":
+        if not faults or node.kind == NodeKind.PRINTING:
             continue
         for child in node.children:
             kin = node.group & ~child.group
             is_whole = all(group & child.group for group, _ in survey.places if group & kin)
             has_all = all(sign.having & child.group for sign in faults)
-            if child.kind == "witness" and not child.group & peculiar and is_whole and has_all:
+            if (
+                child.kind == NodeKind.WITNESS
+                and not child.group & peculiar
+                and is_whole
+                and has_all
+            ):
                 yield (
                     f"{child.name} has no fault of its own, so it may be the exemplar of "
                     f"{listed(survey.named(kin))}."
@@ -154,7 +160,7 @@ def _exemplars(survey: Survey, root: StemmaNode, signs: list[Sign]) -> Iterator[
 
 def _displacements(survey: Survey, signs: list[Sign]) -> Iterator[str]:
     for sign in signs:
-        if sign.kind != "displacement":
+        if sign.kind != SignKind.DISPLACEMENT:
             continue
         names = listed(survey.named(sign.having))
         text = f"{'Each of ' if sign.having.bit_count() > 1 else ''}{names} {sign.printed}"

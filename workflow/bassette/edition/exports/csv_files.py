@@ -1,17 +1,16 @@
 """The edition and its apparatus as CSV."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import asdict
 
-from bassette.edition.apparatus import OMITTED, ApparatusEntry
 from bassette.edition.exports.publication import Publication
 from bassette.edition.exports.wording import (
-    lemma_of,
     queries_in_words,
     remarks,
-    sigla_of,
     stale_text,
     verdict,
 )
+from bassette.edition.records import OMITTED
 from bassette.support.spreadsheets import BYTE_ORDER_MARK, csv_text
 
 HEADS = [
@@ -26,7 +25,7 @@ def _open_queries(publication: Publication) -> dict[int, str]:
     rows: dict[int, dict[str, None]] = {}
     for (row, _), entry in publication.entries.items():
         is_followed = any(query.witness in entry.text_witnesses for query in entry.queries)
-        if is_followed and entry.is_to_review:
+        if is_followed and entry.to_review:
             texts = queries_in_words(entry, publication.sigla)
             rows.setdefault(row, {}).update(dict.fromkeys(texts))
     return {row: " ".join(texts) for row, texts in rows.items()}
@@ -49,34 +48,29 @@ def edition_csv(publication: Publication) -> str:
     return BYTE_ORDER_MARK + csv_text(lines[0], lines[1:])
 
 
-def apparatus_rows(
-    entries: Sequence[ApparatusEntry], publication: Publication | None = None
-) -> Iterator[list[str]]:
+def apparatus_rows(publication: Publication) -> Iterator[list[str]]:
     """Under `HEADS`: one for each reading of each entry, and then one for each stale decision."""
-    witnesses = dict.fromkeys(reading.witness for entry in entries for reading in entry.readings)
-    sigla = publication.sigla if publication else sigla_of(witnesses)
-    sections = publication.edition.grid.sections if publication else []
-    omissions = publication.omissions if publication else []
-    runs = {(run.witness, row): run.text for run in omissions for row in run.rows}
-    for entry in entries:
+    sigla, sections = publication.sigla, publication.edition.grid.sections
+    runs = {(run.witness, row): run.text for run in publication.omissions for row in run.rows}
+    for entry in publication.edition.entries:
         decision = verdict(entry)
-        signature = [decision.get(key) or "" for key in ("editor", "by", "reason")]
+        signed = (decision.editor, decision.by, decision.reason) if decision else (None,) * 3
+        signature = [part or "" for part in signed]
         note = " ".join(text for _, text in remarks(entry, sigla))
         for reading in entry.readings:
             run = runs.get((reading.witness, entry.row_index))
             yield [
-                *(entry.row, entry.column, entry.kind, lemma_of(entry)),
+                *(entry.row, entry.column, entry.kind, entry.text),
                 *(reading.witness, reading.printed, reading.status, reading.diagnosis),
                 *(entry.lemma or "", sigla[reading.witness], entry.basis, *signature),
                 reading.transcribed or "",
                 sections[entry.row_index] if sections else "",
                 f"Omits {run}." if run and reading.status == OMITTED else note,
             ]
-    for ruling in publication.edition.stale if publication else []:
-        own = ruling.record() | {"kind": "stale_decision", "note": stale_text(ruling)}
+    for ruling in publication.edition.stale:
+        own = asdict(ruling.decision) | {"kind": "stale_decision", "note": stale_text(ruling)}
         yield [own.get(head) or "" for head in HEADS]
 
 
-def apparatus_csv(entries: Sequence[ApparatusEntry], publication: Publication | None = None) -> str:
-    """The `publication` that the entries are of adds its sections and stale decisions."""
-    return BYTE_ORDER_MARK + csv_text(HEADS, apparatus_rows(entries, publication))
+def apparatus_csv(publication: Publication) -> str:
+    return BYTE_ORDER_MARK + csv_text(HEADS, apparatus_rows(publication))

@@ -1,8 +1,8 @@
 """A sexagesimal table as DISHAS JSON: the witness's own numbers, with each fault as a comment."""
 
 import json
+from dataclasses import asdict, dataclass
 from fractions import Fraction
-from typing import Any
 
 from bassette.audit.result import Audit
 from bassette.table.cells import Cell
@@ -14,6 +14,16 @@ _UNREAD = "**"
 _TYPE = "integer and sexagesimal"
 
 
+@dataclass
+class _Value:
+    """A number, as the format has it."""
+
+    value: list[str]
+    comment: str
+    suggested: bool
+    critical_apparatus: list[str]
+
+
 def _places_for(values: list[Fraction]) -> int | None:
     """The fewest sexagesimal places that write all of `values` exactly."""
     denominators = {value.denominator for value in values}
@@ -23,23 +33,17 @@ def _places_for(values: list[Fraction]) -> int | None:
     return None
 
 
-def _value(number: Fraction | None, places: int, comment: str = "") -> dict[str, Any]:
+def _value(number: Fraction | None, places: int, comment: str = "") -> _Value:
     if number is None:
         digits = [_UNREAD] * (places + 1)
     else:
         whole, rest = divmod(abs(number), 1)
         digits = [f"-{whole}" if number < 0 else f"{whole:02}"]
         digits += [f"{int(rest * 60**place) % 60:02}" for place in range(1, places + 1)]
-    apparatus = [""] * len(digits)
-    return {
-        "value": digits,
-        "comment": comment,
-        "suggested": False,
-        "critical_apparatus": apparatus,
-    }
+    return _Value(digits, comment, suggested=False, critical_apparatus=[""] * len(digits))
 
 
-def _entry(cell: Cell, places: int) -> dict[str, Any]:
+def _entry(cell: Cell, places: int) -> _Value:
     comment = f"{cell.status}: printed {cell.printed}" if cell.status in FAULTS else ""
     return _value(cell.number.value if cell.number else None, places, comment)
 
@@ -51,7 +55,7 @@ def _argument(label: str, used: Fraction | None, decimal: str) -> Fraction | Non
     return number.value if number else None
 
 
-def _description(name: str, places: int) -> dict[str, Any]:
+def _description(name: str, places: int) -> dict[str, object]:
     return {
         f"{name}_type_of_number": _TYPE,
         f"{name}_number_unit": None,
@@ -72,12 +76,11 @@ def dishas_json(title: str, audit: Audit) -> str | None:
     if places is None or any(len(row) != len(table.columns) for row in grid):
         return None
     labels = {"argument1": zip(table.rows, (row[0].row_argument for row in grid), strict=True)}
-    entries: list[Any] = [[_entry(cell, places) for cell in row] for row in grid]
+    rows = [[_entry(cell, places) for cell in row] for row in grid]
     if len(table.columns) > 1:
         used = (cell.column_argument for cell in grid[0])
         labels["argument2"] = zip(table.columns, used, strict=True)
-    else:
-        entries = [row[0] for row in entries]
+    entries = rows if len(table.columns) > 1 else [row[0] for row in rows]
     record = _description("entry", places)
     arguments = {}
     for name, pairs in labels.items():
@@ -94,4 +97,4 @@ def dishas_json(title: str, audit: Audit) -> str | None:
     record["edited_text"] = {"edited_text_title": title, "comment": f"Witness: {table.witness}"}
     record["symmetries"] = []
     record["source_value_original"] = {"args": arguments, "entry": entries}
-    return json.dumps(record, ensure_ascii=False, indent=1) + "\n"
+    return json.dumps(record, ensure_ascii=False, indent=1, default=asdict) + "\n"

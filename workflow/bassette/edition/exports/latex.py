@@ -1,22 +1,22 @@
 """The edition, and the apparatus alone, as LaTeX documents."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from functools import cache
 
-from bassette.edition.apparatus import OMITTED, ApparatusEntry, Reading
 from bassette.edition.exports.latex_text import LONGEST_PROSE, document, latex
-from bassette.edition.exports.newick import Node, is_rooted
 from bassette.edition.exports.publication import Publication
 from bassette.edition.exports.wording import (
     EMPTY,
     MARKS,
     UNDIRECTED,
+    EditorialMark,
     Sigla,
-    lemma_of,
     mark_of,
     other_readings,
     remarks,
 )
 from bassette.edition.exports.workbooks import MEANINGS
+from bassette.edition.records import OMITTED, Branch, Reading
 from bassette.table.terms import Status
 
 # The stemma as a LaTeX picture: the author on the left, and a line of type for each witness.
@@ -27,16 +27,12 @@ _DOTS = 10  # to a branch of no known direction
 _LONGEST_NAME = 7  # of a lost copy, to fit on its branch
 
 
-def _depth(node: Node) -> int:
-    return 1 + max(map(_depth, node.children)) if node.children else 0
-
-
-def _leaves(node: Node) -> int:
+def _leaves(node: Branch) -> int:
     return sum(map(_leaves, node.children)) or 1
 
 
-def stemma_lines(root: Node, sigla: Sigla) -> list[str]:
-    depth, count = _depth(root), _leaves(root)
+def stemma_lines(root: Branch, sigla: Sigla) -> list[str]:
+    depth, count = root.depth, _leaves(root)
     step, line = min(_STEP, _WIDEST / max(depth, 1)), min(_LINE, _TALLEST / count)
     heights = ((count - 0.5 - place) * line for place in range(count))
     strokes = []
@@ -44,7 +40,7 @@ def stemma_lines(root: Node, sigla: Sigla) -> list[str]:
     def put(x: float, y: float, what: str) -> None:
         strokes.append(rf"\put({x:.1f},{y:.1f}){{{what}}}")
 
-    def draw(node: Node, x: float) -> float:
+    def draw(node: Branch, x: float) -> float:
         """Returns the height at which the node stands."""
         if not node.children:
             y, siglum = next(heights), latex(sigla.get(node.name, node.name))
@@ -54,7 +50,7 @@ def stemma_lines(root: Node, sigla: Sigla) -> list[str]:
         for child, y in zip(node.children, ends, strict=True):
             solid = rf"\line(1,0){{{step:.1f}}}"
             dotted = rf"\multiput(0,0)({step / _DOTS:.2f},0){{{_DOTS}}}{{\circle*{{1}}}}"
-            put(x, y, solid if child.is_directed else dotted)
+            put(x, y, solid if child.directed else dotted)
         put(x, ends[-1], rf"\line(0,1){{{ends[0] - ends[-1]:.1f}}}")
         y = (ends[0] + ends[-1]) / 2
         put(x, y, r"\circle*{3}")
@@ -66,17 +62,17 @@ def stemma_lines(root: Node, sigla: Sigla) -> list[str]:
     put(_ROOM_FOR_AUTHOR, draw(root, _ROOM_FOR_AUTHOR), r"\makebox(0,0)[r]{Author\ \ }")
     size = f"({_ROOM_FOR_AUTHOR + (depth + 0.5) * step:.0f},{count * line:.0f})"
     lines = [rf"\begin{{center}}\begin{{picture}}{size}", *strokes, r"\end{picture}\end{center}"]
-    return lines if is_rooted(root) else [*lines, rf"{{\small {latex(UNDIRECTED)}}}\par"]
+    return lines if root.is_rooted else [*lines, rf"{{\small {latex(UNDIRECTED)}}}\par"]
 
 
 # The edition's table in LaTeX: a long one runs over pages, and a wide one is cut into panels.
 
 SIGNS = {
-    "chosen": "?",
-    "doubted": "!",
-    "kept": r"\textdagger",
-    "emended": "*",
-    "retranscribed": r"\textdaggerdbl",
+    EditorialMark.CHOSEN: "?",
+    EditorialMark.DOUBTED: "!",
+    EditorialMark.KEPT: r"\textdagger",
+    EditorialMark.EMENDED: "*",
+    EditorialMark.RETRANSCRIBED: r"\textdaggerdbl",
 }
 # Widths, in ems of the table's type.
 _PAGE, _GAP, _WIDEST_COLUMN, _WIDEST_HEADING = 52.0, 1.3, 18.0, 9.0
@@ -85,15 +81,17 @@ _HEADING_LINES = 3
 _ROWS_KEPT_TOGETHER = 2  # at a table's start, so that no heading stands alone
 
 
+@cache
+def _character_width(character: str) -> float:
+    if character in " .,;:'":
+        return _POINT
+    return _DIGIT if character.isdigit() or character in "acefgijlorstz" else _CAPITAL
+
+
 def _width(text: str) -> float:
     """A little more than LaTeX will need."""
 
-    def of(character: str) -> float:
-        if character in " .,;:'":
-            return _POINT
-        return _DIGIT if character.isdigit() or character in "acefgijlorstz" else _CAPITAL
-
-    return sum(map(of, text)) + _SLACK
+    return sum(map(_character_width, text)) + _SLACK
 
 
 def _column_width(heading: str, texts: set[str]) -> float:
@@ -124,7 +122,8 @@ def table_lines(publication: Publication) -> Iterator[str]:
 
     def cell(row: int, column: int) -> str:
         entry = publication.entry_at(row, column)
-        return latex(lines[row][column]) + (rf"\Sign{{{SIGNS[mark_of(entry)]}}}" if entry else "")
+        mark = mark_of(entry) if entry else None
+        return latex(lines[row][column]) + (rf"\Sign{{{SIGNS[mark]}}}" if mark else "")
 
     for section, rows in publication.parts():
         for number, panel in enumerate(panels, start=1):
@@ -185,29 +184,24 @@ def _reading(reading: Reading) -> str:
     return f"{latex(reading.printed or EMPTY)} {witness} {latex(f'({reading.status})')}"
 
 
-def apparatus_latex(
-    title: str, entries: Sequence[ApparatusEntry], publication: Publication | None = None
-) -> str:
-    """The `publication` that the entries are of gives omissions as runs, and stale decisions."""
-    if publication:
-        entries = [entry for entry in entries if entry.kind != "omission" or mark_of(entry)]
+def apparatus_latex(publication: Publication) -> str:
+    entries = publication.entries_less_omissions
     lines = [
-        r"\section*{Apparatus: " + latex(title) + "}",
+        r"\section*{Apparatus: " + latex(publication.title) + "}",
         r"\begin{longtable}{L{1.5cm}L{3cm}L{2.3cm}L{8.4cm}}",
         r"Row & Column & Edition & Readings \\ \hline \endhead",
     ]
     for entry in entries:
-        row = publication.row_name(entry.row_index) if publication else entry.row
+        row = publication.row_name(entry.row_index)
         said = [_reading(reading) for reading in entry.readings]
         if notes := " ".join(text for _, text in remarks(entry, {})):
             said.append(rf"{{\small{_prose(notes)}}}")
-        cells = [*map(latex, (row, entry.column, lemma_of(entry))), r"\newline ".join(said)]
+        cells = [*map(latex, (row, entry.column, entry.text)), r"\newline ".join(said)]
         lines.append(" & ".join(cells) + r" \\")
     lines.append(r"\end{longtable}")
     if any(reading.status == Status.NOISE for entry in entries for reading in entry.readings):
         lines.append(latex(f"A reading marked noise is {MEANINGS['noise']}."))
-    if publication:
-        lines += _closing_sections(publication)
+    lines += _closing_sections(publication)
     return document(_LAYOUT, lines)
 
 
@@ -231,7 +225,7 @@ def _entries(publication: Publication) -> Iterator[str]:
 
 
 def _descent(publication: Publication) -> list[str]:
-    summary, stemma = publication.descent_in_words(), publication.stemma()
+    summary, stemma = publication.descent_in_words(), publication.edition.descent.tree
     if not summary and not stemma:
         return []
     picture = stemma_lines(stemma, publication.sigla) if stemma else []

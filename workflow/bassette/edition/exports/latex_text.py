@@ -136,6 +136,7 @@ _ESCAPES = {
     **{sign: spell_out_fractions(sign) for sign in "⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"},
 }
 _LETTER = re.compile(".[\u0300-\u036f]*")
+_PLAIN_NUMBER = re.compile("[0-9.]+")  # as most cells are, and it needs no escaping
 _BARS = "\u0304\u0305"
 _LONGEST_WORD = 24  # beyond this a word may be broken anywhere
 # The letters that the package textalpha knows.
@@ -190,6 +191,8 @@ def _letter(letter: str) -> str:
 
 def latex(text: str, longest: int = LONGEST_CELL) -> str:
     """In braces, and cut after `longest` characters. Letters stay as they are: see `document`."""
+    if len(text) <= min(longest, _LONGEST_WORD) and _PLAIN_NUMBER.fullmatch(text):
+        return "{" + text + "}"
     words = []
     for word in re.split(r"\s+", unicodedata.normalize("NFC", text[:longest])):
         joint = r"\allowbreak{}" if len(word) > _LONGEST_WORD else ""

@@ -7,14 +7,12 @@ from functools import cached_property
 from itertools import groupby
 
 from bassette.audit.notation.entries import notation_of, read_entry
-from bassette.edition.apparatus import OMITTED, ApparatusEntry
 from bassette.edition.collation.grid import Grid, Locus, Position
 from bassette.edition.establish import Edition
-from bassette.edition.exports.newick import Node, read_newick, read_tree
-from bassette.edition.exports.wording import mark_of, sigla_of, stale_text, with_sigla
+from bassette.edition.exports.wording import mark_of, stale_text
+from bassette.edition.records import OMITTED, ApparatusEntry, EntryKind
+from bassette.edition.sigla import sigla_of, with_sigla
 from bassette.table.notation.plain import Number, precision_of
-
-# A column is printed in one unit, though its witnesses have 0 1 2 50 and 1 2 50 for one number.
 
 
 def _first_part(number: Number) -> int:
@@ -23,7 +21,10 @@ def _first_part(number: Number) -> int:
 
 
 def in_leading_unit(grid: Grid, locus: Locus, text: str) -> str:
-    """A witness's `text`, as the first witness there would write it. Any other text stays."""
+    """A witness's `text`, as the first witness there would write it. Any other text stays.
+
+    A column is printed in one unit, though its witnesses have 0 1 2 50 and 1 2 50 for one number.
+    """
     numbers = {name: cell.number for name, cell in locus.cells.items() if cell.number}
     source = next((name for name in numbers if locus.cells[name].printed == text), None)
     if source is None:
@@ -42,9 +43,6 @@ def in_leading_unit(grid: Grid, locus: Locus, text: str) -> str:
     notation = notation_of(table, locus.cells[leading].column_index)
     read_back = read_entry(written, notation, table.decimal)
     return written if read_back and read_back.value == value else text
-
-
-# An edition made ready to be written: its text in rows, its sigla, and what its apparatus prints.
 
 
 @dataclass(frozen=True)
@@ -95,6 +93,12 @@ class Publication:
     def entries(self) -> dict[Position, ApparatusEntry]:
         """Those worth printing, row by row."""
         return {(e.row_index, e.column_index): e for e in self.edition.entries if mark_of(e)}
+
+    @property
+    def entries_less_omissions(self) -> list[ApparatusEntry]:
+        """For a format that tells of omissions as runs of rows."""
+        entries = self.edition.entries
+        return [entry for entry in entries if entry.kind != EntryKind.OMISSION or mark_of(entry)]
 
     def parts(self) -> Iterator[tuple[str, list[int]]]:
         """The title and the rows of each section. Most tables are one part, with no title."""
@@ -181,16 +185,8 @@ class Publication:
     def stale(self) -> list[str]:
         return [stale_text(ruling) for ruling in self.edition.stale]
 
-    def stemma(self) -> Node | None:
-        """The record is preferred, since it names the lost copies as the summary does."""
-        descent = self.edition.descent
-        if not descent.stemma:
-            return None
-        tree = descent.record().get("tree")
-        return read_tree(tree) if tree else read_newick(descent.stemma)
-
     def descent_in_words(self) -> str:
-        summary = self.edition.descent.record().get("summary", [])
+        summary = self.edition.descent.summary
         return with_sigla(" ".join(summary), self.sigla)
 
     def editors(self) -> list[str]:

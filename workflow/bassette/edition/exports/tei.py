@@ -4,19 +4,16 @@ import re
 from collections.abc import Iterable, Sequence
 from xml.etree import ElementTree as xml
 
-from bassette.audit.result import Audit
-from bassette.edition.apparatus import OMITTED, ApparatusEntry, Basis
-from bassette.edition.exports.newick import Node
 from bassette.edition.exports.publication import Publication
 from bassette.edition.exports.wording import (
-    lemma_of,
     mark_of,
     other_readings,
     remarks,
-    sigla_of,
     verdict,
     xml_safe,
 )
+from bassette.edition.records import OMITTED, ApparatusEntry, Basis, Branch
+from bassette.edition.sigla import sigla_of
 
 _COMPUTATION, _UNNAMED_EDITOR = "computation", "editor"
 # Only these hold nothing but elements. White space anywhere else would be part of the text.
@@ -55,7 +52,7 @@ class _Document:
     ) -> None:
         self.sigla = sigla_of(witnesses)
         self.ids = {name: f"w{number}" for number, name in enumerate(self.sigla, start=1)}
-        signed = (one["editor"] for entry in entries for one in entry.decisions)
+        signed = (one.editor for entry in entries for one in entry.decisions)
         self.editors = {
             name: f"editor{number}" if name else _UNNAMED_EDITOR
             for number, name in enumerate(dict.fromkeys(signed), start=1)
@@ -91,12 +88,12 @@ class _Document:
     def app(self, parent: xml.Element, entry: ApparatusEntry, lemma: str) -> None:
         app = _add(parent, "app", type=entry.kind)
         responsible = ""
-        if entry.is_reviewed:
-            responsible = f"#{self.editors[verdict(entry)['editor']]}"
-        elif entry.basis == Basis.CHOSEN or entry.text is None:
+        if decision := verdict(entry):
+            responsible = f"#{self.editors[decision.editor]}"
+        elif entry.basis == Basis.CHOSEN:
             responsible = f"#{_COMPUTATION}"
         reading_so = self.pointers(entry.text_witnesses)
-        _add(app, "lem", lemma, wit=reading_so, resp=responsible, type=mark_of(entry))
+        _add(app, "lem", lemma, wit=reading_so, resp=responsible, type=mark_of(entry) or "")
         for group in other_readings(entry):
             first, witnesses = group[0], self.pointers(reading.witness for reading in group)
             cause = re.sub(r"\s+", "_", first.diagnosis)
@@ -121,10 +118,10 @@ class _Document:
             for text in stale:
                 _add(items, "item", text)
 
-    def tree(self, parent: xml.Element, node: Node, label: str = "") -> None:
+    def tree(self, parent: xml.Element, node: Branch, label: str = "") -> None:
         if node.children:
             branch = _add(parent, "eTree")
-            if not node.is_directed:
+            if not node.directed:
                 branch.set("type", "undirected")
             if label:
                 _add(branch, "label", label)
@@ -147,25 +144,17 @@ def _division(parent: xml.Element, kind: str, head: str) -> xml.Element:
     return division
 
 
-def apparatus_tei(
-    title: str,
-    audits: Sequence[Audit],
-    entries: Sequence[ApparatusEntry],
-    publication: Publication | None = None,
-) -> str:
-    """The `publication` that the entries are of gives omissions as runs, and stale decisions."""
-    if publication:
-        entries = [entry for entry in entries if entry.kind != "omission" or mark_of(entry)]
-    document = _Document(title, (audit.transcription.witness for audit in audits), entries, [])
+def apparatus_tei(publication: Publication) -> str:
+    entries = publication.entries_less_omissions
+    document = _Document(publication.title, publication.sigla, entries, [])
     body = _add(document.text, "body")
     _add(body, "p", f"{len(entries)} cells have variants or faults.")
     for entry in entries:
         place = _add(body, "ab")
-        row = publication.row_name(entry.row_index) if publication else entry.row
+        row = publication.row_name(entry.row_index)
         _add(place, "label", f"Row {row}, column {entry.column}")
-        document.app(place, entry, lemma_of(entry))
-    if publication:
-        document.back(publication)
+        document.app(place, entry, entry.text)
+    document.back(publication)
     return str(document)
 
 
@@ -174,7 +163,7 @@ def edition_tei(publication: Publication) -> str:
     edition = publication.edition
     source = [publication.citation, publication.provenance]
     document = _Document(publication.title, publication.sigla, edition.entries, source)
-    summary, stemma = publication.descent_in_words(), publication.stemma()
+    summary, stemma = publication.descent_in_words(), publication.edition.descent.tree
     if summary or stemma:
         division = _division(_add(document.text, "front"), "stemma", "Descent of the witnesses")
         if summary:

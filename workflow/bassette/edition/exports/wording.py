@@ -2,12 +2,20 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from enum import StrEnum
 
-from bassette.edition.apparatus import OMITTED, ApparatusEntry, Basis, Reading
-from bassette.edition.decisions import Action, Ruling, State
-from bassette.edition.sigla import sigla_of as sigla_of
-from bassette.edition.sigla import with_sigla as with_sigla
+from bassette.edition.decisions import Ruling
+from bassette.edition.records import (
+    OMITTED,
+    Action,
+    ApparatusEntry,
+    Basis,
+    EntryKind,
+    Reading,
+    RulingRecord,
+    State,
+)
+from bassette.edition.sigla import with_sigla
 from bassette.table.sightings import Opinion
 from bassette.table.terms import FAULTS
 
@@ -16,13 +24,25 @@ Sigla = Mapping[str, str]  # by witness
 EMPTY = "(empty)"
 UNDIRECTED = "A dotted branch has no known direction: the author may stand at either end of it."
 NOT_REVIEWED = "not yet reviewed"
-# The marks of the printed table, in the order of its key.
-MARKS = {
-    "chosen": f"chosen among the witnesses' readings, and {NOT_REVIEWED}",
-    "doubted": f"stands as transmitted though a witness seems at fault here, and {NOT_REVIEWED}",
-    "kept": "kept by the editor",
-    "emended": "emended by the editor",
-    "retranscribed": "retranscribed in a witness",
+
+
+class EditorialMark(StrEnum):
+    """How the printed table marks a reading."""
+
+    CHOSEN = "chosen"
+    DOUBTED = "doubted"
+    KEPT = "kept"
+    EMENDED = "emended"
+    RETRANSCRIBED = "retranscribed"
+
+
+# In the order of the table's key.
+MARKS: dict[EditorialMark, str] = {
+    EditorialMark.CHOSEN: f"chosen among the witnesses' readings, and {NOT_REVIEWED}",
+    EditorialMark.DOUBTED: f"stands as transmitted though a witness seems at fault here, and {NOT_REVIEWED}",
+    EditorialMark.KEPT: "kept by the editor",
+    EditorialMark.EMENDED: "emended by the editor",
+    EditorialMark.RETRANSCRIBED: "retranscribed in a witness",
 }
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -31,28 +51,23 @@ def xml_safe(text: str) -> str:
     return _NOT_XML.sub("\ufffd", text)
 
 
-def lemma_of(entry: ApparatusEntry) -> str:
-    """The edition's reading. An entry made as release 0.1.0 made them has only its `lemma`."""
-    return (entry.lemma or "") if entry.text is None else entry.text
+def applied(entry: ApparatusEntry) -> list[RulingRecord]:
+    return [decision for decision in entry.decisions if decision.state == State.APPLIED]
 
 
-def applied(entry: ApparatusEntry) -> list[dict[str, Any]]:
-    return [decision for decision in entry.decisions if decision["state"] == State.APPLIED]
+def verdict(entry: ApparatusEntry) -> RulingRecord | None:
+    """The decision to keep or emend that holds here."""
+    return next((one for one in applied(entry) if one.action != Action.RETRANSCRIBE), None)
 
 
-def verdict(entry: ApparatusEntry) -> dict[str, Any]:
-    """The decision to keep or emend that holds here, or nothing."""
-    return next((one for one in applied(entry) if one["action"] != Action.RETRANSCRIBE), {})
-
-
-def mark_of(entry: ApparatusEntry) -> str:
-    """One of `MARKS`. Nothing for a mere omission, or for a last place that no witness disputes."""
+def mark_of(entry: ApparatusEntry) -> EditorialMark | None:
+    """None for a mere omission, or for a last place that no witness disputes."""
     if entry.basis != Basis.AGREED:
-        return str(entry.basis)
-    if entry.is_to_review:
-        return "doubted"
+        return EditorialMark(entry.basis)
+    if entry.to_review:
+        return EditorialMark.DOUBTED
     is_retranscribed = any(reading.transcribed is not None for reading in entry.readings)
-    return "retranscribed" if is_retranscribed else ""
+    return EditorialMark.RETRANSCRIBED if is_retranscribed else None
 
 
 def other_readings(entry: ApparatusEntry) -> list[list[Reading]]:
@@ -64,13 +79,15 @@ def other_readings(entry: ApparatusEntry) -> list[list[Reading]]:
     return list(groups.values())
 
 
-def _signed(text: str, decision: Mapping[str, Any]) -> str:
-    if decision.get("editor"):
-        text += f" by {decision['editor']}"
-    if decision.get("by"):
-        text += f", as the {decision['by']}'s fault"
-    if decision.get("reason"):
-        text += f": {decision['reason']}"
+def _signed(text: str, decision: RulingRecord | None) -> str:
+    if decision is None:
+        return text
+    if decision.editor:
+        text += f" by {decision.editor}"
+    if decision.by:
+        text += f", as the {decision.by}'s fault"
+    if decision.reason:
+        text += f": {decision.reason}"
     return text
 
 
@@ -80,7 +97,7 @@ def standing(entry: ApparatusEntry) -> str:
         return _signed(str(entry.basis), verdict(entry))
     if entry.basis == Basis.CHOSEN:
         return f"{NOT_REVIEWED}; chosen because {entry.ground}"
-    return NOT_REVIEWED if mark_of(entry) == "doubted" else ""
+    return NOT_REVIEWED if mark_of(entry) == EditorialMark.DOUBTED else ""
 
 
 def queries_in_words(entry: ApparatusEntry, sigla: Sigla) -> list[str]:
@@ -98,11 +115,11 @@ def remarks(entry: ApparatusEntry, sigla: Sigla) -> list[tuple[str, str]]:
 
     notes = [("review", standing(entry))]
     notes += [("query", text) for text in queries_in_words(entry, sigla)]
-    if entry.text is not None and entry.lemma and entry.lemma != entry.text:
+    if entry.lemma and entry.lemma != entry.text:
         if set(entry.supported).isdisjoint(entry.text_witnesses):
             where = " for the place that the reading seems to belong to" if entry.is_astray else ""
             notes.append(("computed", f"the computation gives {entry.lemma}{where}"))
-    elif entry.kind == "suspect":
+    elif entry.kind == EntryKind.SUSPECT:
         notes.append(("computed", "out of step with its neighbours"))
     if entry.within_scatter:
         allowed = (one.printed for one in entry.readings if one.witness in entry.within_scatter)
@@ -112,11 +129,11 @@ def remarks(entry: ApparatusEntry, sigla: Sigla) -> list[tuple[str, str]]:
         origin = with_sigla(fault.text, sigla)
         notes.append(("origin", f"the reading {fault.printed or EMPTY}: {origin}"))
     for reading in entry.readings:
-        if reading.opinion and (reading.status in FAULTS or entry.kind == "variant"):
+        if reading.opinion and (reading.status in FAULTS or entry.kind == EntryKind.VARIANT):
             name, opinion = sigla.get(reading.witness, reading.witness), Opinion(reading.opinion)
             notes.append(("scan", f"in {name}, {reading.printed or EMPTY} is {opinion.words}"))
         if reading.transcribed is not None:
-            decision = next((d for d in applied(entry) if d["witness"] == reading.witness), {})
+            decision = next((d for d in applied(entry) if d.witness == reading.witness), None)
             was = reading.transcribed or EMPTY
             text = f"in {sigla.get(reading.witness, reading.witness)}, {was} was retranscribed"
             notes.append(("retranscription", _signed(text, decision)))

@@ -3,12 +3,12 @@
 import io
 import re
 import zipfile
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator
+from functools import cache
+from html import escape
 from pathlib import Path
-from typing import Any
 
 from bassette.audit.result import Audit
-from bassette.edition.apparatus import ApparatusEntry
 from bassette.edition.exports.csv_files import HEADS, apparatus_rows
 from bassette.edition.exports.publication import Publication
 from bassette.edition.exports.wording import (
@@ -43,46 +43,71 @@ _FILLS = {
     **dict.fromkeys(("blank", "unchecked", "retranscribed"), "F0F0F0"),
 }
 _LONGEST_SHEET_NAME = 31  # Excel's limit
+_LONGEST_TEXT = 32_767  # and that of a cell
+_NO_ROWS = re.compile(rb"<sheetData ?/>|<sheetData></sheetData>")
 _COLUMN_WIDTH = 16
 _NO_TIME = (1980, 1, 1, 0, 0, 0)  # the earliest that a zip file can hold
 
 _Row = Iterable[tuple[str, str]]  # each cell's text, and the name of its colour
 
 
+def _cell_xml(reference: str, text: str, style: int | None) -> str:
+    """Always a string, so that =1+1 is no formula and #N/A no error."""
+    styled = f' s="{style}"' if style else ""
+    if not text:
+        return f'<c r="{reference}"{styled} t="inlineStr" />' if style else ""
+    text = xml_safe(text[:_LONGEST_TEXT])
+    spaced = ' xml:space="preserve"' if text != text.strip() else ""
+    content = f"<is><t{spaced}>{escape(text, quote=False)}</t></is>"
+    return f'<c r="{reference}"{styled} t="inlineStr">{content}</c>'
+
+
 def _save(path: Path, sheets: Iterable[tuple[str, Iterable[_Row]]]) -> None:
+    """openpyxl makes the book and its styles. It is slow at cells, so we fill its sheets."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import PatternFill
+    from openpyxl.utils import get_column_letter
 
     book = Workbook(write_only=True)
     book.properties.creator = "bassette"
-    fills = {name: PatternFill("solid", fgColor=colour) for name, colour in _FILLS.items()}
 
-    def cell_of(sheet: Any, text: str, colour: str) -> Any:
-        if colour not in fills and not text.startswith(("=", "#")):
-            return xml_safe(text) or None
-        cell = WriteOnlyCell(sheet, xml_safe(text))
-        cell.data_type = "s"  # or openpyxl would store =1+1 as a formula, and #N/A as an error
-        if colour in fills:
-            cell.fill = fills[colour]
-        return cell
+    @cache
+    def style_of(colour: str) -> int | None:
+        if colour not in _FILLS:
+            return None
+        sample = WriteOnlyCell(book.worksheets[0])
+        sample.fill = PatternFill("solid", fgColor=_FILLS[colour])
+        return int(sample.style_id)
 
-    for name, rows in sheets:
+    def row_xml(number: int, row: _Row) -> str:
+        cells = (
+            _cell_xml(f"{get_column_letter(column)}{number}", text, style_of(colour))
+            for column, (text, colour) in enumerate(row, start=1)
+        )
+        return f'<row r="{number}">{"".join(cells)}</row>'
+
+    contents = {}
+    for index, (name, rows) in enumerate(sheets, start=1):
         sheet = book.create_sheet(name)
         sheet.freeze_panes = "B2"
         sheet.sheet_format.defaultColWidth = _COLUMN_WIDTH
-        for row in rows:
-            sheet.append([cell_of(sheet, *cell) for cell in row])
-    book.save(stamped := io.BytesIO())
+        lines = (row_xml(number, row).encode() for number, row in enumerate(rows, start=1))
+        contents[f"xl/worksheets/sheet{index}.xml"] = b"".join(lines)
+    book.save(empty := io.BytesIO())
     with replacing(path) as draft:
-        _copy_without_times(stamped, draft)
+        _copy_with_rows(empty, contents, draft)
 
 
-def _copy_without_times(workbook: io.BytesIO, path: Path) -> None:
+def _copy_with_rows(workbook: io.BytesIO, rows: dict[str, bytes], path: Path) -> None:
+    """`rows` are by the sheet's name in the archive. The copy says nothing of when it was made."""
     with zipfile.ZipFile(workbook) as source, zipfile.ZipFile(path, "w") as target:
         for name in source.namelist():
             content = source.read(name)
-            if name == "docProps/core.xml":
+            if name in rows:
+                before, after = _NO_ROWS.split(content)
+                content = b"%b<sheetData>%b</sheetData>%b" % (before, rows[name], after)
+            elif name == "docProps/core.xml":
                 content = re.sub(rb"\d{4}-\d\d-\d\dT[\d:.]+Z", b"1980-01-01T00:00:00Z", content)
             target.writestr(zipfile.ZipInfo(name, _NO_TIME), content, zipfile.ZIP_DEFLATED)
 
@@ -91,29 +116,21 @@ def _plain(*texts: str) -> _Row:
     return [(text, "") for text in texts]
 
 
-def _key(meanings: dict[str, str]) -> list[_Row]:
-    return [[(name, name), (meaning, "")] for name, meaning in meanings.items()]
+def _key(meanings: Iterable[tuple[str, str]]) -> list[_Row]:
+    return [[(name, name), (meaning, "")] for name, meaning in meanings]
 
 
-def write_workbook(
-    path: Path,
-    audits: Sequence[Audit],
-    entries: Sequence[ApparatusEntry],
-    publication: Publication | None = None,
-) -> None:
-    """The apparatus, each witness coloured by status, and a key to the colours.
-
-    The `publication` that the entries are of adds its sections and stale decisions.
-    """
+def write_apparatus_workbook(path: Path, publication: Publication) -> None:
+    """The apparatus, each witness coloured by status, and a key to the colours."""
     status = HEADS.index("status")
-    rows = (HEADS, *apparatus_rows(entries, publication))
+    rows = (HEADS, *apparatus_rows(publication))
     sheets: list[tuple[str, Iterable[_Row]]] = [
         ("Apparatus", ([(text, row[status]) for text in row] for row in rows))
     ]
-    for number, audit in enumerate(audits, start=1):
+    for number, audit in enumerate(publication.edition.grid.audits.values(), start=1):
         name = f"{number} {re.sub(r'[^A-Za-z0-9 _.-]', '_', audit.transcription.witness)}"
         sheets.append((name[:_LONGEST_SHEET_NAME], _witness(audit)))
-    _save(path, [*sheets, ("Key", _key(MEANINGS))])
+    _save(path, [*sheets, ("Key", _key(MEANINGS.items()))])
 
 
 def _witness(audit: Audit) -> Iterator[_Row]:
@@ -141,13 +158,13 @@ def write_edition_workbook(path: Path, publication: Publication) -> None:
         ("Apparatus", _apparatus(publication)),
         ("About", _about(publication)),
     ]
-    _save(path, [*sheets, ("Key", _key(MARKS))])
+    _save(path, [*sheets, ("Key", _key(MARKS.items()))])
 
 
 def _table(publication: Publication) -> Iterator[_Row]:
     def mark(row: int, place: int) -> str:
         entry = publication.entry_at(row, place)
-        return mark_of(entry) if entry else ""
+        return (entry and mark_of(entry)) or ""
 
     for section, rows in publication.parts():
         if section:
@@ -165,7 +182,7 @@ def _apparatus(publication: Publication) -> Iterator[_Row]:
             " ".join([group[0].printed or EMPTY, *(sigla[one.witness] for one in group)])
             for group in other_readings(entry)
         )
-        mark = mark_of(entry)
+        mark = mark_of(entry) or ""
         yield [
             *_plain(publication.row_name(row), entry.column, publication.texts[row][column]),
             *_plain(" ".join(sigla[witness] for witness in entry.text_witnesses)),
