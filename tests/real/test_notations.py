@@ -6,6 +6,7 @@ import pytest
 
 from bassette.audit.compare import audit
 from bassette.audit.reading.witness import read_table
+from bassette.table.notation.plain import Style
 from support import SHARED
 
 CHORD = "120*sin(radians(row/2))"
@@ -48,7 +49,7 @@ def test_chords(number):
     assert first[0].row_argument == Fraction(3, 2)
     in_thirds = {cell.number.value * 60**3 for cell in first if cell.number}
     assert (3600 + 34 * 60 + 15) * 60 in in_thirds
-    assert sum(cell.number.style == "sexagesimal" for cell in first) == 2
+    assert sum(cell.number.style == Style.SEXAGESIMAL for cell in first) == 2
 
 
 def test_alfonsine():

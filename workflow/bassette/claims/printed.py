@@ -8,7 +8,7 @@ from fractions import Fraction
 from bassette.audit.method.rounding import round_to
 from bassette.errors import InputError, quoted
 from bassette.table.notation.numbers import read_number
-from bassette.table.notation.plain import Number, precision_of, write_decimal
+from bassette.table.notation.plain import Number, Style, precision_of, write_decimal
 from bassette.table.terms import Rounding
 
 ROUNDINGS = ("nearest", "truncate")
@@ -117,7 +117,7 @@ class Approximate:
     def grid(self) -> int:
         if self._first_is_rounded:
             return Positional(self.first).grid * self.second.value.numerator
-        half = precision_of("decimal", self.second.places).unit / 2
+        half = precision_of(Style.DECIMAL, self.second.places).unit / 2
         ends = (self.first.value / (self.second.value + n * half) for n in (-1, 0, 1, 2))
         return math.lcm(*(end.denominator for end in ends))
 
@@ -170,7 +170,7 @@ def read_figure(printed: str, about: bool = False, odds: bool = False) -> Figure
         first, second = _terms(found, printed)
         if not (about or first.places or second.places):
             return Exact(first.value / second.value, odds=True)
-        if {first.style, second.style} != {"decimal"}:
+        if {first.style, second.style} != {Style.DECIMAL}:
             raise InputError(f"the terms of rounded odds must be decimals, not {quoted(printed)}.")
         return Approximate(first, second, odds=True)
     number = _number(bare, printed)
@@ -178,7 +178,7 @@ def read_figure(printed: str, about: bool = False, odds: bool = False) -> Figure
         if not (found := _PLAIN_FRACTION.fullmatch(printed.strip())):
             raise InputError(f"about goes with odds or a plain fraction, not {quoted(printed)}.")
         return Approximate(*_terms(found, printed), odds=False)
-    if number.style == "fraction":
+    if number.style == Style.FRACTION:
         return Exact(number.value / 100 if sign else number.value, sign=sign)
     return Positional(number, sign)
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from bassette.audit.method.allowance import miss_of
 from bassette.table.cells import Cell
-from bassette.table.notation.plain import Number, Precision
+from bassette.table.notation.plain import Number, Precision, Style
 from bassette.table.terms import Diagnosis
 
 _LIKELY_SCATTERS = 2.5  # from the drift, within which the author's own figure is sought
@@ -37,7 +37,7 @@ def diagnose(
             return Diagnosis.DROPPED_DIGIT
         if _lacks_one_digit(wrong, spelling):
             return Diagnosis.EXTRA_DIGIT
-    if printed.style == "decimal" == precision.style and printed.places <= precision.places:
+    if printed.style == Style.DECIMAL == precision.style and printed.places <= precision.places:
         # The slip may have made a zero, at either end, that the copy then left off.
         padded = precision.digits(printed.value).zfill(len(right))
         if _transposed(right, padded):

@@ -18,7 +18,7 @@ from bassette.audit.method.rounding import (
 from bassette.audit.notation.precision import own_precision
 from bassette.audit.result import Method, RuleScore
 from bassette.table.cells import Cell, CellGrid, Undefined
-from bassette.table.notation.plain import is_blank, is_infinity
+from bassette.table.notation.plain import Style, is_blank, is_infinity
 from bassette.table.terms import Diagnosis, MethodKind, Rounding, Status
 
 # A column is ragged when so many of its cells, and over this share, have lengths of their own.
@@ -153,7 +153,7 @@ def _weigh_deviations(cells: list[Cell]) -> None:
 
 
 def _right_as_far_as_printed(cell: Cell) -> bool:
-    if not (cell.number and cell.value and cell.number.style != "fraction"):
+    if not (cell.number and cell.value and cell.number.style != Style.FRACTION):
         return False
     own = own_precision(cell.number)
     return own != cell.precision and abs(cell.number.value - cell.value.number) < own.unit

@@ -19,7 +19,7 @@ _FINEST_COMMON_PART = 960  # farthings in a pound
 def own_precision(number: Number) -> Precision:
     if number.spelt:
         return number.spelt
-    places = number.value.denominator if number.style == "fraction" else number.places
+    places = number.value.denominator if number.style == Style.FRACTION else number.places
     return precision_of(number.style, places)
 
 
@@ -53,9 +53,9 @@ def _column_precisions(
     if any(number.spelt for number in numbers):
         return _spelt_precisions(numbers, keeps_zeros, table_places)
     # A whole number belongs to any notation.
-    styles = Counter(n.style for n in numbers if n.style != "decimal" or n.places)
-    style: Style = styles.most_common(1)[0][0] if styles else "decimal"
-    if style == "fraction":
+    styles = Counter(n.style for n in numbers if n.style != Style.DECIMAL or n.places)
+    style: Style = styles.most_common(1)[0][0] if styles else Style.DECIMAL
+    if style == Style.FRACTION:
         denominators = {number.value.denominator for number in numbers}
         part = lcm(*denominators)
         # Halves, thirds and quarters don't show rounding to twelfths unless a twelfth is printed.

@@ -12,7 +12,7 @@ from bassette.edition.establish import Edition
 from bassette.edition.exports.wording import mark_of, stale_text
 from bassette.edition.records import OMITTED, ApparatusEntry, EntryKind
 from bassette.edition.sigla import sigla_of, with_sigla
-from bassette.table.notation.plain import Number, precision_of
+from bassette.table.notation.plain import Number, Style, precision_of
 
 
 def _first_part(number: Number) -> int:
@@ -38,7 +38,7 @@ def in_leading_unit(grid: Grid, locus: Locus, text: str) -> str:
         return locus.cells[leading].printed
     value, table = numbers[source].value * theirs / ours, grid.audits[leading].transcription
     written = (model.spelt or precision_of(model.style, model.places)).write(value)
-    if model.style == "decimal" and not model.spelt:
+    if model.style == Style.DECIMAL and not model.spelt:
         written = written.replace(".", table.decimal)
     notation = notation_of(table, locus.cells[leading].column_index)
     read_back = read_entry(written, notation, table.decimal)

@@ -13,6 +13,7 @@ from bassette.table.notation.plain import (
     MAX_NUMBER_LENGTH,
     Number,
     Precision,
+    Style,
     precision_of,
     tidied,
     usual_places,
@@ -34,7 +35,7 @@ class DigitsSpelling:
 
     @property
     def steps(self) -> tuple[int, ...]:
-        return precision_of("decimal", 0).steps
+        return precision_of(Style.DECIMAL, 0).steps
 
     def _written(self, value: Fraction, places: int) -> tuple[str, str]:
         """What stands before the point, and after it."""
@@ -62,7 +63,7 @@ class DigitsSpelling:
         own = [s for s, _ in spelt.most_common() if isinstance(s, DigitsSpelling)]
         usual = replace(own[0], least_whole=min(s.least_whole for s in own))
         counts = usual_places(numbers, keeps_zeros=True, table_places=Counter())
-        made = {n: replace(precision_of("decimal", n), spelling=usual) for n in set(counts)}
+        made = {n: replace(precision_of(Style.DECIMAL, n), spelling=usual) for n in set(counts)}
         return [made[count] for count in counts]
 
 
@@ -90,5 +91,5 @@ def read_digits(text: str, notation: Notation) -> Number | None:
     gaps = tuple(len(mended[space.end() :].replace(" ", "")) for space in re.finditer(" ", mended))
     least_whole = min(1, len(whole) if point else max(0, len(whole) - places))
     spelling = DigitsSpelling(point, least_whole, gaps, notation.bar)
-    precision = replace(precision_of("decimal", places), spelling=spelling)
-    return Number(value, "decimal", places, sign + whole + tail, mended != unbarred, precision)
+    precision = replace(precision_of(Style.DECIMAL, places), spelling=spelling)
+    return Number(value, Style.DECIMAL, places, sign + whole + tail, mended != unbarred, precision)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from bassette.support.exact import from_lowest_terms
 from bassette.table.notation.numbers import read_number
 from bassette.table.notation.parts import PartsSpelling
-from bassette.table.notation.plain import MAX_NUMBER_LENGTH, Number, spell_out_fractions
+from bassette.table.notation.plain import MAX_NUMBER_LENGTH, Number, Style, spell_out_fractions
 
 _MOST_NUMBERS = 4
 _LONGEST = 300
@@ -19,7 +19,7 @@ def _stands_for_its_value(number: Number) -> bool:
     spelling = number.spelt and number.spelt.spelling
     if isinstance(spelling, PartsSpelling):
         return spelling.first < spelling.last
-    return number.style == "decimal"
+    return number.style == Style.DECIMAL
 
 
 def numbers_in(label: str, decimal: str = ".") -> list[Fraction]:

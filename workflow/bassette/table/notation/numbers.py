@@ -16,6 +16,7 @@ from bassette.table.notation.parts import cut, from_pieces, read_parts
 from bassette.table.notation.plain import (
     MAX_NUMBER_LENGTH,
     Number,
+    Style,
     read_plain,
     read_with_letters,
 )
@@ -127,7 +128,7 @@ def read_in(text: str, notation: Notation | None, decimal: str = ".") -> Number 
 def _value(text: str) -> Fraction | None:
     number = read_plain(text)
     # 1,04 might be a decimal or 64, and 5% a twentieth.
-    if number and (number.style != "decimal" or re.fullmatch(r"-?£ ?[\d.]+|-?[\d.]+°", text)):
+    if number and (number.style != Style.DECIMAL or re.fullmatch(r"-?£ ?[\d.]+|-?[\d.]+°", text)):
         return number.value
     marked = None if number else read_marked(text)
     if marked and marked[1].out_of_range:

@@ -11,6 +11,7 @@ from bassette.table.notation.declared import Notation
 from bassette.table.notation.plain import (
     Number,
     Precision,
+    Style,
     read_plain,
     with_vulgar_fraction,
     write_decimal,
@@ -37,7 +38,7 @@ class OddsSpelling:
         step = Fraction(1, self.split)
         # What one step of the larger term does to the ratio.
         unit = step / self.smaller if self.larger_first else step * self.smaller / self.larger**2
-        return Precision("compound", self.decimals, unit, self)
+        return Precision(Style.COMPOUND, self.decimals, unit, self)
 
     def _terms(self, value: Fraction) -> list[str]:
         if not value:
@@ -83,8 +84,8 @@ def read_odds(text: str, notation: Notation, decimal: str = ".") -> Number | Non
         return None
     larger_first = first.value >= second.value or second.value == 1
     larger, smaller = (first, second) if larger_first else (second, first)
-    decimals = max(larger.places, 0) if larger.style == "decimal" else 0
+    decimals = max(larger.places, 0) if larger.style == Style.DECIMAL else 0
     split = 10**decimals if decimals else larger.value.denominator
     spelling = OddsSpelling(found[2], smaller.value, larger.value, larger_first, split, decimals)
     value, precision = first.value / second.value, spelling.precision
-    return Number(value, "compound", decimals, precision.digits(value), spelt=precision)
+    return Number(value, Style.COMPOUND, decimals, precision.digits(value), spelt=precision)

@@ -103,8 +103,8 @@ class PartsSpelling:
     @property
     def precision(self) -> Precision:
         places, unit = self.last - self.notation.unit, self.notation.sizes[self.last] / self.split
-        in_sixtieths = places >= 0 and unit == precision_of("sexagesimal", places).unit
-        style: Style = "sexagesimal" if in_sixtieths else "compound"
+        in_sixtieths = places >= 0 and unit == precision_of(Style.SEXAGESIMAL, places).unit
+        style = Style.SEXAGESIMAL if in_sixtieths else Style.COMPOUND
         return Precision(style, places, unit, self)
 
     def _counts(self, value: Fraction) -> tuple[list[int], Fraction]:

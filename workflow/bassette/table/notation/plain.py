@@ -5,21 +5,28 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from enum import StrEnum, auto
 from fractions import Fraction
 from functools import lru_cache
 from itertools import groupby
 from math import gcd
-from typing import Literal, Protocol
+from typing import Protocol
 
 from bassette.support.exact import from_lowest_terms
 
-Style = Literal["decimal", "sexagesimal", "fraction", "compound"]
+
+class Style(StrEnum):
+    DECIMAL = auto()
+    SEXAGESIMAL = auto()
+    FRACTION = auto()
+    COMPOUND = auto()  # in parts that aren't sixtieths, or as odds
+
 
 MAX_NUMBER_LENGTH = 120
 EXACT_PARTS = 10**200  # finer than any fraction that fits in a cell
 _COARSE_STEPS = {
-    "decimal": (2, 5, 10, 20, 25, 50, 100, 500, 1000),
-    "sexagesimal": (2, 3, 4, 5, 6, 10, 12, 15, 20, 30),
+    Style.DECIMAL: (2, 5, 10, 20, 25, 50, 100, 500, 1000),
+    Style.SEXAGESIMAL: (2, 3, 4, 5, 6, 10, 12, 15, 20, 30),
 }
 DIGIT_FOR_LETTER = str.maketrans("lI|іІOoОоΟοSsBZzЗ", "11111000000558223")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -117,7 +124,7 @@ def read_plain(text: str, decimal: str = ".") -> Number | None:
         above, below = int(whole + tail), 10 ** len(tail)
         common = gcd(above, below)
         return Number(
-            from_lowest_terms(above // common, below // common), "decimal", len(tail), plain
+            from_lowest_terms(above // common, below // common), Style.DECIMAL, len(tail), plain
         )
     return _signed(tidied(text), decimal)
 
@@ -141,12 +148,12 @@ def _signed(text: str, decimal: str) -> Number | None:
 def _unsigned(text: str, decimal: str) -> Number | None:
     if found := _FRACTION.fullmatch(text):
         whole, above, below = found.groups()
-        return Number(int(whole or 0) + Fraction(int(above), int(below)), "fraction", 0, text)
+        return Number(int(whole or 0) + Fraction(int(above), int(below)), Style.FRACTION, 0, text)
     if found := _SEXAGESIMAL.fullmatch(text):
         before, after = ([int(part) for part in side.split(",")] for side in found.groups())
         value = Fraction(_from_sixties(before + after), 60 ** len(after))
         plain = f"{_from_sixties(before)};{found[2].replace(' ', '')}"
-        return Number(value, "sexagesimal", len(after), plain)
+        return Number(value, Style.SEXAGESIMAL, len(after), plain)
     if decimal == ",":
         text = text.translate(str.maketrans(".,", ",."))
     found = _DECIMAL.fullmatch(text.replace("·", "."))
@@ -158,7 +165,7 @@ def _unsigned(text: str, decimal: str) -> Number | None:
     plain = write_decimal(value, places, leading_zero=False)
     # A zero in front of other digits is no ornament: it may be a slip for another digit.
     padding = "0" * (len(whole) - len(str(int(whole)))) if whole and not found[3] else ""
-    return Number(value, "decimal", places, padding + plain)
+    return Number(value, Style.DECIMAL, places, padding + plain)
 
 
 def _from_sixties(sixties: list[int]) -> int:
@@ -191,7 +198,7 @@ class Precision:
     @property
     def is_exact(self) -> bool:
         """Fractions with no common denominator are meant exactly, and have no last place."""
-        return self.style == "fraction" and self.places == EXACT_PARTS
+        return self.style == Style.FRACTION and self.places == EXACT_PARTS
 
     def digits(self, value: Fraction) -> str:
         """The value as `Number.plain` would have it."""
@@ -202,11 +209,11 @@ class Precision:
     def write(self, value: Fraction, leading_zero: bool = True) -> str:
         if self.spelling:
             return self.spelling.write(value, self)
-        if self.style == "decimal":
+        if self.style == Style.DECIMAL:
             return write_decimal(value, self.places, leading_zero)
         sign = "-" if value < 0 else ""
         whole, rest = divmod(abs(value), 1)
-        if self.style == "fraction":
+        if self.style == Style.FRACTION:
             return sign + (f"{whole} {rest}" if whole and rest else str(abs(value)))
         sixtieths = [int(rest * 60**place) % 60 for place in range(1, self.places + 1)]
         return f"{sign}{whole};{','.join(map(str, sixtieths))}".rstrip(";")
@@ -214,9 +221,9 @@ class Precision:
 
 @lru_cache(maxsize=1024)
 def precision_of(style: Style, places: int) -> Precision:
-    if style == "fraction":
+    if style == Style.FRACTION:
         return Precision(style, places, Fraction(1, places))
-    return Precision(style, places, Fraction(10 if style == "decimal" else 60) ** -places)
+    return Precision(style, places, Fraction(10 if style == Style.DECIMAL else 60) ** -places)
 
 
 def usual_places(
@@ -228,7 +235,7 @@ def usual_places(
     usual = max(counts, key=lambda places: (counts[places], table_places[places], places))
     figures, sharing = Counter(number.figures for number in numbers).most_common(1)[0]
     if (
-        numbers[0].style == "decimal"
+        numbers[0].style == Style.DECIMAL
         and sharing > counts[usual]
         and sharing >= _SAME_FIGURES_SHARE * len(numbers)
     ):

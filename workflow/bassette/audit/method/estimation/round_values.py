@@ -9,7 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 from bassette.table.cells import Cell
-from bassette.table.notation.plain import Precision, precision_of, write_decimal
+from bassette.table.notation.plain import Precision, Style, precision_of, write_decimal
 
 # A value is called round if an interval so wide would hold one as round this seldom, by chance.
 ROUND_CHANCE = 1 / 3
@@ -58,7 +58,7 @@ class Writing:
     def in_sixties(self) -> bool:
         notation = getattr(self.precision.spelling, "notation", None)
         radices = notation.radices if notation else ()
-        return self.precision.style == "sexagesimal" or tuple(radices[-1:]) == (60,)
+        return self.precision.style == Style.SEXAGESIMAL or tuple(radices[-1:]) == (60,)
 
     @property
     def _in_other_parts(self) -> bool:
@@ -101,7 +101,7 @@ class Writing:
 def _written(value: Fraction, places: int, base: int) -> str:
     if base == 10:
         return write_decimal(value, places, True)
-    return precision_of("sexagesimal", places).write(value)
+    return precision_of(Style.SEXAGESIMAL, places).write(value)
 
 
 def _terminating(value: Fraction, base: int) -> str | None:

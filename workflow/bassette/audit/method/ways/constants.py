@@ -14,7 +14,7 @@ from bassette.audit.method.candidate import Candidate, Hints, Result, Subject
 from bassette.audit.method.rounding import round_to, spread, steps_above
 from bassette.support.expressions import Expression, Operation, replaced, write, write_number
 from bassette.table.cells import Cell, Uncomputable
-from bassette.table.notation.plain import precision_of
+from bassette.table.notation.plain import Style, precision_of
 from bassette.table.terms import MethodKind, Rounding
 
 _MOST_CONSTANTS = 8
@@ -152,7 +152,7 @@ class _Constant:
         text = write_number(value)
         if "/" in text and value not in _OLD_VALUES_OF_PI[:2]:
             places = next((p for p in range(_MOST_FIGURES) if 60**p % value.denominator == 0), 0)
-            text = precision_of("sexagesimal", places).write(value) if places else text
+            text = precision_of(Style.SEXAGESIMAL, places).write(value) if places else text
         name = "π" if self.part == "pi" else write(self.part)
         return Candidate(
             MethodKind.CONSTANT, f"Computing with {text} for {name}", bits, self.at(value), value

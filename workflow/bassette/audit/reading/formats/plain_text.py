@@ -49,156 +49,70 @@ _WORTH_OF_ANY_LINE = 0.1  # against 1 more for a line that is all numbers
 _USUAL_SHARE = Fraction(1, 3)  # of rows, past which their length is the table's
 
 
-def _boxes(text: str, bars: list[int], skipped: int) -> dict[Span, str] | None:
-    """None unless the line's bars stand over the rows' `bars`. `skipped` is 1 for a left border."""
-    own = [found.start() for found in _BAR.finditer(text)]
-    if not own or not set(own) <= set(bars):
-        return None
-    edges = [(-1, 0), *((at, bars.index(at) + 1) for at in own), (len(text), len(bars) + 1)]
-    return {
-        (max(first - skipped, 0), stop - skipped): text[left + 1 : right].strip()
-        for (left, first), (right, stop) in pairwise(edges)
-        if stop > skipped
-    }
+def text_blocks(
+    path: Path, text: str, delimiter: str | None = None, first_line: int = 1
+) -> list[Block]:
+    """Plain `text`, which may be a part of a file that starts at its line `first_line`."""
+    check_size(path, text.count("\n"))
+    if _DRAWN_UPRIGHT.search(text):
+        text = _DRAWN_JOINT.sub("+", _DRAWN_UPRIGHT.sub("|", text))
+    blocks = []
+    for stretch, split_by in _stretches(text, delimiter):
+        lines, _ = _split_text(path, stretch, split_by)
+        if first_line > 1:
+            for line in lines:
+                line.number += first_line - 1
+        blocks.append(Block(lines, split_by))
+        first_line += stretch.count("\n")
+    return blocks
 
 
-def _tiers(lines: list[dict[Span, str]]) -> list[dict[Span, str]]:
-    """A box's words run on down its lines, until a rule ends it."""
-    tiers: list[dict[Span, str]] = []
-    rules_above = Counter[int]()
-    for line in lines:
-        for (first, stop), text in line.items():
-            if _RULED.fullmatch(text):
-                rules_above.update(range(first, stop))
-            elif text:
-                tiers += [{} for _ in range(rules_above[first] + 1 - len(tiers))]
-                tier = tiers[rules_above[first]]
-                tier[first, stop] = f"{tier.get((first, stop), '')} {text}".strip()
-    return list(filter(None, tiers))
-
-
-def _line(number: int, tier: dict[Span, str], width: int) -> Line:
-    starts = {first: text for (first, _), text in tier.items()}
-    spanned = frozenset(j for first, stop in tier for j in range(first + 1, min(stop, width)))
-    return Line(number, [starts.get(j, "") for j in range(width)], spanned, marked_as_heading=True)
-
-
-def _with_boxed_headings(texts: list[str], lines: list[Line]) -> list[Line]:
-    """A heading may be drawn in boxes over columns that bars part, and a box may span several.
-
-    `lines` are `texts` split at their bars, without the ruled ones. Other headings stay as they are.
-    """
-    result: list[Line] = []
-    for line in lines:
-        # Such a heading stands on a rule, which is why a line is missing here.
-        if result and result[-1].number == line.number - 2 and is_evident_row(line):
-            _replace_heading(result, texts, line)
-        result.append(line)
-    return result
-
-
-def _replace_heading(above: list[Line], texts: list[str], row: Line) -> None:
-    text = texts[row.number - 1]
-    bars = [found.start() for found in re.finditer(r"\|", text)]
-    skipped, width = int(text.lstrip().startswith("|")), len(row.fields)
-    drawn: list[dict[Span, str]] = []
-    for earlier in reversed(texts[max(row.number - 2 - _MOST_BOXED_LINES, 0) : row.number - 2]):
-        if (boxes := _boxes(earlier, bars, skipped)) is None:
-            break
-        drawn.insert(0, boxes)
-    top = row.number - 1 - len(drawn)
-    old = [line for line in above[-_MOST_BOXED_LINES:] if line.number >= top]
-    tiers = _tiers(drawn)
-    spans = any(min(stop, width) - first > 1 for tier in tiers for first, stop in tier)
-    if spans and not any(map(is_evident_row, old)):
-        first_number = row.number - 1 - len(tiers)
-        heading = [_line(first_number + k, tier, width) for k, tier in enumerate(tiers)]
-        above[len(above) - len(old) :] = heading
-
-
-def _by_tab_stops(texts: list[str]) -> list[Line] | None:
-    """The lines, with each field under the column where it shows. None if each tab parts two fields."""
-    if not any("\t\t" in text.strip() and _is_tabbed_row(text) for text in _sample(texts)):
-        return None
-    starts, after_a_row = [0], False
-    for i, text in enumerate(texts):
-        if text.strip():
-            is_row = _is_tabbed_row(text)
-            if after_a_row and not is_row:
-                starts.append(i)
-            after_a_row = is_row
-    runs = [texts[start:stop] for start, stop in pairwise([*starts, len(texts)])]
-    layouts = [_stops(run) for run in runs]
-    usual = next(filter(None, layouts), None)
-    if usual is None:
-        return None
-    lines = []
-    for start, run, layout in zip(starts, runs, layouts, strict=True):
-        usual = layout or usual
-        lines += _at_tab_stops(run, start + 1, *usual)
-    return lines
-
-
-def _sample(texts: list[str]) -> list[str]:
-    return texts[:: max(len(texts) // _LINES_SAMPLED, 1)]
-
-
-def _stops(texts: list[str]) -> tuple[int, tuple[int, ...]] | None:
-    """A tab's width and the columns' positions, if more rows agree in those than in counting tabs."""
-    rows = [text for text in _sample(texts) if _is_tabbed_row(text)]
-    if not rows:
-        return None
-    indices = Counter(tuple(j for j, x in enumerate(text.split("\t")) if x) for text in rows)
-    for width in _TAB_WIDTHS:
-        shapes = Counter(tuple(start for start, _ in _shown(text, width)) for text in rows)
-        stops, count = shapes.most_common(1)[0]
-        if count >= _AGREEING_SHARE * len(rows) and count > max(indices.values()):
-            return width, stops
-    return None
-
-
-def _is_tabbed_row(text: str) -> bool:
-    fields = [field.strip() for field in text.split("\t") if field.strip()]
-    return len(fields) > 1 and all(map(is_entry, fields[:2]))
-
-
-def _shown(text: str, width: int) -> list[tuple[int, str]]:
-    """Each filled field, with the position at which it shows."""
-    position, found = 0, []
-    for field in text.split("\t"):
-        if field.strip():
-            found.append((position, field))
-        position += (len(field) // width + 1) * width
-    return found
-
-
-def _at_tab_stops(
-    texts: list[str], first_line: int, width: int, stops: tuple[int, ...]
-) -> list[Line]:
-    lines = []
-    for number, text in enumerate(texts, first_line):
-        shown = _shown(text, width)
-        if len(shown) == len(stops) or "\t" not in text:
-            lines.append(Line(number, [field for _, field in shown]))
+def _stretches(text: str, given: str | None) -> list[tuple[str, str]]:
+    """The text, cut where a table takes another delimiter or is aligned anew, with each delimiter."""
+    delimiter = given or _likeliest(text)
+    paragraphs = _PARAGRAPH_END.split(text)
+    if len(paragraphs) == 1 or len(paragraphs) > _MOST_PARAGRAPHS:
+        return [(text, delimiter)]
+    stretches: list[tuple[list[str], str]] = []
+    waiting: list[str] = []  # paragraphs without rows, which lead up to the next table
+    labels: set[str] = set()
+    width = 0
+    for paragraph in paragraphs:
+        own, rows = _own_rows(paragraph, stretches[-1][1] if stretches else delimiter, given)
+        waiting.append(paragraph)
+        if not rows:
             continue
-        fields = [""] * len(stops)
-        for position, field in shown:
-            fields[max(bisect_right(stops, position) - 1, 0)] += " " + field
-        lines.append(Line(number, fields))
-    _mark_spans(lines, texts)
-    return lines
+        headed = len(waiting) > 1 or rows[0].number > 1
+        begins_anew = len(rows[0].fields) != width or rows[0].fields[0] in labels
+        if not stretches or own != stretches[-1][1] or (own in _TOKENS and headed and begins_anew):
+            stretches.append(([], own))
+            labels = set()
+        stretches[-1][0].extend(waiting)
+        waiting, width = [], len(rows[-1].fields)
+        labels |= {row.fields[0] for row in rows}
+    if not stretches:
+        return [(text, delimiter)]
+    stretches[-1][0].extend(waiting)
+    return [("".join(texts), split_by) for texts, split_by in stretches]
 
 
-def _mark_spans(lines: list[Line], texts: list[str]) -> None:
-    """Above the heading's last line, words reach to the right as far as the next."""
-    for line, text, below in zip(lines, texts, texts[1:], strict=False):
-        if (
-            line.filled
-            and "\t" in text
-            and "\t" in below
-            and not (_is_tabbed_row(text) or _is_tabbed_row(below))
-        ):
-            line.spanned_from_left = frozenset(j for j, x in enumerate(line.fields) if j and not x)
+def _own_rows(paragraph: str, usual: str, given: str | None) -> tuple[str, list[Line]]:
+    """The delimiter that suits a paragraph, and its first rows."""
+    head = "\n".join(paragraph.split("\n", _PARAGRAPH_LINES)[:_PARAGRAPH_LINES])
+    head = head[:_SAMPLE_CHARACTERS]
+
+    def rows_by(delimiter: str) -> list[Line]:
+        return [line for line in _split(head, delimiter) if _is_row(line.fields)]
+
+    if not re.search(r"\d", head):
+        return usual, []
+    rows = rows_by(usual)
+    if given or head.strip().count("\n") + 1 < _FEWEST_ROWS:
+        return usual, rows
+    own = _likeliest(head, preferred=usual)
+    if own != usual and len(others := rows_by(own)) >= _FEWEST_ROWS:
+        return own, others
+    return usual, rows
 
 
 def _split_text(path: Path, text: str, delimiter: str | None) -> tuple[list[Line], str]:
@@ -394,67 +308,153 @@ def _nearest(word: Span, spans: list[Span]) -> int:
     return gaps.index(min(gaps))
 
 
-def text_blocks(
-    path: Path, text: str, delimiter: str | None = None, first_line: int = 1
-) -> list[Block]:
-    """Plain `text`, which may be a part of a file that starts at its line `first_line`."""
-    check_size(path, text.count("\n"))
-    if _DRAWN_UPRIGHT.search(text):
-        text = _DRAWN_JOINT.sub("+", _DRAWN_UPRIGHT.sub("|", text))
-    blocks = []
-    for stretch, split_by in _stretches(text, delimiter):
-        lines, _ = _split_text(path, stretch, split_by)
-        if first_line > 1:
-            for line in lines:
-                line.number += first_line - 1
-        blocks.append(Block(lines, split_by))
-        first_line += stretch.count("\n")
-    return blocks
+def _boxes(text: str, bars: list[int], skipped: int) -> dict[Span, str] | None:
+    """None unless the line's bars stand over the rows' `bars`. `skipped` is 1 for a left border."""
+    own = [found.start() for found in _BAR.finditer(text)]
+    if not own or not set(own) <= set(bars):
+        return None
+    edges = [(-1, 0), *((at, bars.index(at) + 1) for at in own), (len(text), len(bars) + 1)]
+    return {
+        (max(first - skipped, 0), stop - skipped): text[left + 1 : right].strip()
+        for (left, first), (right, stop) in pairwise(edges)
+        if stop > skipped
+    }
 
 
-def _stretches(text: str, given: str | None) -> list[tuple[str, str]]:
-    """The text, cut where a table takes another delimiter or is aligned anew, with each delimiter."""
-    delimiter = given or _likeliest(text)
-    paragraphs = _PARAGRAPH_END.split(text)
-    if len(paragraphs) == 1 or len(paragraphs) > _MOST_PARAGRAPHS:
-        return [(text, delimiter)]
-    stretches: list[tuple[list[str], str]] = []
-    waiting: list[str] = []  # paragraphs without rows, which lead up to the next table
-    labels: set[str] = set()
-    width = 0
-    for paragraph in paragraphs:
-        own, rows = _own_rows(paragraph, stretches[-1][1] if stretches else delimiter, given)
-        waiting.append(paragraph)
-        if not rows:
+def _tiers(lines: list[dict[Span, str]]) -> list[dict[Span, str]]:
+    """A box's words run on down its lines, until a rule ends it."""
+    tiers: list[dict[Span, str]] = []
+    rules_above = Counter[int]()
+    for line in lines:
+        for (first, stop), text in line.items():
+            if _RULED.fullmatch(text):
+                rules_above.update(range(first, stop))
+            elif text:
+                tiers += [{} for _ in range(rules_above[first] + 1 - len(tiers))]
+                tier = tiers[rules_above[first]]
+                tier[first, stop] = f"{tier.get((first, stop), '')} {text}".strip()
+    return list(filter(None, tiers))
+
+
+def _line(number: int, tier: dict[Span, str], width: int) -> Line:
+    starts = {first: text for (first, _), text in tier.items()}
+    spanned = frozenset(j for first, stop in tier for j in range(first + 1, min(stop, width)))
+    return Line(number, [starts.get(j, "") for j in range(width)], spanned, marked_as_heading=True)
+
+
+def _with_boxed_headings(texts: list[str], lines: list[Line]) -> list[Line]:
+    """A heading may be drawn in boxes over columns that bars part, and a box may span several.
+
+    `lines` are `texts` split at their bars, without the ruled ones. Other headings stay as they are.
+    """
+    result: list[Line] = []
+    for line in lines:
+        # Such a heading stands on a rule, which is why a line is missing here.
+        if result and result[-1].number == line.number - 2 and is_evident_row(line):
+            _replace_heading(result, texts, line)
+        result.append(line)
+    return result
+
+
+def _replace_heading(above: list[Line], texts: list[str], row: Line) -> None:
+    text = texts[row.number - 1]
+    bars = [found.start() for found in re.finditer(r"\|", text)]
+    skipped, width = int(text.lstrip().startswith("|")), len(row.fields)
+    drawn: list[dict[Span, str]] = []
+    for earlier in reversed(texts[max(row.number - 2 - _MOST_BOXED_LINES, 0) : row.number - 2]):
+        if (boxes := _boxes(earlier, bars, skipped)) is None:
+            break
+        drawn.insert(0, boxes)
+    top = row.number - 1 - len(drawn)
+    old = [line for line in above[-_MOST_BOXED_LINES:] if line.number >= top]
+    tiers = _tiers(drawn)
+    spans = any(min(stop, width) - first > 1 for tier in tiers for first, stop in tier)
+    if spans and not any(map(is_evident_row, old)):
+        first_number = row.number - 1 - len(tiers)
+        heading = [_line(first_number + k, tier, width) for k, tier in enumerate(tiers)]
+        above[len(above) - len(old) :] = heading
+
+
+def _by_tab_stops(texts: list[str]) -> list[Line] | None:
+    """The lines, with each field under the column where it shows. None if each tab parts two fields."""
+    if not any("\t\t" in text.strip() and _is_tabbed_row(text) for text in _sample(texts)):
+        return None
+    starts, after_a_row = [0], False
+    for i, text in enumerate(texts):
+        if text.strip():
+            is_row = _is_tabbed_row(text)
+            if after_a_row and not is_row:
+                starts.append(i)
+            after_a_row = is_row
+    runs = [texts[start:stop] for start, stop in pairwise([*starts, len(texts)])]
+    layouts = [_stops(run) for run in runs]
+    usual = next(filter(None, layouts), None)
+    if usual is None:
+        return None
+    lines = []
+    for start, run, layout in zip(starts, runs, layouts, strict=True):
+        usual = layout or usual
+        lines += _at_tab_stops(run, start + 1, *usual)
+    return lines
+
+
+def _sample(texts: list[str]) -> list[str]:
+    return texts[:: max(len(texts) // _LINES_SAMPLED, 1)]
+
+
+def _stops(texts: list[str]) -> tuple[int, tuple[int, ...]] | None:
+    """A tab's width and the columns' positions, if more rows agree in those than in counting tabs."""
+    rows = [text for text in _sample(texts) if _is_tabbed_row(text)]
+    if not rows:
+        return None
+    indices = Counter(tuple(j for j, x in enumerate(text.split("\t")) if x) for text in rows)
+    for width in _TAB_WIDTHS:
+        shapes = Counter(tuple(start for start, _ in _shown(text, width)) for text in rows)
+        stops, count = shapes.most_common(1)[0]
+        if count >= _AGREEING_SHARE * len(rows) and count > max(indices.values()):
+            return width, stops
+    return None
+
+
+def _is_tabbed_row(text: str) -> bool:
+    fields = [field.strip() for field in text.split("\t") if field.strip()]
+    return len(fields) > 1 and all(map(is_entry, fields[:2]))
+
+
+def _shown(text: str, width: int) -> list[tuple[int, str]]:
+    """Each filled field, with the position at which it shows."""
+    position, found = 0, []
+    for field in text.split("\t"):
+        if field.strip():
+            found.append((position, field))
+        position += (len(field) // width + 1) * width
+    return found
+
+
+def _at_tab_stops(
+    texts: list[str], first_line: int, width: int, stops: tuple[int, ...]
+) -> list[Line]:
+    lines = []
+    for number, text in enumerate(texts, first_line):
+        shown = _shown(text, width)
+        if len(shown) == len(stops) or "\t" not in text:
+            lines.append(Line(number, [field for _, field in shown]))
             continue
-        headed = len(waiting) > 1 or rows[0].number > 1
-        begins_anew = len(rows[0].fields) != width or rows[0].fields[0] in labels
-        if not stretches or own != stretches[-1][1] or (own in _TOKENS and headed and begins_anew):
-            stretches.append(([], own))
-            labels = set()
-        stretches[-1][0].extend(waiting)
-        waiting, width = [], len(rows[-1].fields)
-        labels |= {row.fields[0] for row in rows}
-    if not stretches:
-        return [(text, delimiter)]
-    stretches[-1][0].extend(waiting)
-    return [("".join(texts), split_by) for texts, split_by in stretches]
+        fields = [""] * len(stops)
+        for position, field in shown:
+            fields[max(bisect_right(stops, position) - 1, 0)] += " " + field
+        lines.append(Line(number, fields))
+    _mark_spans(lines, texts)
+    return lines
 
 
-def _own_rows(paragraph: str, usual: str, given: str | None) -> tuple[str, list[Line]]:
-    """The delimiter that suits a paragraph, and its first rows."""
-    head = "\n".join(paragraph.split("\n", _PARAGRAPH_LINES)[:_PARAGRAPH_LINES])
-    head = head[:_SAMPLE_CHARACTERS]
-
-    def rows_by(delimiter: str) -> list[Line]:
-        return [line for line in _split(head, delimiter) if _is_row(line.fields)]
-
-    if not re.search(r"\d", head):
-        return usual, []
-    rows = rows_by(usual)
-    if given or head.strip().count("\n") + 1 < _FEWEST_ROWS:
-        return usual, rows
-    own = _likeliest(head, preferred=usual)
-    if own != usual and len(others := rows_by(own)) >= _FEWEST_ROWS:
-        return own, others
-    return usual, rows
+def _mark_spans(lines: list[Line], texts: list[str]) -> None:
+    """Above the heading's last line, words reach to the right as far as the next."""
+    for line, text, below in zip(lines, texts, texts[1:], strict=False):
+        if (
+            line.filled
+            and "\t" in text
+            and "\t" in below
+            and not (_is_tabbed_row(text) or _is_tabbed_row(below))
+        ):
+            line.spanned_from_left = frozenset(j for j, x in enumerate(line.fields) if j and not x)
