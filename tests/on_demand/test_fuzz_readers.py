@@ -19,7 +19,9 @@ VALUES = [{"value": [str(n), "30"]} for n in range(4)]
 DISHAS = {"source_value_original": {"args": {"argument1": VALUES}, "entry": VALUES}}
 SAMPLES = {kind: write(ROWS) for kind, write in WRITERS.items()}
 SAMPLES["dishas"] = json.dumps(DISHAS).encode()
-SAMPLES |= {path.name: path.read_bytes() for path in (ROOT / "tests/audit/format_cases").iterdir()}
+SAMPLES |= {
+    path.name: path.read_bytes() for path in (ROOT / "tests/audit/reading/format_cases").iterdir()
+}
 PIECES = [
     *'|\n\t,;"<>&*[]{}-0 ½²\\',
     *("<table>", "</table>", "<tr>", "<td rowspan=0>", "<td colspan=99>", "<sup>", "<pre>", "\n\n"),

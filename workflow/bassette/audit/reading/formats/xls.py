@@ -32,7 +32,7 @@ def xls_sheets(
 
 
 def _fill(
-    path: Path, sheet: Worksheet, source: xlrd.sheet.Worksheet, book: xlrd.Book, may_be_list: bool
+    path: Path, sheet: Worksheet, source: xlrd.sheet.Sheet, book: xlrd.Book, may_be_list: bool
 ) -> None:
     values = [source.row_values(row) for row in range(source.nrows)]
     check_cell_count(
