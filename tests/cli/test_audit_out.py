@@ -10,7 +10,7 @@ import pytest
 from bassette import InputError
 from bassette.cli import audit_out
 from bassette.cli.audit import audit
-from bassette.sources.edition_files import EDITION_FILES
+from bassette.edition.exports.file_names import EDITION_FILES
 from bassette.support.files import replacing
 from support import ROOT, bassette, refusal
 

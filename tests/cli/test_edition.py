@@ -16,11 +16,12 @@ from bassette.blackjack.files.charts import read_chart
 from bassette.cli.audit import audit
 from bassette.cli.edition import edition
 from bassette.edition.descent.analysis import Descent
+from bassette.edition.exports.file_names import EDITION_FILES
 from bassette.edition.exports.latex import apparatus_latex, edition_latex
 from bassette.edition.exports.tei import edition_tei
 from bassette.edition.records import Branch, NodeKind
 from bassette.errors import InputError
-from bassette.sources.edition_files import EDITION_FILES, publication_of, write_edition
+from bassette.sources.edition_files import publication_of, write_edition
 from bassette.sources.folder import open_folder
 from bassette.sources.tables import audit_table
 from support import ROOT, bassette, refusal

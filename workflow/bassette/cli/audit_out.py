@@ -7,11 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bassette.edition.exports.dishas import dishas_json
+from bassette.edition.exports.file_names import EDITION_FILES
 from bassette.edition.exports.latex import apparatus_latex
 from bassette.edition.exports.tei import apparatus_tei
 from bassette.edition.exports.workbooks import write_apparatus_workbook
 from bassette.errors import InputError
-from bassette.sources.edition_files import EDITION_FILES, publication_of, write_edition, write_page
+from bassette.sources.edition_files import publication_of, write_edition, write_page
 from bassette.sources.folder import TableFolder
 from bassette.sources.tables import AuditedTable
 from bassette.support.files import locked, replacing_together, write_text

@@ -20,9 +20,9 @@ def _printable(text: str) -> str:
 
 
 def _summary(result: "AuditedTable", out: Path) -> list[str]:
+    from bassette.edition.exports.file_names import EDITION_FILES
     from bassette.edition.exports.latex_text import characters_not_drawn
     from bassette.edition.exports.wording import mark_of, stale_text
-    from bassette.sources.edition_files import EDITION_FILES
 
     edition, counts = result.edition, result.edition.counts()
     doubted = sum(mark_of(entry) == "doubted" for entry in edition.entries)

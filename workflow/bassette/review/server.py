@@ -13,10 +13,11 @@ from flask import Flask, Response, abort, jsonify, request, send_file
 from waitress import create_server
 from werkzeug.exceptions import HTTPException
 
+from bassette.edition.exports.file_names import EDITION_FILES
 from bassette.errors import InputError
 from bassette.report.audit.page import audit_page
 from bassette.review.session import Overtaken, ReviewSession, Unconfirmed
-from bassette.sources.edition_files import EDITION_FILES, write_edition
+from bassette.sources.edition_files import write_edition
 
 LOOPBACK = "127.0.0.1"
 _HOST_NAMES = (LOOPBACK, "localhost")

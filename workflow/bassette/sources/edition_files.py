@@ -12,8 +12,6 @@ from bassette.report.audit.page import audit_page
 from bassette.sources.tables import AuditedTable
 from bassette.support.files import write_text
 
-__all__ = ["EDITION_FILES", "publication_of", "write_edition", "write_page"]
-
 
 def publication_of(result: AuditedTable) -> Publication:
     settings = result.folder.settings
