@@ -22,7 +22,8 @@ HI_LO = SYSTEMS["hi-lo"]
 
 def listed(rules=None, system=HI_LO):
     found = {}
-    for row in Indices.derive(rules or Rules(), system).departures():
+    indices = Indices.derive(rules or Rules(), system)
+    for row in (one.record() for one in indices.every_departure if indices.is_listed(one)):
         found.setdefault((row["hand"], row["up"]), []).append(row)
     return found
 
@@ -103,14 +104,6 @@ def test_the_cut_off_follows_the_scale_of_the_tags():
     assert single.keys() == triple.keys()
     for cell, rows in single.items():
         assert [3 * r["index"] for r in rows] == pytest.approx([r["index"] for r in triple[cell]])
-
-
-def test_a_released_program_can_still_make_indices_from_straight_lines():
-    derived = Indices.derive(Rules(), HI_LO)
-    lines = Indices(derived.basic, derived.at_zero, derived.slope, derived.insurance)
-    tens = next(r for r in lines.departures() if (r["hand"], r["up"]) == ("T,T", "5"))
-    assert tens["index"] == pytest.approx(5, abs=0.8)
-    assert lines.chart_at(6).table()["T,T"]["5"] == "P" != lines.chart_at(3).table()["T,T"]["5"]
 
 
 def test_an_unbalanced_count_has_its_own_start_ramp_and_indices():

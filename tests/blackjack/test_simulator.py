@@ -154,5 +154,5 @@ def test_a_counter_wins_and_the_figures_agree():
 
 def test_the_ten_count_insures_just_below_two_others_to_a_ten():
     setup = make_setup(preset="thorp", system="ten-count")
-    insurance = next(Indices.derive(setup.rules, setup.system).departures())
+    insurance = Indices.derive(setup.rules, setup.system).every_departure[0].record()
     assert (insurance["when"], insurance["index"]) == ("above", pytest.approx(39 / (1 + 2) - 12))

@@ -1,8 +1,11 @@
-"""A total-dependent strategy: one play for each total and each pair, against each upcard."""
+"""A strategy: a chart with one play for each total and pair against each upcard, and a counter's
+departures from it.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from enum import StrEnum
+from typing import Any, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,20 +28,31 @@ PLAY_NAMES = (
     "don't split",
 )
 
+
+class HandKind(StrEnum):
+    HARD = "hard"
+    SOFT = "soft"
+    PAIR = "pair"
+
+
 # A hard or soft row is known by its total, and a pair's by its rank.
 ROWS = (
-    *(("hard", total) for total in range(4, 22)),
-    *(("soft", total) for total in range(12, 22)),
-    *(("pair", rank) for rank in RANKS),
+    *((HandKind.HARD, total) for total in range(4, 22)),
+    *((HandKind.SOFT, total) for total in range(12, 22)),
+    *((HandKind.PAIR, rank) for rank in RANKS),
 )
 ROW_OF = {row: index for index, row in enumerate(ROWS)}
-FIRST_PAIR = ROW_OF["pair", 0]
+FIRST_PAIR = ROW_OF[HandKind.PAIR, 0]
 UPCARDS_AS_PRINTED = (*RANKS[1:], RANKS[0])
+
+
+def row_of_total(total: int, is_soft: bool) -> int | None:
+    return ROW_OF.get((HandKind.SOFT if is_soft else HandKind.HARD, total))
 
 
 def row_label(row: int) -> str:
     kind, number = ROWS[row]
-    return f"{NAMES[number]},{NAMES[number]}" if kind == "pair" else f"{kind} {number}"
+    return f"{NAMES[number]},{NAMES[number]}" if kind == HandKind.PAIR else f"{kind} {number}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +61,7 @@ class Chart:
 
     @classmethod
     def mimic_the_dealer(cls) -> "Chart":
-        column = [N if kind == "pair" else H if number < 17 else S for kind, number in ROWS]
+        column = [N if kind == HandKind.PAIR else H if number < 17 else S for kind, number in ROWS]
         return cls(np.tile(np.array(column)[:, None], len(RANKS)))
 
     def table(self) -> dict[str, dict[str, str]]:
@@ -58,12 +72,21 @@ class Chart:
         }
 
 
-# A list of index numbers: where a counter's play departs from his chart.
-
 # The side bet stands where a row of the chart would, with two plays of its own.
 INSURANCE = -1
 DECLINE, INSURE = range(2)
 _INSURANCE_PLAYS = ("decline", "insure")
+
+
+class DepartureRecord(TypedDict):
+    """A departure as it is printed and stored."""
+
+    hand: str
+    up: str
+    basic: str
+    play: str
+    when: str
+    index: int | float
 
 
 @dataclass(frozen=True)
@@ -95,7 +118,7 @@ class Departure:
         judged = count if isinstance(self.index, int) else typical
         return judged >= self.index if self.above else judged < self.index
 
-    def record(self) -> dict[str, Any]:
+    def record(self) -> DepartureRecord:
         names = _INSURANCE_PLAYS if self.row == INSURANCE else PLAY_NAMES
         return {
             "hand": "insurance" if self.row == INSURANCE else row_label(self.row),

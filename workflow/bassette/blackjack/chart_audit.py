@@ -1,4 +1,7 @@
-"""Audit a printed blackjack chart, cell by cell and as a whole."""
+"""Audit a printed blackjack chart: what each cell costs, and what the whole does.
+
+A cell is priced with the rest of the chart as it stands, and on its hands of two cards alone.
+"""
 
 import math
 from collections import Counter, defaultdict
@@ -26,6 +29,7 @@ from bassette.blackjack.chart import (
     Chart,
     D,
     H,
+    HandKind,
     N,
     P,
     S,
@@ -35,14 +39,12 @@ from bassette.blackjack.exact.analysis import Analysis
 from bassette.blackjack.exact.hands import TIE, Floats
 from bassette.blackjack.exact.strategy import Prices, best_chart
 from bassette.blackjack.files.charts import PrintedChart, joined, read_chart
-from bassette.blackjack.files.vocabulary import SURRENDERS, are_pairs
+from bassette.blackjack.files.vocabulary import PLAY_OF, SURRENDERS, Mark, are_pairs
 from bassette.blackjack.rules import Rules
 from bassette.errors import InputError, quoted
 from bassette.table.cells import Choice
 from bassette.table.findings import Finding
 from bassette.table.terms import FindingKind, Status
-
-# A chart's plays as they bear on hands of just two cards.
 
 # By play, its actions in the order that they are tried.
 _ACTIONS = (
@@ -55,10 +57,10 @@ _ACTIONS = (
 )
 _MARKS = {"hit": "H", "stand": "S", "double": "D", "surrender": "R"}
 
-Hand = tuple[int, int]
+TwoCards = tuple[int, int]
 
 
-def _values(analysis: Analysis, hand: Hand, up: int) -> dict[str, float]:
+def _values(analysis: Analysis, hand: TwoCards, up: int) -> dict[str, float]:
     values = vars(analysis.hand([NAMES[rank] for rank in hand], NAMES[up]))
     return {action: values[action] for action in _MARKS if values[action] is not None}
 
@@ -68,7 +70,7 @@ def _shortfall(values: dict[str, float], play: int) -> float:
     return max(values.values()) - values[taken]
 
 
-def _times_met(analysis: Analysis, hand: Hand, up: int) -> float:
+def _times_met(analysis: Analysis, hand: TwoCards, up: int) -> float:
     """In a round, for two unlike cards, which come in either order."""
     shoe, chance = analysis.shoe, 2.0
     for rank in (*hand, up):
@@ -79,7 +81,7 @@ def _times_met(analysis: Analysis, hand: Hand, up: int) -> float:
     return chance
 
 
-def weigh_hand(analysis: Analysis, hand: Hand, up: int, play: int | None) -> Choice:
+def weigh_hand(analysis: Analysis, hand: TwoCards, up: int, play: int | None) -> Choice:
     """The verdict on `play` for the ranks `hand` against the rank `up`, with best play after it."""
     values = _values(analysis, hand, up)
     best, second = sorted(values, key=lambda action: -values[action])[:2]
@@ -94,17 +96,15 @@ def is_right_for_two_cards(analysis: Analysis, row: int, up: int, play: int) -> 
     values: dict[str, float] = defaultdict(float)
     for hand in combinations(RANKS, 2):
         is_soft, pips = ACE in hand, sum(rank + 1 for rank in hand)
-        if is_soft == (kind == "soft") and best_total(pips, is_soft) == total:
+        if is_soft == (kind == HandKind.SOFT) and best_total(pips, is_soft) == total:
             met = _times_met(analysis, hand, up)
             for action, value in _values(analysis, hand, up).items():
                 values[action] += met * value
     return "hit" in values and _shortfall(values, play) <= TIE
 
 
-# What each cell of a printed blackjack chart costs.
-
 # A mark that names no fallback, with its play where that is to hit and where it is to stand.
-_FALLBACKS = {"D": (D, DS), "R": (RH, RS)}
+_FALLBACKS = {Mark.DOUBLE: (D, DS), Mark.SURRENDER: (RH, RS)}
 _ELSE = {DS: S, RS: S, P: N}
 
 
@@ -127,12 +127,12 @@ def _stated_plays(printed: PrintedChart) -> tuple[Chart, NDArray[np.bool_]]:
 def _open_cells(printed: PrintedChart) -> dict[tuple[int, int], tuple[int, int]]:
     """The two plays that a bare D or R may be. Beside a Ds or an Rs, it is the one that hits."""
     meanings = printed.meanings()
-    used = {meaning for line in meanings for meaning in line}
+    used = {PLAY_OF[meaning] for line in meanings for meaning in line if meaning}
     return {
         (i, j): _FALLBACKS[meaning]
         for i, line in enumerate(meanings)
         for j, meaning in enumerate(line)
-        if meaning in _FALLBACKS and f"{meaning}S" not in used
+        if meaning in _FALLBACKS and _FALLBACKS[meaning][1] not in used
     }
 
 
@@ -252,8 +252,6 @@ class PricedChart:
             )
         )
 
-
-# Audit a printed blackjack chart, cell by cell and as a whole.
 
 __all__ = ["PricedChart", "audit_chart", "chart_to_play"]
 

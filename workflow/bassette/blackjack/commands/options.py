@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from bassette.blackjack.player.setup import ROUNDINGS, Setup, make_setup
-from bassette.blackjack.player.systems import SYSTEMS
+from bassette.blackjack.player.setup import Setup, make_setup
+from bassette.blackjack.player.systems import SYSTEMS, CountRounding
 from bassette.blackjack.rules import PRESETS, Rules, make_rules
 from bassette.errors import InputError, quoted
 from bassette.support.exact import to_fraction
@@ -76,7 +76,7 @@ RunningOption = Annotated[bool, Option("--running-count", help="Go by the runnin
 InitialOption = Annotated[
     int | None, Option(help="The running count after a shuffle. Default for KO: 4 - 4 × decks.")
 ]
-RoundingOption = Annotated[str, Option(help=f"Of the true count: {', '.join(ROUNDINGS)}.")]
+RoundingOption = Annotated[str, Option(help=f"Of the true count: {', '.join(CountRounding)}.")]
 DeparturesOption = Annotated[
     bool | None, Option(help="Vary play by the count. Default: with a true count, and KO.")
 ]

@@ -7,7 +7,7 @@ from statistics import NormalDist
 import numpy as np
 
 from bassette.blackjack.cards import ACE, DECK, RANKS, TEN, full_shoe, without
-from bassette.blackjack.chart import ROW_OF, D, H, S
+from bassette.blackjack.chart import ROW_OF, D, H, HandKind, S
 from bassette.blackjack.counting.indices import basic_strategy
 from bassette.blackjack.exact.hands import Floats
 from bassette.blackjack.exact.strategy import ColumnPricer
@@ -19,7 +19,7 @@ from bassette.support.kernels import Arrays, kept_on_disk
 _DECK = np.array(DECK)
 # Griffin's measure (The Theory of Blackjack) takes insurance and these choices against every upcard,
 # with so many cards left of one deck.
-_CHOICES = {ROW_OF["hard", total]: D if total < 12 else S for total in range(10, 17)}
+_CHOICES = {ROW_OF[HandKind.HARD, total]: D if total < 12 else S for total in range(10, 17)}
 _CARDS_LEFT = 20
 
 

@@ -1,11 +1,16 @@
-"""Index numbers: the true counts at which the exact values of two plays cross."""
+"""Index numbers: the true counts at which the exact values of two plays cross.
+
+Those values come from evenly *tilted* shoes. One has as many cards as the full shoe, and each rank
+loses or gains in proportion to its tag, so the counts are not whole. The rest of the chart is the best
+for that very shoe.
+"""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -24,7 +29,6 @@ from bassette.blackjack.chart import (
     Chart,
     D,
     Departure,
-    play_at,
 )
 from bassette.blackjack.exact.hands import COUNTS, TIE, Floats, Integers
 from bassette.blackjack.exact.strategy import ColumnPricer, Prices, best_chart, best_plays
@@ -32,11 +36,6 @@ from bassette.blackjack.exact.upcard import insurance_value
 from bassette.blackjack.player.systems import SYSTEMS, System
 from bassette.blackjack.rules import Rules
 from bassette.support.kernels import Arrays, kept_on_disk
-
-# What every play is worth at each true count, from the exact values of evenly tilted shoes.
-#
-# A tilted shoe has as many cards as the full one. Each rank loses or gains in proportion to its tag, so
-# the counts are not whole. The rest of the chart is the best for that very shoe.
 
 basic_strategy = lru_cache(maxsize=32)(best_chart)
 
@@ -148,6 +147,15 @@ class Tilts:
                 _interpolate(known, solved[:, up])
         return cls(system, rules.decks, _counts(system), values, moments)
 
+    @classmethod
+    def level(cls, basic: Prices) -> "Tilts":
+        """For a system that tells nothing about the shoe: every count has the `basic` values."""
+        counts = np.arange(-4.0 * _LARGEST_LISTED, 4 * _LARGEST_LISTED + 1)
+        values = np.broadcast_to(basic.values, (len(counts), *basic.values.shape))
+        moments = np.zeros((len(counts), 3, 2, *basic.frequency.shape))
+        moments[:, 0] = 1
+        return cls(SYSTEMS["none"], _ENDLESS_SHOE, counts, values, moments)
+
     @property
     def middle(self) -> int:
         """The step of the full shoe."""
@@ -180,9 +188,6 @@ class Tilts:
         return running / (self.decks - own.cards / _DECK.sum())
 
 
-# Index numbers: the true counts at which the exact values of two plays cross.
-
-_DECK = np.array(DECK)
 # Indices beyond this, in counts of Hi-Lo's strength, are played but listed only on request.
 _LARGEST_LISTED = 10
 # A cell that is met less often than this is one that the chart never leads to.
@@ -254,27 +259,14 @@ class Indices:
     """One system's index numbers under one set of rules. Make them with `derive`."""
 
     basic: Prices
-    at_zero: (
-        Floats  # each play's value before the deal at a true count of 0, by row, upcard and play
-    )
-    slope: Floats  # and its rise there with the count
-    insurance: tuple[float, float]  # the same two for the side bet, at the count when it is offered
-    solved: Tilts | None = None  # without them, the values are taken as straight lines
+    slope: Floats  # by row, upcard and play: the rise in its value with the true count, at 0
+    insurance: tuple[float, float]  # the side bet's value at a true count of 0, and its slope
+    tilts: Tilts
 
     @classmethod
     def derive(cls, rules: Rules, system: System) -> "Indices":
         # Systems that differ only in their bets share one cached answer.
         return _derived(rules, System(system.tags, scale=system.scale))
-
-    @cached_property
-    def tilts(self) -> Tilts:
-        if self.solved:
-            return self.solved
-        counts = np.arange(-4.0 * _LARGEST_LISTED, 4 * _LARGEST_LISTED + 1)
-        values = self.at_zero + self.slope * counts[:, None, None, None]
-        moments = np.zeros((len(counts), 3, 2, *self.basic.frequency.shape))
-        moments[:, 0] = 1
-        return Tilts(SYSTEMS["none"], _ENDLESS_SHOE, counts, values, moments)
 
     @cached_property
     def every_departure(self) -> list[Departure]:
@@ -291,23 +283,13 @@ class Indices:
         limit = _LARGEST_LISTED * (self.tilts.system.strength or 1)
         return departure.row == INSURANCE or abs(departure.index) <= limit
 
-    def chart_at(self, count: float) -> Chart:
-        return play_at(self.basic.chart, self.every_departure, count, count)[0]
-
-    def insures_at(self, count: float) -> bool:
-        return self.insurance[0] + self.insurance[1] * count > 0
-
-    def departures(self) -> Iterator[dict[str, Any]]:
-        """Insurance, then each change of play on either side of basic strategy."""
-        return (d.record() for d in self.every_departure if self.is_listed(d))
-
 
 @lru_cache(maxsize=16)
 def _derived(rules: Rules, system: System) -> Indices:
     basic = basic_strategy(rules)
     if system.is_blind:
-        return Indices(basic, basic.values, np.zeros(basic.values.shape), (-1.0, 0.0))
+        return Indices(basic, np.zeros(basic.values.shape), (-1.0, 0.0), Tilts.level(basic))
     tilts = Tilts.solve(rules, system)
     near = tilts.middle + np.array([-1, 1])
     slope = np.diff(tilts.values[near], axis=0)[0] / np.diff(tilts.counts[near])
-    return Indices(basic, basic.values, np.nan_to_num(slope), _insurance_line(rules, system), tilts)
+    return Indices(basic, np.nan_to_num(slope), _insurance_line(rules, system), tilts)

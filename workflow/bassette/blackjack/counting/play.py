@@ -1,10 +1,10 @@
-"""The simulator, playing what the exact engine derives."""
+"""A counter at the table: the simulator playing what the exact engine derives, and what that is worth."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TypedDict
 
-from bassette.blackjack.chart import Chart, Departure, onto, play_at
+from bassette.blackjack.chart import Chart, Departure, DepartureRecord, onto, play_at
 from bassette.blackjack.counting.efficiency import playing_efficiency, system_correlation
 from bassette.blackjack.counting.indices import Indices, basic_strategy
 from bassette.blackjack.counting.worth import ranks, worths
@@ -81,12 +81,24 @@ def simulate(
     return Summary(setup, play(setup, strategy, rounds, seed, threads, progress=progress))
 
 
-# Index numbers and systems as records, for the commands and for the pipeline.
+class IndexRecord(DepartureRecord):
+    worth: float
+    share: float | None
+    rank: int
 
 
-def index_records(
-    setup: Setup, departures: Sequence[Departure]
-) -> tuple[list[dict[str, Any]], float]:
+class Measures(TypedDict):
+    betting_correlation: float | None
+    playing_efficiency: float | None
+    insurance_correlation: float | None
+
+
+class SystemRecord(Measures):
+    system: str
+    tags: str
+
+
+def index_records(setup: Setup, departures: Sequence[Departure]) -> tuple[list[IndexRecord], float]:
     """Each departure with its `worth`, `share` and `rank`; and the gain that the shares are of.
 
     That gain is the worth of all the system's own indices, with the setup's bets.
@@ -96,13 +108,15 @@ def index_records(
     worth = worths(setup, departures)
     gain = sum(worths(setup, departures_for(replace(setup, departures=True))))
     records = [
-        departure.record() | {"worth": one, "share": one / gain if gain > 0 else None, "rank": rank}
+        IndexRecord(
+            **departure.record(), worth=one, share=one / gain if gain > 0 else None, rank=rank
+        )
         for departure, one, rank in zip(departures, worth, ranks(departures, worth), strict=True)
     ]
     return records, gain
 
 
-def measures_of(rules: Rules, system: System) -> dict[str, float | None]:
+def measures_of(rules: Rules, system: System) -> Measures:
     """How well the tags serve for betting, for play and for insurance."""
     return {
         "betting_correlation": system_correlation(rules, system),
@@ -111,13 +125,13 @@ def measures_of(rules: Rules, system: System) -> dict[str, float | None]:
     }
 
 
-def system_record(rules: Rules, name: str, system: System) -> dict[str, Any]:
+def system_record(rules: Rules, name: str, system: System) -> SystemRecord:
     halved = system.scale.denominator == 2
     tags = ",".join(f"{tag / 2 if halved else tag:g}" for tag in system.tags)
-    return {"system": name, "tags": tags} | measures_of(rules, system)
+    return SystemRecord(system=name, tags=tags, **measures_of(rules, system))
 
 
-def named_systems(rules: Rules) -> list[dict[str, Any]]:
+def named_systems(rules: Rules) -> list[SystemRecord]:
     """Those with tags of their own."""
     names = [name for name in SYSTEMS if name not in ("none", "simple")]
     return [system_record(rules, name, SYSTEMS[name]) for name in names]

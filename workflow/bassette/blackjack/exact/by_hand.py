@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import cache
 
 from bassette.blackjack.cards import ACE, RANKS, TEN, Shoe, best_total, full_shoe, without
-from bassette.blackjack.chart import DS, ROW_OF, D, N, P, S
+from bassette.blackjack.chart import DS, ROW_OF, D, HandKind, N, P, S
 from bassette.blackjack.rules import Rules
 from bassette.errors import InputError
 
@@ -37,7 +37,7 @@ READINGS = tuple(ShortCuts(3, cards, gone) for cards in (2, 3) for gone in (Fals
 
 
 @dataclass(frozen=True)
-class _Hand:
+class _Holding:
     """`shoe` gives its next card, and `exact` counts the cards still to be drawn without replacement."""
 
     shoe: Shoe
@@ -49,12 +49,12 @@ class _Hand:
     def total(self) -> int:
         return best_total(self.hard, self.has_ace)
 
-    def plus(self, rank: int, full: Shoe) -> "_Hand":
+    def plus(self, rank: int, full: Shoe) -> "_Holding":
         exact = max(self.exact - 1, 0)
         shoe = without(self.shoe, rank) if exact else full
-        return _Hand(shoe, exact, self.hard + rank + 1, self.has_ace or rank == ACE)
+        return _Holding(shoe, exact, self.hard + rank + 1, self.has_ace or rank == ACE)
 
-    def draws(self, full: Shoe) -> Iterator[tuple[int, Fraction, "_Hand"]]:
+    def draws(self, full: Shoe) -> Iterator[tuple[int, Fraction, "_Holding"]]:
         """Each next card, its chance, and the hand that it makes."""
         for rank in RANKS:
             if self.shoe[rank]:
@@ -62,7 +62,7 @@ class _Hand:
 
 
 @cache
-def _endings(hand: _Hand, full: Shoe, h17: bool) -> dict[int | str, Fraction]:
+def _endings(hand: _Holding, full: Shoe, h17: bool) -> dict[int | str, Fraction]:
     if hand.hard > _BEST:
         return {BUST: Fraction(1)}
     hits_soft = h17 and hand.total == _DEALER_STANDS > hand.hard
@@ -79,7 +79,7 @@ def dealer_endings(rules: Rules, up: int, exact_cards: int) -> dict[int | str, F
     """The chance of 17 to 21, NATURAL and BUST, from the rank `up` and with no player's card gone."""
     full = full_shoe(rules.decks)
     endings: dict[int | str, Fraction] = {NATURAL: Fraction(0)}
-    for hole, chance, hand in _Hand(full, exact_cards).plus(up, full).draws(full):
+    for hole, chance, hand in _Holding(full, exact_cards).plus(up, full).draws(full):
         natural = {up, hole} == {ACE, TEN}
         shares = {NATURAL: Fraction(1)} if natural else _endings(hand, full, rules.h17)
         for ending, share in shares.items():
@@ -98,20 +98,22 @@ class _Player:
             / (1 - endings[NATURAL])
             for own in range(_BEST + 1)
         ]
-        self._known: dict[tuple[_Hand, bool], Fraction] = {}
+        self._known: dict[tuple[_Holding, bool], Fraction] = {}
 
-    def stand(self, hand: _Hand) -> Fraction:
+    def stand(self, hand: _Holding) -> Fraction:
         return Fraction(-1) if hand.hard > _BEST else self._standing[hand.total]
 
-    def by_total(self, hand: _Hand, can_double: bool) -> Fraction:
+    def by_total(self, hand: _Holding, can_double: bool) -> Fraction:
         if hand.total >= _BEST:
             return self.stand(hand)
         if (hand, can_double) not in self._known:
-            play = self.plays[ROW_OF["soft" if hand.total > hand.hard else "hard", hand.total]]
+            play = self.plays[
+                ROW_OF[HandKind.SOFT if hand.total > hand.hard else HandKind.HARD, hand.total]
+            ]
             self._known[hand, can_double] = self.make(play, hand, can_double)
         return self._known[hand, can_double]
 
-    def make(self, play: int, hand: _Hand, can_double: bool) -> Fraction:
+    def make(self, play: int, hand: _Holding, can_double: bool) -> Fraction:
         draws = hand.draws(self.full)
         if play in (D, DS) and can_double and self.rules.may_double(hand.hard, hand.has_ace):
             return 2 * sum((p * self.stand(longer) for _, p, longer in draws), Fraction(0))
@@ -119,14 +121,14 @@ class _Player:
             return self.stand(hand)
         return sum((p * self.by_total(longer, False) for _, p, longer in draws), Fraction(0))
 
-    def pair(self, rank: int, first: _Hand, both: _Hand) -> Fraction:
+    def pair(self, rank: int, first: _Holding, both: _Holding) -> Fraction:
         """`first` is the hand after one card of the pair, and `both` after two."""
-        play = self.plays[ROW_OF["pair", rank]]
+        play = self.plays[ROW_OF[HandKind.PAIR, rank]]
         if play == N:
             return self.by_total(both, True)
         if play != P:
             return self.make(play, both, True)
-        half = _Hand(both.shoe, both.exact, first.hard, first.has_ace)
+        half = _Holding(both.shoe, both.exact, first.hard, first.has_ace)
         return _HANDS_AFTER_A_SPLIT * sum(
             (
                 p * (self.stand(hand) if rank == ACE else self.by_total(hand, self.rules.das))
@@ -149,7 +151,7 @@ def value_by_hand(rules: Rules, plays: Sequence[int], up: int, cuts: ShortCuts) 
     player, his_natural = _Player(rules, plays, endings), endings[NATURAL]
     value = Fraction(0)
     shoe = without(player.full, up) if cuts.upcard_gone else player.full
-    for first, p, one in _Hand(shoe, cuts.player).draws(player.full):
+    for first, p, one in _Holding(shoe, cuts.player).draws(player.full):
         for second, q, two in one.draws(player.full):
             if two.total == _BEST:
                 value += p * q * (1 - his_natural) * rules.payout

@@ -36,7 +36,7 @@ from bassette.blackjack.exact.weighed_hands import (
     LANES,
     MET,
     STANDING,
-    Hands,
+    WeighedHands,
     play_longer_hands,
     weigh_hands,
 )
@@ -90,7 +90,7 @@ def _actions(rules: Rules) -> tuple[Integers, Floats]:
     return actions, np.where(offered, 1, np.nan)
 
 
-def _worth(hands: Hands, blackjack: Floats, hitting: Floats, drawing: Floats) -> Floats:
+def _worth(hands: WeighedHands, blackjack: Floats, hitting: Floats, drawing: Floats) -> Floats:
     """By action, two-card hand and lane: the value times the chance of one order."""
     playing, returned = hands.playing[DEALT], hands.returned[DEALT]
     worth = np.zeros((4, *playing.shape))
@@ -101,7 +101,7 @@ def _worth(hands: Hands, blackjack: Floats, hitting: Floats, drawing: Floats) ->
 
 
 def price_column(
-    rules: Rules, hands: Hands, blackjack: Floats, plays: Integers, marks: Floats
+    rules: Rules, hands: WeighedHands, blackjack: Floats, plays: Integers, marks: Floats
 ) -> ColumnPrices:
     """`plays` are by row, and `marks` any number for each hand.
 
@@ -197,7 +197,7 @@ class ColumnPricer:
     """Prices any plays against the upcard `up`. The counts in `shoe` need not be whole."""
 
     def __init__(
-        self, rules: Rules, shoe: Sequence[float], up: int, spare: Hands | None = None
+        self, rules: Rules, shoe: Sequence[float], up: int, spare: WeighedHands | None = None
     ) -> None:
         """A `spare` is the `hands` of a pricer that is no longer needed, whose memory is reused."""
         table = Upcard(rules, cast(Shoe, tuple(shoe)), up)

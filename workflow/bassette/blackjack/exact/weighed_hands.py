@@ -1,6 +1,6 @@
 """Every hand against one upcard, ready for any chart to be played over it.
 
-As in `split_values`, a hand's chance is a number of orders, which depends on the chart alone, times
+As in `splits`, a hand's chance is a number of orders, which depends on the chart alone, times
 the chance of one order, which depends on the shoe alone. So the shoe's part is worked out once, with a
 split's terms already added up. A hand has a *lane* for each way that it can come about: unsplit, or
 from each pair with an unpaired or a paired second card. All lanes are played together.
@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bassette.blackjack.chart import FIRST_PAIR, ROW_OF
+from bassette.blackjack.chart import FIRST_PAIR, row_of_total
 from bassette.blackjack.exact.dealer import PAYOUT_CLASS, UNWANTED, dealer_payouts, natural_card
 from bassette.blackjack.exact.hands import BUST, DEALT, DRAW, SIZE, SOFT, TOTAL, Floats, Integers
 from bassette.blackjack.exact.lanes import row_reader, write_row
@@ -28,10 +28,7 @@ from bassette.blackjack.rules import Rules
 from bassette.support.kernels import Kernel, inlined
 
 HAND_ROW = np.array(
-    [
-        ROW_OF.get(("soft" if soft else "hard", total), 0)
-        for soft, total in zip(SOFT, TOTAL, strict=True)
-    ]
+    [row_of_total(total, soft) or 0 for soft, total in zip(SOFT, TOTAL, strict=True)]
 )
 # Lane 0 is unsplit, and a pair has 1 + 2 × pair and the next. The rest round up to whole registers.
 LANES = 24
@@ -47,7 +44,7 @@ _TRACE = 1e-30 ** (SIZE[SIZE <= 3] / 3)
 _per_thread = threading.local()
 
 
-class Hands(NamedTuple):
+class WeighedHands(NamedTuple):
     """By hand and lane, for one order of the cards."""
 
     chance: Floats  # unsplit only
@@ -106,7 +103,9 @@ def _add_terms(
                 playing[hand, 1 + 2 * pair + kind], returned[hand, 1 + 2 * pair + kind] = met, paid
 
 
-def weigh_hands(shoe: Floats, up: int, rules: Rules, spare: Hands | None = None) -> Hands:
+def weigh_hands(
+    shoe: Floats, up: int, rules: Rules, spare: WeighedHands | None = None
+) -> WeighedHands:
     """`shoe` lacks the upcard `up`, and its counts need not be whole. A `spare` is overwritten."""
     listed = removals_under(rules)
     chance, in_play = np.empty((2, len(listed.cards)))
@@ -119,7 +118,7 @@ def weigh_hands(shoe: Floats, up: int, rules: Rules, spare: Hands | None = None)
     _add_terms(listed, PAYOUT_CLASS, chance, in_play, payouts, places, playing, returned)
     unsplit = np.where(SIZE >= 2, chance[listed.number[:, 0]], 0)
     short = unsplit[: len(_TRACE)]
-    return Hands(unsplit, playing, returned, _TRACE / np.where(short > 0, short, np.inf))
+    return WeighedHands(unsplit, playing, returned, _TRACE / np.where(short > 0, short, np.inf))
 
 
 @inlined
@@ -134,7 +133,7 @@ def _after_a_card(values: Floats, draw: Integers, hand: int, nothing: Floats) ->
 
 @Kernel
 def _play(
-    hands: Hands,
+    hands: WeighedHands,
     draw: Integers,
     rows: Integers,
     hits: NDArray[np.bool_],
@@ -179,7 +178,7 @@ def _play(
 
 
 def play_longer_hands(
-    hands: Hands, hits: NDArray[np.bool_], hitting_at_first: Floats, marks: Floats
+    hands: WeighedHands, hits: NDArray[np.bool_], hitting_at_first: Floats, marks: Floats
 ) -> tuple[Floats, Floats, Floats]:
     """What comes back to each two-card hand and lane if it hits, or takes just one card; and by row
     the sums STANDING to MARKED_TWICE over the longer hands.

@@ -1,4 +1,7 @@
-"""Find a strategy chart's headings and rows among the blocks of a file."""
+"""Find a strategy chart's headings and rows among the blocks of a file.
+
+A chart of another shape is first brought to the usual one: upcards across the top, one table at a time.
+"""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -7,8 +10,11 @@ from itertools import pairwise
 from bassette.audit.findings.choices import in_latin
 from bassette.audit.reading.lines import Block, Line
 from bassette.blackjack.cards import ACE, NAMES, RANKS, TEN
-from bassette.blackjack.chart import UPCARDS_AS_PRINTED
+from bassette.blackjack.chart import UPCARDS_AS_PRINTED, HandKind
 from bassette.blackjack.files.vocabulary import (
+    FALSE,
+    TRUE,
+    Mark,
     Marks,
     card_named,
     cards_named,
@@ -22,15 +28,12 @@ from bassette.blackjack.files.vocabulary import (
 )
 from bassette.errors import quoted
 
-# Bring a chart of another shape to the usual one: upcards across the top, one table at a time.
-
 _LONGEST_LISTED_MARK = 3  # of those that are unknown
 _LEAST_LISTED = 10  # lines, of a list that is a chart and no table of examples
 _UPCARD = re.compile("dealer|up.?card|^up$", re.I)
 _PLAY = re.compile("action|move|decision|play(?!er)|best|optimal|strategy|advice", re.I)
 _HAND = re.compile("player|hand|total|sum|type|kind|category|pair|split|soft|ace", re.I)
 _NOTHING = {"", "NA", "N/A", "NONE", "NULL", "-"}
-_YES, _NO = {"TRUE", "YES", "Y", "1"}, {"FALSE", "NO", "N", "0"}
 
 
 def upright(block: Block, marks: Marks) -> list[Block]:
@@ -75,7 +78,7 @@ def _turned(lines: list[Line], marks: Marks) -> list[Line]:
         width = max((len(line.fields) for line in side), default=0)
         # The corner may have been left out, or split at its spaces.
         labels = top.fields[1 - width :] if side and len(top.fields) >= width - 1 else []
-        if any(rows_meant(label, "hard") and card_named(label) is None for label in labels):
+        if any(rows_meant(label, HandKind.HARD) and card_named(label) is None for label in labels):
             corner = " ".join(top.fields[: -len(labels)])
             result.append(Line(top.number, [corner, *(line.fields[0] for line in side)]))
             for j, label in enumerate(labels, 1):
@@ -150,15 +153,13 @@ def _label(parts: list[tuple[str, str]]) -> str:
     words = []
     for name, value in parts:
         flag = re.search("soft|ace|pair|split", name.lower())
-        if flag and plain(value) in _YES:
+        if flag and plain(value) in TRUE:
             words.append("soft" if flag[0] in ("soft", "ace") else "paired")
-        elif plain(value) not in _NOTHING and not (flag and plain(value) in _NO):
+        elif plain(value) not in _NOTHING and not (flag and plain(value) in FALSE):
             words.append(value.lower() if kind_named(value) else plain(value))
     words.sort(key=lambda word: (word != "paired", not re.match("(?i)hard|soft|pair", word)))
     return " ".join(words)
 
-
-# Find a strategy chart's headings and rows among the blocks of a file.
 
 # A row holds so many known plays, or else is nearly full of marks no longer than this.
 _LEAST_KNOWN_PLAYS, _LONGEST_MARK = 3, 3
@@ -170,47 +171,47 @@ _DENIAL = re.compile(r"\b(?:not|never|except|otherwise|hit|stand)\b|n['’]t", r
 _RANGES_NOTE = "A play under a range of upcards is audited against each of them."
 
 # An upcard's rank, and how many columns of that rank come before it.
-Column = tuple[int, int]
+UpcardColumn = tuple[int, int]
 
 
 @dataclass
-class Row:
+class PrintedRow:
     place: str
     label: str
-    kind: str
-    entries: dict[Column, str]
+    kind: HandKind
+    entries: dict[UpcardColumn, str]
     covers: list[int] = field(default_factory=list)  # the chart's rows, once the label is read
 
 
 @dataclass
-class Table:
+class PrintedTable:
     """The rows under one heading and one title."""
 
-    labels: dict[Column, str]
+    labels: dict[UpcardColumn, str]
     mentions_surrender: bool
-    rows: list[Row] = field(default_factory=list)
+    rows: list[PrintedRow] = field(default_factory=list)
 
 
 @dataclass
-class Layout:
+class ChartLayout:
     marks: Marks
-    tables: list[Table] = field(default_factory=list)
+    tables: list[PrintedTable] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     unread: list[tuple[str, str]] = field(default_factory=list)  # a line's place, and the cause
     # Advice in words: its place, and the hands that it is about.
     remarks: list[tuple[str, list[int]]] = field(default_factory=list)
-    _labels: dict[Column, str] = field(default_factory=dict)  # of the heading in force
-    _columns: list[list[Column]] = field(default_factory=list)  # under each of its fields
+    _labels: dict[UpcardColumn, str] = field(default_factory=dict)  # of the heading in force
+    _columns: list[list[UpcardColumn]] = field(default_factory=list)  # under each of its fields
     _start: int = 0  # the field of its first upcard
     _end: int = 0  # and one past the last that has a name
-    _kind: str = "hard"
+    _kind: HandKind = HandKind.HARD
     _mentions_surrender: bool = False
     _above: str = ""  # the last line that was no row
     _is_new_table: bool = True
     _aces: list[tuple[str, str]] = field(default_factory=list)  # as headed, with their places
 
     @classmethod
-    def of(cls, blocks: list[Block], marks: Marks, title: str = "") -> "Layout":
+    def of(cls, blocks: list[Block], marks: Marks, title: str = "") -> "ChartLayout":
         """`title` is the whole file's, such as its name."""
         layout, heading = cls(marks), ""
         layout._take_title(title)
@@ -224,7 +225,7 @@ class Layout:
         return layout
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[PrintedRow]:
         return [row for table in self.tables for row in table.rows]
 
     def note(self, text: str) -> None:
@@ -241,7 +242,7 @@ class Layout:
     def _take_block(self, block: Block, heading: str, names_sheet: bool) -> None:
         sheet = f" of the sheet {quoted(block.sheet)}" if block.sheet and names_sheet else ""
         if sheet:
-            self._columns, self._kind = [], "hard"
+            self._columns, self._kind = [], HandKind.HARD
         if sheet or heading:
             self._mentions_surrender = False
         # The sentence above a table may mention other hands, so a document's heading has the say.
@@ -285,7 +286,7 @@ class Layout:
             self._columns, self._above = [], text
         elif self._mentions_surrender and (ranks := self._upcards_listed(fields)):
             self._is_new_table = True
-            self._add(Row(place, fields[0], self._kind, {(rank, 0): "R" for rank in ranks}))
+            self._add(PrintedRow(place, fields[0], self._kind, {(rank, 0): "R" for rank in ranks}))
             self._is_new_table = True
         elif self._columns and self._holds_plays(fields):
             self._take_row(fields, place)
@@ -360,21 +361,23 @@ class Layout:
             # Under a title at the side.
             self._kind = kind_named(self.tables[-1].rows[-1].label.partition(" ")[0]) or self._kind
         cells = zip(self._columns, entries + [""] * width, strict=False)
-        self._add(Row(place, label, self._kind, {up: text for ups, text in cells for up in ups}))
+        self._add(
+            PrintedRow(place, label, self._kind, {up: text for ups, text in cells for up in ups})
+        )
         if len(self._labels) > width:
             self.note(_RANGES_NOTE)
 
-    def _add(self, row: Row) -> None:
+    def _add(self, row: PrintedRow) -> None:
         if self._is_new_table:
-            self.tables.append(Table(self._labels, self._mentions_surrender))
+            self.tables.append(PrintedTable(self._labels, self._mentions_surrender))
         self.tables[-1].rows.append(row)
         self._is_new_table = False
 
     def _upcards_listed(self, fields: list[str]) -> list[int]:
         """In a line of a table of surrenders that has a hand, and then upcards such as 9, 10, A."""
-        rest = [text for text in fields[1:] if text and self.marks.meaning(text) != "R"]
+        rest = [text for text in fields[1:] if text and self.marks.meaning(text) != Mark.SURRENDER]
         means_otherwise = _DENIAL.search(self._above) or speaks_of_a_count(self._above)
-        if len(rest) != 1 or means_otherwise or not rows_meant(fields[0], "hard"):
+        if len(rest) != 1 or means_otherwise or not rows_meant(fields[0], HandKind.HARD):
             return []
         return cards_named(re.sub(r"(?i)^surrender ", "", rest[0]))
 

@@ -1,4 +1,8 @@
-"""Read a blackjack strategy chart from a user's file."""
+"""Read a blackjack strategy chart from a user's file.
+
+Which hands a printed row is for may depend on the rows around it, and a separate table of surrenders
+is joined to the rows that say what to do otherwise.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -7,13 +11,20 @@ from pathlib import Path
 
 from bassette.audit.reading.formats.plain_text import DELIMITERS
 from bassette.blackjack.cards import ACE, RANKS, TEN
-from bassette.blackjack.chart import ROW_OF, ROWS, P, row_label
+from bassette.blackjack.chart import ROW_OF, ROWS, HandKind, P, row_label
 from bassette.blackjack.files.blocks import DELIMITERS_TRIED, blocks_of
-from bassette.blackjack.files.chart_layout import Column, Layout, Row, Table
+from bassette.blackjack.files.chart_layout import (
+    ChartLayout,
+    PrintedRow,
+    PrintedTable,
+    UpcardColumn,
+)
 from bassette.blackjack.files.vocabulary import (
     BY_RULE,
     PLAY_OF,
     SURRENDERS,
+    YES,
+    Mark,
     Marks,
     are_pairs,
     card_named,
@@ -26,27 +37,22 @@ from bassette.blackjack.rules import Rules
 from bassette.errors import InputError, quoted
 from bassette.table.transcription import Transcription
 
-# Which hands each printed row is for, where that depends on the rows around it.
-
-# Join a separate table of surrenders to the rows that say what to do otherwise.
-
-_YES = ("Y", "YES")
 # By the play in the main table. Any other leaves the fallback unstated.
-_JOINED = {"H": "Rh", "S": "Rs", "P": "Rp"}
+_JOINED = {Mark.HIT: "Rh", Mark.STAND: "Rs", Mark.SPLIT: "Rp"}
 _JOINED_NOTE = "The table of surrenders is joined to the others, as Rh, Rs and Rp."
 
 
-def gives_only_surrenders(table: Table, marks: Marks, given: set[int]) -> bool:
+def _gives_only_surrenders(table: PrintedTable, marks: Marks, given: set[int]) -> bool:
     """`given` are the chart's rows that earlier tables cover."""
     texts = {text for row in table.rows for text in row.entries.values()}
-    advice = {text for text in texts if text and marks.meaning(text) != "N"}
+    advice = {text for text in texts if text and marks.meaning(text) != Mark.NO_SPLIT}
     surrenders = {text for text in advice if marks.meaning(text) in SURRENDERS}
     if surrenders and surrenders == advice and (table.mentions_surrender or advice != texts):
         return True
     if not table.mentions_surrender:
         return False
-    hands = [rows_meant(row.label, "hard") for row in table.rows]
-    if advice and all(plain(text) in _YES for text in advice):
+    hands = [rows_meant(row.label, HandKind.HARD) for row in table.rows]
+    if advice and all(plain(text) in YES for text in advice):
         return not all(map(are_pairs, hands))
     # It may repeat the other plays, but a second chart would also have rows with no surrender.
     return all(
@@ -55,14 +61,16 @@ def gives_only_surrenders(table: Table, marks: Marks, given: set[int]) -> bool:
     )
 
 
-def with_surrenders(rows: list[Row], surrenders: list[Row], layout: Layout) -> list[Row]:
+def _with_surrenders(
+    rows: list[PrintedRow], surrenders: list[PrintedRow], layout: ChartLayout
+) -> list[PrintedRow]:
     """A total that surrenders leaves its range, and gets a row of its own."""
     rows, marks = list(rows), layout.marks
     for surrender in surrenders:
         ranks = {
             rank
             for (rank, _), text in surrender.entries.items()
-            if marks.meaning(text) in SURRENDERS or plain(text) in _YES
+            if marks.meaning(text) in SURRENDERS or plain(text) in YES
         }
         given = {index for row in rows for index in row.covers}
         if ranks and not (surrender.covers and given.issuperset(surrender.covers)):
@@ -74,7 +82,7 @@ def with_surrenders(rows: list[Row], surrenders: list[Row], layout: Layout) -> l
     return rows
 
 
-def _join(rows: list[Row], index: int, ranks: set[int], marks: Marks) -> None:
+def _join(rows: list[PrintedRow], index: int, ranks: set[int], marks: Marks) -> None:
     at = next(i for i, row in enumerate(rows) if index in row.covers)
     row = rows[at]
     cells = [list(each.entries.values()) for each in rows]
@@ -95,41 +103,40 @@ def _join(rows: list[Row], index: int, ranks: set[int], marks: Marks) -> None:
         rows[at] = replace(row, entries=entries)
 
 
-def _narrowed(row: Row, covers: list[int]) -> Row:
+def _narrowed(row: PrintedRow, covers: list[int]) -> PrintedRow:
     names = [row_label(index).removeprefix("hard ") for index in covers]
     is_range = len(covers) > 1 and covers[-1] - covers[0] == len(covers) - 1
     label = f"{names[0]}-{names[-1]}" if is_range and not are_pairs(covers) else ", ".join(names)
     return replace(row, label=label, covers=covers)
 
 
-# Which hands each printed row is for, where that depends on the rows around it.
-
 _LOWEST_SOFT = 12
-_STIFF = [ROW_OF["hard", total] for total in range(13, 17)]
-_SOFT_STIFF = [("soft", total) for total in range(13, 17)]
+_STIFF = [ROW_OF[HandKind.HARD, total] for total in range(13, 17)]
+_SOFT_STIFF = [(HandKind.SOFT, total) for total in range(13, 17)]
+_DOUBLES = (Mark.DOUBLE, Mark.DOUBLE_OR_HIT, Mark.DOUBLE_OR_STAND)
 _LEAST_SOFT_DOUBLES = 4  # no hard chart doubles 13 to 16 so often, and never stands on them
-_ACES, _TENS = ROW_OF["pair", ACE], ROW_OF["pair", TEN]
+_ACES, _TENS = ROW_OF[HandKind.PAIR, ACE], ROW_OF[HandKind.PAIR, TEN]
 
 
-def settled_rows(layout: Layout) -> list[Row]:
+def _settled_rows(layout: ChartLayout) -> list[PrintedRow]:
     """The rows to audit, no two for one hand. The rest are added to the layout's unread lines.
 
     A complaint opens with its place, and lacks the file's name.
     """
-    rows: list[Row] = []
-    surrenders: list[Row] = []
+    rows: list[PrintedRow] = []
+    surrenders: list[PrintedRow] = []
     for table in layout.tables:
         given = {index for row in rows for index in row.covers}
         _read_labels(table, layout.marks, given)
         known = [row for row in table.rows if _is_known(row, layout)]
-        if gives_only_surrenders(table, layout.marks, given):
+        if _gives_only_surrenders(table, layout.marks, given):
             surrenders += known
         elif len({rank for rank, _ in table.labels}) < len(RANKS):
             layout.unread += [(row.place, "its heading lacks some upcards") for row in known]
         else:
             _check_the_reading(known, layout.marks, given)
             rows += known
-    rows = with_surrenders(_each_hand_once(rows, layout), surrenders, layout)
+    rows = _with_surrenders(_each_hand_once(rows, layout), surrenders, layout)
     given = {index for row in rows for index in row.covers}
     for place, hands in layout.remarks:
         if not given.issuperset(hands):
@@ -139,45 +146,45 @@ def settled_rows(layout: Layout) -> list[Row]:
     return rows
 
 
-def _read_labels(table: Table, marks: Marks, given: set[int]) -> None:
+def _read_labels(table: PrintedTable, marks: Marks, given: set[int]) -> None:
     """`given` are the chart's rows that earlier tables cover."""
     labels = {row.label for row in table.rows}
-    if gives_only_surrenders(table, marks, given):
+    if _gives_only_surrenders(table, marks, given):
         for row in table.rows:
-            row.kind = "hard"  # whatever the last title was
+            row.kind = HandKind.HARD  # whatever the last title was
     for row in table.rows:
         row.covers = rows_meant(row.label, row.kind)
-        splits = "P" in map(marks.meaning, row.entries.values())
+        splits = Mark.SPLIT in map(marks.meaning, row.entries.values())
         if row.label == "22" and "21" in labels and "33" not in labels and not splits:
             row.label, row.covers = "bust", []
-        elif row.covers == [_ACES] and row.kind == "soft" and _hits(row, marks):
-            row.covers = [ROW_OF["soft", _LOWEST_SOFT]]
-    _read_pairs([row for row in table.rows if row.kind == "pair"])
+        elif row.covers == [_ACES] and row.kind == HandKind.SOFT and _hits(row, marks):
+            row.covers = [ROW_OF[HandKind.SOFT, _LOWEST_SOFT]]
+    _read_pairs([row for row in table.rows if row.kind == HandKind.PAIR])
 
 
-def _hits(row: Row, marks: Marks) -> bool:
+def _hits(row: PrintedRow, marks: Marks) -> bool:
     meanings = set(map(marks.meaning, row.entries.values()))
-    return "H" in meanings and "P" not in meanings
+    return Mark.HIT in meanings and Mark.SPLIT not in meanings
 
 
-def _read_pairs(rows: list[Row]) -> None:
+def _read_pairs(rows: list[PrintedRow]) -> None:
     """Under a title of pairs, numbers are cards or even totals, unless other totals follow."""
     bare = [row for row in rows if not are_pairs(row.covers) or row.label == "22"]
     numbers = [int(row.label) for row in bare if row.label.isdecimal()]
     if not any(card_named(row.label) is None and row.covers for row in bare if row.label != "22"):
         for row in bare:
             if (card := card_named(row.label)) is not None:
-                row.covers = [ROW_OF["pair", card]]
+                row.covers = [ROW_OF[HandKind.PAIR, card]]
     elif len(numbers) > 2 and all(number in range(2, 23, 2) for number in numbers):
         for row in bare:
             card = card_named(str(int(row.label) // 2) if row.label.isdecimal() else row.label)
-            row.covers = [] if card is None else [ROW_OF["pair", card]]
+            row.covers = [] if card is None else [ROW_OF[HandKind.PAIR, card]]
 
 
-def _is_known(row: Row, layout: Layout) -> bool:
-    if row.covers or (row.kind == "hard" and hand_named(row.label)):
+def _is_known(row: PrintedRow, layout: ChartLayout) -> bool:
+    if row.covers or (row.kind == HandKind.HARD and hand_named(row.label)):
         return True
-    if row.kind != "soft" and needs_no_play(row.label):
+    if row.kind != HandKind.SOFT and needs_no_play(row.label):
         layout.note(f"L{row.place[1:]} is left out: {quoted(row.label)} calls for no play.")
     else:
         layout.unread.append(
@@ -186,17 +193,17 @@ def _is_known(row: Row, layout: Layout) -> bool:
     return False
 
 
-def _check_the_reading(rows: list[Row], marks: Marks, given: set[int]) -> None:
+def _check_the_reading(rows: list[PrintedRow], marks: Marks, given: set[int]) -> None:
     """Ask, where the table would be wrong throughout unless it is read in another way."""
 
-    def meanings(row: Row) -> list[str]:
-        return [marks.meaning(text) or "" for text in row.entries.values()]
+    def meanings(row: PrintedRow) -> list[Mark | None]:
+        return [marks.meaning(text) for text in row.entries.values()]
 
     bare = [row for row in rows if row.label.isdecimal()]
     stiff = [row for row in bare if row.covers and row.covers[0] in _STIFF]
     plays = [meaning for row in stiff for meaning in meanings(row)]
-    may_be_soft = "S" not in plays and all(int(row.label) >= _LOWEST_SOFT for row in bare)
-    if may_be_soft and sum(play.startswith("D") for play in plays) >= _LEAST_SOFT_DOUBLES:
+    may_be_soft = Mark.STAND not in plays and all(int(row.label) >= _LOWEST_SOFT for row in bare)
+    if may_be_soft and sum(play in _DOUBLES for play in plays) >= _LEAST_SOFT_DOUBLES:
         raise InputError(
             f"{stiff[0].place}: these totals are played like soft ones, but no title says so. "
             "Put the word soft above them, or hard in their labels."
@@ -206,8 +213,8 @@ def _check_the_reading(rows: list[Row], marks: Marks, given: set[int]) -> None:
     if (
         given.isdisjoint(_STIFF)
         and len(soft) > 1
-        and 2 * plays.count("S") >= len(plays)
-        and "H" in plays
+        and 2 * plays.count(Mark.STAND) >= len(plays)
+        and Mark.HIT in plays
     ):
         raise InputError(
             f"{soft[0].place}: these totals are played like hard ones, but the text above them says "
@@ -216,20 +223,20 @@ def _check_the_reading(rows: list[Row], marks: Marks, given: set[int]) -> None:
     pairs = [row for row in bare if are_pairs(row.covers)]
     if len(pairs) >= len(RANKS) - 1:
         against_ace = [marks.meaning(row.entries[ACE, 0]) for row in pairs]
-        if set(against_ace) == {"P"}:
+        if set(against_ace) == {Mark.SPLIT}:
             raise InputError(
                 f"{pairs[0].place}: the pairs may be across the top, and the upcards down the side. "
                 "Write the pairs as 2,2 and so on, to show which they are."
             )
 
 
-def _each_hand_once(rows: list[Row], layout: Layout) -> list[Row]:
+def _each_hand_once(rows: list[PrintedRow], layout: ChartLayout) -> list[PrintedRow]:
     """A row within a range is an exception to it, and one that is merely repeated counts once."""
 
-    def plays(row: Row) -> dict[tuple[int, int], str]:
+    def plays(row: PrintedRow) -> dict[tuple[int, int], str]:
         return {up: layout.marks.meaning(text) or text for up, text in row.entries.items()}
 
-    owner: dict[int, Row] = {}
+    owner: dict[int, PrintedRow] = {}
     kept = {}
     for position, row in sorted(enumerate(rows), key=lambda each: len(each[1].covers)):
         own = []
@@ -256,15 +263,12 @@ def _each_hand_once(rows: list[Row], layout: Layout) -> list[Row]:
     return [kept[position] for position in sorted(kept)]
 
 
-# Read a blackjack strategy chart from a user's file.
-
-
 @lru_cache(maxsize=8)
 def _meanings(
     legend: tuple[tuple[str, str], ...],
     cells: tuple[tuple[str | None, ...], ...],
     rows: tuple[tuple[int, ...], ...],
-) -> list[list[str | None]]:
+) -> list[list[Mark | None]]:
     """Kept, since a search for a chart's rules asks hundreds of times."""
     return Marks(dict(legend)).meanings([*map(list, cells)], [*map(list, rows)])
 
@@ -280,7 +284,7 @@ class PrintedChart:
     hands: dict[int, tuple[int, int]] = field(default_factory=dict)
     unread_lines: int = 0  # that were passed over, and that the table's notes name
 
-    def meanings(self) -> list[list[str | None]]:
+    def meanings(self) -> list[list[Mark | None]]:
         """Each cell's mark in its shortest usual form."""
         cells, rows = tuple(map(tuple, self.table.cells)), tuple(map(tuple, self.rows))
         return [list(line) for line in _meanings(tuple(self.legend.items()), cells, rows)]
@@ -288,7 +292,7 @@ class PrintedChart:
     def under(self, rules: Rules) -> "PrintedChart":
         """With the marks that depend on the rules, such as Ph and Rp, settled."""
 
-        def settled(play: int | None, meaning: str | None) -> int | None:
+        def settled(play: int | None, meaning: Mark | None) -> int | None:
             if play != P or meaning not in BY_RULE:
                 return play
             rule, if_so, if_not = BY_RULE[meaning]
@@ -300,18 +304,18 @@ class PrintedChart:
     def with_table(self, table: Transcription) -> "PrintedChart":
         """The same chart, with the marks of `table`."""
         meanings = replace(self, table=table).meanings()
-        plays = [[PLAY_OF.get(meaning or "") for meaning in row] for row in meanings]
+        plays = [[PLAY_OF[meaning] if meaning else None for meaning in row] for row in meanings]
         return replace(self, table=table, plays=plays)
 
 
 def _layout(
     path: Path, delimiter: str | None, sheet: str | None, marks: Marks, encoding: str | None
-) -> Layout:
+) -> ChartLayout:
     """By the delimiter that gives the most rows with a known label."""
     layouts = []
     for tried in [delimiter] if delimiter else DELIMITERS_TRIED:
         blocks = blocks_of(path, tried, sheet, marks, encoding)
-        layouts.append(layout := Layout.of(blocks, marks, path.stem))
+        layouts.append(layout := ChartLayout.of(blocks, marks, path.stem))
         is_delimited = any(block.split_by in DELIMITERS for block in blocks)
         if layout.rows and (not is_delimited or (tried is None and _is_mostly_known(layout))):
             return layout
@@ -329,11 +333,11 @@ def _layout(
     )
 
 
-def _known_rows(layout: Layout) -> int:
+def _known_rows(layout: ChartLayout) -> int:
     return sum(bool(rows_meant(row.label, row.kind)) for row in layout.rows)
 
 
-def _is_mostly_known(layout: Layout) -> bool:
+def _is_mostly_known(layout: ChartLayout) -> bool:
     return 2 * _known_rows(layout) > len(layout.rows) + len(layout.unread)
 
 
@@ -351,13 +355,13 @@ def read_chart(
     """
     layout = _layout(path, delimiter, sheet, Marks(legend), encoding)
     try:
-        rows = settled_rows(layout)
+        rows = _settled_rows(layout)
     except InputError as error:
         raise InputError(f"{path}, {error}") from None
     if not rows:
         place, cause = (layout.unread or [(layout.rows[0].place, "it calls for no play")])[0]
         raise InputError(f"{path}, {place}: {cause}, and no other row can be read.")
-    labels: dict[Column, str] = {}  # as each is first printed
+    labels: dict[UpcardColumn, str] = {}  # as each is first printed
     for table in layout.tables:
         if any(row.entries.keys() == table.labels.keys() for row in rows):
             labels |= {
@@ -371,7 +375,7 @@ def read_chart(
         [row.label for row in rows],
         # A table with one column for the tens speaks for another's J, Q and K.
         [[row.entries.get(up, row.entries[up[0], 0]) for up in labels] for row in rows],
-        sections=[ROWS[row.covers[0]][0] if row.covers else "hard" for row in rows],
+        sections=[str(ROWS[row.covers[0]][0] if row.covers else HandKind.HARD) for row in rows],
         notes=layout.notes + unread,
     )
     hands = {

@@ -1,31 +1,54 @@
-"""What one line of a list of index numbers says, before any chart is considered."""
+"""What one line of a list of index numbers says, before any chart is considered.
+
+A line is made of phrases, such as `stand`, `>= 3` or `hit if TC < -1`. A heading, if there is one,
+says what each field holds.
+"""
 
 import math
 import re
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from enum import Enum, auto
+from typing import NamedTuple, TypeVar
 
 from bassette.blackjack.cards import ACE
-from bassette.blackjack.chart import FIRST_PAIR, INSURANCE, PLAY_NAMES, PLAYS
-from bassette.blackjack.files.vocabulary import Marks, card_named, is_dash, plain, rows_meant
+from bassette.blackjack.chart import FIRST_PAIR, INSURANCE, PLAY_NAMES, PLAYS, HandKind, P
+from bassette.blackjack.files.vocabulary import (
+    PLAY_OF,
+    TRUE,
+    Mark,
+    Soft17,
+    card_named,
+    is_dash,
+    kind_of_hands,
+    plain,
+    play_named,
+    rows_meant,
+    rule_named,
+)
 from bassette.errors import InputError, quoted
 
-# What a few words in a list of index numbers say: `stand`, `>= 3`, `hit if TC < -1`.
 
-# Beside the marks of a chart, these two are plays.
-TAKE, DECLINE = "TAKE", "DECLINE"
-_INSURANCE_PLAYS = {
-    TAKE: r"(?:TAKE|BUY)(?: IT)?|(?:TAKE |BUY )?INSUR(?:E|ANCE)",
-    DECLINE: r"(?:DECLINE|REFUSE|NEVER|NO|DON'?T|DO NOT)(?: TAKE| BUY)?(?: INSUR(?:E|ANCE))?",
-}
+class _Side(Enum):
+    """Of an index, on which a play is made."""
+
+    AT_LEAST = auto()
+    OVER = auto()
+    AT_MOST = auto()
+    UNDER = auto()
+
+
 _SIDES = {
-    "": r"",
-    ">=": r">=|≥|=>|\+|(?:OR |AND |/ ?)?(?:MORE|HIGHER|ABOVE|GREATER)|(?:OR|AND) UP|LEAST|MIN|GT?E",
-    ">": r">|OVER|(?:MORE|GREATER|HIGHER) THAN|GT",
-    "<=": r"<=|≤|=<|-|(?:OR |AND |/ ?)(?:LESS|LOWER|BELOW|UNDER)|MOST|MAX|LT?E",
-    "<": r"<|BELOW|UNDER|(?:LESS|LOWER) THAN|LT",
+    _Side.AT_LEAST: r">=|≥|=>|\+|(?:OR |AND |/ ?)?(?:MORE|HIGHER|ABOVE|GREATER)|(?:OR|AND) UP|LEAST|MIN|GT?E",
+    _Side.OVER: r">|OVER|(?:MORE|GREATER|HIGHER) THAN|GT",
+    _Side.AT_MOST: r"<=|≤|=<|-|(?:OR |AND |/ ?)(?:LESS|LOWER|BELOW|UNDER)|MOST|MAX|LT?E",
+    _Side.UNDER: r"<|BELOW|UNDER|(?:LESS|LOWER) THAN|LT",
 }
-_OPPOSITE = {">=": "<", "<": ">=", ">": "<=", "<=": ">"}
+_OPPOSITE = {
+    _Side.AT_LEAST: _Side.UNDER,
+    _Side.UNDER: _Side.AT_LEAST,
+    _Side.OVER: _Side.AT_MOST,
+    _Side.AT_MOST: _Side.OVER,
+}
 _FILLERS = r"\b(?:[TR]C|TRUE|RUNNING|COUNT|INDEX|IF|WHEN|OF|AT|IS|ONLY)\b|[@,;]"
 _FIGURE = r"[-+]? ?\d{1,4}(?:[.,]\d+)?(?:E-\d+)?"
 
@@ -34,38 +57,32 @@ _FIGURE = r"[-+]? ?\d{1,4}(?:[.,]\d+)?(?:E-\d+)?"
 class Phrase:
     """Any part may be missing."""
 
-    play: str | None = None  # in its shortest mark
+    play: Mark | None = None
     figure: int | float | None = None
-    side: str = ""  # one of _SIDES
-    otherwise: str | None = None  # the play on the other side
+    side: _Side | None = None
+    otherwise: Mark | None = None  # the play on the other side
     remark: "Phrase | None" = None  # a play and its side, as in (hit below)
 
     @property
     def above(self) -> bool | None:
-        return self.side.startswith(">") if self.side else None
+        return self.side in (_Side.AT_LEAST, _Side.OVER) if self.side else None
 
 
-def first_count_above(figure: int | float, side: str) -> int | float:
+def _first_count_above(figure: int | float, side: _Side | None) -> int | float:
     """Where the upper of the two plays begins."""
-    if side not in (">", "<="):
+    if side not in (_Side.OVER, _Side.AT_MOST):
         return figure
     return figure + 1 if isinstance(figure, int) else math.nextafter(figure, math.inf)
 
 
-def play_named(text: str) -> str | None:
-    """A chart's mark, or TAKE or DECLINE."""
-    if not any(map(str.isalpha, text)):
-        return None
-    insuring = (
-        name for name, words in _INSURANCE_PLAYS.items() if re.fullmatch(words, plain(text))
-    )
-    return Marks().meaning(text) or next(insuring, None)
+def _without_fillers(text: str) -> str:
+    return " ".join(re.sub(_FILLERS, " ", text).split())
 
 
-def _side_named(text: str) -> str | None:
-    words = " ".join(re.sub(_FILLERS, " ", text).split())
+def _side_named(words: str) -> _Side | None:
     if words.startswith("UNLESS "):
-        return _OPPOSITE.get(_side_named(words.removeprefix("UNLESS ")) or "")
+        side = _side_named(words.removeprefix("UNLESS "))
+        return side and _OPPOSITE[side]
     return next((side for side, pattern in _SIDES.items() if re.fullmatch(pattern, words)), None)
 
 
@@ -78,13 +95,14 @@ def _play_and_side(text: str) -> Phrase | None:
             (words[:length], words[length:]),
             (words[cut:], words[:cut]),
         ):
-            play, side = play_named(" ".join(play_words)), _side_named(" ".join(side_words))
-            if side is not None and (play or not length):
+            rest = _without_fillers(" ".join(side_words))
+            play, side = play_named(" ".join(play_words)), _side_named(rest)
+            if (side or not rest) and (play or not length):
                 return Phrase(play, side=side)
     return None
 
 
-def phrase_in(text: str) -> Phrase | None:
+def _phrase_in(text: str) -> Phrase | None:
     """None unless all of the text is understood."""
     words = plain(text).replace("*", "").strip(" .")
     if not words or is_dash(words):
@@ -95,15 +113,15 @@ def phrase_in(text: str) -> Phrase | None:
     if re.search(r"[A-Z] - \d|\b[HS]17\b", words):
         return None
     if found := re.fullmatch(r"(.*?) ?\(([^()]*\d[^()]*)\)", words):
-        return phrase_in(f"{found[1]} {found[2]}")
+        return _phrase_in(f"{found[1]} {found[2]}")
     if found := re.fullmatch(r"(.+?) ?\((?:BASIC|NORMALLY|USUALLY|INSTEAD OF)\b\D*\)", words):
-        return phrase_in(found[1])
+        return _phrase_in(found[1])
     if found := re.fullmatch(r"(.*\d.*?)[ ,;(]+(?:ELSE|OTHERWISE) (\D+?)\)?", words):
-        main, otherwise = phrase_in(found[1]), play_named(found[2])
+        main, otherwise = _phrase_in(found[1]), play_named(found[2])
         is_whole = otherwise or found[2].startswith("BASIC")
         return replace(main, otherwise=otherwise) if main and is_whole else None
     if found := re.fullmatch(r"(.+?) ?\((\D+)\)", words):
-        main, remark = phrase_in(found[1]), _play_and_side(found[2])
+        main, remark = _phrase_in(found[1]), _play_and_side(found[2])
         return (
             replace(main, remark=remark)
             if main and remark and remark.play and remark.side
@@ -120,135 +138,97 @@ def phrase_in(text: str) -> Phrase | None:
     )
 
 
-def read_phrase(text: str, role: str = "index") -> Phrase:
-    """`role` is what the message calls the text: an index or a play."""
-    if found := phrase_in(text):
+class _Role(Enum):
+    """What a field holds."""
+
+    WHEN = auto()
+    IS_SOFT = auto()
+    IS_PAIR = auto()
+    KIND = auto()
+    BASIC = auto()
+    INDEX = auto()
+    PLAY = auto()
+    HAND = auto()
+    UPCARD = auto()
+
+
+def _read_phrase(text: str, role: _Role = _Role.INDEX) -> Phrase:
+    if found := _phrase_in(text):
         return found
-    if role == "index":
+    if role != _Role.PLAY:
         raise InputError(f"the index {quoted(text)} is no count such as +3, >= 4 or below -1.5")
     raise InputError(f"{quoted(text)} is no play: use hit, stand, double, surrender or split")
 
 
-# What the heading of a list of index numbers says about each column.
-
 # A heading names its column by the first of these that it contains.
 _ROLES = {
-    "when": r"^(WHEN|SIDE|DIRECTION|OP|OPERATOR|COMPAR\w*|CONDITION|TRIGGER)$",
-    "soft": r"^(IS ?)?SOFT\??$",
-    "pair": r"^(IS ?)?PAIR\??$",
-    "kind": r"^(HAND ?)?(TYPE|KIND|CATEGORY)$",
-    "basic": r"BASIC|NORMAL|DEFAULT|OTHERWISE|\bBS\b",
-    "index": r"INDEX|INDICES|COUNT|THRESHOLD|\b[TR]C\b|^(\d ?D(ECKS?)? )?[HS]17$",
-    "play": r"PLAY\b|ACTION|DEVIATION|DEPARTURE|DECISION|MOVE",
-    "hand": r"HAND.* VS?\b|^(?!.*DEALER).*(HAND|PLAYER|TOTAL|SITUATION|MATCH-?UP)",
-    "up": r"\bUP|DEALER",
+    _Role.WHEN: r"^(WHEN|SIDE|DIRECTION|OP|OPERATOR|COMPAR\w*|CONDITION|TRIGGER)$",
+    _Role.IS_SOFT: r"^(IS ?)?SOFT\??$",
+    _Role.IS_PAIR: r"^(IS ?)?PAIR\??$",
+    _Role.KIND: r"^(HAND ?)?(TYPE|KIND|CATEGORY)$",
+    _Role.BASIC: r"BASIC|NORMAL|DEFAULT|OTHERWISE|\bBS\b",
+    _Role.INDEX: r"INDEX|INDICES|COUNT|THRESHOLD|\b[TR]C\b|^(\d ?D(ECKS?)? )?[HS]17$",
+    _Role.PLAY: r"PLAY\b|ACTION|DEVIATION|DEPARTURE|DECISION|MOVE",
+    _Role.HAND: r"HAND.* VS?\b|^(?!.*DEALER).*(HAND|PLAYER|TOTAL|SITUATION|MATCH-?UP)",
+    _Role.UPCARD: r"\bUP|DEALER",
 }
 
 
 @dataclass(frozen=True)
-class Column:
+class HeadedField:
     position: int
-    role: str  # one of _ROLES
+    role: _Role
     heading: str
     says: Phrase  # of every cell, as "Surrender at" does
 
 
-def _column(position: int, text: str) -> Column | None:
+def _column(position: int, text: str) -> HeadedField | None:
     words = plain(text)
     if re.search(r"\d\s*$", re.sub(r"[HS]17", "", words)):
         return None
-    says = phrase_in(words) or Phrase()
+    says = _phrase_in(words) or Phrase()
     role = next((role for role, pattern in _ROLES.items() if re.search(pattern, words)), None)
     # A bare "Stand" or "No." may head anything.
     if says.side or (says.play and re.search(r"\b(?:AT|IF|WHEN|INDEX|[TR]C)\b", words)):
-        return Column(position, "index", words, says)
-    return Column(position, role, words, Phrase()) if role else None
+        return HeadedField(position, _Role.INDEX, words, says)
+    return HeadedField(position, role, words, Phrase()) if role else None
 
 
-def heading_of(fields: list[str], h17: bool) -> list[Column]:
+def heading_of(fields: list[str], h17: bool) -> list[HeadedField]:
     """The columns that are understood, or none if this is no heading.
 
     Of a column for each rule on soft 17, the one for `h17` is kept.
     """
-    if any((said := phrase_in(text)) and said.figure is not None for text in fields):
+    if any((said := _phrase_in(text)) and said.figure is not None for text in fields):
         return []
     columns = [found for at, text in enumerate(fields) if (found := _column(at, text))]
     roles = [column.role for column in columns]
     # In the books, the column of "16 v 10" is itself headed Play.
-    stand_ins = ("soft", "pair") if "up" in roles else ("soft", "pair", "play")
+    stand_ins = (
+        (_Role.IS_SOFT, _Role.IS_PAIR)
+        if _Role.UPCARD in roles
+        else (_Role.IS_SOFT, _Role.IS_PAIR, _Role.PLAY)
+    )
     first = next((at for at, role in enumerate(roles) if role in stand_ins), None)
-    if "hand" not in roles and first is not None:
-        columns[first], roles[first] = replace(columns[first], role="hand"), "hand"
-    if "hand" not in roles or not {"index", "when"} & set(roles):
+    if _Role.HAND not in roles and first is not None:
+        columns[first], roles[first] = replace(columns[first], role=_Role.HAND), _Role.HAND
+    if _Role.HAND not in roles or not {_Role.INDEX, _Role.WHEN} & set(roles):
         return []
-    own, other = ("H17", "S17") if h17 else ("S17", "H17")
+    own, other = Soft17.of(h17), Soft17.of(not h17)
     if any(own in column.heading for column in columns):
         return [c for c in columns if own in c.heading or other not in c.heading]
     return columns
 
 
-# What a title says about the index numbers under it.
-
-_FAB_FOUR = r"\bFAB(?:ULOUS)? ?(?:4|FOUR)\b"
-_RULES = {
-    "H17": r"\bH17\b|HITS? (?:ON )?SOFT 17",
-    "S17": r"\bS17\b|STANDS? (?:ON )?(?:SOFT|ALL) 17",
-}
-# Figures that belong to names, rules and numbering. Any other may be an index.
-_HARMLESS_FIGURES = (
-    rf"{_FAB_FOUR}|(?:ILLUSTRIOUS|\bI|SWEET|CATCH|TOP|BEST|THE) ?\d\d(?! ?V)|\b[HS]17|SOFT 17$"
-    r"|\d(?:-\d)?[ -]?D(?:ECKS?)?\b|(?:OPT|OMEGA) ?\d|\b(?:3:2|6:5)|\b(?:19|20)\d\d(?:-\d\d){0,2}"
-    r"|(?:TABLE|UNIT|PART|CHAPTER|PAGE|VERSION) \d[\d.]*|^\d+\.(?:\d+\.?)? "
-)
-_KINDS = {"hard": r"\bHARD\b", "soft": r"\bSOFT\b", "pair": r"\bPAIRS?\b|\bSPLIT(?:S|TING)?\b"}
-
-
-def _words(text: str) -> str:
-    return re.sub(r"[#*`]", "", plain(text)).strip(": ")
-
-
-def rule_named(text: str) -> str | None:
-    """H17 or S17, if the text names one of them only."""
-    named = [rule for rule, pattern in _RULES.items() if re.search(pattern, plain(text))]
-    return named[0] if len(named) == 1 else None
-
-
-def _without_rules(text: str) -> str:
-    return re.sub("|".join([*_RULES.values(), "AFTER SPLIT"]), "", _words(text))
-
-
-def could_be_a_title(text: str) -> bool:
-    """Whether no index would be lost by passing over it."""
-    return not re.search(r"\d", re.sub(_HARMLESS_FIGURES, "", _without_rules(text)))
-
-
-def kind_of_hands(text: str) -> str | None:
-    """Hard, soft or pair, if a title or a cell is about that kind and lists nothing beside it."""
-    words = re.sub(r"\(.*\)", "", _without_rules(text))
-    named = [kind for kind, pattern in _KINDS.items() if re.search(pattern, words)]
-    lists_more = re.search(r"\b(?:AND|OR|NO|NOT)\b|[&,/]", words)
-    return named[0] if len(named) == 1 and not lists_more and could_be_a_title(text) else None
-
-
-def is_of_surrenders(title: str) -> bool:
-    """Not if the title only says that the rules allow it."""
-    words = re.sub(r"\(.*\)", "", _words(title)).strip()
-    if re.search(_FAB_FOUR, words):
-        return not re.search(r"18|\bAND\b|[&+]", words)
-    subject = r"(?:LATE )?SURRENDERS?(?: (?:PLAYS|IND\w+|NUMBERS|DEVIATIONS|DECISIONS)\b.*)?"
-    return bool(re.fullmatch(rf"(?:[\d.]+ )?(?:THE )?{subject}", words))
-
-
-# What one line of a list of index numbers says, before any chart is considered.
-
 _DEALERS = r"(?:DEALER |(?<=AGAINST )AN? (?=\d|ACE|TEN))?"
 _AGAINST = rf"\s*(?:VERSUS|AGAINST|VS\.?|(?<![A-Z]{{2}})V\.?)\s*{_DEALERS}(?=\w)"
 _INSURANCE = r"(?:(?:TAKE|BUY|NO|DECLINE|DON'?T(?: TAKE)?) )?INSUR(?:E|ANCE)"
 _SOFT_17_RULE = r"(?:[HS]17|DEALER (?:HITS|STANDS ON) SOFT 17)"
-_YES = r"TRUE|YES|Y|1|X"
-_PLAYS_OF_ANY_ROW = ("H", "S", "D", "DH", "DS", "R", "RH", "RS")
+_TICKS = TRUE | {"X"}
+_KIND_TICKED = {_Role.IS_SOFT: HandKind.SOFT, _Role.IS_PAIR: HandKind.PAIR}
+_PLAYS_OF_ANY_ROW = {mark for mark, play in PLAY_OF.items() if play < P}
 # "Yes" and "no" are a chart's marks for a split, but on this line they are about the side bet.
-_INSURES = {TAKE: True, "P": True, DECLINE: False, "N": False}
+_INSURES = {Mark.INSURE: True, Mark.SPLIT: True, Mark.DECLINE: False, Mark.NO_SPLIT: False}
 
 
 @dataclass(frozen=True)
@@ -257,29 +237,29 @@ class IndexLine:
     up: int
     index: int | float
     above: bool | None  # None if the line doesn't say
-    play: str | None  # in its shortest mark
-    basic: str | None  # the play on the other side
+    play: Mark | None
+    basic: Mark | None  # the play on the other side
     by_true_count: bool | None = None  # None if the line doesn't say which count it means
-    rule: str | None = None  # H17 or S17, if it is said to be for one
+    rule: Soft17 | None = None  # if it is said to be for one
     is_in_full: bool = False  # it gives the kind of hand, the play and the side itself
 
 
 class _Advice(NamedTuple):
     threshold: int | float
     above: bool | None
-    play: str | None
-    otherwise: str | None  # the play on the other side
+    play: Mark | None
+    otherwise: Mark | None  # the play on the other side
 
 
 @dataclass
 class _Parts:
     hand: str = ""
     up: str = ""
-    kind: str | None = None
+    kind: HandKind | None = None
     basic: str = ""
     phrases: list[Phrase] = field(default_factory=list)
     words: str = ""  # all that was said of the count
-    rule: str | None = None
+    rule: Soft17 | None = None
     is_for_another_rule: bool = False
 
 
@@ -294,20 +274,25 @@ def _unadorned(text: str) -> str:
     return re.sub(r"[*`]", "", re.sub(r"^(?:\d+[.)]|[-*•]) ", "", plain(text)))
 
 
-def _under_a_heading(fields: list[str], columns: list[Column]) -> _Parts:
+def _under_a_heading(fields: list[str], columns: list[HeadedField]) -> _Parts:
     parts = _Parts()
     for column in (column for column in columns if column.position < len(fields)):
         text, role = fields[column.position], column.role
-        if role == "hand":
+        if role == _Role.HAND:
             parts.kind = parts.kind or kind_of_hands(column.heading)
-        if role == "index" and rule_named(column.heading) and phrase_in(text) == Phrase():
+        if role == _Role.INDEX and rule_named(column.heading) and _phrase_in(text) == Phrase():
             parts.is_for_another_rule = True
-        elif role in ("hand", "up", "basic"):
-            setattr(parts, role, getattr(parts, role) or text)
-        elif role in ("soft", "pair", "kind"):
-            ticked = role != "kind" and re.fullmatch(_YES, plain(text))
-            parts.kind = role if ticked else kind_of_hands(text) or parts.kind
-        elif (said := read_phrase(text, "play" if role == "play" else "index")) != Phrase():
+        elif role == _Role.HAND:
+            parts.hand = parts.hand or text
+        elif role == _Role.UPCARD:
+            parts.up = parts.up or text
+        elif role == _Role.BASIC:
+            parts.basic = parts.basic or text
+        elif role in _KIND_TICKED and plain(text) in _TICKS:
+            parts.kind = _KIND_TICKED[role]
+        elif role in (_Role.IS_SOFT, _Role.IS_PAIR, _Role.KIND):
+            parts.kind = kind_of_hands(text) or parts.kind
+        elif (said := _read_phrase(text, role)) != Phrase():
             if said.figure is None and column.says.side:
                 # As under "At or above" and "Below", which hold the two plays.
                 said = Phrase(remark=replace(said, side=column.says.side))
@@ -320,13 +305,13 @@ def _under_a_heading(fields: list[str], columns: list[Column]) -> _Parts:
     # Under a heading of any name, these would change the line's meaning.
     claimed = {column.position for column in columns}
     for text in (text for at, text in enumerate(fields) if at not in claimed):
-        said = phrase_in(text) or Phrase()
+        said = _phrase_in(text) or Phrase()
         if said.figure is None and (said.side or (said.play and len(text) > 2)):
             parts.phrases.append(said)
         elif plain(text) in ("SOFT", "PAIR"):
             parts.kind = kind_of_hands(text)
-        elif plain(text) in ("H17", "S17"):
-            parts.rule = plain(text)
+        elif plain(text) in tuple(Soft17):
+            parts.rule = Soft17(plain(text))
     return parts
 
 
@@ -347,13 +332,16 @@ def _without_a_heading(fields: list[str]) -> _Parts:
         if len(filled) < 3:
             raise InputError("the line needs a hand, an upcard and an index, as in 16 vs 10: 0")
         parts = _Parts(filled[0], filled[1], kind_of_hands("".join(kind)))
-        return replace(parts, phrases=[read_phrase(" ".join(filled[2:]))], words=words)
+        return replace(parts, phrases=[_read_phrase(" ".join(filled[2:]))], words=words)
     if rest.startswith(" - "):  # then the dashes part the fields, and are no signs
         rest = rest.replace(" - ", " ")
-    return _Parts(hand, up, phrases=[read_phrase(rest.lstrip(":, "))], words=words, rule=rule)
+    return _Parts(hand, up, phrases=[_read_phrase(rest.lstrip(":, "))], words=words, rule=rule)
 
 
-def _one(values: list[str | None], what: str) -> str | None:
+_Said = TypeVar("_Said", Mark, _Side)
+
+
+def _one(values: list[_Said | None], what: str) -> _Said | None:
     given = list(dict.fromkeys(filter(None, values)))
     if len(given) > 1:
         raise InputError(f"the line has two {what}: keep the column that is to be played")
@@ -366,7 +354,7 @@ def _together(phrases: list[Phrase]) -> _Advice:
         raise InputError("the line has no index, such as +3 or below -1")
     if len(set(figures)) > 1:
         raise InputError("the line has two indices: keep the column that is to be played")
-    side = _one([said.side for said in phrases], "conditions") or ""
+    side = _one([said.side for said in phrases], "conditions")
     play = _one([said.play for said in phrases], "plays")
     other = _one([said.otherwise for said in phrases], "plays")
     above = Phrase(side=side).above
@@ -375,14 +363,14 @@ def _together(phrases: list[Phrase]) -> _Advice:
             play, above = remark.play, remark.above
         else:
             other, above = remark.play, not remark.above
-    return _Advice(first_count_above(figures[0], side), above, play, other)
+    return _Advice(_first_count_above(figures[0], side), above, play, other)
 
 
-def _checked(mark: str | None, rows: list[int]) -> str | None:
+def _checked(mark: Mark | None, rows: list[int]) -> Mark | None:
     if (
         mark is None
         or mark in _PLAYS_OF_ANY_ROW
-        or (mark in ("P", "N") and min(rows) >= FIRST_PAIR)
+        or (mark in (Mark.SPLIT, Mark.NO_SPLIT) and min(rows) >= FIRST_PAIR)
     ):
         return mark
     name = PLAY_NAMES[PLAYS.index(mark)] if mark in PLAYS else mark.lower()
@@ -392,14 +380,14 @@ def _checked(mark: str | None, rows: list[int]) -> str | None:
     )
 
 
-def _rows(hand: str, kind: str | None) -> list[int]:
+def _rows(hand: str, kind: HandKind | None) -> list[int]:
     # Among pairs, a lone figure is the card.
-    if kind == "pair" and re.fullmatch(r"\w\w?", hand) and len(set(hand)) == len(hand):
-        rows = rows_meant(f"PAIR {hand}", "pair")
+    if kind == HandKind.PAIR and re.fullmatch(r"\w\w?", hand) and len(set(hand)) == len(hand):
+        rows = rows_meant(f"PAIR {hand}", HandKind.PAIR)
     else:
-        rows = rows_meant(hand, "soft" if kind == "soft" else "hard")
-    if not rows or (kind == "pair" and min(rows) < FIRST_PAIR):
-        wanted = "pair, such as" if kind == "pair" else "total or pair, such as 16, A,7 or"
+        rows = rows_meant(hand, HandKind.SOFT if kind == HandKind.SOFT else HandKind.HARD)
+    if not rows or (kind == HandKind.PAIR and min(rows) < FIRST_PAIR):
+        wanted = "pair, such as" if kind == HandKind.PAIR else "total or pair, such as 16, A,7 or"
         raise InputError(f"the hand {quoted(hand)} is no {wanted} T,T")
     return rows
 
@@ -412,9 +400,9 @@ def _count_meant(words: str) -> bool | None:
 
 
 def read_line(
-    fields: list[str], columns: list[Column], kind: str | None = None
+    fields: list[str], columns: list[HeadedField], kind: HandKind | None = None
 ) -> IndexLine | None:
-    """`columns` are from `heading_of`, and may be none. `kind` is the title's: hard, soft or pair.
+    """`columns` are from `heading_of`, and may be none. `kind` is the title's.
 
     None for a line whose column for the rule in force is blank.
     """
@@ -423,12 +411,12 @@ def read_line(
         return None
     hand, count = _unadorned(parts.hand), _count_meant(parts.words)
     index, above, play, other = _together(parts.phrases)
-    if (named := re.search(_INSURANCE, hand)) or play in (TAKE, DECLINE):
+    if (named := re.search(_INSURANCE, hand)) or play in (Mark.INSURE, Mark.DECLINE):
         play = play or play_named(named[0] if named else "")
         if play not in _INSURES:
             raise InputError("the play for insurance is to insure or to decline")
         above = above if above is None or _INSURES[play] else not above
-        mark = None if _INSURES[play] else DECLINE
+        mark = None if _INSURES[play] else Mark.DECLINE
         return IndexLine([INSURANCE], ACE, index, above, mark, None, count, parts.rule)
     if (found := re.fullmatch(r"(.+?) ?\((\D+)\)", hand)) and play_named(found[2]):
         hand, play = found[1], _one([play, play_named(found[2])], "plays")

@@ -1,4 +1,8 @@
-"""Read a counter's own list of index numbers, as departures from his chart."""
+"""Read a counter's own list of index numbers, as departures from his chart.
+
+First the lines that give an index are found among the titles, headings and prose: none may be passed
+over. Then what each leaves unsaid is settled from the chart, and a reading that would lose is refused.
+"""
 
 import math
 from collections.abc import Iterator
@@ -25,6 +29,7 @@ from bassette.blackjack.chart import (
     D,
     Departure,
     H,
+    HandKind,
     N,
     S,
     onto,
@@ -35,22 +40,26 @@ from bassette.blackjack.exact.hands import PAIRS
 from bassette.blackjack.exact.weighed_hands import HAND_ROW
 from bassette.blackjack.files.blocks import DELIMITERS_TRIED
 from bassette.blackjack.files.index_lines import (
-    Column,
+    HeadedField,
     IndexLine,
-    could_be_a_title,
     heading_of,
-    is_of_surrenders,
-    kind_of_hands,
     looks_like_an_index,
     read_line,
-    rule_named,
 )
-from bassette.blackjack.files.vocabulary import PLAY_OF, upcards_in
+from bassette.blackjack.files.vocabulary import (
+    PLAY_OF,
+    SURRENDERS,
+    Mark,
+    Soft17,
+    could_be_a_title,
+    is_of_surrenders,
+    kind_of_hands,
+    rule_named,
+    upcards_in,
+)
 from bassette.blackjack.player.setup import Setup
 from bassette.blackjack.player.systems import MAX_COUNT
 from bassette.errors import InputError
-
-# Find the index numbers in a file, among its titles, headings and prose. None may be passed over.
 
 
 class _LineError(InputError):
@@ -92,8 +101,8 @@ class _Reader:
 
     def __init__(self, h17: bool) -> None:
         self.h17, self.title = h17, ""
-        self.rule: str | None = None
-        self.columns: list[Column] = []
+        self.rule: Soft17 | None = None
+        self.columns: list[HeadedField] = []
         self.found: list[tuple[int, IndexLine]] = []
         self.is_in_a_list = False
 
@@ -126,12 +135,12 @@ class _Reader:
         if (read := read_line(line.fields, columns, kind_of_hands(self.title))) is None:
             return
         if is_of_surrenders(self.title) and read.rows != [INSURANCE] and not read.play:
-            read = replace(read, play="R")
+            read = replace(read, play=Mark.SURRENDER)
         self.found.append((line.number, replace(read, rule=read.rule or self.rule)))
 
     def for_the_rules(self) -> list[tuple[int, IndexLine]]:
         """A list that is all for the other rule is played even so."""
-        own = "H17" if self.h17 else "S17"
+        own = Soft17.of(self.h17)
         if all(line.rule != own for _, line in self.found):
             return self.found
         return [(number, line) for number, line in self.found if line.rule in (None, own)]
@@ -158,7 +167,7 @@ def _read_with(
     return reader.for_the_rules()
 
 
-def lines_in(path: Path, h17: bool, encoding: str | None) -> list[tuple[int, IndexLine]]:
+def _lines_in(path: Path, h17: bool, encoding: str | None) -> list[tuple[int, IndexLine]]:
     """Each with its number. `h17` chooses where the file gives indices for both rules on soft 17.
 
     The first delimiter that reads them all is used. The error is that of the one that gets furthest.
@@ -177,31 +186,47 @@ def lines_in(path: Path, h17: bool, encoding: str | None) -> list[tuple[int, Ind
     )
 
 
-# Read a counter's own list of index numbers, as departures from his chart.
-
-# From a line of a list of index numbers to a departure: what the line leaves unsaid is settled here.
-
 # A play by its first choice, if it has one, and its fallback.
-_PLAY = {("", "H"): H, ("", "S"): S, ("D", "H"): D, ("D", "S"): DS, ("R", "H"): RH, ("R", "S"): RS}
+_PLAY: dict[tuple[Mark | None, Mark], int] = {
+    (None, Mark.HIT): H,
+    (None, Mark.STAND): S,
+    (Mark.DOUBLE, Mark.HIT): D,
+    (Mark.DOUBLE, Mark.STAND): DS,
+    (Mark.SURRENDER, Mark.HIT): RH,
+    (Mark.SURRENDER, Mark.STAND): RS,
+}
 _PARTS = {play: parts for parts, play in _PLAY.items()}
-_OTHER = {"H": "S", "S": "H", "P": "N", "N": "P"}
-_STIFF_ROWS = range(ROW_OF["hard", 12], ROW_OF["hard", 17])
+_OTHER = {
+    Mark.HIT: Mark.STAND,
+    Mark.STAND: Mark.HIT,
+    Mark.SPLIT: Mark.NO_SPLIT,
+    Mark.NO_SPLIT: Mark.SPLIT,
+}
+_BARE_MARKS = (Mark.HIT, Mark.STAND, Mark.DOUBLE, Mark.SURRENDER)
+_STIFF_ROWS = range(ROW_OF[HandKind.HARD, 12], ROW_OF[HandKind.HARD, 17])
 
 
-def _after(mark: str, row: int, play: int) -> int:
+def _first_choice(play: int) -> Mark:
+    if play not in _PARTS:
+        return Mark(PLAYS[play])
+    first, fallback = _PARTS[play]
+    return first or fallback
+
+
+def _after(mark: Mark, row: int, play: int) -> int:
     """The cell's play once a line's `mark` applies. A bare word leaves the rest of the play alone."""
-    if len(mark) > 1 or play not in _PARTS or mark in ("P", "N"):
+    if mark not in _BARE_MARKS or play not in _PARTS:
         return PLAY_OF[mark]
     first, fallback = _PARTS[play]
-    if mark in ("D", "R"):
+    if mark in (Mark.DOUBLE, Mark.SURRENDER):
         return _PLAY[mark, fallback]
     # To stand on 12 to 16 is said of the hands that can't be surrendered.
-    if mark != fallback or (mark == "S" and row in _STIFF_ROWS):
+    if mark != fallback or (mark == Mark.STAND and row in _STIFF_ROWS):
         return _PLAY[first, mark]
-    return _PLAY["", mark]
+    return _PLAY[None, mark]
 
 
-def names_its_play(line: IndexLine, departure: Departure) -> bool:
+def _names_its_play(line: IndexLine, departure: Departure) -> bool:
     """Or else the line says only where the chart's play stops."""
     if departure.row == INSURANCE:
         return line.play is None
@@ -212,34 +237,34 @@ def names_its_play(line: IndexLine, departure: Departure) -> bool:
     )
 
 
-def _unsaid_play(row: int) -> str:
+def _unsaid_play(row: int) -> Mark:
     """The books give a bare index for splitting, doubling or standing at or above it."""
     kind, total = ROWS[row]
-    if kind == "pair":
-        return "D" if NAMES[total] == "5" else "P"
-    if kind == "hard" and total < 17:
-        return "S" if row in _STIFF_ROWS else "D"
+    if kind == HandKind.PAIR:
+        return Mark.DOUBLE if NAMES[total] == "5" else Mark.SPLIT
+    if kind == HandKind.HARD and total < 17:
+        return Mark.STAND if row in _STIFF_ROWS else Mark.DOUBLE
     raise InputError("the line needs a play, such as stand or double")
 
 
-class Resolver:
+class _Resolver:
     """Settles what a line leaves unsaid, from the chart and from the system's own index numbers."""
 
     def __init__(self, setup: Setup, chart: Chart | None) -> None:
         self.indices = Indices.derive(setup.rules, setup.system)
         self.chart = chart or self.indices.basic.chart
 
-    def _own_mark(self, row: int, up: int, above: bool) -> str | None:
+    def _own_mark(self, row: int, up: int, above: bool) -> Mark | None:
         """What the system does first on one side of basic strategy."""
         for one in self.indices.every_departure:
             if (one.row, one.up, one.above) == (row, up, above):
                 before, after = _PARTS.get(one.basic), _PARTS.get(one.play)
                 if before and after and before[0] == after[0]:
                     return after[1]
-                return PLAYS[one.play][0]
+                return _first_choice(one.play)
         return None
 
-    def _gains_with_the_count(self, mark: str, row: int, up: int) -> bool:
+    def _gains_with_the_count(self, mark: Mark, row: int, up: int) -> bool:
         own, slopes = int(self.chart.plays[row, up]), self.indices.slope[row, up]
         named, rival = _after(mark, row, own), own
         if named == own:
@@ -247,30 +272,32 @@ class Resolver:
             rival = _after(other or _OTHER[mark], row, own)
         rise = slopes[named] - slopes[rival]
         # A play that the rules don't offer has no slope.
-        return bool(rise > 0) if slopes[named] and slopes[rival] else mark != "H"
+        return bool(rise > 0) if slopes[named] and slopes[rival] else mark != Mark.HIT
 
-    def _instead(self, mark: str, row: int, up: int, above: bool) -> str | None:
+    def _instead(self, mark: Mark, row: int, up: int, above: bool) -> Mark | None:
         """What is played on one side of the index, where a line's `mark`, the chart's own, stops."""
-        if mark[0] in "DR":
+        if PLAY_OF[mark] in (D, DS, RH, RS):
             return _PARTS[self.chart.plays[row, up]][1]
-        if mark in ("P", "N"):
+        if mark in (Mark.SPLIT, Mark.NO_SPLIT):
             return _OTHER[mark]
         own, basic = int(self.chart.plays[row, up]), int(self.indices.basic.chart.plays[row, up])
         # A user's chart may have left basic strategy, and then the line leads back to it.
         others = (
-            PLAYS[basic][0] if basic not in (own, N) else None,
+            _first_choice(basic) if basic not in (own, N) else None,
             self._own_mark(row, up, above),
         )
         return next((one for one in others if one and _after(one, row, own) != own), None)
 
-    def _side_and_mark(self, line: IndexLine, row: int) -> tuple[bool, str]:
+    def _side_and_mark(self, line: IndexLine, row: int) -> tuple[bool, Mark]:
         """Where the chart is left, and for what."""
         up, own = line.up, int(self.chart.plays[row, line.up])
         if line.play is None and line.above is False:
             raise InputError("the line needs a play, such as hit")
         mark, above = line.play or _unsaid_play(row), line.above
-        if own == N and mark == PLAYS[self.chart.plays[HAND_ROW[PAIRS[row - FIRST_PAIR]], up]][0]:
-            mark = "N"
+        if own == N and mark == _first_choice(
+            self.chart.plays[HAND_ROW[PAIRS[row - FIRST_PAIR]], up]
+        ):
+            mark = Mark.NO_SPLIT
         if above is None:
             above = self._gains_with_the_count(mark, row, up)
         if _after(mark, row, own) == own:
@@ -295,27 +322,25 @@ class Resolver:
             return inner[-1] if inner else int(self.chart.plays[row, line.up])
 
         # A line that names the play before it rightly, as ours do, is taken at its word.
-        is_whole = line.basic and line.play and line.above is not None
-        if is_whole and PLAY_OF[line.basic or ""] == (basic := in_force(bool(line.above))):
-            play = PLAY_OF[line.play or ""]
-            return Departure(row, line.up, basic, play, bool(line.above), line.index)
+        if line.basic and line.play and line.above is not None:
+            basic, play = in_force(line.above), PLAY_OF[line.play]
+            if PLAY_OF[line.basic] == basic:
+                return Departure(row, line.up, basic, play, line.above, line.index)
         above, mark = self._side_and_mark(line, row)
         basic = in_force(above)
         return Departure(row, line.up, basic, _after(mark, row, basic), above, line.index)
 
-
-# Read a counter's own list of index numbers, as departures from his chart.
 
 # A reading that is partly ours, and loses so many flat bets a round, is not the one that was meant.
 # An index that is a few counts out, as one for other rules is, loses less.
 _CLEAR_LOSS = 2e-4
 # The books print bare indices both for standing and for surrender, so there far less is enough.
 _CLEAR_LOSS_OF_A_BARE_INDEX = 1e-5
-_MAY_SURRENDER = {(ROW_OF["hard", total], up) for total in range(12, 17) for up in "89TA"}
+_MAY_SURRENDER = {(ROW_OF[HandKind.HARD, total], up) for total in range(12, 17) for up in "89TA"}
 
 
 def _check_playable(line: IndexLine, setup: Setup) -> None:
-    if (line.play or "").startswith("R") and not setup.rules.surrender:
+    if line.play in SURRENDERS and not setup.rules.surrender:
         raise InputError("these rules have no surrender: give --surrender, or take the line out")
     both_are_zero = line.index == 0 and not setup.system.imbalance and not setup.first_count
     if line.by_true_count not in (None, setup.system.true_count) and not both_are_zero:
@@ -326,7 +351,7 @@ def _check_playable(line: IndexLine, setup: Setup) -> None:
 
 
 def _loss_allowed(line: IndexLine, departure: Departure) -> float:
-    if line.play and not names_its_play(line, departure):
+    if line.play and not _names_its_play(line, departure):
         return 0  # the line says only where a play stops, and the other play is our inference
     if line.is_in_full or departure.row == INSURANCE:
         return math.inf
@@ -359,7 +384,7 @@ def read_indices(
     path: Path, setup: Setup, chart: Chart | None = None, encoding: str | None = None
 ) -> list[Departure]:
     """The list in a file, for the setup's rules and system, over basic strategy or a `chart`."""
-    resolver, lines = Resolver(setup, chart), lines_in(Path(path), setup.rules.h17, encoding)
+    resolver, lines = _Resolver(setup, chart), _lines_in(Path(path), setup.rules.h17, encoding)
     flat = replace(setup, ramp=(), spread=1, sit_out_below=None)
 
     def outwards(place: int) -> float:

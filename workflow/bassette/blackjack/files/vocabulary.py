@@ -1,8 +1,13 @@
-"""What the headings, titles and row labels of a strategy chart mean."""
+"""The words and marks for cards, hands and plays, which charts and lists of index numbers share.
+
+A label names rows of a chart, a title a kind of hand or a rule, and a cell a `Mark`, by custom or by
+the user's legend.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from enum import StrEnum
 from functools import lru_cache
 
 from bassette.audit.findings.choices import in_latin
@@ -17,6 +22,7 @@ from bassette.blackjack.chart import (
     UPCARDS_AS_PRINTED,
     D,
     H,
+    HandKind,
     N,
     P,
     S,
@@ -91,7 +97,11 @@ def heading_in(fields: list[str]) -> dict[int, list[int]]:
     if len(named) < 2 or not all(named.values()) or len(set(ranks)) < len(ranks):
         return {}
     # After a hand, upcards say when to make some play.
-    return {} if rows_meant(fields[0], "hard") or len(named) <= max(named) - min(named) else named
+    return (
+        {}
+        if rows_meant(fields[0], HandKind.HARD) or len(named) <= max(named) - min(named)
+        else named
+    )
 
 
 def upcards_in(fields: list[str]) -> dict[int, int]:
@@ -109,22 +119,6 @@ def upcards_in(fields: list[str]) -> dict[int, int]:
     return dict(sorted(run.items())) if len(set(run.values())) == len(RANKS) else {}
 
 
-def kind_named(title: str) -> str | None:
-    """Hard, soft or pair. A title that gives the dealer's rule for soft 17 names none."""
-    text = title.lower().replace("_", " ")
-    found = re.search(
-        r"(?<!non-)(?<!no )\b(hard(?!ly|er|est|ware)|soft(?![ -]?(?:17|seventeen)|ware)|pair"
-        r"|(?<!after )split(?=(?:s|ting)?(?: ?(?:hands|table|chart|strategy))?:?$))",
-        text,
-    )
-    return found[1].replace("split", "pair") if found else None
-
-
-def speaks_of_a_count(text: str) -> bool:
-    """As the heading of index numbers does, which are no part of a chart."""
-    return bool(re.search(r"(?i)\bind(?:ex|ices)|(?:true|running).?count|\bTC\b|deviation", text))
-
-
 def hand_named(label: str) -> tuple[int, int] | None:
     """The ranks of a hard hand of two unlike cards. Neighbours, as in 5,6, may be two totals."""
     found = re.fullmatch(r"(10|[2-9TJQK]) ?[,+] ?(10|[2-9TJQK])", _in_figures(label))
@@ -135,21 +129,23 @@ def hand_named(label: str) -> tuple[int, int] | None:
     return None if first == second or may_be_totals else (first, second)
 
 
-def rows_meant(label: str, kind: str) -> list[int]:
+def rows_meant(label: str, kind: HandKind) -> list[int]:
     """The rows of a chart that a label covers. `kind` is what the title above it said."""
     text = re.sub(r"^[\[(]([^()]+)[\])]$", r"\1", _in_figures(label).rstrip(":"))
     text = re.sub(_ANY_TEN, "T", re.sub(_BUT_PAIRS, "", text))
     if glossed := re.fullmatch(r"([^(]+?) ?\((.+)\)", text):
         # As in 18 (A,7). Any other remark may narrow the row.
         rows = rows_meant(glossed[2], kind)
-        return rows if rows in [rows_meant(glossed[1], each) for each in (kind, "soft")] else []
+        return (
+            rows if rows in [rows_meant(glossed[1], each) for each in (kind, HandKind.SOFT)] else []
+        )
     text = re.sub(rf"^{_PAIR_OF}(?:11|1)$|^(?:11[,/ -]?11|1[,/ -]1)$", "A,A", text)
     text = re.sub(rf"^{_PAIR_OF}{_CARD}(?:[,/ -]?\1|'?S)?$", r"\1,\1", text)
     if found := re.fullmatch(rf"{_PAIR_OF}([2-9]) ?- ?([2-9])", text):
-        return [ROW_OF["pair", rank] for rank in cards_named(f"{found[1]}-{found[2]}")]
+        return [ROW_OF[HandKind.PAIR, rank] for rank in cards_named(f"{found[1]}-{found[2]}")]
     if found := re.fullmatch(r"PAIRED (?:(SOFT )|HARD )?(\d\d?)", text):
         half = ACE if found[1] else card_named(f"{int(found[2]) / 2:g}")
-        return [] if half is None else [ROW_OF["pair", half]]
+        return [] if half is None else [ROW_OF[HandKind.PAIR, half]]
     text = re.sub(r"^(?:S|SOFT) (?=A)", "", text)
     if rows := _rows_named(text, kind):
         return rows
@@ -175,20 +171,20 @@ def needs_no_play(label: str) -> bool:
     )
 
 
-def _rows_named(text: str, kind: str) -> list[int]:
+def _rows_named(text: str, kind: HandKind) -> list[int]:
     """One pair, one total, or a range of totals."""
     if found := re.fullmatch(rf"{_CARD} ?[,/ +&-] ?\1|(10|[2-9ATJQK])\2|{_CARD}'?S", text):
         # 22 is a pair of twos, since no total is so high.
-        return [ROW_OF["pair", rank_of(next(filter(None, found.groups())))]]
+        return [ROW_OF[HandKind.PAIR, rank_of(next(filter(None, found.groups())))]]
     text = re.sub(r"^(\d\d?) ?([HS])$", r"\2\1", text)
     text = re.sub(rf"^{_SECOND_CARD} ?[,/ +-]? ?A$", r"A\1", text)
     # In A,2-6 the range is of second cards.
     text = re.sub(rf"^({_WITH_ACE}) ?(?:-|TO) ?{_SECOND_CARD}$", r"\1-A\3", text)
     text = re.sub(_WITH_ACE, lambda m: f"S{12 + rank_of(m[1])}", text)
     if re.search(r"SOFT|\bS ?\d", text):
-        kind = "soft"
-    elif re.search(r"HARD|\bH ?\d", text) or kind == "pair":
-        kind = "hard"
+        kind = HandKind.SOFT
+    elif re.search(r"HARD|\bH ?\d", text) or kind == HandKind.PAIR:
+        kind = HandKind.HARD
     totals = _totals_named(re.sub(r"SOFT|HARD|\b[SH](?= ?\d)", "", text).strip())
     return [ROW_OF[kind, total] for total in totals if (kind, total) in ROW_OF]
 
@@ -214,55 +210,98 @@ def _totals_named(text: str) -> range:
     return range(low, high + 1)
 
 
-# What the marks in a strategy chart's cells mean, by custom or by the user's legend.
-#
-# A meaning is the shortest mark for it: one of the keys of PLAY_OF.
+class Mark(StrEnum):
+    """What a cell or a line advises. Its value is the shortest usual way to print that."""
+
+    HIT = "H"
+    STAND = "S"
+    DOUBLE = "D"  # with no word on what to do where that is not allowed
+    DOUBLE_OR_HIT = "DH"
+    DOUBLE_OR_STAND = "DS"
+    SURRENDER = "R"  # likewise
+    SURRENDER_OR_HIT = "RH"
+    SURRENDER_OR_STAND = "RS"
+    SURRENDER_OR_SPLIT = "RP"
+    SPLIT = "P"
+    NO_SPLIT = "N"
+    SPLIT_OR_HIT = "PH"  # these four split only where one may double afterwards
+    SPLIT_OR_DOUBLE = "PD"
+    SPLIT_OR_STAND = "PS"
+    SPLIT_OR_NOT = "PN"
+    INSURE = "TAKE"  # only a list of index numbers has these two
+    DECLINE = "DECLINE"
+
 
 # A rule, the pair's play where it holds, and the play where it doesn't.
 BY_RULE = {
-    "PH": ("das", P, H),
-    "PD": ("das", P, D),
-    "PS": ("das", P, S),
-    "PN": ("das", P, N),
-    "RP": ("surrender", RH, P),
+    Mark.SPLIT_OR_HIT: ("das", P, H),
+    Mark.SPLIT_OR_DOUBLE: ("das", P, D),
+    Mark.SPLIT_OR_STAND: ("das", P, S),
+    Mark.SPLIT_OR_NOT: ("das", P, N),
+    Mark.SURRENDER_OR_SPLIT: ("surrender", RH, P),
 }
-PLAY_OF = {"H": H, "S": S, "D": D, "DH": D, "DS": DS, "R": RH, "RH": RH, "RS": RS, "P": P, "N": N}
+PLAY_OF = {
+    Mark.HIT: H,
+    Mark.STAND: S,
+    Mark.DOUBLE: D,
+    Mark.DOUBLE_OR_HIT: D,
+    Mark.DOUBLE_OR_STAND: DS,
+    Mark.SURRENDER: RH,
+    Mark.SURRENDER_OR_HIT: RH,
+    Mark.SURRENDER_OR_STAND: RS,
+    Mark.SPLIT: P,
+    Mark.NO_SPLIT: N,
+}
 PLAY_OF |= dict.fromkeys(BY_RULE, P)
 _WORDS = {
-    "H": "HIT|DRAW",
-    "S": "STAND|STAY|STICK|STD|ST",
-    "D": "DOUBLE|DBL|DD|DB",
-    "R": "SURRENDER|SURR|SUR|SU|SR",
-    "P": "SPLIT|SPL|SP|YES|Y",
-    "N": "NO",
+    Mark.HIT: "HIT|DRAW",
+    Mark.STAND: "STAND|STAY|STICK|STD|ST",
+    Mark.DOUBLE: "DOUBLE|DBL|DD|DB",
+    Mark.SURRENDER: "SURRENDER|SURR|SUR|SU|SR",
+    Mark.SPLIT: "SPLIT|SPL|SP|YES|Y",
+    Mark.NO_SPLIT: "NO",
 }
 _FILLERS = r"\b(?:ALWAYS|DOWN|IF (?:NOT )?(?:ALLOWED|POSSIBLE)|OTHERWISE|ELSE|OR)\b|[/,;.()-]"
 _NO_SPLIT = r"(?:DON'?T|DO NOT|NEVER|NO) ?SPLIT|(?:(?:TREAT |PLAY )?AS|USE) (?:HARD )?\d\d?"
+_INSURANCE_PLAYS = {
+    Mark.INSURE: r"(?:TAKE|BUY)(?: IT)?|(?:TAKE |BUY )?INSUR(?:E|ANCE)",
+    Mark.DECLINE: r"(?:DECLINE|REFUSE|NEVER|NO|DON'?T|DO NOT)(?: TAKE| BUY)?(?: INSUR(?:E|ANCE))?",
+}
+YES = {"Y", "YES"}
+TRUE, FALSE = YES | {"TRUE", "1"}, {"N", "NO", "FALSE", "0"}
 _DASH = "-"
 _DECORATION = re.compile("[\u2600-\u27bf\u2b1b-\u2b55\ufe0f\U0001f300-\U0001faff]")  # coloured dots
 _IF_DAS = {mark for mark, (rule, _, _) in BY_RULE.items() if rule == "das"}
-SURRENDERS = {"R", "RH", "RS", "RP"}
+SURRENDERS = {
+    Mark.SURRENDER,
+    Mark.SURRENDER_OR_HIT,
+    Mark.SURRENDER_OR_STAND,
+    Mark.SURRENDER_OR_SPLIT,
+}
 # With more of the totals' marks unknown, the chart has an alphabet of its own.
 _MOST_UNKNOWN = 0.25
 _LONGEST_ABBREVIATION = 2
-_MADE_HANDS = {ROW_OF["hard", total] for total in range(17, 22)}
+_MADE_HANDS = {ROW_OF[HandKind.HARD, total] for total in range(17, 22)}
 
 # The chart's rows that a printed row covers, and its marks.
 MarkedRow = tuple[list[int], list[str]]
 
 
 @lru_cache(maxsize=1024)
-def _customary(text: str) -> str | None:
-    text = plain(_DECORATION.sub("", text))
-    if text == _DASH:
-        return _DASH
+def _undecorated(text: str) -> str:
+    return plain(_DECORATION.sub("", text))
+
+
+@lru_cache(maxsize=1024)
+def _customary(text: str) -> Mark | None:
+    text = _undecorated(text)
     if re.fullmatch(_NO_SPLIT, text):
-        return "N"
+        return Mark.NO_SPLIT
     text = re.sub(_FILLERS, " ", text)
     for letter, words in _WORDS.items():
         text = re.sub(rf"\b(?:{words})\b", letter, text)
     text = text.replace(" ", "")
-    return text if text in PLAY_OF else None
+    return Mark(text) if text in PLAY_OF else None
 
 
 def parse_legend(entries: Sequence[str]) -> dict[str, str]:
@@ -281,10 +320,10 @@ class Marks:
     """`legend` gives the play, as a usual mark or in words, for each mark of the chart's own."""
 
     def __init__(self, legend: Mapping[str, str] | None = None) -> None:
-        self._legend: dict[str, str] = {}
+        self._legend: dict[str, Mark] = {}
         for mark, play in (legend or {}).items():
             meaning = _customary(play)
-            if meaning is None or meaning == _DASH:
+            if meaning is None:
                 raise InputError(
                     f"The legend's {quoted(play)}, for {quoted(mark)}, is no play: use hit, stand, "
                     "double, surrender, split, no split, or a mark such as Ds."
@@ -293,16 +332,16 @@ class Marks:
         # Case matters only in a legend that tells marks apart by it.
         self._legend = {plain(mark): play for mark, play in self._legend.items()} | self._legend
 
-    def _given(self, text: str) -> str | None:
+    def _given(self, text: str) -> Mark | None:
         return self._legend.get(text) or self._legend.get(plain(text))
 
-    def meaning(self, text: str, is_pair: bool = True, s_splits: bool = False) -> str | None:
+    def meaning(self, text: str, is_pair: bool = True, s_splits: bool = False) -> Mark | None:
         """None if the mark is unknown, or is one for pairs and stands among totals."""
         customary = _customary(text)
-        if customary == _DASH:
-            customary = "N" if is_pair else "S"
+        if _undecorated(text) == _DASH:
+            customary = Mark.NO_SPLIT if is_pair else Mark.STAND
         elif is_pair and s_splits and plain(text) == "S":
-            customary = "P"
+            customary = Mark.SPLIT
         for meaning in (self._given(text), customary):
             if meaning and (is_pair or PLAY_OF[meaning] < P):
                 return meaning
@@ -310,7 +349,7 @@ class Marks:
 
     def meanings(
         self, cells: Sequence[Sequence[str | None]], rows: list[list[int]]
-    ) -> list[list[str | None]]:
+    ) -> list[list[Mark | None]]:
         """Of all `cells`, where `rows` are the chart's rows that each line of them covers."""
         lines = [
             (meant, [text or "" for text in texts])
@@ -319,7 +358,7 @@ class Marks:
         s_splits = self._s_splits([line for line in lines if are_pairs(line[0])])
         doubted = self._doubted(lines)
 
-        def read(text: str, is_pair: bool) -> str | None:
+        def read(text: str, is_pair: bool) -> Mark | None:
             is_doubted = text in doubted and not (is_pair and is_dash(text))
             return None if is_doubted else self.meaning(text, is_pair, s_splits)
 
@@ -328,15 +367,16 @@ class Marks:
     def _s_splits(self, pairs: list[MarkedRow]) -> bool:
         def is_all_s(rank: int) -> bool:
             return any(
-                ROW_OF["pair", rank] in meant and {plain(text) for text in texts if text} == {"S"}
+                ROW_OF[HandKind.PAIR, rank] in meant
+                and {plain(text) for text in texts if text} == {"S"}
                 for meant, texts in pairs
             )
 
         used = {self.meaning(text) for _, texts in pairs for text in texts} - SURRENDERS
         # A row of tens that is all S is no advice to split them, nor one of aces to stand.
-        if is_all_s(TEN) or "P" in used:
+        if is_all_s(TEN) or Mark.SPLIT in used:
             return False
-        return used <= {None, "S", "N"} or is_all_s(ACE)
+        return used <= {None, Mark.STAND, Mark.NO_SPLIT} or is_all_s(ACE)
 
     def _doubted(self, lines: list[MarkedRow]) -> set[str]:
         """Usual marks that can't have their usual meaning, as P for pedir and R for rester."""
@@ -346,15 +386,31 @@ class Marks:
         if sum(not self.meaning(text, False) for text in totals) > _MOST_UNKNOWN * len(totals):
             return {text for text in marks if len(text) <= _LONGEST_ABBREVIATION}
         doubted = set()
-        if "S" in used or (used and "H" not in used):  # a dash then only says "no advice"
+        if Mark.STAND in used or (
+            used and Mark.HIT not in used
+        ):  # a dash then only says "no advice"
             doubted |= set(filter(is_dash, marks))
         for meant, texts in lines:
             # Split aces never double, so a Ph there can't mean "if doubling is allowed after".
-            if ROW_OF["pair", ACE] in meant and _IF_DAS.intersection(map(self.meaning, texts)):
+            if ROW_OF[HandKind.PAIR, ACE] in meant and _IF_DAS.intersection(
+                map(self.meaning, texts)
+            ):
                 doubted |= {text for text in marks if self.meaning(text) in _IF_DAS}
-            if _MADE_HANDS.intersection(meant) and {self.meaning(text) for text in texts} == {"R"}:
+            if _MADE_HANDS.intersection(meant) and {self.meaning(text) for text in texts} == {
+                Mark.SURRENDER
+            }:
                 doubted |= marks.intersection(texts)
         return doubted
+
+
+def play_named(text: str) -> Mark | None:
+    """By custom, with no legend. Words about insurance are understood too."""
+    if not any(map(str.isalpha, text)):
+        return None
+    insuring = (
+        name for name, words in _INSURANCE_PLAYS.items() if re.fullmatch(words, plain(text))
+    )
+    return Marks().meaning(text) or next(insuring, None)
 
 
 def is_key(line: str) -> bool:
@@ -369,3 +425,84 @@ def is_dash(text: str) -> bool:
 
 def are_pairs(rows: list[int]) -> bool:
     return bool(rows) and rows[0] >= FIRST_PAIR
+
+
+class Soft17(StrEnum):
+    """What the dealer does on it."""
+
+    HITS = "H17"
+    STANDS = "S17"
+
+    @classmethod
+    def of(cls, h17: bool) -> "Soft17":
+        return cls.HITS if h17 else cls.STANDS
+
+
+_FAB_FOUR = r"\bFAB(?:ULOUS)? ?(?:4|FOUR)\b"
+_RULES = {
+    Soft17.HITS: r"\bH17\b|HITS? (?:ON )?SOFT 17",
+    Soft17.STANDS: r"\bS17\b|STANDS? (?:ON )?(?:SOFT|ALL) 17",
+}
+# Figures that belong to names, rules and numbering. Any other may be an index.
+_HARMLESS_FIGURES = (
+    rf"{_FAB_FOUR}|(?:ILLUSTRIOUS|\bI|SWEET|CATCH|TOP|BEST|THE) ?\d\d(?! ?V)|\b[HS]17|SOFT 17$"
+    r"|\d(?:-\d)?[ -]?D(?:ECKS?)?\b|(?:OPT|OMEGA) ?\d|\b(?:3:2|6:5)|\b(?:19|20)\d\d(?:-\d\d){0,2}"
+    r"|(?:TABLE|UNIT|PART|CHAPTER|PAGE|VERSION) \d[\d.]*|^\d+\.(?:\d+\.?)? "
+)
+_KINDS = {
+    HandKind.HARD: r"\bHARD\b",
+    HandKind.SOFT: r"\bSOFT\b",
+    HandKind.PAIR: r"\bPAIRS?\b|\bSPLIT(?:S|TING)?\b",
+}
+
+
+def kind_named(title: str) -> HandKind | None:
+    """The first that a title mentions. One that gives the dealer's rule for soft 17 names none."""
+    text = title.lower().replace("_", " ")
+    found = re.search(
+        r"(?<!non-)(?<!no )\b(hard(?!ly|er|est|ware)|soft(?![ -]?(?:17|seventeen)|ware)|pair"
+        r"|(?<!after )split(?=(?:s|ting)?(?: ?(?:hands|table|chart|strategy))?:?$))",
+        text,
+    )
+    return HandKind(found[1].replace("split", "pair")) if found else None
+
+
+def speaks_of_a_count(text: str) -> bool:
+    """As the heading of index numbers does, which are no part of a chart."""
+    return bool(re.search(r"(?i)\bind(?:ex|ices)|(?:true|running).?count|\bTC\b|deviation", text))
+
+
+def _title_words(text: str) -> str:
+    return re.sub(r"[#*`]", "", plain(text)).strip(": ")
+
+
+def rule_named(text: str) -> Soft17 | None:
+    """If the text names one of them only."""
+    named = [rule for rule, pattern in _RULES.items() if re.search(pattern, plain(text))]
+    return named[0] if len(named) == 1 else None
+
+
+def _without_rules(text: str) -> str:
+    return re.sub("|".join([*_RULES.values(), "AFTER SPLIT"]), "", _title_words(text))
+
+
+def could_be_a_title(text: str) -> bool:
+    """Whether no index would be lost by passing over it."""
+    return not re.search(r"\d", re.sub(_HARMLESS_FIGURES, "", _without_rules(text)))
+
+
+def kind_of_hands(text: str) -> HandKind | None:
+    """Stricter than `kind_named`: the title or cell must be about that kind, and nothing else."""
+    words = re.sub(r"\(.*\)", "", _without_rules(text))
+    named = [kind for kind, pattern in _KINDS.items() if re.search(pattern, words)]
+    lists_more = re.search(r"\b(?:AND|OR|NO|NOT)\b|[&,/]", words)
+    return named[0] if len(named) == 1 and not lists_more and could_be_a_title(text) else None
+
+
+def is_of_surrenders(title: str) -> bool:
+    """Not if the title only says that the rules allow it."""
+    words = re.sub(r"\(.*\)", "", _title_words(title)).strip()
+    if re.search(_FAB_FOUR, words):
+        return not re.search(r"18|\bAND\b|[&+]", words)
+    subject = r"(?:LATE )?SURRENDERS?(?: (?:PLAYS|IND\w+|NUMBERS|DEVIATIONS|DECISIONS)\b.*)?"
+    return bool(re.fullmatch(rf"(?:[\d.]+ )?(?:THE )?{subject}", words))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bassette.blackjack.cards import DECK
 from bassette.blackjack.chart import Departure
-from bassette.blackjack.player.systems import MAX_COUNT, System
+from bassette.blackjack.player.systems import MAX_COUNT, CountRounding, System
 
 Floats = NDArray[np.float64]
 
@@ -62,7 +62,7 @@ class KeptCount:
     seats: int
     dealt: int  # cards between the burn and the cut
     first: int  # the count after a shuffle
-    rounding: str
+    rounding: CountRounding
 
     @property
     def cards(self) -> int:
@@ -95,11 +95,11 @@ class KeptCount:
             return np.clip(np.rint(running + 0 * seen) + self.first, -MAX_COUNT, MAX_COUNT)
         above = system.scale.numerator * (sum(DECK) * running - seen * system.imbalance)
         below = system.scale.denominator * np.maximum(self.cards - seen, 1)
-        if self.rounding == "floor":
+        if self.rounding == CountRounding.FLOOR:
             counts = above // below
-        elif self.rounding == "ceiling":
+        elif self.rounding == CountRounding.CEILING:
             counts = -(-above // below)
-        elif self.rounding == "truncate":
+        elif self.rounding == CountRounding.TRUNCATE:
             counts = np.sign(above) * (abs(above) // below)
         else:
             counts = np.sign(above) * ((2 * abs(above) + below) // (2 * below))

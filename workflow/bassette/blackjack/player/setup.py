@@ -12,6 +12,7 @@ from bassette.blackjack.player.systems import (
     COUNTS,
     MAX_COUNT,
     SYSTEMS,
+    CountRounding,
     System,
     system_named,
     system_with_tags,
@@ -30,7 +31,6 @@ MAX_SEATS = 7
 # Bets need not be whole, but are whole hundredths of a unit.
 BET_PARTS = 100
 OPTIMAL = "optimal"
-ROUNDINGS = ("floor", "truncate", "nearest", "ceiling")
 
 Bet = int | Fraction
 
@@ -64,7 +64,7 @@ class Setup:
     spread: Bet = 8
     ramp: tuple[tuple[int, Bet], ...] = ()  # (count, bet from that count up), in place of a spread
     sit_out_below: int | None = None
-    rounding: str = "floor"
+    rounding: CountRounding = CountRounding.FLOOR
     departures: bool = True
     initial_count: int | None = None  # of a running count; by default see `first_count`
     optimal: bool = False  # the ramp is still to be fitted, within the spread
@@ -80,10 +80,11 @@ class Setup:
                 raise InputError("An initial count is for a running count, not for a true count.")
         if self.sit_out_below is not None:
             check_whole(self.sit_out_below, "The count to sit out below", -MAX_COUNT, MAX_COUNT)
-        if self.rounding not in ROUNDINGS:
+        if self.rounding not in tuple(CountRounding):
             raise InputError(
-                f"The rounding must be one of {', '.join(ROUNDINGS)}, not {quoted(self.rounding)}."
+                f"The rounding must be one of {', '.join(CountRounding)}, not {quoted(self.rounding)}."
             )
+        object.__setattr__(self, "rounding", CountRounding(self.rounding))
         counts = [count for count, _ in self.ramp]
         for count in counts:
             check_whole(count, "A count in the ramp", -MAX_COUNT, MAX_COUNT)
@@ -151,10 +152,13 @@ class Setup:
     def typical_count(self, count: int) -> float:
         """The middle of the true counts that round to this."""
         towards_zero = (count > 0) - (count < 0)
-        return (
-            count
-            + {"floor": 1, "truncate": towards_zero, "nearest": 0, "ceiling": -1}[self.rounding] / 2
-        )
+        halves = {
+            CountRounding.FLOOR: 1,
+            CountRounding.TRUNCATE: towards_zero,
+            CountRounding.NEAREST: 0,
+            CountRounding.CEILING: -1,
+        }
+        return count + halves[self.rounding] / 2
 
 
 def read_ramp(

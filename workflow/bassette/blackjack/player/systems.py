@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from fractions import Fraction
 
 from bassette.blackjack.cards import DECK, NAMES, RANKS, TEN
@@ -13,6 +14,15 @@ from bassette.support.exact import check_whole, to_fraction
 MAX_COUNT = 40  # counts beyond this are treated as this
 COUNTS = range(-MAX_COUNT, MAX_COUNT + 1)
 MAX_TAG = 20
+
+
+class CountRounding(StrEnum):
+    """How a true count is made whole."""
+
+    FLOOR = "floor"
+    TRUNCATE = "truncate"
+    NEAREST = "nearest"
+    CEILING = "ceiling"
 
 
 @dataclass(frozen=True)

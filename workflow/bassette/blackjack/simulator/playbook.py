@@ -14,7 +14,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bassette.blackjack.cards import ACE, DECK, RANKS, TEN, best_total
-from bassette.blackjack.chart import DS, FIRST_PAIR, PLAYS, RH, ROW_OF, RS, Chart, D, H, N, P
+from bassette.blackjack.chart import (
+    DS,
+    FIRST_PAIR,
+    PLAYS,
+    RH,
+    RS,
+    Chart,
+    D,
+    H,
+    N,
+    P,
+    row_of_total,
+)
 from bassette.blackjack.player.setup import Setup
 from bassette.blackjack.player.systems import COUNTS, MAX_COUNT
 from bassette.blackjack.rules import Rules
@@ -111,7 +123,7 @@ def _action_tables(rules: Rules, charts: Sequence[Chart]) -> tuple[Bytes, Bytes]
     for state in range(2 * HAS_ACE):
         has_ace, hard = divmod(state, HAS_ACE)
         total = best_total(hard, bool(has_ace))
-        row = ROW_OF.get(("soft" if total != hard else "hard", total))
+        row = row_of_total(total, is_soft=total != hard)
         if row is not None and total < 21:
             may_double = rules.may_double(hard, bool(has_ace))
             actions[:, :, LONGER_HAND, state] = _resolved(plays[:, row], False, False)

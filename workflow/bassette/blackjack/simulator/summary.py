@@ -1,4 +1,9 @@
-"""From a tally to the figures that counters use."""
+"""From a tally to the figures that counters use, and to the bets that would have served best.
+
+The best bets within a spread, those with the highest SCORE, are in proportion to each count's edge
+over its mean square, and cut off at one unit and at the spread. That leaves one factor to find. A ramp
+flatters itself on the rounds that it was fitted to, so it is always scored on others.
+"""
 
 import math
 from collections.abc import Iterable
@@ -176,12 +181,6 @@ def check_bankroll(bankroll: float = 1, risk: float = 0.5) -> None:
     if not 0 < risk < 1:
         raise InputError(f"The risk must lie strictly between 0 and 1, not {risk}.")
 
-
-# The best bets within a spread: those with the highest SCORE.
-#
-# They are in proportion to each count's edge over its mean square, and cut off at one unit and at the
-# spread. That leaves one factor to find. A ramp flatters itself on the rounds that it was
-# fitted to, so it is always scored on others.
 
 # Edges lie near a straight line in the count. One that is measured less well than they stray from
 # the line is drawn towards it. They are taken to stray by this much at least.
