@@ -149,18 +149,20 @@ def _sort_removals(
 ) -> int:
     """A counting sort, so that removals which need the same totals share a block.
 
-    Returns how many are wanted. They come first. `next_place` is a zero for each class.
+    Returns how many are wanted. `next_place` is scratch space, by class.
     """
-    for payout_class in lowest:
-        next_place[payout_class] += 1
-    start = 0
-    for payout_class in range(UNWANTED + 1):
-        next_place[payout_class], start = start, start + next_place[payout_class]
+    wanted = 0
+    for payout_class in range(UNWANTED):
+        next_place[payout_class] = wanted
+        for removal in range(len(lowest)):
+            wanted += lowest[removal] == payout_class
     for removal in range(len(lowest)):
-        place = np.uint32(next_place[lowest[removal]])
-        order[place], places[removal] = removal, place
-        next_place[lowest[removal]] += 1
-    return next_place[UNWANTED - 1]
+        payout_class = lowest[removal]
+        if payout_class != UNWANTED:
+            place = np.uint64(next_place[payout_class])
+            order[place], places[removal] = removal, place
+            next_place[payout_class] += 1
+    return wanted
 
 
 @Kernel
@@ -174,6 +176,7 @@ def _play_dealer(
     order: Numbers,
     payouts: Floats,
 ) -> None:
+    """Fills `payouts` in the `order` given, a block of removals at a time, one to a lane."""
     longest, ways = dealer.starts.shape[1] - 1, scratch[_WAYS:]
     for lane in range(_WIDTH):
         ways[0, lane] = 1.0
@@ -226,7 +229,7 @@ def dealer_payouts(
     are right from its `lowest` PAYOUT_CLASS on, and it has none if that is UNWANTED.
     """
     order, places = np.empty((2, len(cards)), np.uint32)
-    wanted = _sort_removals(lowest, order, places, np.zeros(UNWANTED + 1, np.int64))
+    wanted = _sort_removals(lowest, order, places, np.empty(UNWANTED, np.int64))
     dealer, payouts = terms(up, h17), np.empty((UNWANTED, wanted + _WIDTH))
     scratch = _scratch(_WAYS + len(dealer.parent))
     _play_dealer(shoe, cards, lowest, dealer, natural_card(up), scratch, order[:wanted], payouts)

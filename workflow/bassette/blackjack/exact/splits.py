@@ -72,7 +72,7 @@ def split_terms(most_hands: int) -> list[tuple[int, int]]:
 NEVER = -1
 _BITS_TO_A_RANK = 6
 # No removal has more cards than a hand of aces, or than one of twos with the other pair cards.
-_ALREADY_DRAWN = np.arange(21 + 2 * MAX_HANDS)
+_LARGEST_REMOVAL = 21 + 2 * MAX_HANDS
 
 
 # A split's weights are for a hand whose second card doesn't pair it, and for one that does.
@@ -128,15 +128,21 @@ def removals_under(rules: Rules) -> Removals:
     return removals(rules.max_hands, rules.most_hands(ACE))
 
 
+@Kernel
+def _count_ways(shoe: Floats, cards: float, ways: Floats) -> None:
+    ways[:, 0] = 1.0
+    for drawn in range(_LARGEST_REMOVAL):
+        for rank in range(10):
+            ways[rank, drawn + 1] = ways[rank, drawn] * (shoe[rank] - drawn)
+        # More cards than the shoe has can't be drawn, and their chance is to be 0 / 1.
+        ways[10, drawn + 1] = ways[10, drawn] * max(cards - drawn, 1.0)
+
+
 def ways_to_draw(shoe: Floats) -> Floats:
     """By rank and number of cards, the ways of drawing so many in order. The last row is for any."""
-    counts = np.empty((len(RANKS) + 1, 1))
-    counts[:-1, 0], counts[-1] = shoe, shoe.sum()
-    ways = np.ones((len(counts), len(_ALREADY_DRAWN) + 1))
-    ways[:, 1:] = counts - _ALREADY_DRAWN
-    # More cards than the shoe has can't be drawn, and their chance is to be 0 / 1.
-    ways[-1] = np.maximum(ways[-1], 1)
-    return ways.cumprod(axis=1)
+    ways = np.empty((len(RANKS) + 1, _LARGEST_REMOVAL + 1))
+    _count_ways(shoe, shoe.sum(), ways)
+    return ways
 
 
 @inlined
@@ -144,7 +150,7 @@ def chance_of(ways: Floats, cards: NDArray[np.uint8], removal: int) -> tuple[flo
     """The chance of drawing a removal's cards in one given order, and how many they are."""
     product, size = 1.0, 0
     for rank in range(10):
-        count = cards[removal, rank]
+        count = cards[np.uint64(removal), rank]
         product *= ways[rank, count]
         size += int(count)
     return product / ways[10, size], size
@@ -212,8 +218,9 @@ def _list_stakes(
                 for rank in range(10):
                     if draw[hand, rank] == BUST:
                         break
-                    scratch[draw[hand, rank], column] += stake * unpaired
-                    scratch[draw[hand, rank], column + PAIRED] += stake * paired
+                    larger = np.uint64(draw[hand, rank])
+                    scratch[larger, column] += stake * unpaired
+                    scratch[larger, column + PAIRED] += stake * paired
             if on_unpaired + on_paired == 0 or len(slots) == 0:
                 continue
             first = listed.number[hand, slots.start]
@@ -223,10 +230,10 @@ def _list_stakes(
                 weight = on_unpaired * listed.weights[slot, UNPAIRED]
                 weight += on_paired * listed.weights[slot, PAIRED]
                 if weight * chance != 0:
-                    removal = listed.number[hand, slot]
-                    stakes[_PAIR, found], stakes[_REMOVAL, found] = pair, removal
-                    stakes[_CLASS, found], weights[found] = classes[hand], weight * chance
-                    lowest[removal] = min(lowest[removal], classes[hand])
+                    gone, at = np.uint64(listed.number[hand, slot]), np.uint64(found)
+                    stakes[_PAIR, at], stakes[_REMOVAL, at] = pair, gone
+                    stakes[_CLASS, at], weights[at] = classes[hand], weight * chance
+                    lowest[gone] = min(lowest[gone], classes[hand])
                     found += 1
                 # The next term has one more pair card gone.
                 chance *= left / max(unseen, 1.0)
@@ -253,7 +260,7 @@ def split_values(shoe: Floats, up: int, rules: Rules, policy: Integers) -> Float
     `shoe` lacks the upcard `up`. As elsewhere, deals that end at the dealer's peek count as nothing.
     """
     listed, ways = removals_under(rules), ways_to_draw(shoe)
-    most = listed.number.size
+    most = len(listed.hands) * len(split_terms(rules.max_hands))
     stakes, weights = np.empty((3, most), np.uint32), np.empty(most)
     lowest, paid = np.full(len(listed.cards), UNWANTED, np.uint8), np.zeros(len(RANKS))
     natural = natural_card(up) if rules.hole_card else -1
