@@ -4,8 +4,7 @@ import re
 import pytest
 import sympy
 
-from bassette.claims.amendment import mend_formula
-from bassette.claims.old_notation import CONVENTIONS
+from bassette.claims.amendment import CONVENTIONS, mend_formula
 from bassette.claims.registry import judge, read_statements
 from bassette.report import mathml
 from support import ROOT

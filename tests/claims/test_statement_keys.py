@@ -1,8 +1,8 @@
 import pytest
 
-from bassette.claims.checks import CHECKS
-from bassette.claims.record import Outcome
-from bassette.claims.registry import read_statements, register
+from bassette.claims.checks import CHECKS, Need, check
+from bassette.claims.record import Outcome, Verdict, over_cases
+from bassette.claims.registry import judgements, read_statements, register
 from bassette.claims.shapes import Keys, whole
 from bassette.errors import InputError
 from bassette.support import subjects
@@ -106,7 +106,26 @@ def test_a_registered_check_is_validated_and_run(judged, request):
 def test_the_manual_lists_every_check_with_its_keys():
     list(subjects.parts("checks"))
     lines = (ROOT / "docs/statements.md").read_text("utf-8").splitlines()
-    for name, check in CHECKS.items():
+    for name, known in CHECKS.items():
         (row,) = (line for line in lines if line.startswith(f"| `{name}` |"))
-        for key in (*check.keys.required, *check.keys.optional):
+        for key in (*known.keys.required, *known.keys.optional):
             assert f"`{key}`" in row, name
+
+
+def test_a_decorated_check_is_given_the_result_that_it_needs(claims_file, request):
+    @check(Keys({"throw": whole(1, 6)}), needs=Need("throws", "the throws of a die", list))
+    def was_thrown(record, throws):
+        return over_cases("", "the throws", [(record.whole("throw") in throws, "it never fell")])
+
+    request.addfinalizer(lambda: CHECKS.pop("was_thrown"))
+    statements = read_statements(claims_file("was_thrown, throw: 6", "was_thrown, throw: 5"))
+    six, five = judgements(statements, {"throws": [1, 6]})
+    assert (six.verdict, five.verdict) == (Verdict.HOLDS, Verdict.WRONG)
+    lacking = judgements(statements)[0]
+    assert lacking.verdict is Verdict.NOT_CHECKABLE
+    assert lacking.outcome.remark == "This run does not include the throws of a die."
+
+
+def test_the_name_of_a_subjects_check_is_taken():
+    with pytest.raises(ValueError, match="already"):
+        register("never_insure", print, Keys())

@@ -1,4 +1,8 @@
-"""The smallest change that is proved to make a wrong formula right."""
+"""The smallest change that is proved to make a wrong formula right.
+
+It is sought first in the author's own notation, where [a]/[b] is a stacked fraction, {a} has a bar
+over it, and letters side by side are multiplied.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -9,8 +13,7 @@ from itertools import chain
 
 from bassette.claims.edits import Amendment, Edit, Wording, small_edits
 from bassette.claims.evaluation import Evaluator, Values
-from bassette.claims.old_notation import CONVENTIONS
-from bassette.claims.vocabulary import Vocabulary, free_names
+from bassette.claims.parsing import Vocabulary, free_names
 from bassette.errors import InputError
 from bassette.support.expressions import Expression, Operation, parse, replaced
 from bassette.table.cells import Uncomputable
@@ -22,6 +25,9 @@ _LARGEST_DENOMINATOR = 10**6
 _POINTS = 3
 _FIRST_VALUE, _STRIDE = 11, 6  # clear of the small numbers at which factors vanish
 _NO_VALUE = (InputError, Uncomputable, ZeroDivisionError)
+_STACKED = re.compile(r"\[([^]]*)\]/\[([^]]*)\]")
+_TIMES = re.compile(r"[×·]|(?<!\d)\.|\.(?!\d)")
+_SIDE_BY_SIDE = re.compile(r"(?<=[^\W\d]|\))\s*(?=[\w(])|(?<=\d)\s*(?=[^\W\d]|\()")
 
 Reader = Callable[[str], Expression]
 
@@ -119,6 +125,32 @@ class EditSearch:
         if also := list(rivals)[1:]:
             return replace(proved[0], words=f"{proved[0].words} (or else {', or '.join(also)})")
         return proved[0]
+
+
+def _spelt_out(text: str) -> str:
+    text = _TIMES.sub("*", text).replace("{", "(").replace("}", ")")
+    return _SIDE_BY_SIDE.sub("*", text.strip())
+
+
+def products_first(printed: str) -> str:
+    """As we write today: a × b − 1 is ab − 1."""
+    return _spelt_out(_STACKED.sub(r"((\1)/(\2))", printed))
+
+
+def _factors(text: str) -> str:
+    return " × ".join(f"({factor})" for factor in _TIMES.split(text))
+
+
+def sums_first(printed: str) -> str:
+    """As De Moivre writes: a × b − 1 is a(b − 1), except between stacked fractions."""
+    if not _STACKED.search(printed):
+        return _spelt_out(_factors(printed))
+    return _spelt_out(
+        _STACKED.sub(lambda found: f"(({_factors(found[1])})/({_factors(found[2])}))", printed)
+    )
+
+
+CONVENTIONS = (products_first, sums_first)
 
 
 def as_printed_by(

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from bassette.audit.formulas.formula import Formula
-from bassette.claims.vocabulary import CONSTANTS, LOSSES, OPERATORS, SERIES, pieces
+from bassette.claims.parsing import CONSTANTS, LOSSES, OPERATORS, SERIES, pieces
 from bassette.errors import InputError
 from bassette.support.expressions import Expression, Operation
 from bassette.table.cells import Undefined, Value

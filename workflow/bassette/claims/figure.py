@@ -4,10 +4,10 @@ from fractions import Fraction
 
 from bassette.claims.checks import check
 from bassette.claims.evaluation import Evaluator
+from bassette.claims.parsing import Vocabulary, validate_expressions
 from bassette.claims.printed import ROUNDINGS, Exact, Figure, is_odds, read_figure
 from bassette.claims.record import Outcome, Record
 from bassette.claims.shapes import Keys, at_key, flag, mapping_of, one_of, text
-from bassette.claims.vocabulary import Vocabulary, validate_expressions
 from bassette.errors import InputError
 from bassette.support.expressions import Operation
 from bassette.table.cells import Uncomputable

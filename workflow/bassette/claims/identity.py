@@ -10,10 +10,10 @@ from bassette.claims.amendment import EditSearch, as_printed_by
 from bassette.claims.checks import check
 from bassette.claims.edits import Amendment, Edit, Wording
 from bassette.claims.evaluation import Evaluator, Values, describe
+from bassette.claims.parsing import Vocabulary, least_whole, validate_expressions
 from bassette.claims.printed import shown
 from bassette.claims.record import Outcome, Record
 from bassette.claims.shapes import Keys, hint, mapping_of, text
-from bassette.claims.vocabulary import Vocabulary, least_whole, validate_expressions
 from bassette.errors import InputError, quoted
 from bassette.table.cells import Uncomputable
 

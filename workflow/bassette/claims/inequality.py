@@ -8,10 +8,10 @@ from itertools import pairwise
 
 from bassette.claims.checks import check
 from bassette.claims.evaluation import Evaluator, Values, describe
+from bassette.claims.parsing import Vocabulary, validate_expressions
 from bassette.claims.printed import shown
 from bassette.claims.record import Outcome, Record, over_cases
 from bassette.claims.shapes import Keys, at_key, list_of, mapping_of, number, positive, text
-from bassette.claims.vocabulary import Vocabulary, validate_expressions
 from bassette.errors import InputError, quoted
 from bassette.support.expressions import Expression
 from bassette.table.cells import Uncomputable, Undefined

@@ -34,7 +34,7 @@ def shown(value: Fraction, exact: bool = True) -> str:
 
 
 @dataclass(frozen=True)
-class Agreement:
+class FigureComparison:
     agrees: bool
     should_be: str  # the true value, written as the figure is
     in_full: str
@@ -61,7 +61,9 @@ class Positional:
         finest = precision_of(self.number.style, self.number.places + _EXTRA_PLACES)
         return 2 * self._scale * finest.unit.denominator
 
-    def compare(self, true: Fraction, rounding: str = "nearest", exact: bool = True) -> Agreement:
+    def compare(
+        self, true: Fraction, rounding: str = "nearest", exact: bool = True
+    ) -> FigureComparison:
         short, long = (
             precision_of(self.number.style, self.number.places + more)
             for more in (0, _EXTRA_PLACES)
@@ -70,7 +72,7 @@ class Positional:
         rounded = round_to(scaled, short.unit, Rounding(rounding))
         # Printers differ on which way an exact half goes, and neither is a misprint.
         halfway = rounding == "nearest" and 2 * abs(scaled - self.number.value) == short.unit
-        return Agreement(
+        return FigureComparison(
             rounded == self.number.value or halfway,
             short.write(rounded) + self.sign,
             long.write(round_to(scaled, long.unit, Rounding.NEAREST)) + self.sign,
@@ -89,12 +91,14 @@ class Exact:
     def grid(self) -> int:
         return self.value.denominator
 
-    def compare(self, true: Fraction, rounding: str = "nearest", exact: bool = True) -> Agreement:
+    def compare(
+        self, true: Fraction, rounding: str = "nearest", exact: bool = True
+    ) -> FigureComparison:
         written = shown(true * 100 if self.sign else true, exact) + self.sign
         if self.odds:
             above, _, below = written.partition("/")
             written = f"{above} to {below or 1}"
-        return Agreement(true == self.value, written, written)
+        return FigureComparison(true == self.value, written, written)
 
 
 @dataclass(frozen=True)
@@ -121,7 +125,9 @@ class Approximate:
         ends = (self.first.value / (self.second.value + n * half) for n in (-1, 0, 1, 2))
         return math.lcm(*(end.denominator for end in ends))
 
-    def compare(self, true: Fraction, rounding: str = "nearest", exact: bool = True) -> Agreement:
+    def compare(
+        self, true: Fraction, rounding: str = "nearest", exact: bool = True
+    ) -> FigureComparison:
         joint = " to " if self.odds else "/"
         if true <= 0:
             return Exact(self.value, self.odds).compare(true, rounding, exact)
@@ -131,7 +137,7 @@ class Approximate:
         else:
             term = Positional(self.second).compare(self.first.value / true, rounding)
             form = write_decimal(self.first.value, self.first.places) + joint + "{}"
-        return Agreement(term.agrees, form.format(term.should_be), form.format(term.in_full))
+        return FigureComparison(term.agrees, form.format(term.should_be), form.format(term.in_full))
 
 
 Figure = Positional | Exact | Approximate
@@ -183,7 +189,7 @@ def read_figure(printed: str, about: bool = False, odds: bool = False) -> Figure
     return Positional(number, sign)
 
 
-def compare(printed: str, true: float | Fraction) -> Agreement:
+def compare(printed: str, true: float | Fraction) -> FigureComparison:
     """Against the nearest figure. A float is not blamed for its own rounding error."""
     figure = read_figure(printed)
     if isinstance(true, Fraction | int):

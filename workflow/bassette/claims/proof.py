@@ -10,7 +10,7 @@ from typing import Any
 import sympy
 from sympy import Expr
 
-from bassette.claims.vocabulary import SERIES, least_whole
+from bassette.claims.parsing import SERIES, least_whole
 from bassette.support.expressions import Expression
 
 # Calls are counted rather than seconds, so that a verdict doesn't depend on the machine's speed.

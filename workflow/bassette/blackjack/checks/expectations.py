@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
+from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING, Any
 
 from bassette.blackjack import casino
@@ -140,10 +142,8 @@ def _insurance(value: object, key: str) -> None:
 def shoe_value(record: Record) -> Outcome:
     rules = _rules_of(record)
     if "shoe" in record:
-        analysis, domain = (
-            _analysis_of_shoe(rules, read_shoe(record.text("shoe"))),
-            "every deal of that shoe",
-        )
+        analysis = _analysis_of_shoe(rules, read_shoe(record.text("shoe")))
+        domain = "every deal of that shoe"
     else:
         analysis, domain = _analysis(rules), f"every deal, with {rules.describe()}"
     insures = INSURES[record.text("insurance", "declined").lower()]
@@ -232,17 +232,15 @@ def old_estimate(record: Record) -> Outcome:
 def house_edges(record: Record) -> Outcome:
     edges, outcomes = casino.house_edges(), []
     for bet in record.parts("bets"):
-        outcomes.append(
-            one := _figure(bet.text("printed"), edges[bet.text("game")], bet.text("game"))
-        )
-        one.computed = f"{edges[bet.text('game')]} = {one.computed}"
-    outcome = next((one for one in outcomes if one.refuted_by), outcomes[0])
-    joined = [
-        "; ".join(getattr(one, part) for one in outcomes)
-        for part in ("printed", "computed", "domain")
-    ]
-    outcome.printed, outcome.computed, outcome.domain = joined
-    return outcome
+        game = bet.text("game")
+        one = _figure(bet.text("printed"), edges[game], game)
+        outcomes.append(replace(one, computed=f"{edges[game]} = {one.computed}"))
+    return replace(
+        next((one for one in outcomes if one.refuted_by), outcomes[0]),
+        printed="; ".join(one.printed for one in outcomes),
+        computed="; ".join(one.computed for one in outcomes),
+        domain="; ".join(one.domain for one in outcomes),
+    )
 
 
 @check(Keys(_RULES))
@@ -281,7 +279,8 @@ _DEAL: dict[str, Shape] = {**_RULES, "hand": read_by(_hand), "up": _card}
     )
 )
 def hand_value(record: Record) -> Outcome:
-    rules, cards, up, quantity = _rules_of(record), *map(record.text, ("hand", "up", "quantity"))
+    rules, quantity = _rules_of(record), record.text("quantity")
+    cards, up = record.text("hand"), record.text("up")
     values = vars(_analysis(rules).hand(cards, up)) | _analysis(rules).dealer(up, cards)
     if values.get(quantity) is None:
         raise InputError(f"quantity: this hand has no {quoted(quantity)} under these rules.")
@@ -373,15 +372,12 @@ def composition(record: Record) -> Outcome:
 
 @check(Keys())
 def never_insure(record: Record) -> Outcome:
-    values = {
-        f"{decks} decks, holding {first},{second}": _analysis(Rules(decks, max_hands=1))
-        .hand([first, second], "A")
-        .insurance
-        or 0
-        for decks in range(1, MAX_DECKS + 1)
-        for i, first in enumerate(NAMES)
-        for second in NAMES[i:]
-    }
+    values = {}
+    for decks in range(1, MAX_DECKS + 1):
+        analysis = _analysis(Rules(decks, max_hands=1))
+        for first, second in combinations_with_replacement(NAMES, 2):
+            hand = analysis.hand([first, second], "A")
+            values[f"{decks} decks, holding {first},{second}"] = hand.insurance or 0
     remark = f"At best it loses {-max(values.values()):.2%} of the main bet."
     cases = [(value < 0, case) for case, value in values.items()]
     return over_cases(
@@ -407,10 +403,8 @@ def _all_of(record: Record, printed: str, conditions: dict[str, bool]) -> Outcom
         f"one card of each rank removed and play re-optimised, with {rules.describe()}",
     )
     if failed := [condition for condition, holds in conditions.items() if not holds]:
-        outcome.refuted_by, outcome.correction = (
-            f"it is false that {failed[0]}",
-            f"the effects are {computed}",
-        )
+        outcome.refuted_by = f"it is false that {failed[0]}"
+        outcome.correction = f"the effects are {computed}"
     return outcome
 
 

@@ -3,4 +3,4 @@
 `algebra` brings SymPy, so the checks import it only when they run.
 """
 
-from bassette.games.checks import advantage, comparisons, gains, losses, rules_of_play
+from bassette.games.checks import advantage, bankers_gain, comparisons, punters_loss, rules_of_play

@@ -6,9 +6,9 @@ from itertools import count as counting_from
 from itertools import permutations
 
 from bassette.claims.checks import check
+from bassette.claims.parsing import formula_in
 from bassette.claims.record import CheckedFormula, Outcome, Record
 from bassette.claims.shapes import Keys, list_of, number, one_of, positive, row_of, tally, text
-from bassette.claims.vocabulary import formula_in
 from bassette.games.bassette import D_ALEMBERT
 from bassette.simulate.dealer import play
 from bassette.support.exact import to_fraction
@@ -125,10 +125,8 @@ def advantage(record: Record) -> Outcome:
         outcome.printed += f", or {coin.text('sous')} sous"
         outcome.computed += f", or {sous} sous"
         if sous != coin.number("sous") and not outcome.refuted_by:
-            outcome.refuted_by, outcome.correction = (
-                f"one écu, which yields {sous} sous",
-                f"{sous} sous",
-            )
+            outcome.refuted_by = f"one écu, which yields {sous} sous"
+            outcome.correction = f"{sous} sous"
     return outcome
 
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from bassette.blackjack.checks.printed_charts import RulesTried
 from bassette.errors import InputError
 
 THORP = "rules: {preset: thorp}"
@@ -72,18 +71,3 @@ def test_an_old_estimate_holds_only_if_it_is_near(judged, printed, verdict):
     row = judged(f'old_estimate, {THORP}, removed: "5,5,5,5", printed: {printed}')
     assert row["verdict"] == verdict
     assert "essay" not in row["detail"]
-
-
-def test_the_charts_verdict_follows_the_rule_search(judged):
-    off = [
-        RulesTried("1 deck, H17", cells_off=9, cost=0.002),
-        RulesTried("2 decks, H17", cells_off=4, cost=0.001),
-    ]
-    optimal = [RulesTried(f"{n} decks, S17", cells_off=0, cost=0) for n in (6, 8)]
-    holds = judged("chart_is_optimal", rule_search=off + optimal)
-    assert (holds["verdict"], holds["computed"]) == ("holds", "optimal under 2 of 4 rule sets")
-    assert holds["detail"].endswith("6 decks or 8 decks; S17.")
-    wrong = judged("chart_is_optimal", rule_search=off)
-    assert wrong["verdict"] == "wrong"
-    assert wrong["counterexample"] == "even with 2 decks, H17, 4 cells are not the best"
-    assert judged("chart_is_optimal")["verdict"] == "not_checkable"

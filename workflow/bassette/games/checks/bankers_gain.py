@@ -6,9 +6,9 @@ from fractions import Fraction
 from math import ceil, floor
 
 from bassette.claims.checks import check
+from bassette.claims.parsing import formula_in
 from bassette.claims.record import CheckedFormula, Outcome, Record, WeighedReading
 from bassette.claims.shapes import Keys, Shape, list_of, one_of, read_by, share, text, whole
-from bassette.claims.vocabulary import formula_in
 from bassette.errors import InputError, quoted
 from bassette.games.per_cent import (
     AVERAGED,

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from bassette.blackjack.checks.printed_charts import RulesTried
 from bassette.blackjack.steps import hand_calculation
 from bassette.blackjack.studies import printed_values
 from bassette.claims.registry import judge, read_statements
@@ -97,3 +98,18 @@ def test_a_chart_with_no_printed_values_gets_a_plain_audit(tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     plan = make_plan(["bare"])
     assert not plan.studies and "values_by_upcard" in plan.warnings[0]
+
+
+def test_the_charts_verdict_follows_the_rule_search(judged):
+    off = [
+        RulesTried("1 deck, H17", cells_off=9, cost=0.002),
+        RulesTried("2 decks, H17", cells_off=4, cost=0.001),
+    ]
+    optimal = [RulesTried(f"{n} decks, S17", cells_off=0, cost=0) for n in (6, 8)]
+    holds = judged("chart_is_optimal", rule_search=off + optimal)
+    assert (holds["verdict"], holds["computed"]) == ("holds", "optimal under 2 of 4 rule sets")
+    assert holds["detail"].endswith("6 decks or 8 decks; S17.")
+    wrong = judged("chart_is_optimal", rule_search=off)
+    assert wrong["verdict"] == "wrong"
+    assert wrong["counterexample"] == "even with 2 decks, H17, 4 cells are not the best"
+    assert judged("chart_is_optimal")["verdict"] == "not_checkable"

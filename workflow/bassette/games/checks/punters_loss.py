@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from bassette.claims.checks import check
+from bassette.claims.parsing import LOSSES, formula_in
 from bassette.claims.printed import read_figure
 from bassette.claims.record import CheckedFormula, Outcome, Record
 from bassette.claims.shapes import (
@@ -21,7 +22,6 @@ from bassette.claims.shapes import (
     text,
     whole,
 )
-from bassette.claims.vocabulary import LOSSES, formula_in
 from bassette.errors import InputError
 from bassette.games.bassette import DE_MOIVRE
 from bassette.games.catalogue import GAMES, game_named
@@ -128,10 +128,8 @@ def _check_formula(outcome: Outcome, formula: Record, k: int) -> None:
         value = Scheme(k, size).quantity(quantity, nth)
         return None if value is None else value.subs(y, face)
 
-    claimed, derived = (
-        read(formula.text("reading")).subs({p: Scheme(k).pairs, y: face}),
-        true_at(None),
-    )
+    claimed = read(formula.text("reading")).subs({p: Scheme(k).pairs, y: face})
+    derived = true_at(None)
     holds = identical(claimed, derived)
     part = CheckedFormula(
         name, formula.text("printed"), formula.text("reading"), tidy(derived), holds
@@ -185,12 +183,8 @@ def scheme(record: Record) -> Outcome:
         derived = reading if identical(chances, count) else tidy(count)
         words = f" for {direction} {amount}", f" for {payment_in_words(taken)}"
         name = "last line" if label == "*" else f"line {label}"
-        _add_part(
-            outcome,
-            CheckedFormula(name, printed, reading, derived, holds, *words),
-            failures,
-            escaping,
-        )
+        part = CheckedFormula(name, printed, reading, derived, holds, *words)
+        _add_part(outcome, part, failures, escaping)
     return _summarised(outcome)
 
 
