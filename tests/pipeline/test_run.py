@@ -96,8 +96,7 @@ def folders_used(built, monkeypatch):
 def test_no_job_of_one_subject_uses_the_code_of_the_other(built, monkeypatch):
     used = folders_used(built, monkeypatch)
     both = {name for name, code in used.items() if "blackjack" in code and "games" in code}
-    verdicts = {name for name in used if name.startswith("claims/")}
-    assert both - verdicts == {"house_edges.parquet", "report.html", "findings.txt"}
+    assert both == {"house_edges.parquet", "report.html", "findings.txt"}
     assert "games" in used["audit/demoivre_1756_bassette.parquet"]
     assert "blackjack" in used["audit/holland_casino_chart.parquet"]
 

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from bassette.report.studies import Caption, Result, Study, Subject
+from bassette.report.studies import Caption, Contribution, Result, Study
 from bassette.sources.source import Source
 
 _CHART = Study(
@@ -117,7 +117,7 @@ _COUNTING = Study(
     reported=(Result("blackjack/ceiling"),),
 )
 
-SUBJECT = Subject(
+CONTRIBUTION = Contribution(
     "blackjack",
     studies=(_CHART, _EXACT, _BY_HAND, _COUNTING),
     chapters=("exact.html", "hand_calculation.html", "counting.html"),

@@ -1,6 +1,6 @@
 """The studies of Bassette and Pharaon: their results, their figures' captions, and their chapters."""
 
-from bassette.report.studies import Caption, Result, Study, Subject
+from bassette.report.studies import Caption, Contribution, Result, Study
 
 _FAIR_FACES = Result(
     "bassette/fair_face", "For each state of Bassette, the face at which neither side gains."
@@ -108,7 +108,7 @@ _PER_CENT = Study(
     reported=(Result("gain_per_cent", "The banker’s gain per cent under each way of averaging."),),
 )
 
-SUBJECT = Subject(
+CONTRIBUTION = Contribution(
     "games",
     studies=(_TABLE, _SIMULATION, _GAMES, _PER_CENT),
     first_chapters=("table.html", "simulation.html"),

@@ -8,7 +8,7 @@ from pathlib import Path
 from bassette import __version__
 from bassette.errors import InputError
 from bassette.project.jobs import setting_at
-from bassette.project.receipts import Origin, digest_if_there, receipt_for
+from bassette.project.receipts import JobOrigin, digest_if_there, receipt_for
 from bassette.sources.places import RESULTS, ROOT, USER_DATA
 from bassette.support.files import digest, read_text, write_text
 
@@ -26,7 +26,7 @@ def input_name(path: Path) -> str:
     return path.as_posix()
 
 
-def _origin_of(result: Path, settings: dict[str, object]) -> tuple[str, Origin]:
+def _origin_of(result: Path, settings: dict[str, object]) -> tuple[str, JobOrigin]:
     """The result's digest and what made it, if its receipt fits the file and these settings."""
     receipt = receipt_for(str(result))
     if receipt is None or receipt.origin is None or receipt.digest != digest_if_there(result):

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from bassette.project.jobs import Job
-from bassette.project.receipts import PYTHON, Origin, digest_if_there, installed_version
+from bassette.project.receipts import PYTHON, JobOrigin, digest_if_there, installed_version
 from bassette.sources.places import BUNDLED_DATA, USER_DATA
 from bassette.support.imports import PACKAGE
 
@@ -84,7 +84,7 @@ class Watch:
             self._data_read[path] = None  # taking the digest opens it too
             self._data_read[path] = digest_if_there(path)
 
-    def origin(self) -> Origin:
+    def origin(self) -> JobOrigin:
         imported = [
             module.__file__
             for name, module in list(sys.modules.items())
@@ -99,4 +99,4 @@ class Watch:
         libraries = [library for name, library in LIBRARIES.items() if name in sys.modules]
         libraries += [library for name, library in _READ_WITH.items() if name in sys.modules]
         versions = {library: self._versions[library] for library in (PYTHON, *libraries)}
-        return Origin(self._job, self._declared | self._data_read, code, versions)
+        return JobOrigin(self._job, self._declared | self._data_read, code, versions)

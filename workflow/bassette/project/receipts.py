@@ -24,7 +24,7 @@ PYTHON = "python"
 
 
 @dataclass(frozen=True)
-class Origin:
+class JobOrigin:
     """What one job used. Files have their SHA-256, or None if one was looked for in vain."""
 
     job: Job
@@ -39,7 +39,7 @@ class Receipt:
     digest: str
     log: str
     # Without one, a receipt shows only that we wrote the file.
-    origin: Origin | None = None
+    origin: JobOrigin | None = None
 
 
 def digest_if_there(path: str | Path) -> str | None:
@@ -71,7 +71,7 @@ def _read(place: Path) -> Receipt | None:
         # Version 1 has no origin: it knew neither settings nor versions.
         origin = stored.get("origin")
         if origin:
-            origin = Origin(**origin | {"job": Job(**origin["job"])})
+            origin = JobOrigin(**origin | {"job": Job(**origin["job"])})
         return Receipt(stored["result"], stored["digest"], stored["log"], origin)
     except (OSError, ValueError, TypeError, KeyError):
         return None
@@ -118,5 +118,5 @@ class Present:
             and all(self._version(name) == then for name, then in origin.versions.items())
         )
 
-    def changed_inputs(self, origin: Origin) -> list[str]:
+    def changed_inputs(self, origin: JobOrigin) -> list[str]:
         return [path for path, then in origin.inputs.items() if self._digest(path) != then]

@@ -60,7 +60,7 @@ def _arguments(
     return found
 
 
-def _publish(job: Job, origin: receipts.Origin, drafts: Path, log: str) -> None:
+def _publish(job: Job, origin: receipts.JobOrigin, drafts: Path, log: str) -> None:
     """Receipts go first, so that a kill leaves no result that could be taken for a stranger's."""
     for result in job.results:
         # Snakemake cleared the place, and will set this aside when the job fails.

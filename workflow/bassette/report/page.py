@@ -14,7 +14,7 @@ from bassette.report.bibliography import bibtex
 from bassette.report.downloads import description, edition_files
 from bassette.report.outline import Outline
 from bassette.report.results import Results
-from bassette.report.studies import Subject, every_study, every_subject
+from bassette.report.studies import Contribution, every_study, every_subject
 from bassette.support.spreadsheets import BYTE_ORDER_MARK, csv_text
 from bassette.support.store import stream_records
 
@@ -25,11 +25,13 @@ def _data_uri(content: bytes, kind: str) -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
-def _templates(subjects: list[Subject], named: Callable[[Subject], tuple[str, ...]]) -> list[str]:
+def _templates(
+    subjects: list[Contribution], named: Callable[[Contribution], tuple[str, ...]]
+) -> list[str]:
     return [f"{subject.name}/chapters/{name}" for subject in subjects for name in named(subject)]
 
 
-def _chapters(subjects: list[Subject]) -> list[str]:
+def _chapters(subjects: list[Contribution]) -> list[str]:
     return [
         "chapter_errata.html",
         *_templates(subjects, lambda subject: subject.first_chapters),

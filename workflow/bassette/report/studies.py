@@ -1,6 +1,6 @@
 """What the subjects add to a run and its report: studies, with their results and figures, and chapters.
 
-Each subject's `studies` module has a `SUBJECT`. It is read while a run is planned, so it imports
+Each subject's `studies` module has a `CONTRIBUTION`. It is read while a run is planned, so it imports
 nothing heavy: the figures are drawn in the subject's `figures`, by functions of the same names.
 """
 
@@ -46,18 +46,18 @@ class Study:
 
 
 @dataclass(frozen=True)
-class Subject:
-    """Its templates lie in its folder `chapters`. report.html says what a chapter may hold."""
+class Contribution:
+    """One subject's. Its templates lie in its `chapters`, and report.html says what each holds."""
 
-    name: str  # of its package, and of its file of rules
+    name: str  # of the subject's package, and of its file of rules
     studies: tuple[Study, ...]
     chapters: tuple[str, ...]
     first_chapters: tuple[str, ...] = ()  # these come before the chapter on the statements
     methods: tuple[str, ...] = ()  # its paragraphs for the chapter on method
 
 
-def every_subject() -> list[Subject]:
-    return [part.SUBJECT for part in subjects.parts("studies")]
+def every_subject() -> list[Contribution]:
+    return [part.CONTRIBUTION for part in subjects.parts("studies")]
 
 
 def every_study() -> dict[str, Study]:

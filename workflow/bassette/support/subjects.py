@@ -10,7 +10,7 @@ A subject has these parts, and a file of rules by its name in workflow/rules/:
     checks       the names that `check:` takes (claims)
     commands     add_to(app), for the command line
     config       SECTIONS, its keys in config.yaml
-    studies      SUBJECT: its studies, results, captions and chapters (report.studies)
+    studies      CONTRIBUTION: its studies, results, captions and chapters (report.studies)
     figures      a function for each of those captions
     house_edges  house_edges(), for the table that compares the games
 """
