@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from bassette.audit.findings.differences import Suspects, flag_suspects
-from bassette.audit.findings.frame import move_misplaced
+from bassette.audit.findings.frame import find_outliers, move_misplaced
 from bassette.audit.findings.labels import mend_row_labels, settle_labels
 from bassette.audit.findings.misfit import refuse_misfits, report_unchecked
 from bassette.audit.findings.relations import Traced, record_slips, trace_slips
@@ -28,7 +28,7 @@ from bassette.audit.method.candidate import Attribution
 from bassette.audit.method.estimation.problem import Search
 from bassette.audit.method.fit import recover
 from bassette.audit.method.search import attribute_slips, search
-from bassette.audit.method.stated import Statements
+from bassette.audit.method.stated import StatedMethods
 from bassette.audit.method.summary import sum_up
 from bassette.audit.method.trial import Trial, model_at
 from bassette.audit.notation import entries
@@ -146,12 +146,16 @@ def recompute(
 
 def mend_frame(account: Account) -> Account:
     """The cells of shifted rows and swapped columns, recomputed where they belong."""
+    outliers = find_outliers(account.witness, account.trial)
+    account = replace(account, trial=account.trial.with_leeways(outliers.leeways))
+    if not outliers.may_be_misplaced:
+        return account
     own = account.copy()
-    findings, labelled = move_misplaced(own.witness, own.trial)
+    findings, labelled = move_misplaced(own.witness, own.trial, outliers)
     return replace(own, findings=[*own.findings, *findings], labelled=labelled)
 
 
-def find_methods(account: Account, stated: Statements) -> Account:
+def find_methods(account: Account, stated: StatedMethods) -> Account:
     """How the author computed each column, and what that makes of each cell."""
     own = account.copy()
     methods, attributions, findings = search(own.witness, own.trial, stated.by_column)

@@ -23,7 +23,8 @@ class Status(Term):
     NOISE = "noise"  # given by the author's method, or within the table's scatter
 
 
-SOUND = (Status.EXACT, Status.ROUNDED, Status.BLANK)
+REPRODUCED = (Status.EXACT, Status.ROUNDED)
+SOUND = (*REPRODUCED, Status.BLANK)
 FAULTS = (Status.ERROR, Status.MISSING, Status.ILLEGIBLE)
 FLAGGED = (*FAULTS, Status.LAST_DIGIT)
 

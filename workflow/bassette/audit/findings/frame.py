@@ -6,7 +6,7 @@ Each is one finding, and its cells are then audited where they belong.
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import groupby, pairwise
 from statistics import median
@@ -158,14 +158,42 @@ def _moves(headings: list[str], sources: Iterable[str]) -> str:
     return f"{'; '.join(moves[:_MOVES_NAMED])}. They are audited as what they hold."
 
 
-def move_misplaced(witness: CellGrid, trial: Trial) -> tuple[list[Finding], Labelled]:
-    """Recompute each misplaced cell where it belongs. The `trial` learns each column's scatter."""
+@dataclass(frozen=True)
+class Outliers:
+    """The cells that are out by more than their column's scatter."""
+
+    positions: list[tuple[int, int]]
+    leeways: dict[int, float]  # in steps, for the columns that scatter
+
+    @property
+    def may_be_misplaced(self) -> bool:
+        return len(self.positions) >= _LEAST_CELLS
+
+
+def find_outliers(witness: CellGrid, trial: Trial) -> Outliers:
     # In a thin list each cell brings its own labels, so there is no frame to slip.
     if witness.is_sparse:
-        return [], {}
-    frame = _Frame(witness.columns, trial)
-    if len(frame.off) < _LEAST_CELLS:
-        return [], {}
+        return Outliers([], {})
+    positions, leeways = [], {}
+    for j, column in enumerate(witness.columns):
+        cells = list(filter(_is_evidence, column))
+        misses = trial.misses(cells)
+        if all(miss is not None and abs(miss) < NEAR_STEPS for miss in misses):
+            continue
+        leeways[j] = _leeway([miss for miss in misses if miss is not None])
+        positions += [
+            (cell.row_index, j)
+            for cell, miss in zip(cells, misses, strict=True)
+            if miss is None or abs(miss) >= leeways[j]
+        ]
+    return Outliers(positions, leeways)
+
+
+def move_misplaced(
+    witness: CellGrid, trial: Trial, outliers: Outliers
+) -> tuple[list[Finding], Labelled]:
+    """Recompute each misplaced cell where it belongs."""
+    frame = _Frame(trial, {witness.grid[i][j] for i, j in outliers.positions})
     labelled = {cell: (cell.row_argument, cell.column_argument) for cell in witness.cells}
     _mend_headings(witness, frame)
     _mend_headings_under_shifted_rows(witness, frame)
@@ -185,24 +213,13 @@ def _is_evidence(cell: Cell) -> bool:
     return bool(cell.number) and (cell.obstacle is None or isinstance(cell.obstacle, Undefined))
 
 
+@dataclass
 class _Frame:
-    """Which cells are out by more than their column's scatter, and what it takes to move some."""
+    """The cells that are still `off`, and what it takes to move some."""
 
-    def __init__(self, columns: list[list[Cell]], trial: Trial) -> None:
-        self.trial = trial
-        self.findings: list[Finding] = []
-        self.off: set[Cell] = set()
-        for j, column in enumerate(columns):
-            cells = list(filter(_is_evidence, column))
-            misses = trial.misses(cells)
-            if all(miss is not None and abs(miss) < NEAR_STEPS for miss in misses):
-                continue
-            leeway = trial.leeways[j] = _leeway([miss for miss in misses if miss is not None])
-            self.off.update(
-                cell
-                for cell, miss in zip(cells, misses, strict=True)
-                if miss is None or abs(miss) >= leeway
-            )
+    trial: Trial
+    off: set[Cell]
+    findings: list[Finding] = field(default_factory=list)
 
     @contextmanager
     def allowing_for_drift(self, columns: list[list[Cell]]) -> Iterator[bool]:

@@ -10,7 +10,7 @@ from bassette.audit.notation.entries import read_columns, read_entry
 from bassette.audit.notation.precision import assign_precision
 from bassette.audit.result import Audit
 from bassette.table.cells import Cell, CellGrid
-from bassette.table.terms import FLAGGED, Diagnosis, Status
+from bassette.table.terms import FLAGGED, REPRODUCED, Diagnosis
 
 COLUMNS = {
     **dict.fromkeys(("witness", "row", "column", "slip", "planted", "status", "diagnosis"), str),
@@ -53,7 +53,7 @@ def plant_every_slip(original: Audit) -> Iterator[dict[str, Any]]:
     _, notations = read_columns(table)
     changed = _ChangedColumns()
     for sound in original.cells:
-        if sound.status not in (Status.EXACT, Status.ROUNDED):
+        if sound.status not in REPRODUCED:
             continue
         notation = notations[sound.column_index]
         # An entry that leans on those above it can't be read alone.

@@ -59,7 +59,7 @@ def _apply_rules(witness: CellGrid, settle: Settler) -> list[RuleScore]:
     columns = witness.columns
     masks = [settle(column) for column in columns]
     scores = score_rules([Counter(column.values()) for column in masks])
-    unsure = witness.transcription.unsure
+    unsure, no_diagnosis = witness.transcription.unsure, Diagnosis.NONE
     for j, rules in rules_by_column(scores).items():
         name = (
             rules[0].family if len({rule.family for rule in rules}) == 1 else Rounding.UNDETERMINED
@@ -67,7 +67,7 @@ def _apply_rules(witness: CellGrid, settle: Settler) -> list[RuleScore]:
         # One rule holds for the whole column, even where the evidence leaves others open.
         rule, bit, explained = rules[0], BIT[rules[0]], masks[j]
         for cell in columns[j]:
-            cell.rule, cell.diagnosis, cell.note, cell.leeway = name, Diagnosis.NONE, "", None
+            cell.rule, cell.diagnosis, cell.note, cell.leeway = name, no_diagnosis, "", None
             number, value = cell.number, cell.value
             if explained.get(cell, 0) & bit and number and value and not number.glyph:
                 cell.expected, cell.status = number.value, _reproduced(cell)

@@ -75,7 +75,7 @@ def _with_formula(model: Model, formula: Formula) -> Model:
 
 
 @dataclass
-class Subject:
+class ColumnGroup:
     """Some `columns` that share a model, with their values recomputed and their steps settled."""
 
     columns: list[list[Cell]]

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import zip_longest
 from statistics import median
 
-from bassette.audit.method.candidate import DIRECT, Candidate, Hints, Result, Subject
+from bassette.audit.method.candidate import DIRECT, Candidate, ColumnGroup, Hints, Result
 from bassette.audit.method.evidence import Score, score
 from bassette.audit.method.rounding import BIT, mostly, rules_giving, spread, steps_above
 from bassette.audit.method.stated import Stated
@@ -146,31 +146,31 @@ def is_worth_a_search(direct: Score) -> bool:
     return not mostly(list(map(_is_foreign, direct.cells, direct.misses)))
 
 
-def _ends_of_columns(subject: Subject, upwards: bool) -> Score:
+def _ends_of_columns(group: ColumnGroup, upwards: bool) -> Score:
     """A recurrence can't be asked about a cell without working through all before it."""
     cells: list[Cell] = []
-    for column in subject.columns[:: max(1, len(subject.columns) // _COLUMNS_SAMPLED)]:
+    for column in group.columns[:: max(1, len(group.columns) // _COLUMNS_SAMPLED)]:
         part = column[-_ROWS_OF_A_CHAIN:][::-1] if upwards else column[:_ROWS_OF_A_CHAIN]
         cells += [cell for cell in part if cell.comparable]
     return score(DIRECT.result, cells)
 
 
-def _samples(way: Way, subject: Subject, direct: Score) -> Iterator[tuple[Score, bool]]:
+def _samples(way: Way, group: ColumnGroup, direct: Score) -> Iterator[tuple[Score, bool]]:
     """The direct way's score on the cells to try `way` on, and whether those run upwards."""
     if way.is_chain:
-        yield from ((_ends_of_columns(subject, upwards), upwards) for upwards in (False, True))
+        yield from ((_ends_of_columns(group, upwards), upwards) for upwards in (False, True))
     else:
         yield direct, False
 
 
-def _sought(subject: Subject, direct: Score) -> Iterator[Candidate]:
+def _sought(group: ColumnGroup, direct: Score) -> Iterator[Candidate]:
     """The finalists of every kind."""
     for way in WAYS.values():
-        for sample, upwards in _samples(way, subject, direct):
+        for sample, upwards in _samples(way, group, direct):
             screening = Screening(sample, in_order=way.is_chain)
             if len(screening.telling) >= _LEAST_GAIN:
                 hints = Hints(telling=screening.telling, is_idle=screening.is_idle, upwards=upwards)
-                yield from screening.finalists(way.propose(subject, hints))
+                yield from screening.finalists(way.propose(group, hints))
 
 
 def _distance(found: Score) -> float:
@@ -179,12 +179,12 @@ def _distance(found: Score) -> float:
 
 
 def _as_stated(
-    subject: Subject, direct: Score, way: Way, setting: Fraction | None
+    group: ColumnGroup, direct: Score, way: Way, setting: Fraction | None
 ) -> Iterator[Candidate]:
     """The finalists of the way that the user states, however badly they do."""
-    for sample, upwards in _samples(way, subject, direct):
+    for sample, upwards in _samples(way, group, direct):
         cells = Screening(sample).cells
-        candidates = way.propose(subject, Hints(setting, upwards=upwards))
+        candidates = way.propose(group, Hints(setting, upwards=upwards))
         scored = [
             (score(one.result, cells), one) for one in candidates if setting in (None, one.setting)
         ]
@@ -193,14 +193,14 @@ def _as_stated(
         yield from (one for _, one in scored[:_FINALISTS])
 
 
-def rank(subject: Subject, stated: Stated) -> list[Entrant]:
+def rank(group: ColumnGroup, stated: Stated) -> list[Entrant]:
     """The direct way and each finalist, the shortest account first."""
-    direct = score(DIRECT.result, spread(subject.cells, SCORED_CELLS))
+    direct = score(DIRECT.result, spread(group.cells, SCORED_CELLS))
     entrants = [Entrant(DIRECT, direct, direct.bits())]
     if stated.kind:
-        finalists = _as_stated(subject, direct, WAYS[stated.kind], stated.setting)
+        finalists = _as_stated(group, direct, WAYS[stated.kind], stated.setting)
     else:
-        finalists = _sought(subject, direct)
+        finalists = _sought(group, direct)
     for candidate in finalists:
         found = score(candidate.result, direct.cells)
         entrants.append(

@@ -28,6 +28,7 @@ _FAR = 1e150  # steps, which floating point can still hold
 Mask = int
 BIT = {rule: 1 << position for position, rule in enumerate(RULES)}
 _ANY_NEAREST = sum(bit for rule, bit in BIT.items() if rule.family == Rounding.NEAREST)
+_TRUNCATE, _CEILING = BIT[Rounding.TRUNCATE], BIT[Rounding.CEILING]
 _EVERY_RULE = sum(BIT.values())
 _NEAR = 1 << len(RULES)
 
@@ -94,7 +95,7 @@ def rules_giving(printed: Fraction, value: Fraction, step: Fraction) -> Mask:
     if not above:
         return _NEAR | _EVERY_RULE
     if c > 0 and 2 * size != one_step:
-        directed = BIT[Rounding.CEILING] if above > 0 else BIT[Rounding.TRUNCATE]
+        directed = _CEILING if above > 0 else _TRUNCATE
         return _NEAR | directed | (_ANY_NEAREST if 2 * size < one_step else 0)
     steps = a * f // (b * e)
     rounded = zip(RULES, _steps_by_rule(value, step), strict=True)
@@ -219,7 +220,10 @@ def settle_step(column: list[Cell]) -> dict[Cell, Mask]:
     """Give a column its step, and say which rules explain each of its cells at that step."""
     cells = [cell for cell in column if cell.comparable]
     step, masks = Step(), _masks(cells, Step())
-    for coarse in _coarse_steps(cells):
+    tally = Counter(masks)
+    # A coarser step can win only by the cells that the last place leaves unexplained.
+    unexplained = len(masks) - explained(tally, ranked_rules(tally)[0])
+    for coarse in _coarse_steps(cells) if unexplained >= _LEAD_OF_ONE_COLUMN else ():
         rival = _masks(cells, coarse)
         if _is_better(rival, masks):
             step, masks = coarse, rival

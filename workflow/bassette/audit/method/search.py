@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from bassette.audit.formulas.work import Budget
 from bassette.audit.method import contest
-from bassette.audit.method.candidate import DIRECT, Attribution, Candidate, Subject
+from bassette.audit.method.candidate import DIRECT, Attribution, Candidate, ColumnGroup
 from bassette.audit.method.contest import LEAST_CELLS, LEAST_SHARE, SCORED_CELLS, Entrant
 from bassette.audit.method.evidence import score
 from bassette.audit.method.rounding import outweighs, settle_step, spread
@@ -150,7 +150,7 @@ class _Search:
             settle_step(column)
         with self._limited_work() as budget:
             try:
-                return contest.rank(Subject(columns, self.trial, budget), stated)
+                return contest.rank(ColumnGroup(columns, self.trial, budget), stated)
             except InputError:
                 self._was_cut_short = True
                 return []

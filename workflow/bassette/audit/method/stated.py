@@ -25,7 +25,7 @@ class Stated:
 
 
 @dataclass(frozen=True)
-class Statements:
+class StatedMethods:
     by_column: list[Stated]
     headings_taken: list[HeadingTaken]  # where a scan has misread one that the user gave
 
@@ -73,7 +73,7 @@ def _by_column(
 
 def stated_by_column(
     method: Written | None, tolerance: Written | None, table: Transcription
-) -> Statements:
+) -> StatedMethods:
     """`method` and `tolerance` are written as formulas are: one for all, or by heading."""
     headings, as_read = table.columns, HeadingsAsRead(table)
     stated = [Stated()] * len(headings)
@@ -81,4 +81,4 @@ def stated_by_column(
         stated[j] = read_method(text)
     for j, text in _by_column(tolerance, headings, as_read):
         stated[j] = replace(stated[j], tolerance=read_tolerance(text))
-    return Statements(stated, as_read.taken)
+    return StatedMethods(stated, as_read.taken)

@@ -9,7 +9,7 @@ from statistics import fmean
 from bassette.audit.method.rounding import round_to, steps_above
 from bassette.audit.result import Method
 from bassette.table.cells import Cell, CellGrid
-from bassette.table.terms import MethodKind, Rounding, Status
+from bassette.table.terms import REPRODUCED, MethodKind, Rounding, Status
 
 # A table with some scatter is still direct if this share of its unaccused cells is reproduced.
 _DIRECT_SHARE = 0.85
@@ -26,7 +26,7 @@ _AS_RULE = {
 
 
 def _is_reproduced(cell: Cell) -> bool:
-    return cell.status in (Status.EXACT, Status.ROUNDED)
+    return cell.status in REPRODUCED
 
 
 def _is_unknown(method: Method, cells: list[Cell]) -> bool:
@@ -52,15 +52,21 @@ def _split(method: Method, columns: list[list[Cell]]) -> Iterator[Method]:
             yield replace(method, columns=tuple(indices), kind=kind, rivals=rivals)
 
 
-def _is_known_nearest(cell: Cell) -> bool:
-    """From its status alone. The kinds of "nearest" differ only on halves, which are exact."""
-    if cell.status != Status.ROUNDED or cell.rule != Rounding.NEAREST or cell.authors is not None:
-        return False
-    return cell.value is not None and not cell.value.exact
+def _maybe_not_nearest(cells: list[Cell]) -> list[Cell]:
+    """The verdicts vouch for the rest. The kinds of "nearest" differ only on exact halves."""
+    exact, nearest = Status.EXACT, (Status.ROUNDED, Rounding.NEAREST, None)
+    return [
+        cell
+        for cell in cells
+        if cell.status != exact
+        and (
+            (cell.status, cell.rule, cell.authors) != nearest or not cell.value or cell.value.exact
+        )
+    ]
 
 
 def _deviations(cells: list[Cell]) -> dict[str, int]:
-    doubtful = [cell for cell in cells if not _is_known_nearest(cell)]
+    doubtful = _maybe_not_nearest(cells)
     found = Counter(right=len(cells) - len(doubtful))
     for cell in doubtful:
         assert cell.number and cell.value and cell.step

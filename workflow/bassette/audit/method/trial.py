@@ -39,6 +39,11 @@ class Trial:
         self._first_alike = [firsts.setdefault(id(one), j) for j, one in enumerate(models)]
         self._values: dict[tuple[Cell | int, Argument, Argument], Value | None] = {}
 
+    def with_leeways(self, leeways: dict[int, float]) -> "Trial":
+        trial = copy(self)
+        trial.leeways = leeways
+        return trial
+
     def handed_over(self, handover: Handover) -> "Trial":
         """The same trial, of the copies of its cells."""
         trial = copy(self)

@@ -7,7 +7,7 @@ MethodKind. The search, its scores, `--method` and their messages all go by WAYS
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from bassette.audit.method.candidate import Candidate, Hints, Subject
+from bassette.audit.method.candidate import Candidate, ColumnGroup, Hints
 from bassette.audit.method.ways.constants import other_constants
 from bassette.audit.method.ways.interpolation import interpolations
 from bassette.audit.method.ways.recurrence import MOST_GUARD_DIGITS, recurrences
@@ -17,7 +17,7 @@ from bassette.table.terms import MethodKind
 
 @dataclass(frozen=True)
 class Way:
-    propose: Callable[[Subject, Hints], Iterator[Candidate]]
+    propose: Callable[[ColumnGroup, Hints], Iterator[Candidate]]
     advice: str  # for a user who states it where it has no candidate
     counts: str | None  # what the number in `--method KIND NUMBER` counts; None for a quantity
     is_chain: bool = False  # each entry is made from its neighbour, so cells are asked in order

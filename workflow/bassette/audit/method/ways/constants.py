@@ -10,7 +10,7 @@ from statistics import median
 from bassette.audit.formulas.arithmetic import CONSTANTS, SERIES
 from bassette.audit.formulas.formula import Formula, free_names
 from bassette.audit.formulas.program import LOOKUPS, parts_of
-from bassette.audit.method.candidate import Candidate, Hints, Result, Subject
+from bassette.audit.method.candidate import Candidate, ColumnGroup, Hints, Result
 from bassette.audit.method.rounding import round_to, spread, steps_above
 from bassette.support.expressions import Expression, Operation, replaced, write, write_number
 from bassette.table.cells import Cell, Uncomputable
@@ -67,13 +67,13 @@ def _stretch_most_covered(spans: list[tuple[float, float]]) -> tuple[int, float,
 
 @dataclass
 class _Constant:
-    subject: Subject
+    group: ColumnGroup
     tree: Expression  # the whole formula
     part: Expression
     true: Fraction
 
     def at(self, value: Fraction) -> Result:
-        return self.subject.by_tree(replaced(self.tree, {self.part: value}.get))
+        return self.group.by_tree(replaced(self.tree, {self.part: value}.get))
 
     def _responses(self, cells: list[Cell], value: Fraction) -> list[tuple[float, float]]:
         """Each cell's miss in steps, and the steps by which it moves as the constant doubles."""
@@ -88,7 +88,7 @@ class _Constant:
         return [(miss, slope) for miss, slope in responses if slope]
 
     def _rough(self) -> Fraction | None:
-        scouts, value = spread(self.subject.cells, _SCOUTS), self.true
+        scouts, value = spread(self.group.cells, _SCOUTS), self.true
         for _ in range(_ROUGH_ROUNDS):
             responses = self._responses(scouts, value)
             if not responses:
@@ -114,7 +114,7 @@ class _Constant:
         return Fraction(base) ** (math.floor(size) + 1 - figures)
 
     def short_values(self) -> Iterator[Fraction]:
-        for base in dict.fromkeys((10, self.subject.base)):
+        for base in dict.fromkeys((10, self.group.base)):
             for figures in range(1, _MOST_FIGURES):
                 for rule in (Rounding.NEAREST, Rounding.TRUNCATE):
                     yield round_to(self.true, self._last_place(base, figures), rule)
@@ -126,7 +126,7 @@ class _Constant:
         rough = self._rough()
         if rough is None:
             return
-        responses = self._responses(spread(self.subject.cells, _JUDGES), rough)
+        responses = self._responses(spread(self.group.cells, _JUDGES), rough)
         stretches = []
         for offset in (0.0, 0.5, -0.5):  # to nearest, and rounded down or up
             spans = [
@@ -136,7 +136,7 @@ class _Constant:
             stretches.append(_stretch_most_covered([(min(span), max(span)) for span in spans]))
         _, low, high = max(stretches, key=lambda stretch: stretch[0])
         middle, reach = rough * Fraction(1 + (low + high) / 2), abs(rough) * Fraction(high - low)
-        for base in dict.fromkeys((10, self.subject.base)):
+        for base in dict.fromkeys((10, self.group.base)):
             found = 0
             for figures in range(1, _MOST_FIGURES + 1):
                 place = self._last_place(base, figures)
@@ -159,9 +159,9 @@ class _Constant:
         )
 
 
-def other_constants(subject: Subject, hints: Hints) -> Iterator[Candidate]:
+def other_constants(group: ColumnGroup, hints: Hints) -> Iterator[Candidate]:
     """A setting is a value that the user says the author took, for whichever constant it suits."""
-    formula = subject.formula
+    formula = group.formula
     if formula is None:
         return
     known = {name: value for name, value in formula.parameters.items() if value is not None}
@@ -178,7 +178,7 @@ def other_constants(subject: Subject, hints: Hints) -> Iterator[Candidate]:
             continue
         if not true:
             continue
-        constant, bits = _Constant(subject, tree, part, true), 1 + math.log2(1 + rank)
+        constant, bits = _Constant(group, tree, part, true), 1 + math.log2(1 + rank)
         if hints.setting is not None:
             yield constant.candidate(hints.setting, bits)
             continue
@@ -186,7 +186,7 @@ def other_constants(subject: Subject, hints: Hints) -> Iterator[Candidate]:
         short = [
             value for value in dict.fromkeys(constant.short_values()) if value and value != true
         ]
-        scouts = spread(subject.cells, _SCOUTS)
+        scouts = spread(group.cells, _SCOUTS)
         for value in short:
             # 3 for π is an old value, but 1 for 1.05 is another formula.
             if not is_typed or constant.is_slight(scouts, value):

@@ -9,7 +9,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from bassette.audit.method.allowance import miss_of
-from bassette.audit.method.candidate import Attribution, Candidate, Hints, Subject
+from bassette.audit.method.candidate import Attribution, Candidate, ColumnGroup, Hints
 from bassette.audit.method.rounding import mostly, round_to, steps_above
 from bassette.audit.method.trial import Argument
 from bassette.table.cells import Cell
@@ -91,8 +91,8 @@ class _Direction:
         return self.positions[cell]
 
 
-def _directions(subject: Subject) -> Iterator[_Direction]:
-    columns = subject.columns
+def _directions(group: ColumnGroup) -> Iterator[_Direction]:
+    columns = group.columns
     down = _Axis.of([cell.row_argument for cell in columns[0][:_LABELS_SAMPLED]])
     headings = [column[0].column_argument for column in columns]
     across = _Axis.of(headings) if len(columns) >= _LEAST_COLUMNS_TO_CROSS else None
@@ -103,7 +103,7 @@ def _directions(subject: Subject) -> Iterator[_Direction]:
             lambda cell: down.position(cell.row_argument),
             lambda cell, position: (down.argument(position), cell.column_argument),
             down.phases,
-            is_downwards=not (subject.formula and subject.formula.further_labels),
+            is_downwards=not (group.formula and group.formula.further_labels),
         )
     if across:
         yield _Direction(
@@ -132,8 +132,8 @@ def _directions(subject: Subject) -> Iterator[_Direction]:
 class _Pivots:
     """The computed entries, each found once for all the ways that are tried."""
 
-    def __init__(self, subject: Subject) -> None:
-        self.subject = subject
+    def __init__(self, group: ColumnGroup) -> None:
+        self.group = group
         self._found: dict[tuple[object, ...], Fraction | None] = {}
         self._printed: dict[tuple[Argument, Argument, int], Cell] | None = None
 
@@ -144,7 +144,7 @@ class _Pivots:
 
         if self._printed is None:
             self._printed = {
-                (c.row_argument, c.column_argument, line(c)): c for c in self.subject.cells
+                (c.row_argument, c.column_argument, line(c)): c for c in self.group.cells
             }
         return self._printed.get((*arguments, line(cell)))
 
@@ -164,11 +164,11 @@ class _Pivots:
     ) -> Fraction | None:
         if kept == _AS_PRINTED and (there := self.printed_cell(cell, arguments)) and there.number:
             return there.number.value
-        true = self.subject.trial.value_at(cell, *arguments)
+        true = self.group.trial.value_at(cell, *arguments)
         if true is None or kept == _UNROUNDED:
             return true and true.number
         assert cell.step
-        return round_to(true.number, cell.step / self.subject.base**kept.guard, kept.rule)
+        return round_to(true.number, cell.step / self.group.base**kept.guard, kept.rule)
 
 
 @dataclass
@@ -205,7 +205,7 @@ class _Interpolation:
         increment = (values[1] - values[0]) / self.every
         if self.manner == "increments":
             assert cell.step
-            fine = cell.step / self.pivots.subject.base**self.kept.guard
+            fine = cell.step / self.pivots.group.base**self.kept.guard
             increment = round_to(increment, fine, Rounding.NEAREST)
         result = values[0] + past * increment
         if self.manner == "quadratic":
@@ -219,9 +219,9 @@ def _ordinal(number: int) -> str:
     return f"{number}{ending}"
 
 
-def _pivots_are_sound(subject: Subject, direction: _Direction, every: int, phase: int) -> bool:
+def _pivots_are_sound(group: ColumnGroup, direction: _Direction, every: int, phase: int) -> bool:
     """Any smooth table nearly follows from its own entries, whatever its formula."""
-    head = subject.cells[: _PIVOTS_TRIED * every]
+    head = group.cells[: _PIVOTS_TRIED * every]
     at = ((cell, direction.position_of(cell)) for cell in head)
     pivots = [cell for cell, position in at if position is not None and position % every == phase]
     return mostly([abs(miss_of(cell)) < 1 for cell in pivots])
@@ -248,16 +248,16 @@ def _ways_of_keeping(shape: _Interpolation, telling: Sequence[Cell]) -> Iterator
         yield from (kept for kept in _PIVOTS if kept not in idle)
     # One wrong entry carries two whole stretches away from what the true ones would give.
     if _pivots_are_sound(
-        shape.pivots.subject, shape.direction, shape.every, shape.phase
+        shape.pivots.group, shape.direction, shape.every, shape.phase
     ) and not _is_hopeless(replace(shape, kept=_AS_PRINTED, slips={}), telling):
         yield _AS_PRINTED
 
 
-def interpolations(subject: Subject, hints: Hints) -> Iterator[Candidate]:
+def interpolations(group: ColumnGroup, hints: Hints) -> Iterator[Candidate]:
     """Those that come nowhere near the telling cells are left out. A setting is a spacing."""
-    pivots = _Pivots(subject)
+    pivots = _Pivots(group)
     tried = _SPACINGS if hints.setting is None else [int(hints.setting)]
-    for direction in _directions(subject):
+    for direction in _directions(group):
         spacings = [every for every in tried if 1 < every <= direction.length]
         for every in spacings:
             for phase, (rank, manner) in product(direction.phases(every), enumerate(_MANNERS)):

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise, product
 
-from bassette.audit.method.candidate import Attribution, Candidate, Hints, Subject, counted
+from bassette.audit.method.candidate import Attribution, Candidate, ColumnGroup, Hints, counted
 from bassette.audit.method.rounding import round_to
 from bassette.table.cells import Cell
 from bassette.table.terms import MethodKind, Origin, Rounding
@@ -197,13 +197,13 @@ class _Recurrence:
         return results[wanted]
 
 
-def _guards(subject: Subject) -> Iterator[tuple[int, Fraction, str]]:
+def _guards(group: ColumnGroup) -> Iterator[tuple[int, Fraction, str]]:
     """How the working may have been kept: its guard digits, its part of a step, and in words."""
     yield 0, Fraction(1), "the printed places"
-    if subject.is_in_pence:
+    if group.is_in_pence:
         yield 1, Fraction(1, 4), "farthings"
     for digits in range(1, MOST_GUARD_DIGITS + 1):
-        base = 10 if subject.is_in_pence else subject.base
+        base = 10 if group.is_in_pence else group.base
         yield digits, Fraction(1, base**digits), counted(digits, "more place")
 
 
@@ -228,19 +228,19 @@ def _factor_places(chains: dict[int, _Chain]) -> list[int | None]:
     return [None, *_FACTOR_PLACES] if unending else [None]
 
 
-def recurrences(subject: Subject, hints: Hints) -> Iterator[Candidate]:
+def recurrences(group: ColumnGroup, hints: Hints) -> Iterator[Candidate]:
     """Those that go down each column, or those that go up."""
     upwards = hints.upwards
     for operation in ("product", "sum", "both"):
         chains = {}
-        for column in subject.columns:
+        for column in group.columns:
             cells = [cell for cell in column if cell.value and cell.step]
             chains[column[0].column_index] = _Chain(cells[::-1] if upwards else cells, operation)
         if not all(chain.is_possible for chain in chains.values()):
             continue
         price = _price(chains, upwards)
         factor_places = [None] if operation == "sum" else _factor_places(chains)
-        for (guard, part, kept), cut, places in product(_guards(subject), _CUTS, factor_places):
+        for (guard, part, kept), cut, places in product(_guards(group), _CUTS, factor_places):
             bits = price + (1 + math.log2(len(_FACTOR_PLACES)) if places else 0)
             for rule in _CUTS if guard else [cut]:
                 way = _Recurrence(

@@ -7,7 +7,7 @@ from fractions import Fraction
 from bassette.audit.formulas.arithmetic import CONSTANTS, FUNCTIONS
 from bassette.audit.formulas.formula import free_names
 from bassette.audit.formulas.program import LOOKUPS, parts_of
-from bassette.audit.method.candidate import Candidate, Hints, Subject, counted
+from bassette.audit.method.candidate import Candidate, ColumnGroup, Hints, counted
 from bassette.audit.method.rounding import spread
 from bassette.support.expressions import Expression, Operation, Text, replaced, write
 from bassette.table.terms import MethodKind
@@ -71,13 +71,13 @@ def _cutting(
     return change
 
 
-def _scales(subject: Subject) -> Iterator[tuple[int, int]]:
+def _scales(group: ColumnGroup) -> Iterator[tuple[int, int]]:
     """Each base and number of places that could matter at this table's precision."""
     finest = 1
-    for cell in spread(subject.cells, _CELLS_SAMPLED):
+    for cell in spread(group.cells, _CELLS_SAMPLED):
         assert cell.value and cell.step
         finest = max(finest, int(max(abs(cell.value.number), _ONE) / cell.step))
-    for base in dict.fromkeys((subject.base, 10)):
+    for base in dict.fromkeys((group.base, 10)):
         most = min(math.ceil(math.log(finest, base)) + _SPARE_PLACES, _MOST_PLACES)
         yield from ((base, places) for places in range(0 if base == 10 else 1, most + 1))
 
@@ -89,14 +89,14 @@ def _manner(steps: list[Expression], whole: Expression, cut: str, base: int, pla
     return f"Computing with {' and '.join(map(write, steps))} {kept}"
 
 
-def rounded_steps(subject: Subject, hints: Hints) -> Iterator[Candidate]:
+def rounded_steps(group: ColumnGroup, hints: Hints) -> Iterator[Candidate]:
     """Once cutting a step short is idle, it is not tried to more places."""
-    if subject.formula is None:
+    if group.formula is None:
         return
-    whole = subject.formula.tree
-    choices = list(_choices(whole, {*CONSTANTS, *subject.formula.parameters}))
-    scales = list(_scales(subject))
-    finest = min(cell.step for cell in subject.cells[:_CELLS_SAMPLED] if cell.step)
+    whole = group.formula.tree
+    choices = list(_choices(whole, {*CONSTANTS, *group.formula.parameters}))
+    scales = list(_scales(group))
+    finest = min(cell.step for cell in group.cells[:_CELLS_SAMPLED] if cell.step)
     bits = math.log2(max(len(choices) * len(scales) * len(_CUTS), 1))
     for tree, steps in choices:
         exhausted = set()  # bases
@@ -106,7 +106,7 @@ def rounded_steps(subject: Subject, hints: Hints) -> Iterator[Candidate]:
             if base in exhausted or (steps == [whole] and scale * finest <= 1):
                 continue
             for cut in _CUTS:
-                result = subject.by_tree(replaced(tree, _cutting(steps, cut, scale)))
+                result = group.by_tree(replaced(tree, _cutting(steps, cut, scale)))
                 manner = _manner(steps, whole, cut, base, places)
                 yield Candidate(MethodKind.ROUNDED_STEP, manner, bits, result, places)
                 if cut == "trunc" and hints.is_idle(result):
