@@ -8,7 +8,7 @@ import pytest
 from bassette.audit import stages
 from bassette.audit.compare import audit
 from bassette.audit.formulas.formula import formulas_from
-from bassette.audit.method.evidence import score
+from bassette.audit.method.search import direct_score
 from bassette.audit.method.stated import stated_by_column
 from bassette.audit.method.ways import WAYS
 from bassette.audit.records import cell_records, summary
@@ -104,13 +104,13 @@ def test_a_stage_leaves_its_input_and_fills_only_its_own_fields(case):
 def test_one_reading_has_accounts_under_two_formulas_at_once():
     read = stages.read_cells(circles())
     right, wrong = (
-        find_methods(stages.recompute(read, formulas_from(formula, {})))
+        stages.recompute(read, formulas_from(formula, {}))
         for formula in ("3.1416 * row**2", "3.15 * row**2")
     )
-    ours, theirs = (score(lambda cell: None, list(one.witness.cells)) for one in (right, wrong))
+    ours, theirs = (direct_score(one.witness.columns) for one in (right, wrong))
     assert ours.bits() < theirs.bits()
-    assert stages.verdicts(right).methods[0].kind == "direct"
-    assert stages.verdicts(wrong).methods[0].kind == "constant"
+    assert stages.verdicts(find_methods(right)).methods[0].kind == "direct"
+    assert stages.verdicts(find_methods(wrong)).methods[0].kind == "constant"
 
 
 def test_accounts_with_and_without_a_stage_are_held_at_once():

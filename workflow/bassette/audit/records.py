@@ -128,7 +128,7 @@ def _against_the_truth(cell: Cell) -> dict[str, float | None]:
     }
 
 
-def _on_the_page(seen: Sighting | None) -> dict[str, Any]:
+def _on_the_page(seen: Sighting | None) -> dict[str, float | str | None]:
     if seen is None:
         return _UNSEEN
     return {
@@ -210,9 +210,9 @@ def all_records(
 def tally(audit: Audit) -> str:
     """One sentence with the witness's count of each status."""
     counts = audit.counts()
-    words = {"last_digit": "one off in the last place"}
+    words = {Status.LAST_DIGIT: "one off in the last place"}
     if counts[Status.ERROR] > 1:
-        words["error"] = "errors"
+        words[Status.ERROR] = "errors"
     listed = ", ".join(f"{n} {words.get(status, status)}" for status, n in counts.items() if n)
     return f"{audit.transcription.witness}: {sum(counts.values())} cells: {listed}."
 
@@ -262,7 +262,7 @@ def _named(audit: Audit, columns: Iterable[int]) -> str:
     return first_few([audit.transcription.columns[j] for j in columns], _COLUMNS_NAMED)
 
 
-def _method_record(audit: Audit, method: Method) -> dict[str, Any]:
+def _method_record(audit: Audit, method: Method) -> dict[str, object]:
     return {
         "columns": [audit.transcription.columns[j] for j in method.columns],
         "kind": method.kind,

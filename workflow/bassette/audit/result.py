@@ -10,6 +10,7 @@ from itertools import islice
 from bassette.audit.formulas.model import Model
 from bassette.table.cells import Cell, CellGrid
 from bassette.table.findings import Finding, cells_to_mark
+from bassette.table.sightings import Opinion
 from bassette.table.terms import FAULTS, MethodKind, Rounding, Status
 
 
@@ -97,7 +98,7 @@ class Audit(CellGrid):
     def faults(self) -> list[Cell]:
         """The real faults, largest first, and then the probable misreadings. Noise isn't among them."""
         faulty = [c for row in self.grid for c in row if c.status in FAULTS and c.attested]
-        return sorted(faulty, key=lambda cell: (cell.opinion == "misread", -cell.gravity))
+        return sorted(faulty, key=lambda cell: (cell.opinion == Opinion.MISREAD, -cell.gravity))
 
     def queries(self) -> dict[Cell, list[str]]:
         """What an editor must be told at each cell, beyond its status.

@@ -27,7 +27,7 @@ from bassette.audit.formulas.model import Model
 from bassette.audit.method.candidate import Attribution
 from bassette.audit.method.estimation.problem import Search
 from bassette.audit.method.fit import recover
-from bassette.audit.method.search import attribute_slips, search
+from bassette.audit.method.search import attribute_slips, search, without_a_search
 from bassette.audit.method.stated import StatedMethods
 from bassette.audit.method.summary import sum_up
 from bassette.audit.method.trial import Trial, model_at
@@ -157,14 +157,13 @@ def mend_frame(account: Account) -> Account:
 
 def find_methods(account: Account, stated: StatedMethods) -> Account:
     """How the author computed each column, and what that makes of each cell."""
+    account = replace(account, headings_taken=stated.headings_taken)
+    if plain := without_a_search(account.witness, account.trial, stated.by_column):
+        return replace(account, methods=plain)
     own = account.copy()
     methods, attributions, findings = search(own.witness, own.trial, stated.by_column)
     return replace(
-        own,
-        findings=[*own.findings, *findings],
-        methods=methods,
-        attributions=attributions,
-        headings_taken=stated.headings_taken,
+        own, findings=[*own.findings, *findings], methods=methods, attributions=attributions
     )
 
 

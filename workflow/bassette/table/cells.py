@@ -67,9 +67,10 @@ class Cell:
     value: Value | None = None
     obstacle: Uncomputable | None = None
     # The author's method.
-    step: Fraction | None = None  # to a multiple of which it was rounded
+    step: Fraction | None = None  # of its rounding; in a plain table it waits for the verdict
     authors: Fraction | None = None  # what the method gives, before its last rounding
-    # The verdict.
+    # The verdict. It may also withdraw a value as a Misfit, or give a ragged column's cells
+    # their own precision.
     rule: Rounding = Rounding.UNDETERMINED
     expected: Fraction | None = None
     status: Status = Status.UNCHECKED

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from bassette.audit.findings.statuses import give_statuses
 from bassette.audit.method.rounding import Mask, settle_step
@@ -46,7 +45,7 @@ class _ChangedColumns:
         return self._last[head][1]
 
 
-def plant_every_slip(original: Audit) -> Iterator[dict[str, Any]]:
+def plant_every_slip(original: Audit) -> Iterator[dict[str, str | int]]:
     """One record for each slip in each sound cell. Precision and rounding are inferred anew."""
     table = original.transcription
     trial = CellGrid(table, [[replace(cell) for cell in row] for row in original.grid])

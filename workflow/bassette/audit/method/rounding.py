@@ -216,9 +216,8 @@ def _is_better(ours: list[Mask], theirs: list[Mask]) -> bool:
     return outweighs(outcomes[True, False], outcomes[False, True], _LEAD_OF_ONE_COLUMN)
 
 
-def settle_step(column: list[Cell]) -> dict[Cell, Mask]:
-    """Give a column its step, and say which rules explain each of its cells at that step."""
-    cells = [cell for cell in column if cell.comparable]
+def best_step(cells: list[Cell]) -> tuple[Step, list[Mask]]:
+    """The step of one column's comparable cells, and the rules that explain each at that step."""
     step, masks = Step(), _masks(cells, Step())
     tally = Counter(masks)
     # A coarser step can win only by the cells that the last place leaves unexplained.
@@ -227,6 +226,13 @@ def settle_step(column: list[Cell]) -> dict[Cell, Mask]:
         rival = _masks(cells, coarse)
         if _is_better(rival, masks):
             step, masks = coarse, rival
+    return step, masks
+
+
+def settle_step(column: list[Cell]) -> dict[Cell, Mask]:
+    """Give a column its step, and say which rules explain each of its cells at that step."""
+    cells = [cell for cell in column if cell.comparable]
+    step, masks = best_step(cells)
     for cell in column:
         cell.step = step.of(cell) if cell.value and cell.precision else None
     return dict(zip(cells, masks, strict=True))

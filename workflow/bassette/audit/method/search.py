@@ -13,8 +13,8 @@ from bassette.audit.formulas.work import Budget
 from bassette.audit.method import contest
 from bassette.audit.method.candidate import DIRECT, Attribution, Candidate, ColumnGroup
 from bassette.audit.method.contest import LEAST_CELLS, LEAST_SHARE, SCORED_CELLS, Entrant
-from bassette.audit.method.evidence import score
-from bassette.audit.method.rounding import outweighs, settle_step, spread
+from bassette.audit.method.evidence import Score, score
+from bassette.audit.method.rounding import best_step, outweighs, settle_step, spread
 from bassette.audit.method.stated import Stated
 from bassette.audit.method.trial import Trial
 from bassette.audit.method.ways import WAYS
@@ -46,14 +46,54 @@ def _comparable(columns: list[Column]) -> list[Cell]:
     return [cell for column in columns for cell in column if cell.comparable]
 
 
+def direct_score(columns: list[Column]) -> Score:
+    """How well a sample of these columns is explained by computing it directly."""
+    samples = [spread(_comparable([column]), SCORED_CELLS) for column in columns]
+    steps = {cells[0].column_index: best_step(cells)[0] for cells in samples if cells}
+    scored = spread([cell for cells in samples for cell in cells], SCORED_CELLS)
+    return score(
+        DIRECT.result, [replace(cell, step=steps[cell.column_index].of(cell)) for cell in scored]
+    )
+
+
 def _calls_for_a_search(columns: list[Column], stated: Stated) -> bool:
     if stated.kind or stated.tolerance is not None:
         return stated.kind in WAYS
-    samples = [spread(_comparable([column]), SCORED_CELLS) for column in columns]
-    for cells in samples:
-        settle_step(cells)
-    direct = score(DIRECT.result, spread(_comparable(samples), SCORED_CELLS))
-    return contest.is_worth_a_search(direct)
+    return contest.is_worth_a_search(direct_score(columns))
+
+
+def _groups(
+    witness: CellGrid, trial: Trial, stated: Sequence[Stated]
+) -> list[tuple[list[Column], Stated]]:
+    """The columns that have one model, and of which the user states the same."""
+    groups: dict[tuple[str, Stated], list[Column]] = {}
+    for column, model, own in zip(witness.columns, trial.models, stated, strict=True):
+        if any(cell.comparable for cell in column):
+            groups.setdefault((model.description, own), []).append(column)
+    return [(columns, own) for (_, own), columns in groups.items()]
+
+
+def _are_tried_apart(columns: list[Column]) -> bool:
+    return 1 < len(columns) <= _MOST_COLUMNS_APART
+
+
+def _method(columns: list[Column], way: Candidate, rivals: list[Rival], stated: Stated) -> Method:
+    indices = tuple(column[0].column_index for column in columns)
+    kind = MethodKind.UNKNOWN if stated.kind == MethodKind.UNKNOWN else way.kind
+    # A search that ran out of work leaves the direct way, whatever was stated.
+    return Method(indices, kind, way.manner, rivals, stated.kind == kind, stated.tolerance)
+
+
+def without_a_search(
+    witness: CellGrid, trial: Trial, stated: Sequence[Stated]
+) -> list[Method] | None:
+    """The methods of a plain table, whose cells need nothing more. None for any other."""
+    groups = _groups(witness, trial, stated)
+    for columns, own in groups:
+        apart = [[column] for column in columns] if _are_tried_apart(columns) else []
+        if any(_calls_for_a_search(part, own) for part in (columns, *apart)):
+            return None
+    return [_method(columns, DIRECT, [], own) for columns, own in groups]
 
 
 def _is_better_without(candidate: Candidate, column: Column) -> bool:
@@ -99,22 +139,13 @@ class _Search:
         self._methods: list[Method] = []
 
     def run(self) -> Found:
-        groups: dict[tuple[str, Stated], list[Column]] = {}
-        for j, column in enumerate(self.witness.columns):
-            if any(cell.comparable for cell in column):
-                key = self.trial.models[j].description, self.stated[j]
-                groups.setdefault(key, []).append(column)
-        for (_, stated), columns in groups.items():
+        for columns, stated in _groups(self.witness, self.trial, self.stated):
             left, rivals = self._explain(columns, stated)
-            if 1 < len(columns) <= _MOST_COLUMNS_APART:
+            if _are_tried_apart(columns):
                 left = [column for column in left if self._explain([column], stated)[0]]
             if left:
-                way = (
-                    replace(DIRECT, kind=MethodKind.UNKNOWN)
-                    if stated.kind == MethodKind.UNKNOWN
-                    else DIRECT
-                )
-                self._record(left, way, rivals if len(left) == len(columns) else [], stated)
+                rivals = rivals if len(left) == len(columns) else []
+                self._methods.append(_method(left, DIRECT, rivals, stated))
         return Found(
             sorted(self._methods, key=lambda method: method.columns),
             [pair for candidate in self._adopted for pair in candidate.slips.items()],
@@ -141,7 +172,8 @@ class _Search:
             for cell in cells:
                 cell.authors = chosen.candidate.result(cell)
             self._adopted.append(chosen.candidate)
-            self._record(kept, chosen.candidate, _rivals(chosen, ranking, cells), stated)
+            rivals = _rivals(chosen, ranking, cells)
+            self._methods.append(_method(kept, chosen.candidate, rivals, stated))
         return left, []
 
     def _rank(self, columns: list[Column], stated: Stated) -> list[Entrant]:
@@ -162,16 +194,6 @@ class _Search:
         yield budget
         self._work_left = copy(budget)
         budget.work, budget.terms = math.inf, sys.maxsize
-
-    def _record(
-        self, columns: list[Column], way: Candidate, rivals: list[Rival], stated: Stated
-    ) -> None:
-        indices = tuple(column[0].column_index for column in columns)
-        # A search that ran out of work leaves the direct way, whatever was stated.
-        is_stated = stated.kind == way.kind
-        self._methods.append(
-            Method(indices, way.kind, way.manner, rivals, is_stated, stated.tolerance)
-        )
 
     def _no_such_form(self, column: Column, kind: MethodKind) -> InputError:
         heading = self.witness.transcription.columns[column[0].column_index]
