@@ -11,12 +11,12 @@ from openpyxl import load_workbook
 
 from bassette import audit_files
 from bassette.cli.audit import report_audit
-from bassette.report.audit import words
+from bassette.edition.records import Branch
 from bassette.report.audit.page import audit_page
 from bassette.report.audit.residual_plot import Axis, readable, residual_plot
 from bassette.report.audit.stemma_plot import stemma_plot
+from bassette.report.audit.stored import StoredCell
 from bassette.support.store import read_about, read_records, write_table
-from bassette.table.cells import NO_FORMULA
 from bassette.table.terms import Status
 from own_report import report_on
 from support import ROOT
@@ -37,16 +37,12 @@ def page_of(files, formula, out):
     return (out / "report.html").read_text("utf-8")
 
 
-def record(i, deviation, j=0, status="rounded"):
-    return {
-        **{"row": str(i), "row_index": i, "row_argument": str(i)},
-        **{"column": f"c{j}", "column_index": j, "column_argument": None},
-        **{"deviation": deviation, "predicted": 0.0, "leeway": None, "status": status},
-    }
+def record(i, deviation, j=0, status=Status.ROUNDED):
+    return StoredCell("w", str(i), f"c{j}", i, j, "", status, str(i), deviation=deviation)
 
 
 def panels_of(cells):
-    return residual_plot({"corner": "x"}, cells)["panels"]
+    return residual_plot("x", cells).panels
 
 
 def test_the_page_shows_the_method_its_rivals_and_the_slips(tmp_path, capsys):
@@ -96,7 +92,6 @@ def test_columns_without_a_formula_are_not_listed_as_unchecked(tmp_path, capsys)
     text = capsys.readouterr().out
     assert "30 with no formula" in page and "could not be checked" not in page
     assert "30 with no formula" in text and text.count("row 15, column cube") == 1
-    assert words.NO_FORMULA == NO_FORMULA
 
 
 def test_the_page_says_whose_slip_it_is(tmp_path):
@@ -176,11 +171,11 @@ def test_each_fault_in_the_report_links_to_its_cell(tmp_path):
 
 def test_a_stemma_has_its_witnesses_along_the_foot_and_each_ancestor_above_its_own():
     def node(name, kind, *children):
-        return {"name": name, "kind": kind, "faults": [], "children": children}
+        return Branch(name, kind, children=list(children))
 
     a, b, c = (node(name, "witness") for name in ("first", "second", "third"))
     tree = node("author", "author", node("α", "ancestor", a, b), c)
-    _, ancestor, *leaves = stemma_plot(tree, {"first": "A", "second": "B", "third": "C"})["nodes"]
+    _, ancestor, *leaves = stemma_plot(tree, {"first": "A", "second": "B", "third": "C"}).nodes
     assert ancestor.witnesses == ["A", "B"] and len({leaf.y for leaf in leaves}) == 1
     assert leaves[0].x < ancestor.x < leaves[1].x < leaves[2].x and ancestor.y < leaves[0].y
 

@@ -6,7 +6,8 @@ import math
 import pytest
 import yaml
 
-from bassette.report.audit.grid import AuditGrid, read_cells
+from bassette.report.audit.grid import AuditGrid
+from bassette.report.audit.loading import read_cells
 from bassette.report.audit.page import audit_page
 from bassette.sources.edition_files import publication_of, write_edition
 from bassette.sources.folder import open_folder
@@ -67,8 +68,8 @@ def test_a_shift_in_one_column_omits_a_cell_and_repeats_none(tmp_path):
     sentence = "b has the values of rows 11 to 16 in what it labels rows 10 to 15 under 3."
     assert sentence in table.edition.descent.summary
     cells = read_cells(tmp_path / "out/audit.parquet")
-    place = AuditGrid(list("abc"), table.about()["edition"], cells).places[15, 0]
-    assert [(cell["witness"], cell["row"]) for cell in place.cells] == [(w, "16") for w in "abc"]
+    place = AuditGrid(list("abc"), table.edition.record(), cells).places[15, 0]
+    assert [(cell.witness, cell.row) for cell in place.cells] == [(w, "16") for w in "abc"]
     assert ">displacement</a>: has the values" in (tmp_path / "out/report.html").read_text("utf-8")
 
 

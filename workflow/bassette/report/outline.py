@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
+from bassette.report.audit.stored import StoredAudit
 from bassette.report.bibliography import Citation, Work, joined, works
 from bassette.report.results import Results, Stored
 from bassette.report.studies import every_study
@@ -22,7 +23,7 @@ class HeldWitness:
 class ReportedTable:
     key: str
     name: str
-    about: Stored  # its audit, less the cells
+    about: StoredAudit
     held: list[HeldWitness]
     introduction: str = ""
     provenance: str = ""  # its source's

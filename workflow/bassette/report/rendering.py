@@ -2,16 +2,16 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_environment
 from markupsafe import Markup
 
 from bassette import __version__
 from bassette.report import mathml
 from bassette.report.bibliography import joined
-from bassette.report.extracts import opening_extract, page_extracts
 from bassette.report.results import MOST_CELLS, Stored
 from bassette.support.imports import PACKAGE
 
@@ -26,31 +26,37 @@ def _percent(share: float, places: int = 2, sign: str = "") -> str:
     return f"{100 * share:{sign}.{places}f}%".replace("-", "−")
 
 
-def _where(rows: Iterable[Stored], **wanted: Any) -> list[Stored]:
-    return [row for row in rows if all(row[key] == value for key, value in wanted.items())]
+def _where(rows: Iterable[Stored | object], **wanted: object) -> list[Stored | object]:
+    """The rows of a result, or the records, that have these values."""
+    found = list(rows)
+    for key, value in wanted.items():
+        found = [
+            row
+            for row in found
+            if (row[key] if isinstance(row, dict) else getattr(row, key)) == value
+        ]
+    return found
 
 
-def _places_checked(cells: Iterable[Stored]) -> int:
-    """How much of the table these cells cover. A row that is typed twice counts once."""
-    checked = (cell for cell in cells if cell["status"] != "unchecked")
-    return len({(cell["row_argument"], cell["column_argument"]) for cell in checked})
-
-
-def _asset(name: str) -> Markup:
+@pass_environment
+def _asset(pages: Environment, name: str) -> Markup:
     """One of our own scripts or style sheets, as it stands."""
-    return Markup((_TEMPLATES / name).read_text("utf-8"))
+    assert pages.loader
+    source, _, _ = pages.loader.get_source(pages, name)
+    return Markup(source)
 
 
 def _script_data(data: Any) -> Markup:
     """JSON that no text in it can end, or turn into markup."""
-    text = json.dumps(data, separators=(",", ":"))
+    text = json.dumps(data, separators=(",", ":"), default=asdict)
     return Markup(text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026"))
 
 
-def environment() -> Environment:
+def environment(own: Path) -> Environment:
+    """`own` is a further folder of templates."""
     pages = Environment(
         # A subject's chapters are named by their paths in the package.
-        loader=FileSystemLoader([_TEMPLATES, PACKAGE]),
+        loader=FileSystemLoader([_TEMPLATES, own, PACKAGE]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -60,7 +66,6 @@ def environment() -> Environment:
         "counted": _counted,
         "percent": _percent,
         "joined": joined,
-        "places_checked": _places_checked,
         "where": _where,
         "script_data": _script_data,
         "from_json": json.loads,
@@ -72,8 +77,6 @@ def environment() -> Environment:
     }
     pages.globals |= {
         "version": __version__,
-        "opening_extract": opening_extract,
-        "page_extracts": page_extracts,
         "asset": _asset,
         "MOST_CELLS": MOST_CELLS,
     }

@@ -15,6 +15,7 @@ from werkzeug.exceptions import HTTPException
 
 from bassette.edition.exports.file_names import EDITION_FILES
 from bassette.errors import InputError
+from bassette.report.audit.grid_data import Review
 from bassette.report.audit.page import audit_page
 from bassette.review.session import Overtaken, ReviewSession, Unconfirmed
 from bassette.sources.edition_files import write_edition
@@ -116,8 +117,7 @@ def review_app(session: ReviewSession, token: str, editor: str = "") -> Flask:
             session.catch_up()
             session.table.write(cells := Path(scratch, "audit.parquet"))
             exports = {name: f"/files/{name}?token={token}" for name in EDITION_FILES}
-            review = {"token": token, "state": session.state(), "editor": editor}
-            return audit_page(cells, exports, review)
+            return audit_page(cells, exports, Review(token, editor, session.stamp))
 
     @app.get("/state")
     def state() -> Response:

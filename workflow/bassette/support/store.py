@@ -69,5 +69,15 @@ def stream_records(path: Path) -> Iterator[dict[str, Any]]:
             yield from table.read_row_group(group, use_threads=False).to_pylist()
 
 
+def stream_columns(path: Path, names: Iterable[str]) -> Iterator[dict[str, list[Any]]]:
+    """Those of these columns that the table has, some thousands of rows at a time."""
+    read_about(path)
+    with path.open("rb") as source:
+        table = pq.ParquetFile(source)
+        present = [name for name in names if name in table.schema_arrow.names]
+        for group in range(table.num_row_groups):
+            yield table.read_row_group(group, present, use_threads=False).to_pydict()
+
+
 def read_records(path: Path) -> list[dict[str, Any]]:
     return list(stream_records(path))

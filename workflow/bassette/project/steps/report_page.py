@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from bassette.report.audit.loading import read_audit
 from bassette.report.bibliography import Citation
 from bassette.report.outline import (
     HeldWitness,
@@ -27,7 +28,7 @@ class _Outliner:
         return study if study in self._studies else None
 
     def _table(self, table: SourceTable, source: Source) -> ReportedTable:
-        audit, entry = self._results.about(f"audit/{table.key}"), table.about
+        audit, entry = read_audit(self._results.path(f"audit/{table.key}")), table.about
         held = {
             one.name: HeldWitness(one.kind or HeldWitness.kind, one.compared_with_print)
             for one in entry.witnesses or ()
@@ -35,9 +36,9 @@ class _Outliner:
         studies = (study for study, key in self._studies.items() if key == table.key)
         return ReportedTable(
             key=table.key,
-            name=entry.name or audit["title"],
+            name=entry.name or audit.title,
             about=audit,
-            held=[held.get(one["witness"], HeldWitness()) for one in audit["witnesses"]],
+            held=[held.get(one.witness, HeldWitness()) for one in audit.witnesses],
             introduction=entry.introduction or "",
             provenance=source.about.provenance or "",
             printed_cells=entry.printed_cells,
@@ -59,8 +60,8 @@ class _Outliner:
         files = [self._statements(file, source) for file in source.statements]
         files = [file for file in files if file.claims]
         cited = [file.source for file in files]
-        titles = [*(table.about["title"] for table in tables), *cited, source.name]
-        citations = [*(table.about["citation"] for table in tables), *cited]
+        titles = [*(table.about.title for table in tables), *cited, source.name]
+        citations = [*(table.about.citation for table in tables), *cited]
         title = about.title or titles[0]
         inferred = Citation(text=next(filter(None, citations), title))
         return ReportedSource(

@@ -2,82 +2,76 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from decimal import ROUND_DOWN, Context, Decimal, Inexact
+from enum import StrEnum
 from functools import cached_property
-from pathlib import Path
-from typing import Any
 
+from bassette.edition.records import OMITTED, ApparatusEntry, Basis, EditionRecord, EntryKind, Query
 from bassette.edition.sigla import sigla_of, with_sigla
-from bassette.report.audit.words import lacks_formula, verdict
-from bassette.support.store import stream_records
+from bassette.report.audit.stored import StoredCell
+from bassette.report.audit.words import verdict
+from bassette.table.terms import FAULTS, Status
 
-Record = dict[str, Any]
 
-FAULTS = ("error", "missing", "illegible")
-# How a place is marked: its sign and its name. Of those that apply, the first is taken.
-LOOKS = {
-    "shared": ("✗✗", "shared fault"),
-    "fault": ("✗", "fault in one witness"),
-    "queried": ("?", "queried, for a fault of its row or column"),
-    "variant": ("≠", "variant, with no fault found"),
-    "suspect": ("!", "suspect"),
-    "last_digit": ("±", "one off in the last place"),
-    "noise": ("◊", "within the author’s arithmetic"),
-    "unchecked": ("°", "unchecked"),
-    "rounded": ("", "follows the rounding rule"),
-    "exact": ("", "exact"),
-    "blank": ("", "rightly blank"),
-    "bare": ("", "no formula"),
+class Marking(StrEnum):
+    """How a place is marked. Of those that apply, the first is taken."""
+
+    SHARED = "shared"
+    FAULT = "fault"
+    QUERIED = "queried"
+    VARIANT = "variant"
+    SUSPECT = "suspect"
+    LAST_DIGIT = "last_digit"
+    NOISE = "noise"
+    UNCHECKED = "unchecked"
+    ROUNDED = "rounded"
+    EXACT = "exact"
+    BLANK = "blank"
+    BARE = "bare"
+
+
+# The sign of each, and its name.
+MARKINGS = {
+    Marking.SHARED: ("✗✗", "shared fault"),
+    Marking.FAULT: ("✗", "fault in one witness"),
+    Marking.QUERIED: ("?", "queried, for a fault of its row or column"),
+    Marking.VARIANT: ("≠", "variant, with no fault found"),
+    Marking.SUSPECT: ("!", "suspect"),
+    Marking.LAST_DIGIT: ("±", "one off in the last place"),
+    Marking.NOISE: ("◊", "within the author’s arithmetic"),
+    Marking.UNCHECKED: ("°", "unchecked"),
+    Marking.ROUNDED: ("", "follows the rounding rule"),
+    Marking.EXACT: ("", "exact"),
+    Marking.BLANK: ("", "rightly blank"),
+    Marking.BARE: ("", "no formula"),
 }
-_GRAVITY = {look: order for order, look in enumerate(LOOKS)}
-_AT_FAULT = ("shared", "fault")
-_LONGEST_EXACT = 24
-_FEWEST_DIGITS, _GUARD_DIGITS = 10, 4  # of a true value: at least, and beyond those printed
+_GRAVITY = {marking: order for order, marking in enumerate(Marking)}
+_AT_FAULT = (Marking.SHARED, Marking.FAULT)
+_BY_STATUS = {status: Marking(status) for status in Status if status not in FAULTS}
 
 
-def _true_value(cell: Record) -> str | None:
-    """In full if it is short. Otherwise its leading digits, cut off and not rounded."""
-    exact: str | None = cell["exact"]
-    if exact is None or cell["best_action"]:
-        return exact
-    numerator, _, denominator = exact.partition("/")
-    is_short = len(exact) <= _LONGEST_EXACT
-    if is_short and not denominator:
-        return exact
-    context = Context(max(_FEWEST_DIGITS, len(cell["printed"]) + _GUARD_DIGITS), ROUND_DOWN)
-    digits = str(context.divide(Decimal(numerator), Decimal(denominator or 1)))
-    if context.flags[Inexact]:
-        digits = digits.replace("E", "…E") if "E" in digits else digits + "…"
-    return f"{exact} = {digits}" if is_short else digits
-
-
-def read_cells(table: Path) -> list[Record]:
-    """The stored records, with each `exact` cut to what the page shows."""
-    cells = []
-    for cell in stream_records(table):
-        cell["exact"] = _true_value(cell)
-        cells.append(cell)
-    return cells
-
-
-def look_of(cell: Record) -> str:
+def marking_of(cell: StoredCell) -> Marking:
     """How one witness's cell is marked, whatever the others read."""
-    if cell["status"] in FAULTS:
-        return "fault"
-    if cell.get("query"):
-        return "queried"
-    if cell["suspect"]:
-        return "suspect"
-    return "bare" if lacks_formula(cell) else str(cell["status"])
+    return Marking.QUERIED if cell.query and cell.status not in FAULTS else _own_marking(cell)
+
+
+def _own_marking(cell: StoredCell) -> Marking:
+    """Whatever is held against its row or column."""
+    if cell.status in FAULTS:
+        return Marking.FAULT
+    if cell.suspect:
+        return Marking.SUSPECT
+    return Marking.BARE if cell.lacks_formula else _BY_STATUS[cell.status]
 
 
 @dataclass(slots=True)
-class Place:
+class ShownLocus:
+    """One place in the table, with each witness's cell there."""
+
     row: int
     column: int
-    entry: Record | None  # of the apparatus
-    cells: list[Record] = field(default_factory=list)  # in the witnesses' order
-    look: str = ""
+    entry: ApparatusEntry | None
+    cells: list[StoredCell] = field(default_factory=list)  # in the witnesses' order
+    marking: Marking = Marking.BLANK
 
     @property
     def anchor(self) -> str:
@@ -86,153 +80,169 @@ class Place:
     @property
     def text(self) -> str:
         """What the edition reads."""
-        return str((self.entry["text"] or "") if self.entry else self.cells[0]["printed"])
+        return self.entry.text if self.entry else self.cells[0].printed
 
     @property
-    def basis(self) -> str:
-        return str(self.entry["basis"]) if self.entry else ""
+    def basis(self) -> Basis:
+        return self.entry.basis if self.entry else Basis.AGREED
 
     @property
     def computed(self) -> str:
-        return str((self.entry["lemma"] if self.entry else self.cells[0]["expected"]) or "")
+        return (self.entry.lemma if self.entry else self.cells[0].expected) or ""
 
     @property
-    def queries(self) -> list[Record]:
-        return list(self.entry.get("queries", [])) if self.entry else []
+    def queries(self) -> list[Query]:
+        return self.entry.queries if self.entry else []
 
-    def readings(self) -> dict[str, list[Record]]:
+    def readings(self) -> dict[str, list[StoredCell]]:
         """The cells, by their text."""
-        by_text: dict[str, list[Record]] = {}
+        by_text: dict[str, list[StoredCell]] = {}
         for cell in self.cells:
-            by_text.setdefault(cell["printed"], []).append(cell)
+            by_text.setdefault(cell.printed, []).append(cell)
         return by_text
 
-    def rejected(self) -> dict[str, list[Record]]:
+    def rejected(self) -> dict[str, list[StoredCell]]:
         """The readings that the edition doesn't follow."""
         if not self.entry:
             return {}
-        followed = self.entry["text_witnesses"]
+        followed = self.entry.text_witnesses
         return {
             text: cells
             for text, cells in self.readings().items()
-            if text != self.text and cells[0]["witness"] not in followed
+            if text != self.text and cells[0].witness not in followed
         }
 
     def rejected_faults(self) -> list[str]:
         """The readings at fault, if the edition follows none of them. They then bear the mark."""
-        faulty = [cell["printed"] for cell in self.cells if cell["status"] in FAULTS]
+        faulty = [cell.printed for cell in self.cells if cell.status in FAULTS]
         return faulty if set(faulty) <= set(self.rejected()) else []
 
-    def remarks(self) -> dict[str, list[Record]]:
+    def remarks(self) -> dict[str, list[StoredCell]]:
         """The cells that aren't plainly sound, by the verdict on them."""
-        by_verdict: dict[str, list[Record]] = {}
+        by_verdict: dict[str, list[StoredCell]] = {}
         for cell in self.cells:
-            if LOOKS[look_of(cell | {"query": None})][0]:
+            if MARKINGS[_own_marking(cell)][0]:
                 by_verdict.setdefault(verdict(cell), []).append(cell)
         return by_verdict
 
 
-def _look(place: Place) -> str:
-    looks = [look_of(cell) for cell in place.cells]
-    if place.entry and place.entry["sharing_a_fault"]:
-        looks.append("shared")
-    if place.entry and place.entry["kind"] == "variant":
-        looks.append("variant")
+def _gravest_marking(place: ShownLocus) -> Marking:
+    markings = [marking_of(cell) for cell in place.cells]
+    if place.entry and place.entry.sharing_a_fault:
+        markings.append(Marking.SHARED)
+    if place.entry and place.entry.kind == EntryKind.VARIANT:
+        markings.append(Marking.VARIANT)
     if place.queries:
-        looks.append("queried")
-    return min(looks, key=_GRAVITY.__getitem__)
+        markings.append(Marking.QUERIED)
+    return min(markings, key=_GRAVITY.__getitem__)
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """Counts of places."""
+
+    variants: int
+    faults_in_all: int  # the witnesses that have the cell
+    omissions: int
 
 
 class AuditGrid:
-    def __init__(self, witnesses: list[str], edition: Record, cells: list[Record]) -> None:
-        """`edition` is as `Edition.record` gives it. Each of the `cells` is given its `anchor`."""
+    def __init__(
+        self, witnesses: list[str], edition: EditionRecord, cells: list[StoredCell]
+    ) -> None:
+        """Each of the `cells` is given its `anchor`."""
         self.edition, self.sigla = edition, sigla_of(witnesses)
-        self.columns: list[str] = edition["columns"]
+        self.columns = edition.columns
         self.rows: list[str] = [
             row if row.lower().startswith(section.lower()) else f"{section} {row}"
             for row, section in zip(
-                edition["rows"], edition["sections"] or [""] * len(edition["rows"]), strict=True
+                edition.rows, edition.sections or [""] * len(edition.rows), strict=True
             )
         ]
-        entries = {(one["row_index"], one["column_index"]): one for one in edition["entries"]}
-        self.cells: dict[str, list[Record]] = {name: [] for name in witnesses}
-        places: dict[tuple[int, int], Place] = {}
+        entries = {(one.row_index, one.column_index): one for one in edition.entries}
+        self.cells: dict[str, list[StoredCell]] = {name: [] for name in witnesses}
+        places: dict[tuple[int, int], ShownLocus] = {}
         for cell in cells:
-            position = cell["edition_row"], cell["edition_column"]
+            position = cell.edition_row, cell.edition_column
             if position not in places:
-                places[position] = Place(*position, entries.get(position))
+                places[position] = ShownLocus(*position, entries.get(position))
             places[position].cells.append(cell)
-            cell["anchor"] = places[position].anchor
-            self.cells[cell["witness"]].append(cell)
+            cell.anchor = places[position].anchor
+            self.cells[cell.witness].append(cell)
         self.places = dict(sorted(places.items()))
         for place in places.values():
             if len(place.cells) > 1:
                 place.cells = self._without_repeats(place)
-            place.look = _look(place)
-        self.counts = Counter(place.look for place in places.values())
+            place.marking = _gravest_marking(place)
+        self.counts = Counter(place.marking for place in places.values())
 
-    def _without_repeats(self, place: Place) -> list[Record]:
+    def _without_repeats(self, place: ShownLocus) -> list[StoredCell]:
         """Of a value that a shift repeats in one witness, the cell under its own label is shown."""
-        labels = self.edition["rows"][place.row], self.columns[place.column]
-        shown: dict[tuple[str, str], Record] = {}
+        labels = self.edition.rows[place.row], self.columns[place.column]
+        shown: dict[tuple[str, str], StoredCell] = {}
         for cell in place.cells:
-            key = cell["witness"], cell["printed"]
-            if key not in shown or (cell["row"], cell["column"]) == labels:
+            key = cell.witness, cell.printed
+            if key not in shown or (cell.row, cell.column) == labels:
                 shown[key] = cell
         return list(shown.values())
 
-    def shown(self, witness: str) -> list[Record]:
+    def shown(self, witness: str) -> list[StoredCell]:
         """That witness's cells, less those that only repeat another."""
-        return [c for place in self.places.values() for c in place.cells if c["witness"] == witness]
+        return [c for place in self.places.values() for c in place.cells if c.witness == witness]
 
     @property
     def is_collated(self) -> bool:
         return len(self.sigla) > 1
 
-    def signed(self, cells: list[Record]) -> str:
+    def signed(self, cells: list[StoredCell]) -> str:
         """The sigla of these cells' witnesses."""
-        return " ".join(self.sigla[cell["witness"]] for cell in cells)
+        return " ".join(self.sigla[cell.witness] for cell in cells)
 
     def briefly(self, text: str) -> str:
         """With sigla for the witnesses' names."""
         return with_sigla(text, self.sigla)
 
     @cached_property
-    def faults(self) -> list[Place]:
+    def faults(self) -> list[ShownLocus]:
         """Row by row, or with one witness the largest first."""
-        places = [place for place in self.places.values() if place.look in _AT_FAULT]
+        places = [place for place in self.places.values() if place.marking in _AT_FAULT]
         if self.is_collated:
             return places
-        return sorted(places, key=lambda place: place.cells[0]["rank"] or len(self.places))
+        return sorted(places, key=lambda place: place.cells[0].rank or len(self.places))
 
     @cached_property
-    def queried(self) -> list[Place]:
-        return [place for place in self.places.values() if place.look == "queried"]
+    def queried(self) -> list[ShownLocus]:
+        return [place for place in self.places.values() if place.marking == Marking.QUERIED]
 
     @cached_property
-    def variants(self) -> list[Place]:
+    def variants(self) -> list[ShownLocus]:
         """The other places where some witness differs from the edition, row by row."""
         others = (
-            place for place in self.places.values() if place.look not in (*_AT_FAULT, "queried")
+            place
+            for place in self.places.values()
+            if place.marking not in (*_AT_FAULT, Marking.QUERIED)
         )
-        return [place for place in others if place.look == "variant" or place.basis == "emended"]
+        return [
+            place
+            for place in others
+            if place.marking == Marking.VARIANT or place.basis == Basis.EMENDED
+        ]
 
     @cached_property
-    def scanned_suspects(self) -> list[Place]:
+    def scanned_suspects(self) -> list[ShownLocus]:
         """With no formula, these are the cells whose print the editor should see."""
-        suspects = (place for place in self.places.values() if place.look == "suspect")
-        return [place for place in suspects if any(cell.get("box") for cell in place.cells)]
+        suspects = (place for place in self.places.values() if place.marking == Marking.SUSPECT)
+        return [place for place in suspects if any(cell.box for cell in place.cells)]
 
     @property
-    def listed(self) -> list[Place]:
+    def listed(self) -> list[ShownLocus]:
         return self.faults + self.queried + self.scanned_suspects + self.variants
 
-    def tally(self) -> Counter[str]:
-        """How many places have a `variant`, an `omission`, or a fault that is `in_all` who have it."""
-        found = Counter[str]()
-        for place in self.places.values():
-            if entry := place.entry:
-                found["variant"] += entry["kind"] == "variant"
-                found["in_all"] += place.look == "shared" and entry["kind"] != "variant"
-                found["omission"] += any(one["status"] == "omitted" for one in entry["readings"])
-        return found
+    def tally(self) -> Disagreement:
+        listed = [(place, entry) for place in self.places.values() if (entry := place.entry)]
+        agreed = [place for place, entry in listed if entry.kind != EntryKind.VARIANT]
+        return Disagreement(
+            variants=len(listed) - len(agreed),
+            faults_in_all=sum(place.marking == Marking.SHARED for place in agreed),
+            omissions=sum(any(one.status == OMITTED for one in e.readings) for _, e in listed),
+        )

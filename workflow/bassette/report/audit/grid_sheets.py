@@ -32,7 +32,7 @@ def column_widths(grid: AuditGrid) -> list[int]:
     """In characters, with the row labels' first."""
     widths = [
         min(max(map(len, heading.split()), default=1), _LONGEST_HEADING_WORD)
-        for heading in (grid.edition["corner"], *grid.columns)
+        for heading in (grid.edition.corner, *grid.columns)
     ]
     widths[0] = max([widths[0], *map(len, grid.rows)])
     for place in grid.places.values():

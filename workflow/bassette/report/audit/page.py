@@ -1,31 +1,68 @@
-"""The page of one audit: a single file that needs no network, and can be read without script."""
+"""The page of one audit, and what other pages need to show an audit in part."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
 from bassette.report.audit import words
-from bassette.report.audit.grid import LOOKS, AuditGrid, read_cells
-from bassette.report.audit.grid_data import grid_data
+from bassette.report.audit.extracts import opening_extract, page_extracts
+from bassette.report.audit.grid import MARKINGS, AuditGrid
+from bassette.report.audit.grid_data import Review, grid_data
 from bassette.report.audit.grid_sheets import WIDEST, excerpt
-from bassette.report.audit.migration import edition_of_released
+from bassette.report.audit.loading import read_audit, read_cells
 from bassette.report.audit.residual_plot import residual_plot
 from bassette.report.audit.scan_views import ScanViews
 from bassette.report.audit.stemma_plot import stemma_plot
+from bassette.report.audit.stored import StoredCell
 from bassette.report.rendering import environment
-from bassette.support.store import read_about
+from bassette.report.results import MOST_CELLS
+from bassette.support.collector import collector_paused
+from bassette.table.terms import SOUND, Status
+
+_TEMPLATES = Path(__file__).parent / "templates"
+
+
+@collector_paused()
+def audit_page(
+    table: Path, exports: Mapping[str, str] | None = None, review: Review | None = None
+) -> str:
+    """The audit stored in `table`, as one file that needs no network and reads without script.
+
+    `exports` has the address of each file to link, by its name.
+    """
+    about = read_audit(table)
+    grid = AuditGrid([one.witness for one in about.witnesses], about.edition, read_cells(table))
+    scans, tree = ScanViews(about.pages), about.descent.tree
+    return render(
+        "audit.html",
+        about=about,
+        grid=grid,
+        excerpt=excerpt(grid),
+        descent=about.descent,
+        stemma=stemma_plot(tree, grid.sigla) if tree else None,
+        exports=exports or {},
+        review=review,
+        scans=scans,
+        data=grid_data(about.title, grid, review) | {"scans": scans.for_script()},
+        MARKINGS=MARKINGS,
+        WIDEST=WIDEST,
+    )
 
 
 def render(template: str, **context: object) -> str:
     """Fill a template that shows audits, whole or in part."""
-    pages = environment()
+    pages = environment(_TEMPLATES)
     pages.filters |= {
         "whose": words.whose,
         "under": words.under,
         "methods_in_brief": words.methods_in_brief,
+        "places_checked": _places_checked,
     }
-    pages.tests["without_formula"] = words.lacks_formula
     pages.globals |= {
+        "read_cells": read_cells,
+        "linked_cells": _linked_cells,
+        "opening_extract": opening_extract,
+        "page_extracts": page_extracts,
         "residual_plot": residual_plot,
         "STATUSES": words.STATUSES,
         "DIAGNOSES": words.DIAGNOSES,
@@ -34,33 +71,21 @@ def render(template: str, **context: object) -> str:
     return pages.get_template(template).render()
 
 
-def audit_page(
-    table: Path, exports: Mapping[str, str] | None = None, review: Mapping[str, Any] | None = None
-) -> str:
-    """The page of the audit stored in `table`.
+def _linked_cells(table: Path) -> list[StoredCell]:
+    """With an `anchor` for each doubtful cell in the part of its table that the report prints."""
+    witnesses = {one.witness: one for one in read_audit(table).witnesses}
+    numbers = {witness: number for number, witness in enumerate(witnesses, start=1)}
+    name = re.sub(r"\W", lambda odd: f"-{ord(odd[0]):x}", table.stem, flags=re.A)
+    cells = read_cells(table)
+    for cell in cells:
+        rows_printed = max(1, MOST_CELLS // len(witnesses[cell.witness].columns))
+        if cell.status not in SOUND and cell.row_index < rows_printed:
+            place = f"{numbers[cell.witness]}-{cell.row_index}-{cell.column_index}"
+            cell.anchor = f"cell-{name}-{place}"
+    return cells
 
-    `exports` has the address of each file to link, by its name. `review` lets the editor decide in
-    the page: it has the server's `token`, its present `state`, and the `editor`'s name.
-    """
-    about, cells = read_about(table), read_cells(table)
-    if review:
-        edition = review["state"]["edition"]
-    else:
-        edition = about.get("edition") or edition_of_released(about, cells)
-    grid = AuditGrid([one["witness"] for one in about["witnesses"]], edition, cells)
-    descent = about.get("descent") or {}
-    scans = ScanViews(about.get("pages", []))
-    return render(
-        "audit.html",
-        about=about,
-        grid=grid,
-        excerpt=excerpt(grid),
-        descent=descent,
-        stemma=stemma_plot(descent["tree"], grid.sigla) if descent.get("tree") else None,
-        exports=exports or {},
-        review=review,
-        scans=scans,
-        data=grid_data(about["title"], grid, review) | {"scans": scans.for_script()},
-        LOOKS=LOOKS,
-        WIDEST=WIDEST,
-    )
+
+def _places_checked(cells: Iterable[StoredCell]) -> int:
+    """How much of the table these cells cover. A row that is typed twice counts once."""
+    checked = (cell for cell in cells if cell.status != Status.UNCHECKED)
+    return len({(cell.row_argument, cell.column_argument) for cell in checked})

@@ -10,16 +10,26 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import groupby
-from typing import Any
 
-# Which residuals of an audit go in which panel, and against what argument.
-
-Record = dict[str, Any]
+from bassette.report.audit.stored import Along, StoredCell
+from bassette.table.terms import Status
 
 MOST_PANELS = 12
 _PANELS_BESIDE_THE_POOL = 4
-_FLOATS_RESOLVE = 1e13  # units of the last place, up to which two floats can be subtracted
 _LARGEST = 1e300  # so that the difference of two plotted numbers is finite
+_MOST_INTERVALS = 5
+_LONGEST_PLAIN, _SMALLEST_PLAIN = 1e7, 1e-4  # beyond these, a number is written with an exponent
+_MOST_FIGURES = 15
+HEIGHT, WIDTH = 160, 1000
+_MARGIN_ACROSS, _MARGIN_UP = 0.02, 0.08
+# A slip within so many times the reach of the sound cells is drawn to scale. Others are pinned.
+_TO_SCALE = 2.5
+# Beyond so many cells, those that would overlap are drawn once, on a grid of this fineness.
+_MOST_DOTS, _GRID_ACROSS, _GRID_UP = 1000, 8, 3
+_STRETCHES = 200  # of the argument, in each of which a line keeps only its extremes
+_MOST_CROSSES, _MOST_LABELS, _LONGEST_LABEL = 100, 8, 12
+# In pixels, for keeping labels apart on the narrowest panel.
+_NARROWEST, _LETTER, _LINE, _GAP = 250, 6.5, 12, 7
 
 
 @dataclass(slots=True)
@@ -30,17 +40,17 @@ class Point:
     deviation: float
     predicted: float
     leeway: float | None
-    cell: Record
+    cell: StoredCell
 
     @property
     def is_accused(self) -> bool:
-        return bool(self.cell["status"] == "error")
+        return self.cell.status == Status.ERROR
 
 
 @dataclass(frozen=True)
-class Series:
+class ResidualSeries:
     title: str
-    along: str  # row or column: the label that varies along the panel
+    along: Along  # the label that varies along the panel
     argument: str  # its name
     points: list[Point]
 
@@ -49,16 +59,13 @@ def _bounded(number: float) -> float:
     return min(max(number, -_LARGEST), _LARGEST)
 
 
-def _deviation(cell: Record) -> float | None:
-    if cell.get("deviation") is not None:
-        return _bounded(cell["deviation"])
-    printed, exact, unit = cell["printed_float"], cell["exact_float"], cell["unit"]
-    if printed is None or exact is None or cell["status"] == "unchecked":
+def _deviation(cell: StoredCell) -> float | None:
+    if cell.deviation is not None:
+        return _bounded(cell.deviation)
+    if cell.printed_float is None or cell.exact_float is None or cell.status == Status.UNCHECKED:
         return None
-    if "deviation" not in cell and unit and abs(exact / unit) < _FLOATS_RESOLVE:
-        return _bounded((printed - exact) / unit)  # stored by a release that lacked the column
     # A fraction printed in full has no last place, and is measured in units of its numerator.
-    return None if cell["residual"] is None else _bounded(cell["residual"])
+    return None if cell.residual is None else _bounded(cell.residual)
 
 
 def _as_float(argument: str | None) -> float:
@@ -68,49 +75,44 @@ def _as_float(argument: str | None) -> float:
         return math.nan
 
 
-def _series(title: str, along: str, name: str, cells: list[tuple[Record, float]]) -> Series:
+def _series(
+    title: str, along: Along, name: str, cells: list[tuple[StoredCell, float]]
+) -> ResidualSeries:
     read = cache(_as_float)
-    arguments = [read(cell[f"{along}_argument"]) for cell, _ in cells]
+    arguments = [read(cell.argument(along)) for cell, _ in cells]
     if not all(abs(argument) < _LARGEST for argument in arguments):
-        arguments = [cell[f"{along}_index"] + 1 for cell, _ in cells]
+        arguments = [cell.index(along) + 1 for cell, _ in cells]
         name = f"{along}, counted from 1"
     points = [
-        Point(x, deviation, _bounded(cell.get("predicted") or 0.0), cell.get("leeway"), cell)
+        Point(x, deviation, _bounded(cell.predicted or 0.0), cell.leeway, cell)
         for x, (cell, deviation) in zip(arguments, cells, strict=True)
     ]
-    return Series(title, along, name, sorted(points, key=lambda point: point.argument))
+    return ResidualSeries(title, along, name, sorted(points, key=lambda point: point.argument))
 
 
-def residual_series(witness: Record, cells: list[Record]) -> list[Series]:
+def residual_series(corner: str, cells: list[StoredCell]) -> list[ResidualSeries]:
     """A series for each recomputed column of a witness, or each row if the table lies across.
 
     Where those are too many, one series pools them all, and the most faulty follow it.
     """
     measured = [(cell, y) for cell in cells if (y := _deviation(cell)) is not None]
-    rows, columns = ({c[key] for c, _ in measured} for key in ("row_index", "column_index"))
+    rows, columns = ({cell.index(one) for cell, _ in measured} for one in Along)
     lies_across = len(columns) > len(rows) and (len(rows) == 1 or len(columns) > MOST_PANELS)
-    along, each = ("column", "row") if lies_across else ("row", "column")
-    name = "column" if lies_across else witness["corner"] or "row"
-    groups: dict[int, list[tuple[Record, float]]] = {}
+    along, each = (Along.COLUMN, Along.ROW) if lies_across else (Along.ROW, Along.COLUMN)
+    name = "column" if lies_across else corner or "row"
+    groups: dict[int, list[tuple[StoredCell, float]]] = {}
     for pair in measured:
-        groups.setdefault(pair[0][f"{each}_index"], []).append(pair)
+        groups.setdefault(pair[0].index(each), []).append(pair)
     shown, pooled = sorted(groups), []
     if len(groups) > MOST_PANELS:
-        faults = {i: sum(c["status"] == "error" for c, _ in group) for i, group in groups.items()}
+        faults = {i: sum(c.status == Status.ERROR for c, _ in group) for i, group in groups.items()}
         worst = sorted(filter(faults.__getitem__, shown), key=lambda i: -faults[i])
         shown = sorted(worst[:_PANELS_BESIDE_THE_POOL])
         pooled = [_series(f"All {len(groups):,} {each}s together", along, name, measured)]
     return pooled + [
-        _series(f"{each.capitalize()} {groups[i][0][0][each]}", along, name, groups[i])
+        _series(f"{each.capitalize()} {groups[i][0][0].label(each)}", along, name, groups[i])
         for i in shown
     ]
-
-
-# Linear axes with round ticks, for plots that are drawn without a plotting library.
-
-_MOST_INTERVALS = 5
-_LONGEST_PLAIN, _SMALLEST_PLAIN = 1e7, 1e-4  # beyond these, a number is written with an exponent
-_MOST_FIGURES = 15
 
 
 def readable(number: float, figures: int = _MOST_FIGURES, sign: str = "") -> str:
@@ -150,29 +152,13 @@ class Axis:
         return [(self.share(k * step), readable(k * step)) for k in multiples]
 
 
-# Lay out the plot of an audit's residuals, which residual_plot.html draws as inline SVG.
-
-HEIGHT, WIDTH = 160, 1000
-_MARGIN_ACROSS, _MARGIN_UP = 0.02, 0.08
-# A slip within so many times the reach of the sound cells is drawn to scale. Others are pinned.
-_TO_SCALE = 2.5
-# Beyond so many cells, those that would overlap are drawn once, on a grid of this fineness.
-_MOST_DOTS, _GRID_ACROSS, _GRID_UP = 1000, 8, 3
-_STRETCHES = 200  # of the argument, in each of which a line keeps only its extremes
-_MOST_CROSSES, _MOST_LABELS, _LONGEST_LABEL = 100, 8, 12
-# In pixels, for keeping labels apart on the narrowest panel.
-_NARROWEST, _LETTER, _LINE, _GAP = 250, 6.5, 12, 7
-
-
 @dataclass
-class Mark:
-    """An accused cell."""
-
+class AccusedPoint:
     x: float
     y: float
     pinned: str  # above or below if it is off the scale, and otherwise empty
     deviation: str
-    cell: Record
+    cell: StoredCell
     label: str = ""
     anchor: str = "start"
     label_y: float = 0.0
@@ -190,7 +176,7 @@ def _vertical_axis(points: list[Point]) -> Axis:
 
 
 class Panel:
-    def __init__(self, series: Series) -> None:
+    def __init__(self, series: ResidualSeries) -> None:
         self.series, points = series, series.points
         self._across = Axis.around(points[0].argument, points[-1].argument, _MARGIN_ACROSS)
         self._up = _vertical_axis(points)
@@ -250,12 +236,12 @@ class Panel:
             lower.append(f"{x},{self._y(min(p.predicted - (p.leeway or 0) for p in stretch)):g}")
         return " ".join(upper + lower[::-1])
 
-    def _mark(self, point: Point) -> Mark:
+    def _mark(self, point: Point) -> AccusedPoint:
         units, pinned = point.deviation, ""
         if not self._up.low <= units <= self._up.high:
             pinned = "above" if units > 0 else "below"
         x = 100 * self._x(point) / WIDTH
-        return Mark(x, self._y(units), pinned, readable(units, 2, "+"), point.cell)
+        return AccusedPoint(x, self._y(units), pinned, readable(units, 2, "+"), point.cell)
 
     def _description(self, sound: list[Point]) -> str:
         series = self.series
@@ -266,7 +252,7 @@ class Panel:
         if not self.marks:
             return f"{text} No cell is accused."
         named = [
-            f"{series.along} {mark.cell[series.along][:_LONGEST_LABEL]} at {mark.deviation}"
+            f"{series.along} {mark.cell.label(series.along)[:_LONGEST_LABEL]} at {mark.deviation}"
             for mark in self.marks[:_MOST_LABELS]
         ]
         if self.accused > len(named):
@@ -274,7 +260,7 @@ class Panel:
         return f"{text} Accused: {'; '.join(named)}."
 
 
-def _label(marks: list[Mark], along: str, is_crowded: bool) -> None:
+def _label(marks: list[AccusedPoint], along: Along, is_crowded: bool) -> None:
     """Name each mark on its right or its left, unless the name would cover something.
 
     In a crowded panel a pinned mark gives only its value, since the axis shows its argument.
@@ -282,7 +268,7 @@ def _label(marks: list[Mark], along: str, is_crowded: bool) -> None:
     centres = [(mark.x * _NARROWEST / 100, mark.y) for mark in marks]
     taken = [(x - _GAP + 1, x + _GAP - 1, y) for x, y in centres]
     for mark, (x, y) in zip(marks, centres, strict=True):
-        text = mark.cell[along][:_LONGEST_LABEL]
+        text = mark.cell.label(along)[:_LONGEST_LABEL]
         mark.label, heights = "", [y]
         if mark.pinned:
             text = mark.deviation if is_crowded else f"{text}: {mark.deviation}"
@@ -299,7 +285,13 @@ def _label(marks: list[Mark], along: str, is_crowded: bool) -> None:
                 break
 
 
-def residual_plot(witness: Record, cells: list[Record]) -> dict[str, Any]:
-    """The panels for one witness, from its summary and its cells. A chart of choices has none."""
-    panels = [Panel(series) for series in residual_series(witness, cells)]
-    return {"panels": panels, "height": HEIGHT, "width": WIDTH}
+@dataclass(frozen=True)
+class ResidualPlot:
+    panels: list[Panel]
+    height: int = HEIGHT
+    width: int = WIDTH
+
+
+def residual_plot(corner: str, cells: list[StoredCell]) -> ResidualPlot:
+    """For one witness, whose `corner` heads its labels. A chart of choices has no panels."""
+    return ResidualPlot([Panel(series) for series in residual_series(corner, cells)])

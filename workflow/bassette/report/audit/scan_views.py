@@ -2,10 +2,11 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
-Record = dict[str, Any]
+from bassette.report.audit.stored import StoredCell, StoredPicture
+
 Bounds = tuple[float, float, float, float]  # left, top, width and height
 
 # Around a cell, in heights of it: enough to show the figures next to it.
@@ -18,15 +19,8 @@ def _written(bounds: Bounds) -> str:
 
 
 @dataclass(frozen=True)
-class ScanPage:
+class PageView(StoredPicture):
     anchor: str
-    witness: str
-    number: int
-    source: str
-    width: int
-    height: int
-    turn: float
-    picture: str
 
     def upright(self, left: float, top: float, right: float, bottom: float) -> Bounds:
         """Where a box lies once the page is turned. audit_scans.js does the same."""
@@ -42,7 +36,7 @@ class ScanPage:
 
 @dataclass(frozen=True)
 class Crop:
-    page: ScanPage
+    page: PageView
     cell: Bounds  # on the upright page
 
     @property
@@ -61,24 +55,25 @@ class Crop:
 
 
 class ScanViews:
-    def __init__(self, pages: list[Record]) -> None:
-        """`pages` are as an audit stores them."""
-        pictured = [page for page in pages if _PICTURE.fullmatch(page["picture"])]
-        pictured.sort(key=lambda page: (page["witness"], page["number"]))
-        self.pages = [ScanPage(f"scan-{k}", **page) for k, page in enumerate(pictured, 1)]
+    def __init__(self, pages: Iterable[StoredPicture]) -> None:
+        pictured = [page for page in pages if _PICTURE.fullmatch(page.picture)]
+        pictured.sort(key=lambda page: (page.witness, page.number))
+        self.pages = [
+            PageView(**vars(page), anchor=f"scan-{k}") for k, page in enumerate(pictured, 1)
+        ]
         self._by_number = {(page.witness, page.number): page for page in self.pages}
 
-    def crop(self, cell: Record) -> Crop | None:
-        page = self._by_number.get((cell["witness"], cell.get("page") or 0))
-        if page is None:
+    def crop(self, cell: StoredCell) -> Crop | None:
+        page = self._by_number.get((cell.witness, cell.page or 0))
+        if page is None or cell.box is None:
             return None
-        return Crop(page, page.upright(*map(float, cell["box"].split(","))))
+        return Crop(page, page.upright(*map(float, cell.box.split(","))))
 
-    def on_page(self, page: ScanPage, cells: list[Record]) -> list[tuple[Record, Crop]]:
+    def on_page(self, page: PageView, cells: list[StoredCell]) -> list[tuple[StoredCell, Crop]]:
         crops = ((cell, self.crop(cell)) for cell in cells)
         return [(cell, crop) for cell, crop in crops if crop and crop.page is page]
 
-    def for_script(self) -> Record:
+    def for_script(self) -> dict[str, object]:
         keys = ("anchor", "witness", "number", "turn", "whole")
         pages = [{key: getattr(page, key) for key in keys} for page in self.pages]
         return {"pages": pages, "beside": MARGIN_BESIDE, "above": MARGIN_ABOVE}

@@ -1,50 +1,45 @@
-"""What the audit's page and its notebook view both say. Older results lack some of the keys."""
+"""What the audit's page, its notebook view and the report all say of a cell or a method."""
 
 import re
-from typing import Any
 
-Record = dict[str, Any]
+from bassette.report.audit.stored import StoredCell, StoredMethod, StoredWitness
+from bassette.table.terms import Diagnosis, Origin, Status
 
-NO_FORMULA = "there is no formula"  # the note that an audit leaves on such a cell
 _MOST_METHODS_IN_BRIEF, _MOST_COLUMNS_NAMED = 3, 6
-_WHOSE = {"author": "the author’s slip", "copyist": "a printer’s or copyist’s slip"}
+_WHOSE = {Origin.AUTHOR: "the author’s slip", Origin.COPYIST: "a printer’s or copyist’s slip"}
 # The sign of each status, and its name.
 STATUSES = {
-    "exact": ("", "exact"),
-    "rounded": ("≈", "follows the rounding rule"),
-    "blank": ("", "rightly blank"),
-    "last_digit": ("±", "one off in the last place"),
-    "noise": ("◊", "within the author’s arithmetic"),
-    "error": ("✗", "error"),
-    "missing": ("∅", "missing"),
-    "illegible": ("?", "illegible"),
-    "unchecked": ("°", "unchecked"),
+    Status.EXACT: ("", "exact"),
+    Status.ROUNDED: ("≈", "follows the rounding rule"),
+    Status.BLANK: ("", "rightly blank"),
+    Status.LAST_DIGIT: ("±", "one off in the last place"),
+    Status.NOISE: ("◊", "within the author’s arithmetic"),
+    Status.ERROR: ("✗", "error"),
+    Status.MISSING: ("∅", "missing"),
+    Status.ILLEGIBLE: ("?", "illegible"),
+    Status.UNCHECKED: ("°", "unchecked"),
 }
 DIAGNOSES = {
-    "digit": "one digit changed",
-    "transposition": "two digits exchanged",
-    "dropped_digit": "a digit dropped",
-    "extra_digit": "a digit added",
-    "neighbour": "a neighbouring cell's value",
-    "out_of_range": "a part too large for its place",
-    "glyph": "a look-alike character",
-    "unexplained": "no simple slip explains it",
+    Diagnosis.DIGIT: "one digit changed",
+    Diagnosis.TRANSPOSITION: "two digits exchanged",
+    Diagnosis.DROPPED_DIGIT: "a digit dropped",
+    Diagnosis.EXTRA_DIGIT: "a digit added",
+    Diagnosis.NEIGHBOUR: "a neighbouring cell's value",
+    Diagnosis.OUT_OF_RANGE: "a part too large for its place",
+    Diagnosis.GLYPH: "a look-alike character",
+    Diagnosis.UNEXPLAINED: "no simple slip explains it",
 }
 
 
-def whose(cell: Record) -> str:
+def whose(cell: StoredCell) -> str:
     """Whose slip it is, where other cells show that."""
-    return _WHOSE.get(cell.get("origin") or "", "")
+    return _WHOSE.get(cell.origin, "")
 
 
-def lacks_formula(cell: Record) -> bool:
-    return bool(cell["status"] == "unchecked" and (cell["suspect"] or cell["note"] == NO_FORMULA))
-
-
-def under(method: Record, witness: Record) -> str:
+def under(method: StoredMethod, witness: StoredWitness) -> str:
     """The columns that a method accounts for, or nothing if they are all the witness's."""
-    columns = method["columns"]
-    if len(columns) == len(witness["columns"]):
+    columns = method.columns
+    if len(columns) == len(witness.columns):
         return ""
     named = ", ".join(columns[:_MOST_COLUMNS_NAMED])
     if len(columns) > _MOST_COLUMNS_NAMED:
@@ -52,27 +47,27 @@ def under(method: Record, witness: Record) -> str:
     return f"Under {named}"
 
 
-def methods_in_brief(witness: Record) -> list[str]:
+def methods_in_brief(witness: StoredWitness) -> list[str]:
     """The first sentence on each of the first few methods."""
     sentences = []
-    for method in witness.get("methods", [])[:_MOST_METHODS_IN_BRIEF]:
-        text = re.split(r"(?<=\.) (?=[A-Z])", method["text"], maxsplit=1)[0]
+    for method in witness.methods[:_MOST_METHODS_IN_BRIEF]:
+        text = re.split(r"(?<=\.) (?=[A-Z])", method.text, maxsplit=1)[0]
         if where := under(method, witness):
             text = f"{where}, {text[:1].lower()}{text[1:]}"
         sentences.append(text)
     return sentences
 
 
-def verdict(cell: Record) -> str:
+def verdict(cell: StoredCell) -> str:
     """What the audit says of one witness's cell."""
-    status = STATUSES[cell["status"]][1]
-    if lacks_formula(cell):
-        status = "suspect" if cell["suspect"] else ""
-    note = cell["note"] or ""
+    status = STATUSES[cell.status][1]
+    if cell.lacks_formula:
+        status = "suspect" if cell.suspect else ""
+    note = cell.note or ""
     remarks = [
         status,
-        "" if cell["best_action"] else DIAGNOSES.get(cell["diagnosis"], ""),
-        "so no fault" if cell["status"] == "noise" and not cell.get("query") else "",
+        "" if cell.best_action else DIAGNOSES.get(cell.diagnosis, ""),
+        "so no fault" if cell.status == Status.NOISE and not cell.query else "",
         "" if whose(cell).replace("’", "'") in note else whose(cell),
         note,
     ]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bassette.report.results import Stored
+from bassette.report.audit.stored import StoredCell
 
 _MOST_ROWS_WHOLE, _ROWS_OF_AN_EXTRACT = 26, 11
 # Widths are in characters, and each column has a gap as well.
@@ -12,19 +12,18 @@ _WIDEST_LABEL = 10  # a longer one wraps
 
 class Extract(NamedTuple):
     columns: list[str]
-    rows: list[
-        tuple[Stored, list[Stored | None]]
-    ]  # some cell of the row, and its cell in each column
+    # Some cell of each row, and its cell in each column.
+    rows: list[tuple[StoredCell, list[StoredCell | None]]]
     is_whole: bool
 
 
-def _bands(columns: list[str], cells: list[Stored], width: int) -> list[range]:
+def _bands(columns: list[str], cells: list[StoredCell], width: int) -> list[range]:
     """Runs of columns, each of which fits the `width` together with the rows' labels."""
     widths = [min(len(column), _WIDEST_LABEL) for column in columns]
     for cell in cells:
-        index = cell["column_index"]
-        widths[index] = max(widths[index], len(cell["printed"] or ""))
-    room = width - min(max((len(cell["row"]) for cell in cells), default=0), _WIDEST_LABEL)
+        index = cell.column_index
+        widths[index] = max(widths[index], len(cell.printed))
+    room = width - min(max((len(cell.row) for cell in cells), default=0), _WIDEST_LABEL)
     bands, start, used = [], 0, 0
     for index, own in enumerate(widths):
         if used and used + own + _GAP > room:
@@ -34,9 +33,9 @@ def _bands(columns: list[str], cells: list[Stored], width: int) -> list[range]:
     return [*bands, range(start, len(columns))]
 
 
-def _extract(columns: list[str], cells: list[Stored], band: range, rows: list[int]) -> Extract:
-    places = {(cell["row_index"], cell["column_index"]): cell for cell in cells}
-    labelled = {cell["row_index"]: cell for cell in cells}
+def _extract(columns: list[str], cells: list[StoredCell], band: range, rows: list[int]) -> Extract:
+    places = {(cell.row_index, cell.column_index): cell for cell in cells}
+    labelled = {cell.row_index: cell for cell in cells}
     return Extract(
         [columns[index] for index in band],
         [(labelled[row], [places.get((row, index)) for index in band]) for row in rows],
@@ -44,19 +43,19 @@ def _extract(columns: list[str], cells: list[Stored], band: range, rows: list[in
     )
 
 
-def opening_extract(columns: list[str], cells: list[Stored]) -> Extract:
+def opening_extract(columns: list[str], cells: list[StoredCell]) -> Extract:
     """A small table whole, or else the part around its largest fault. `cells` are one witness's."""
-    centre = next((cell for cell in cells if cell["rank"] == 1), cells[0])
-    rows = sorted({cell["row_index"] for cell in cells})
+    centre = next((cell for cell in cells if cell.rank == 1), cells[0])
+    rows = sorted({cell.row_index for cell in cells})
     if len(rows) > _MOST_ROWS_WHOLE:
-        start = rows.index(centre["row_index"]) - _ROWS_OF_AN_EXTRACT // 2
+        start = rows.index(centre.row_index) - _ROWS_OF_AN_EXTRACT // 2
         start = max(0, min(start, len(rows) - _ROWS_OF_AN_EXTRACT))
         rows = rows[start : start + _ROWS_OF_AN_EXTRACT]
     bands = _bands(columns, cells, _OPENING_WIDTH)
-    return _extract(columns, cells, next(b for b in bands if centre["column_index"] in b), rows)
+    return _extract(columns, cells, next(b for b in bands if centre.column_index in b), rows)
 
 
-def page_extracts(columns: list[str], cells: list[Stored]) -> list[Extract]:
+def page_extracts(columns: list[str], cells: list[StoredCell]) -> list[Extract]:
     """The table cut into runs of columns, each of which fits on paper."""
-    rows = sorted({cell["row_index"] for cell in cells})
+    rows = sorted({cell.row_index for cell in cells})
     return [_extract(columns, cells, band, rows) for band in _bands(columns, cells, _PAGE_WIDTH)]
