@@ -13,7 +13,7 @@ from bassette.support.terminal import (
     FormatOption,
     print_json,
     progress_bar,
-    warn_of_encodings,
+    warn_of,
 )
 from bassette.table.settings import ScanKeys, reading_options, usages
 
@@ -27,6 +27,7 @@ def tables(
     style: FormatOption = Format.text,
 ) -> None:
     """List the tables in a file, numbered as --table counts them."""
+    from bassette.audit.reading.formats.detect import text_in
     from bassette.audit.reading.witness import list_tables
     from bassette.scan.options import scan_format, scan_options
     from bassette.scan.scanner import scan_once
@@ -36,7 +37,8 @@ def tables(
         with progress_bar("Reading pages") as advance:
             scan_once(file, scan_options(reading), advance)
     found = list_tables(file, **options)
-    warn_of_encodings([file], reading.encoding)
+    if note := text_in(file, reading.encoding).note:
+        warn_of(file, note)
     if style == Format.json:
         print_json([asdict(table) for table in found])
     else:

@@ -61,15 +61,6 @@ def warn_of(file: Path, note: str) -> None:
     print(printable(f"Warning: {file}: {note}"), file=sys.stderr)
 
 
-def warn_of_encodings(files: list[Path], encoding: str | None) -> None:
-    """For a command whose result has no place for a reader's notes."""
-    from bassette.audit.reading.formats.detect import text_in
-
-    for file in files:
-        if note := text_in(file, encoding).note:
-            warn_of(file, note)
-
-
 def print_json(record: Any) -> None:
     print(json.dumps(_finite(record)))
 

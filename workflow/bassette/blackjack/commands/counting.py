@@ -32,6 +32,7 @@ from bassette.blackjack.commands.options import (
     chart_from,
     read_rounds,
     setup_from,
+    warn_of_encodings,
     with_rules,
 )
 from bassette.blackjack.player.setup import Setup, as_number
@@ -49,7 +50,6 @@ from bassette.support.terminal import (
     print_csv,
     progress_bar,
     show,
-    warn_of_encodings,
 )
 
 if TYPE_CHECKING:

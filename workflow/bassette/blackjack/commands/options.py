@@ -15,7 +15,7 @@ from bassette.blackjack.player.systems import SYSTEMS, CountRounding
 from bassette.blackjack.rules import PRESETS, Rules, make_rules
 from bassette.errors import InputError, quoted
 from bassette.support.exact import to_fraction
-from bassette.support.terminal import warn_of_encodings
+from bassette.support.terminal import warn_of
 
 if TYPE_CHECKING:
     from bassette.blackjack.chart import Chart
@@ -150,3 +150,12 @@ def chart_from(
     chart = chart_to_play(files, rules, parse_legend(legend or []), sheet, encoding)
     warn_of_encodings(files, encoding)
     return chart
+
+
+def warn_of_encodings(files: list[Path], encoding: str | None) -> None:
+    """For a command whose result has no place for a reader's notes."""
+    from bassette.audit.reading.formats.detect import text_in
+
+    for file in files:
+        if note := text_in(file, encoding).note:
+            warn_of(file, note)
