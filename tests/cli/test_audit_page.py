@@ -12,6 +12,7 @@ from openpyxl import load_workbook
 from bassette import audit_files
 from bassette.cli.audit import report_audit
 from bassette.edition.records import Branch
+from bassette.report.audit.loading import read_audit, read_cells
 from bassette.report.audit.page import audit_page
 from bassette.report.audit.residual_plot import Axis, readable, residual_plot
 from bassette.report.audit.stemma_plot import stemma_plot
@@ -117,7 +118,7 @@ def test_thinning_keeps_the_accused_and_the_extremes():
     cells[777], cells[20_001] = record(777, 2, status="error"), record(20_001, -1.0)
     (panel,) = panels_of(cells)
     assert len(panel.dots) < 50_000
-    assert [mark.cell["row"] for mark in panel.marks] == ["777"]
+    assert [mark.cell.row for mark in panel.marks] == ["777"]
     assert f"M660 {round({text: y for y, text in panel.y_ticks}['−1'])}h" in panel.dots
 
 
@@ -137,11 +138,25 @@ def test_many_columns_are_pooled_with_every_accused_cell():
     assert (len(pooled.marks), len(others)) == (20, 4)
 
 
-def test_results_without_a_deviation_are_plotted_from_their_floats():
-    old = record(1, None, status="error") | {"printed_float": 1.5, "exact_float": 1.2, "unit": 0.01}
-    for key in ("deviation", "predicted", "leeway"):
-        del old[key]
-    assert panels_of([old])[0].marks[0].deviation == "+30"
+def test_results_without_a_deviation_are_plotted_from_their_floats(tmp_path):
+    page_of([five_place_sines(tmp_path / "t.csv", {20: 9000})], SINES, tmp_path / "out")
+    stored = tmp_path / "out/audit.parquet"
+    cells = read_records(stored)
+    for cell in cells:
+        del cell["deviation"], cell["predicted"], cell["leeway"]
+    write_table(stored, cells, read_about(stored))
+    (mark,) = panels_of(read_cells(stored))[0].marks
+    assert (mark.cell.row, mark.deviation) == ("20", "+8,999")
+
+
+def test_entries_stored_without_to_review_go_by_their_kind(tmp_path):
+    page_of([five_place_sines(tmp_path / "t.csv", {20: 9000})], SINES, tmp_path / "out")
+    stored = tmp_path / "out/audit.parquet"
+    about = read_about(stored)
+    for entry in about["edition"]["entries"]:
+        del entry["to_review"]
+    write_table(stored, read_records(stored), about)
+    assert [one.row for one in read_audit(stored).edition.entries if one.to_review] == ["20"]
 
 
 def test_ticks_are_round_and_readable():

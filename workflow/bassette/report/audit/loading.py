@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from bassette.edition.records import ApparatusEntry, EditionRecord, EntryKind
+from bassette.edition.records import ApparatusEntry, Basis, EditionRecord, EntryKind
 from bassette.report.audit.stored import Along, StoredAudit, StoredCell, StoredWitness
 from bassette.support.store import read_about, stream_columns
 from bassette.table.terms import FAULTS, Diagnosis, Origin, Rounding, Status
@@ -19,6 +19,8 @@ _LONGEST_KEPT = 40  # characters of an exact value
 _LONGEST_EXACT = 24  # that the page shows in full
 _FEWEST_DIGITS, _GUARD_DIGITS = 10, 4  # of a true value: at least, and beyond those printed
 _FLOATS_RESOLVE = 1e13  # units of the last place, up to which two floats can be subtracted
+# Entries that were stored without `to_review` went by their kind.
+_OPEN_KINDS = (EntryKind.VARIANT, EntryKind.SHARED_FAULT, EntryKind.FAULT)
 _TERMS = {"status": Status, "diagnosis": Diagnosis, "origin": Origin, "rule": Rounding}
 _DEFAULTS = {field.name: field.default for field in fields(StoredCell)}
 
@@ -90,6 +92,10 @@ def _migrate(about: dict[str, Any], path: Path) -> None:
         witness.setdefault("methods", [])
     if "edition" not in about:
         about["edition"] = _edition_of(about["witnesses"][0]["corner"], read_cells(path))
+        return
+    for entry in about["edition"]["entries"]:
+        is_open = entry["basis"] in (Basis.AGREED, Basis.CHOSEN) and entry["kind"] in _OPEN_KINDS
+        entry.setdefault("to_review", is_open)
 
 
 def _migrate_cells(cells: list[StoredCell], stored: set[str]) -> None:
