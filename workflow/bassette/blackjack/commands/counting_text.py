@@ -1,11 +1,15 @@
 """What the counting commands print for people."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from bassette.blackjack.player.setup import Setup
 
+if TYPE_CHECKING:
+    from bassette.blackjack.counting.play import IndexRecord, SystemRecord
+
 # What `--format json` prints, so that the text can say nothing else.
-Printed = dict[str, Any]
+Printed = Mapping[str, Any]
 
 _RAREST_SHOWN = 0.002
 # So many indices are as many as most counters learn.
@@ -40,7 +44,7 @@ def _count_table(rows: list[Printed]) -> list[str]:
     return lines
 
 
-def _index_lines(rows: list[Printed], gain: float) -> list[str]:
+def _index_lines(rows: list["IndexRecord"], gain: float) -> list[str]:
     """`gain` is what all of the system's own indices are worth."""
     lines = []
     for row in rows:
@@ -62,7 +66,7 @@ def _index_lines(rows: list[Printed], gain: float) -> list[str]:
     return text
 
 
-def describe_indices(setup: Setup, rows: list[Printed], gain: float) -> str:
+def describe_indices(setup: Setup, rows: list["IndexRecord"], gain: float) -> str:
     if rows:
         lines = [*_index_lines(rows, gain), *_count_kept(setup)]
         if not setup.system.true_count and not setup.system.has_indices:
@@ -103,7 +107,7 @@ def describe_simulation(setup: Setup, record: Printed) -> str:
     return "\n".join(lines)
 
 
-def describe_systems(rows: list[Printed]) -> str:
+def describe_systems(rows: list["SystemRecord"]) -> str:
     width = max(len(row["tags"]) for row in rows)
     lines = [f"{'system':<11} {'tags, ace first':<{width}}  betting  playing  insurance"]
     for row in rows:
