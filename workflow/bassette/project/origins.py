@@ -17,6 +17,7 @@ from bassette.support.imports import PACKAGE
 # The libraries that can sway a result, by the name under which each is imported.
 LIBRARIES = {
     "PIL": "pillow",
+    "annotated_types": "annotated-types",
     "chardetng_py": "chardetng-py",
     "cv2": "opencv-python-headless",
     "flint": "python-flint",
@@ -33,6 +34,7 @@ LIBRARIES = {
     "pandas": "pandas",
     "pyarrow": "pyarrow",
     "pydantic": "pydantic",
+    "pydantic_core": "pydantic-core",
     "pypdfium2": "pypdfium2",
     "scipy": "scipy",
     "selectolax": "selectolax",
