@@ -13,7 +13,7 @@ from bassette.edition.establish import establish
 from bassette.errors import InputError
 from support import bassette
 
-CASES = Path(__file__).parent / "judging_cases"
+CASES = Path(__file__).parents[1] / "judging_cases"
 INTEREST = "(1+col/100)**row"
 SINES = "five_place_sines.csv", "72.4*sin(radians(row))"
 PRODUCTS = "repeated_multiplication.csv", INTEREST
