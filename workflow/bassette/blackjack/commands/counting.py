@@ -159,7 +159,7 @@ def simulate(
         "ramp": ",".join(f"{count}:{as_number(bet)}" for count, bet in setup.ramp) or None,
         "fitted_on": fitting,
     }
-    record |= play.measures_of(rules, setup.system)
+    record.update(play.measures_of(rules, setup.system))
     if index_file or best is not None:
         record["indices"], record["gain_of_all_indices"] = play.index_records(setup, played)
     if style == TableFormat.csv:
