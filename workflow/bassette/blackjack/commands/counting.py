@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from bassette.blackjack.commands.counting_text import (
-    Printed,
     describe_ceiling,
     describe_indices,
     describe_simulation,
@@ -151,10 +150,10 @@ def simulate(
         summary = play.simulate(
             setup, how_many, seed, threads, chart=own_chart, departures=played, progress=advance
         )
-    setup = summary.setup
-    record: Printed = summary.record(bankroll, risk) | {
+    setup, by_count = summary.setup, summary.by_count()
+    record: dict[str, object] = summary.record(bankroll, risk) | {
         "seed": seed,
-        "by_count": summary.by_count(),
+        "by_count": by_count,
         "initial_count": None if setup.system.true_count else setup.first_count,
         "ramp": ",".join(f"{count}:{as_number(bet)}" for count, bet in setup.ramp) or None,
         "fitted_on": fitting,
@@ -163,7 +162,7 @@ def simulate(
     if index_file or best is not None:
         record["indices"], record["gain_of_all_indices"] = play.index_records(setup, played)
     if style == TableFormat.csv:
-        print_csv(list(record["by_count"][0]), record["by_count"])
+        print_csv(list(by_count[0]), by_count)
     else:
         show(style, record, describe_simulation(setup, record))
 
