@@ -53,7 +53,7 @@ class RulingRecord:
     column_index: int | None
 
 
-class Scope(StrEnum):
+class PlacementScope(StrEnum):
     """Where on the stemma a wrong reading arose."""
 
     WITNESS = "witness"
@@ -69,7 +69,7 @@ class Placement:
 
     printed: str
     witnesses: list[str]  # those that read so
-    scope: Scope
+    scope: PlacementScope
     text: str  # in words
     ancestor: str | None = None  # the reading that it was copied from, where that is known
     diagnosis: str = ""  # of the slip from that reading

@@ -50,7 +50,7 @@ def _end(node: yaml.Node) -> int:
     return max(map(_end, last)) if isinstance(last, tuple) else _end(last)
 
 
-def _block(entry: dict[str, Any], indent: int) -> str:
+def _block(entry: dict[str, object], indent: int) -> str:
     dumped = yaml.safe_dump(
         [entry], sort_keys=False, allow_unicode=True, default_flow_style=None, width=math.inf
     )
@@ -69,7 +69,7 @@ def _inserted(text: str, index: int, addition: str) -> str:
     return text[:index] + addition + text[index:]
 
 
-def with_entry(text: str, entry: dict[str, Any]) -> str:
+def with_entry(text: str, entry: dict[str, object]) -> str:
     """`text` is a mapping, and `entry` goes at the end of its list."""
     text, root, key, items = _parse(text)
     flow = json.dumps(entry, ensure_ascii=False)
@@ -118,7 +118,7 @@ def _comments(text: str, start: int, end: int, item: yaml.Node) -> str:
     return "".join(comments)
 
 
-def with_entry_replaced(text: str, number: int, entry: dict[str, Any]) -> str:
+def with_entry_replaced(text: str, number: int, entry: dict[str, object]) -> str:
     """`number` counts from 0. Comments within the old entry are kept, above the new one."""
     text, _, _, items = _parse(text)
     item = items.value[number]
@@ -146,8 +146,6 @@ def without_entry(text: str, number: int) -> str:
     comments = _comments(text, start, end, item)
     return text[:start] + (comments and f"{comments} ") + text[end:]
 
-
-# Change decisions.yaml: at once, whole or not at all, and only by the one entry.
 
 _ORDER = ("section", "row", "occurrence", "column", "action", "witness", "read", "saw")
 _REMARKS = ("by", "editor", "reason")
@@ -205,7 +203,7 @@ class DecisionFile:
                 raise InputError(f"{self.path} was being edited just then: try again.")
 
 
-def _entry(decision: Decision) -> dict[str, Any]:
+def _entry(decision: Decision) -> dict[str, object]:
     given = decision.stated()
     return {key: given[key] for key in (*_ORDER, *_REMARKS) if given.get(key) not in (None, {})}
 

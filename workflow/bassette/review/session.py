@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 from bassette.audit.notation.entries import notation_of, read_entry
 from bassette.edition.collation.grid import Locus
@@ -61,10 +60,10 @@ class ReviewSession:
         texts = sorted((w, sorted(own.items())) for w, own in self._witnesses.retranscribed.items())
         return hashlib.sha256(repr((self._inputs, texts)).encode()).hexdigest()[:_STAMP_LENGTH]
 
-    def state(self) -> dict[str, Any]:
+    def state(self) -> dict[str, object]:
         return {"audit": self.stamp, "edition": asdict(self.table.edition.record())}
 
-    def decide(self, request: Mapping[str, Any]) -> str:
+    def decide(self, request: Mapping[str, object]) -> str:
         """Save what the page asks for, and return the decision's id."""
         with locked(self.decisions_path.parent, _LOCK):
             file = self.catch_up()
@@ -79,7 +78,7 @@ class ReviewSession:
             self.catch_up()
             return ruling.id
 
-    def amend(self, request: Mapping[str, Any]) -> str:
+    def amend(self, request: Mapping[str, object]) -> str:
         """Give a decision these remarks in place of its own, and return its new id."""
         with locked(self.decisions_path.parent, _LOCK):
             file = self.catch_up()
@@ -97,7 +96,7 @@ class ReviewSession:
             file.remove(_number_of(decision_id, file))
             self.catch_up()
 
-    def _decision_for(self, request: Mapping[str, Any]) -> Decision:
+    def _decision_for(self, request: Mapping[str, object]) -> Decision:
         edition = self.table.edition
         grid, row, column = edition.grid, request.get("row_index"), request.get("column_index")
         if type(row) is not int or type(column) is not int:
@@ -162,12 +161,12 @@ def _number_of(decision_id: object, file: DecisionFile) -> int:
     return ids.index(decision_id)
 
 
-def _checked(entry: Mapping[str, Any]) -> Decision:
+def _checked(entry: Mapping[str, object]) -> Decision:
     document = {"format_version": FORMAT_VERSION, "decisions": [entry]}
     return decisions_in(document, "Not saved")[0]
 
 
-def _typed(request: Mapping[str, Any]) -> dict[str, str]:
+def _typed(request: Mapping[str, object]) -> dict[str, str]:
     typed = {}
     for key in _TYPED_KEYS:
         text = request.get(key)

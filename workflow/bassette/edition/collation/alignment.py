@@ -12,16 +12,14 @@ from bassette.audit.result import Audit
 from bassette.edition.collation.displacement import KnownCells
 from bassette.edition.collation.positions import (
     AlignedCell,
+    KeyNumbers,
     KeyPair,
-    Keys,
     aligned_cells,
     commonest,
     grouped,
     token_of,
 )
 from bassette.table.terms import Status
-
-# Columns meet by their argument or heading, then by what they hold, and then by like wording.
 
 _ALIKE_WORDING = 0.7  # difflib's ratio
 _ALIKE_CONTENT = 0.6  # of the cells in rows that both witnesses have
@@ -36,9 +34,12 @@ ColumnReadings = dict[int, Hashable]  # what each row reads
 
 
 class KnownColumns:
-    """Those of the witnesses met so far."""
+    """Those of the witnesses met so far.
 
-    def __init__(self, keys: Keys) -> None:
+    Columns meet by their argument or heading, then by what they hold, and then by like wording.
+    """
+
+    def __init__(self, keys: KeyNumbers) -> None:
         self._keys = keys
         self._known: dict[int, tuple[str, ColumnReadings]] = {}
 
@@ -154,8 +155,6 @@ def _worded_alike(first: str, second: str) -> bool:
     return long.startswith(short) or SequenceMatcher(None, short, long).ratio() >= _ALIKE_WORDING
 
 
-# Match the rows and the columns of several witnesses, by what their cells really hold.
-
 _CHECKED_DIGITS = 1  # witnesses whose shares of checked cells round alike are trusted alike
 
 
@@ -171,14 +170,14 @@ class Run:
 
 @dataclass
 class Alignment:
-    rows: Keys
-    columns: Keys
+    rows: KeyNumbers
+    columns: KeyNumbers
     cells: dict[str, list[AlignedCell]]  # by witness, in their order
     runs: list[Run]
 
 
 def align(audits: Sequence[Audit]) -> Alignment:
-    rows, columns = Keys(), Keys()
+    rows, columns = KeyNumbers(), KeyNumbers()
     tables = {audit.transcription.witness: audit.transcription for audit in audits}
     cells = {
         name: aligned_cells(one, rows, columns) for name, one in zip(tables, audits, strict=True)

@@ -7,8 +7,8 @@ from itertools import groupby, pairwise
 
 from bassette.edition.collation.positions import (
     AlignedCell,
+    KeyNumbers,
     KeyPair,
-    Keys,
     commonest,
     grouped,
     merged_order,
@@ -25,7 +25,7 @@ Shift = tuple[int, int]  # the column that a run belongs to, and its offset in t
 class KnownCells:
     """Those of the witnesses met so far."""
 
-    def __init__(self, rows: Keys) -> None:
+    def __init__(self, rows: KeyNumbers) -> None:
         self._rows = rows
         self._readings: set[tuple[KeyPair, Hashable]] = set()
         self._places: set[KeyPair] = set()

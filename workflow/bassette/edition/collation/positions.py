@@ -13,10 +13,10 @@ from bassette.table.cells import Cell
 from bassette.table.notation.plain import is_blank
 from bassette.table.terms import SOUND, Status
 
-KeyPair = tuple[int, int]  # a row and a column, as `Keys` numbers them
+KeyPair = tuple[int, int]  # a row and a column, as `KeyNumbers` numbers them
 
 
-class Keys:
+class KeyNumbers:
     """Numbers the keys of rows or of columns, since fractions are slow to look up."""
 
     def __init__(self) -> None:
@@ -90,7 +90,7 @@ def _likeliest_arguments(audit: Audit) -> dict[int, Any]:
     return likeliest
 
 
-def aligned_cells(audit: Audit, rows: Keys, columns: Keys) -> list[AlignedCell]:
+def aligned_cells(audit: Audit, rows: KeyNumbers, columns: KeyNumbers) -> list[AlignedCell]:
     """Row by row."""
     row_key, headings = row_keys(audit), audit.transcription.columns
     known: dict[tuple[int, int], int] = {}

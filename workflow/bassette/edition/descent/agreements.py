@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import combinations
 
-from bassette.edition.descent.variation import Group, Survey, Verdict, members
+from bassette.edition.descent.variation import Group, Survey, VariantVerdict, members
 from bassette.edition.records import Agreement
 
 
@@ -29,7 +29,7 @@ def agreements_in(survey: Survey) -> list[Agreement]:
     shared, differ = _shared_and_differing(survey, survey.has_formula)
     other_shared, other_differ = _shared_and_differing(survey, not survey.has_formula)
     variants = (variant for one in survey.variations for variant in one.variants)
-    faults = _by_pair(Counter(one.group for one in variants if one.verdict == Verdict.FAULT))
+    faults = _by_pair(Counter(one.group for one in variants if one.verdict == VariantVerdict.FAULT))
     return [
         Agreement(
             survey.names[pair[0]],

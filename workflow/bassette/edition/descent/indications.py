@@ -7,7 +7,7 @@ from itertools import combinations
 
 from bassette.edition.collation.grid import Displacement, Grid, Position
 from bassette.edition.collation.omissions import name_rows
-from bassette.edition.descent.variation import Group, Survey, Variation, Verdict, members
+from bassette.edition.descent.variation import Group, Survey, VariantVerdict, Variation, members
 from bassette.edition.records import SignKind
 from bassette.table.terms import Status
 
@@ -40,7 +40,9 @@ def _of_readings(variation: Variation) -> Iterator[Sign]:
     position = variation.locus.row, variation.locus.column
     for variant in variation.variants:
         if variant.is_wrong:
-            is_plain = variant.verdict == Verdict.FAULT and variant.cell.status == Status.ERROR
+            is_plain = (
+                variant.verdict == VariantVerdict.FAULT and variant.cell.status == Status.ERROR
+            )
             sides = variation.heirs(variant), variation.free_of(variant)
             yield Sign(*sides, position, variant.cell.printed, weight=1 if is_plain else _LIGHT)
     shared = [variant for variant in variation.variants if variant.group.bit_count() > 1]

@@ -8,10 +8,10 @@ from bassette.edition.descent.variation import (
     Group,
     Survey,
     Variant,
+    VariantVerdict,
     Variation,
-    Verdict,
 )
-from bassette.edition.records import NodeKind, Placement, Scope
+from bassette.edition.records import NodeKind, Placement, PlacementScope
 
 _MOST_NAMED = 4
 
@@ -64,7 +64,7 @@ class Placer:
         return [group for group in groups if votes.count(group) == most]
 
     def place(self, variation: Variation) -> Iterator[Placement]:
-        is_open = all(variant.verdict != Verdict.RIGHT for variant in variation.variants)
+        is_open = all(variant.verdict != VariantVerdict.RIGHT for variant in variation.variants)
         oldest = self.oldest(variation) if is_open else variation.extant
         for variant in variation.variants:
             if variant.is_wrong or not variant.group & oldest:
@@ -83,7 +83,9 @@ class Placer:
                 else "There is no computation here, but the other witnesses tell against it."
             )
             text = f"{against} {text}"
-        source = self._source(variation, variant, having) if scope != Scope.UNDECIDED else None
+        source = (
+            self._source(variation, variant, having) if scope != PlacementScope.UNDECIDED else None
+        )
         source = variant.source or source
         diagnosis = variant.slip_from(source) if source else ""
         if source and source.cell.number and source.cell.number.value == variant.cell.expected:
@@ -98,7 +100,7 @@ class Placer:
             source.cell.printed if source else None,
             diagnosis,
             node,
-            variant.verdict == Verdict.FAULT,
+            variant.verdict == VariantVerdict.FAULT,
         )
 
     def _encloses(self, outer: Group, inner: Group) -> bool:
@@ -141,7 +143,7 @@ class Placer:
 
     def _origin(
         self, having: Group, lacking: Group, extant: Group, reading: Group
-    ) -> tuple[Scope, str | None, str]:
+    ) -> tuple[PlacementScope, str | None, str]:
         """The scope, the node's name, and the words.
 
         Of those `having` the fault, some are `reading` so, and the rest have a further slip on it.
@@ -153,15 +155,19 @@ class Placer:
                 f"Undecided: {names} have it, but no ancestor of theirs alone is known. They may "
                 "have slipped alike, or another copyist may have corrected it or used two exemplars."
             )
-            return Scope.UNDECIDED, None, text
+            return PlacementScope.UNDECIDED, None, text
         if node.kind == NodeKind.AUTHOR:
             if having != node.group and not all(child.group & having for child in node.children):
-                return Scope.UNDECIDED, None, self._too_few(names, node.group & ~having, extant)
+                return (
+                    PlacementScope.UNDECIDED,
+                    None,
+                    self._too_few(names, node.group & ~having, extant),
+                )
             which = "all the witnesses" if reading == node.group else "every branch"
             text = (
                 f"In {which}: it is the author's, or arose in a copy from which they all descend."
             )
-            return Scope.ALL, node.name, text
+            return PlacementScope.ALL, node.name, text
         # The kin that could show where it began may lack the cell, or have another fault there.
         silent = 0 if above[-1].group & lacking else above[-1].group & ~node.group
         if node.kind == NodeKind.PRINTING:
@@ -169,15 +175,15 @@ class Placer:
             text = f"On the page of {node.name}, since its readings {names} {agree}."
             if silent or node.group == self._root.group:
                 text += " It may be older than that printing."
-            return Scope.PRINTING, node.name, text
+            return PlacementScope.PRINTING, node.name, text
         if silent:
-            return Scope.UNDECIDED, None, self._too_few(names, silent, extant)
+            return PlacementScope.UNDECIDED, None, self._too_few(names, silent, extant)
         if node.kind == NodeKind.ANCESTOR:
             text = (
                 f"In {node.name}, the common ancestor of {listed(self.survey.named(node.group))}."
             )
-            return Scope.ANCESTOR, node.name, text
-        return Scope.WITNESS, node.name, self._in_one_witness(node, above[-1])
+            return PlacementScope.ANCESTOR, node.name, text
+        return PlacementScope.WITNESS, node.name, self._in_one_witness(node, above[-1])
 
     def _too_few(self, names: str, silent: Group, extant: Group) -> str:
         why = "another fault" if silent & extant else "no cell"

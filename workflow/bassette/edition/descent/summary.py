@@ -9,8 +9,8 @@ from bassette.edition.collation.omissions import name_rows
 from bassette.edition.descent.indications import Sign
 from bassette.edition.descent.placements import listed
 from bassette.edition.descent.stemma import StemmaNode
-from bassette.edition.descent.variation import Survey, Verdict
-from bassette.edition.records import NodeKind, Placement, Scope, SignKind
+from bassette.edition.descent.variation import Survey, VariantVerdict
+from bassette.edition.records import NodeKind, Placement, PlacementScope, SignKind
 from bassette.errors import quoted
 from bassette.table.notation.labels import numbers_in
 
@@ -78,16 +78,16 @@ def _faults(survey: Survey, placements: list[list[Placement]]) -> Iterator[str]:
     scopes = Counter(one.scope for cell in placements for one in cell if one.is_fault)
     cells = sum(any(one.is_fault for one in cell) for cell in placements)
     is_partial = any(
-        one.scope == Scope.ALL and one.is_fault and len(one.witnesses) < len(survey.names)
+        one.scope == PlacementScope.ALL and one.is_fault and len(one.witnesses) < len(survey.names)
         for cell in placements
         for one in cell
     )
     words = {
-        Scope.ALL: "in every branch" if is_partial else "in all the witnesses",
-        Scope.ANCESTOR: "in a common ancestor of some",
-        Scope.PRINTING: "on a printed page",
-        Scope.WITNESS: "in one witness",
-        Scope.UNDECIDED: "that the evidence doesn't place",
+        PlacementScope.ALL: "in every branch" if is_partial else "in all the witnesses",
+        PlacementScope.ANCESTOR: "in a common ancestor of some",
+        PlacementScope.PRINTING: "on a printed page",
+        PlacementScope.WITNESS: "in one witness",
+        PlacementScope.UNDECIDED: "that the evidence doesn't place",
     }
     if scopes:
         parts = ", ".join(
@@ -134,7 +134,7 @@ def _exemplars(survey: Survey, root: StemmaNode, signs: list[Sign]) -> Iterator[
     peculiar = 0
     for variation in survey.variations:
         for variant in variation.variants if len(variation.variants) > 1 else ():
-            if variant.group.bit_count() == 1 and variant.verdict != Verdict.RIGHT:
+            if variant.group.bit_count() == 1 and variant.verdict != VariantVerdict.RIGHT:
                 peculiar |= variant.group
     for sign in signs:
         peculiar |= sign.having if sign.having.bit_count() == 1 else 0

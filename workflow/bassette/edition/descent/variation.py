@@ -16,7 +16,7 @@ Group = int  # of witnesses: a bit for each, in their order
 NO_SIMPLE_SLIP = (Diagnosis.NONE, Diagnosis.UNEXPLAINED, Diagnosis.OUT_OF_RANGE)
 
 
-class Verdict(Enum):
+class VariantVerdict(Enum):
     RIGHT = "what the author's method or rule gives"
     OPEN = "nothing says: the table scatters, or there is no formula"
     LAST_PLACE = "one off, in a table that doesn't scatter"
@@ -57,13 +57,13 @@ class Variant:
 
     cell: Cell  # a witness's that reads so
     group: Group
-    verdict: Verdict = Verdict.OPEN
+    verdict: VariantVerdict = VariantVerdict.OPEN
     # The wrong reading that it must have been copied from, since nothing else is one slip away.
     source: "Variant | None" = None
 
     @property
     def is_wrong(self) -> bool:
-        return self.verdict in (Verdict.FAULT, Verdict.LAST_PLACE)
+        return self.verdict in (VariantVerdict.FAULT, VariantVerdict.LAST_PLACE)
 
     def slip_from(self, other: "Variant") -> str:
         """The diagnosis, had it been copied from the `other` reading."""
@@ -167,11 +167,11 @@ def _variants(locus: Locus, alike: list[list[str]], bits: dict[str, Group]) -> l
             (faulty or cells or [locus.cells[names[0]]])[0], sum(map(bits.__getitem__, names))
         )
         if faulty and 2 * len(faulty) >= len(cells):
-            variant.verdict = Verdict.FAULT
+            variant.verdict = VariantVerdict.FAULT
         elif not right.isdisjoint(names):
-            variant.verdict = Verdict.RIGHT
+            variant.verdict = VariantVerdict.RIGHT
         elif right and any(cell.status == Status.LAST_DIGIT for cell in cells):
-            variant.verdict = Verdict.LAST_PLACE
+            variant.verdict = VariantVerdict.LAST_PLACE
         variants.append(variant)
     _link_slips_on_slips(variants)
     return variants
@@ -185,7 +185,7 @@ def _link_slips_on_slips(variants: list[Variant]) -> None:
     first_hand = [
         variant
         for variant in wrong
-        if variant.verdict == Verdict.LAST_PLACE
+        if variant.verdict == VariantVerdict.LAST_PLACE
         or variant.cell.diagnosis not in NO_SIMPLE_SLIP
         or any(map(variant.may_come_from, sound))
     ]

@@ -19,8 +19,6 @@ from bassette.edition.exports.workbooks import MEANINGS
 from bassette.edition.records import OMITTED, Branch, Reading
 from bassette.table.terms import Status
 
-# The stemma as a LaTeX picture: the author on the left, and a line of type for each witness.
-
 # In points.
 _LINE, _STEP, _WIDEST, _TALLEST, _ROOM_FOR_AUTHOR = 16, 36, 360, 600, 40
 _DOTS = 10  # to a branch of no known direction
@@ -32,6 +30,7 @@ def _leaves(node: Branch) -> int:
 
 
 def stemma_lines(root: Branch, sigla: Sigla) -> list[str]:
+    """A picture with the author on the left, and a line of type for each witness."""
     depth, count = root.depth, _leaves(root)
     step, line = min(_STEP, _WIDEST / max(depth, 1)), min(_LINE, _TALLEST / count)
     heights = ((count - 0.5 - place) * line for place in range(count))
@@ -64,8 +63,6 @@ def stemma_lines(root: Branch, sigla: Sigla) -> list[str]:
     lines = [rf"\begin{{center}}\begin{{picture}}{size}", *strokes, r"\end{picture}\end{center}"]
     return lines if root.is_rooted else [*lines, rf"{{\small {latex(UNDIRECTED)}}}\par"]
 
-
-# The edition's table in LaTeX: a long one runs over pages, and a wide one is cut into panels.
 
 SIGNS = {
     EditorialMark.CHOSEN: "?",
@@ -114,6 +111,7 @@ def _panels(widths: list[float], labels: int) -> list[list[int]]:
 
 
 def table_lines(publication: Publication) -> Iterator[str]:
+    """A long table runs over pages, and a wide one is cut into panels."""
     heading = publication.heading()
     lines = [publication.line(row) for row in range(len(publication.texts))]
     widths = [_column_width(text, {line[j] for line in lines}) for j, text in enumerate(heading)]
@@ -140,8 +138,6 @@ def table_lines(publication: Publication) -> Iterator[str]:
                 yield " & ".join(cell(row, column) for column in panel) + end
             yield r"\end{longtable}}"
 
-
-# The edition, and the apparatus alone, as LaTeX documents.
 
 _LAYOUT = [
     r"\newcolumntype{R}[1]{>{\raggedleft\arraybackslash}b{#1}}",

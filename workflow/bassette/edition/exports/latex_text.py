@@ -121,8 +121,6 @@ def _with_loose_accents(base: str, drawn: str, marks: list[str]) -> str | None:
     return rf"\Accented{{{accents}}}{{{drawn}}}"
 
 
-# A user's text in LaTeX, and the preamble that lets any engine typeset it.
-
 LONGEST_CELL = 200
 LONGEST_PROSE = 20_000  # TeX reads a line into a buffer of fixed size
 _ESCAPES = {
