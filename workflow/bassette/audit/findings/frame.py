@@ -383,8 +383,8 @@ def _mend_stretches(witness: CellGrid, frame: _Frame) -> None:
     labels, rows = witness.transcription.columns, witness.transcription.rows
 
     def exchanged(pair: tuple[Cell, Cell]) -> bool:
-        return all(
-            cell in frame.off and frame.trial.fits(cell, cell.row_argument, other.column_argument)
+        return frame.off.issuperset(pair) and all(
+            frame.trial.fits(cell, cell.row_argument, other.column_argument)
             for cell, other in (pair, pair[::-1])
         )
 
@@ -503,7 +503,9 @@ def _repairs(
     bad = [
         i
         for i, cells in enumerate(strip)
-        if arguments[i] is not None and mostly([cell in frame.off for cell in cells])
+        if not frame.off.isdisjoint(cells)
+        and arguments[i] is not None
+        and mostly([cell in frame.off for cell in cells])
     ]
     # A shifted value can fit its row by chance, so a block bridges short gaps.
     blocks: list[list[int]] = []

@@ -29,10 +29,23 @@ def _is_reproduced(cell: Cell) -> bool:
     return cell.status in REPRODUCED
 
 
+def _unaccused(cells: list[Cell]) -> list[Cell]:
+    return [cell for cell in cells if cell.status != Status.ERROR]
+
+
+def _misses(cells: list[Cell]) -> list[float]:
+    """In steps, from the true values."""
+    return [
+        steps_above(c.number.value, c.value.number, c.step)
+        for c in cells
+        if c.number and c.value and c.step
+    ]
+
+
 def _is_unknown(method: Method, cells: list[Cell]) -> bool:
     if method.stated or not any(cell.leeway is not None for cell in cells):
         return method.kind == MethodKind.UNKNOWN
-    unaccused = [cell for cell in cells if cell.status != Status.ERROR]
+    unaccused = _unaccused(cells)
     return sum(map(_is_reproduced, unaccused)) < _DIRECT_SHARE * len(unaccused)
 
 
@@ -97,17 +110,13 @@ def _against_nearest(counts: dict[str, int], cells: list[Cell]) -> str:
         text += f", {further:,} further out"
     if counts["right"] == len(cells):
         return f"{text}."
-    sound = [cell for cell in cells if cell.status != Status.ERROR]
-    misses = [
-        steps_above(c.number.value, c.value.number, c.step)
-        for c in sound
-        if c.number and c.value and c.step
-    ]
+    misses = _misses(_unaccused(_maybe_not_nearest(cells)))
     # An exact half may go either way, and shows no bias.
     over, under = sum(miss > 0.5 for miss in misses), sum(miss < -0.5 for miss in misses)
     if abs(over - under) <= _BIAS_DEVIATIONS * math.sqrt(over + under):
         return f"{text}."
-    mean = fmean(misses)
+    sound = _unaccused(cells)
+    mean = fmean(_misses(sound))
     way = "high" if over > under else "low"
     text += f". There is a bias: the table runs {way}"
     if (mean > 0) == (over > under):
