@@ -38,6 +38,10 @@ def without_dittos(texts: Sequence[str]) -> list[str]:
 
 def with_every_part(texts: Sequence[str], notation: Notation) -> list[str]:
     """Fill the gaps and dittos of joined cells, and the leading parts of short ones."""
+    # With no count of parts no cell is short, and most columns have no gap or ditto either.
+    distinct = set(" ".join(texts).split(" "))
+    if not notation.count and GAP not in distinct and not any(map(is_ditto, distinct)):
+        return list(texts)
     restored: list[str] = []
     above: list[str] = []
     for text in texts:

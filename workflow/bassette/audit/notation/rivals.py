@@ -161,7 +161,9 @@ def _best_rival(
         if kind not in restored:
             restored[kind] = restored_texts(table, texts, {j: rival})[j]
         score = 0
-        for cell, true in known:
+        for tried, (cell, true) in enumerate(known):
+            if score + len(known) - tried < needed:  # it can no longer win
+                break
             number = read_entry(restored[kind][cell.row_index], rival, table.decimal)
             score += _is_telling(number) and _fits(number, rival.shown(true))
         if score >= needed:
