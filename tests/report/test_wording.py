@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bassette.report.downloads import description
+from bassette.report.page import description
 from bassette.report.results import Results
 from own_report import own_report
 

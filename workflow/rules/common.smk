@@ -7,7 +7,7 @@ from bassette.project import engine
 from bassette.sources import places
 from bassette.project.config import load_config, project_settings
 from bassette.project.engine import RUN_STEP, step
-from bassette.project.jobs import setting_at
+from bassette.project.receipts import setting_at
 from bassette.report.studies import every_study, every_subject
 from bassette.sources.plan import make_plan
 from bassette.sources.registry import outside_code

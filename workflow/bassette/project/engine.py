@@ -12,10 +12,9 @@ from snakemake.io import _IOFile
 from snakemake.logging import logger
 
 from bassette.errors import exit_cleanly, printable
-from bassette.project.jobs import Job, Setting
 from bassette.project.leftovers import ResultsFolder
 from bassette.project.locking import claim_folder
-from bassette.project.receipts import Present, receipt_for
+from bassette.project.receipts import Job, Present, Setting, receipt_for
 
 # Every rule's shell command. The job goes through a pipe, since an argument's length is limited.
 RUN_STEP = (

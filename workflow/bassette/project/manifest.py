@@ -7,8 +7,7 @@ from pathlib import Path
 
 from bassette import __version__
 from bassette.errors import InputError
-from bassette.project.jobs import setting_at
-from bassette.project.receipts import JobOrigin, digest_if_there, receipt_for
+from bassette.project.receipts import JobOrigin, digest_if_there, receipt_for, setting_at
 from bassette.sources.places import RESULTS, ROOT, USER_DATA
 from bassette.support.files import digest, read_text, write_text
 

@@ -9,8 +9,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from bassette.project.jobs import Job
-from bassette.project.receipts import PYTHON, JobOrigin, digest_if_there, installed_version
+from bassette.project.receipts import PYTHON, Job, JobOrigin, digest_if_there, installed_version
 from bassette.sources.places import BUNDLED_DATA, USER_DATA
 from bassette.support.imports import PACKAGE
 

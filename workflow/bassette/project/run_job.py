@@ -15,9 +15,9 @@ from tempfile import TemporaryDirectory
 
 from bassette.errors import InputError, exit_cleanly
 from bassette.project import receipts
-from bassette.project.jobs import Job
 from bassette.project.locking import DRAFTS, announce_job
 from bassette.project.origins import Watch
+from bassette.project.receipts import Job
 from bassette.support.collector import collect_rarely
 from bassette.support.files import digest, replacing
 

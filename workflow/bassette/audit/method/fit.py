@@ -56,8 +56,7 @@ class _Fit(NamedTuple):
 def _least_squares(problem: Problem, start: list[float], column: str | None) -> list[Recovered]:
     # SciPy is slow to import, and one exact interval doesn't need it.
     from bassette.audit.method.estimation.estimates import estimates
-    from bassette.audit.method.estimation.regression import Inseparable, solve
-    from bassette.audit.method.estimation.starts import fits_closely
+    from bassette.audit.method.estimation.regression import Inseparable, fits_closely, solve
 
     try:
         return estimates(solve(problem, start), column)
@@ -70,7 +69,7 @@ def _least_squares(problem: Problem, start: list[float], column: str | None) -> 
 
 def _better_start(problem: Problem, found: float | None, given: float) -> float | None:
     """The best value next to the user's, unless the search found that or a better one."""
-    from bassette.audit.method.estimation.starts import judges_of, misfit, polish
+    from bassette.audit.method.estimation.regression import judges_of, misfit, polish
 
     (near,) = polish(problem, [given])
     judges = judges_of(problem)
@@ -96,7 +95,7 @@ def _fit_one(problem: Problem, given: float | None, column: str | None) -> list[
         half = Fraction(interval.high - interval.low) / 2
         is_round = writing.roundest(adopted - half, adopted + half).chance <= ROUND_CHANCE
         return [replace(interval, round_value=writing.exactly(adopted) if is_round else None)]
-    from bassette.audit.method.estimation.starts import polish
+    from bassette.audit.method.estimation.regression import polish
 
     return _least_squares(problem, polish(problem, [start]), column)
 
@@ -118,7 +117,7 @@ def _fit(problem: Problem, cells: list[Cell], column: str | None) -> _Fit | None
     if len(given) == 1:
         found = _fit_one(problem, given[0], column)
     else:
-        from bassette.audit.method.estimation.starts import best_start
+        from bassette.audit.method.estimation.regression import best_start
 
         start = best_start(problem, given)
         found = _least_squares(problem, start, column) if start else []

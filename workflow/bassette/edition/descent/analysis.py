@@ -1,16 +1,24 @@
 """What the witnesses' readings say of how they descend from the author."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import combinations
 
 from bassette.edition.collation.grid import Grid, Locus, Position
-from bassette.edition.descent.agreements import agreements_in
 from bassette.edition.descent.indications import Sign, least_for_a_branch, signs_in
 from bassette.edition.descent.placements import Placer, listed
 from bassette.edition.descent.stemma import StemmaNode, conflicts_with, grow
 from bassette.edition.descent.summary import summarise
-from bassette.edition.descent.variation import Survey, Variation, survey
+from bassette.edition.descent.variation import (
+    Group,
+    Survey,
+    VariantVerdict,
+    Variation,
+    members,
+    survey,
+)
 from bassette.edition.records import (
     Agreement,
     Branch,
@@ -22,6 +30,47 @@ from bassette.edition.records import (
     Support,
 )
 from bassette.support.collector import collector_paused
+
+# How far each pair of witnesses agrees.
+
+
+def _by_pair(groups: Counter[Group]) -> Counter[tuple[int, int]]:
+    pairs: Counter[tuple[int, int]] = Counter()
+    for group, count in groups.items():
+        for pair in combinations(members(group), 2):
+            pairs[pair] += count
+    return pairs
+
+
+def _shared_and_differing(survey: Survey, is_computed: bool) -> list[Counter[tuple[int, int]]]:
+    places = Counter(
+        {group: n for (group, kind), n in survey.places.items() if kind == is_computed}
+    )
+    variations = [one for one in survey.variations if one.is_computed == is_computed]
+    varied = _by_pair(Counter(one.extant for one in variations))
+    alike = _by_pair(Counter(variant.group for one in variations for variant in one.variants))
+    return [_by_pair(places), varied - alike]
+
+
+def agreements_in(survey: Survey) -> list[Agreement]:
+    shared, differ = _shared_and_differing(survey, survey.has_formula)
+    other_shared, other_differ = _shared_and_differing(survey, not survey.has_formula)
+    variants = (variant for one in survey.variations for variant in one.variants)
+    faults = _by_pair(Counter(one.group for one in variants if one.verdict == VariantVerdict.FAULT))
+    return [
+        Agreement(
+            survey.names[pair[0]],
+            survey.names[pair[1]],
+            shared[pair],
+            shared[pair] - differ[pair],
+            differ[pair],
+            faults[pair],
+            other_shared[pair],
+            other_differ[pair],
+        )
+        for pair in combinations(range(len(survey.names)), 2)
+    ]
+
 
 _FEWEST_FOR_A_STEMMA = 3
 _PLAIN_NAME = re.compile(r"(?:[^\W_]|[.-])+")  # Newick reads a bare underscore as a space
