@@ -12,6 +12,7 @@ from bassette.audit.findings.differences import Suspects, flag_suspects
 from bassette.audit.findings.frame import find_outliers, move_misplaced
 from bassette.audit.findings.labels import mend_row_labels, settle_labels
 from bassette.audit.findings.misfit import refuse_misfits, report_unchecked
+from bassette.audit.findings.notations import TrueValue, adopt_fitting_readings, value_by
 from bassette.audit.findings.relations import Traced, record_slips, trace_slips
 from bassette.audit.findings.second_opinion import give_opinions
 from bassette.audit.findings.statuses import give_statuses
@@ -33,7 +34,7 @@ from bassette.audit.method.summary import sum_up
 from bassette.audit.method.trial import Trial, model_at
 from bassette.audit.notation import entries
 from bassette.audit.notation.precision import assign_precision
-from bassette.audit.notation.rivals import TrueValue, adopt_fitting_readings, as_printed, value_by
+from bassette.audit.notation.rivals import as_printed
 from bassette.audit.result import Audit, Labelled, Method, Recovered
 from bassette.errors import quoted
 from bassette.support.exact import Rational

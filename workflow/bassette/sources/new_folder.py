@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from bassette.audit.reading.witness import read_witness
+from bassette.audit.reading.witness import Reading, read_witness
 from bassette.errors import InputError, quoted
 from bassette.scan.options import ScanOptions, scan_format, scan_options
 from bassette.scan.scanner import scan_once
@@ -78,13 +78,16 @@ class _Inferred(NamedTuple):
 
 def _inferred(witness: Witness, table: Transcription) -> list[_Inferred]:
     """Each key is tried, since one may say less than the reader found, as of a heading in two lines."""
-    stated, found = witness.options, []
+    judged = table.source if isinstance(table.source, Reading) else None
+    stated, found = judged.options if judged else witness.options, []
     for key, value in table.reading.stated().items():
         if getattr(witness.options, key) is not None:
             continue
         trial = replace(stated, **{key: getattr(table.reading, key)})
         try:
-            same = read_witness(witness.file, table.witness, trial) == table
+            again = read_witness(witness.file, table.witness, trial)
+            # A notation that only the formula shows is found anew in each audit.
+            same = again == (replace(judged).table if judged else table)
         except InputError:
             same = False
         if same:

@@ -3,13 +3,14 @@
 import base64
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from bassette.audit import compare, records, stages
 from bassette.audit.formulas.model import Model
-from bassette.audit.reading.witness import read_witness
+from bassette.audit.reading.witness import Reading
 from bassette.audit.result import Audit
 from bassette.edition.collation.grid import Position
 from bassette.edition.decisions import Decision, retranscriptions, rule_on
@@ -138,15 +139,20 @@ class _NumberAuditor:
     def audit(self) -> list[Audit]:
         witnesses, progress = self.folder.witnesses, self.progress
         _read_scans(witnesses, progress)
-        tables = [read_witness(one.file, one.name, one.options) for one in witnesses]
-        total = sum(len(table.rows) * len(table.columns) for table in tables)
+        readings = [Reading.of(one.file, one.name, one.options) for one in witnesses]
+        total = 0
+        for reading in readings:
+            with suppress(InputError):  # the judge may yet find a reading that works
+                total += len(reading.table.rows) * len(reading.table.columns)
         advance = (lambda cells: progress(cells, total)) if progress else None
-        return [self._audit(index, table, advance) for index, table in enumerate(tables)]
+        return [self._audit(index, reading, advance) for index, reading in enumerate(readings)]
 
     def audit_again(self, index: int, table: Transcription) -> Audit:
         return self._audit(index, table, None)
 
-    def _audit(self, index: int, table: Transcription, advance: stages.Progress | None) -> Audit:
+    def _audit(
+        self, index: int, table: Transcription | Reading, advance: stages.Progress | None
+    ) -> Audit:
         settings = self.folder.settings
         return compare.audit(
             table,

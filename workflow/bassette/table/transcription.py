@@ -74,6 +74,9 @@ class Transcription:
     notations: list[Notation | None] = field(default_factory=list)
     label_notation: Notation | None = None
     scan: Scan | None = field(default=None, compare=False, repr=False)  # if it was read from pages
+    # The audit's `Reading` that gave it, by which the judge may read the file in other ways.
+    source: object = field(default=None, compare=False, repr=False)
+    is_settled: bool = field(default=False, compare=False)  # so no other reading is tried
 
     def sighting(self, row_index: int, column_index: int) -> Sighting | None:
         """Where the cell is on its page, and what the machine thinks of its reading."""
@@ -96,7 +99,10 @@ class Transcription:
                     yield i, j, text
 
     def retranscribed(self, texts: Mapping[tuple[int, int], str]) -> "Transcription":
-        """A copy with these texts, by row and column, which are then sure of their places."""
+        """A copy with these texts, by row and column, which are then sure of their places.
+
+        It is settled: an editor's change to one cell must not change how the others are read.
+        """
         cells: list[Any] = [
             SparseRow(row.width, row.texts) if isinstance(row, SparseRow) else list(row)
             for row in self.cells
@@ -107,6 +113,5 @@ class Transcription:
         settled = {place: text for at, text in texts.items() if (place := self.place(*at))}
         scan = self.scan and self.scan.corrected(settled)
         left_over = {at: fields for at, fields in self.left_over.items() if at not in settled}
-        return replace(
-            self, cells=cells, unsure=unsure, left_over=left_over, notes=list(self.notes), scan=scan
-        )
+        table = replace(self, cells=cells, unsure=unsure, left_over=left_over, scan=scan)
+        return replace(table, notes=list(self.notes), is_settled=True)

@@ -23,6 +23,10 @@ _TOO_MUCH_WORK = (
 )
 
 
+class TooMuchWork(InputError):
+    """No other reading of the table would be quicker, so none is tried."""
+
+
 @dataclass
 class Budget:
     """What is left for one audit, which computes a cell again for each reading that it tries.
@@ -47,14 +51,14 @@ class Forecast:
         self.terms_in_cell += terms
         self.work += terms * operations_in_each
         if self.terms_in_cell > MAX_TERMS_IN_CELL:
-            raise InputError(_TOO_MANY_TERMS_IN_CELL)
+            raise TooMuchWork(_TOO_MANY_TERMS_IN_CELL)
         if self.terms > MAX_TERMS_IN_TABLE:
-            raise InputError(
+            raise TooMuchWork(
                 f"The formula is over the limit of {MAX_TERMS_IN_TABLE:,} terms in a table: "
                 "audit it in parts."
             )
         if self.work > MAX_WORK_IN_TABLE:
-            raise InputError(_TOO_MUCH_WORK)
+            raise TooMuchWork(_TOO_MUCH_WORK)
 
 
 class Meter:
@@ -73,16 +77,16 @@ class Meter:
         if self.budget:
             self.budget.terms -= terms
             if self.budget.terms < 0:
-                raise InputError("The search is over its limit of terms.")
+                raise TooMuchWork("The search is over its limit of terms.")
         if self.terms > MAX_TERMS_IN_CELL:
-            raise InputError(_TOO_MANY_TERMS_IN_CELL)
+            raise TooMuchWork(_TOO_MANY_TERMS_IN_CELL)
 
     def check_pace(self, work_before: float, terms_done: int, terms: int) -> None:
         """Terms differ a millionfold in cost, so the first ones foretell the rest of a series."""
         spent = self.work - work_before
         too_slow = spent > _WORK_TO_LEARN_THE_PACE and spent * terms > MAX_WORK_IN_CELL * terms_done
         if too_slow or self.work > MAX_WORK_IN_CELL:
-            raise InputError(
+            raise TooMuchWork(
                 f"The formula is over the limit of {MAX_WORK_IN_CELL:,} operations for one cell."
             )
 
@@ -90,4 +94,4 @@ class Meter:
         if self.budget:
             self.budget.work -= self.work
             if self.budget.work < 0:
-                raise InputError(_TOO_MUCH_WORK)
+                raise TooMuchWork(_TOO_MUCH_WORK)

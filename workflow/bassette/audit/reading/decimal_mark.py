@@ -19,6 +19,12 @@ _LABELS_SAMPLED = 200
 _DECIMAL_COMMA = re.compile(r"\d+,\d{1,2}")
 
 
+def is_doubtful(text: str) -> bool:
+    """Whether it is one number with a decimal point, and another with a decimal comma."""
+    point, comma = read_number(text, "."), read_number(text, ",")
+    return bool(point and comma and point.value != comma.value)
+
+
 def with_decimal_mark(path: Path, table: Transcription, split_by: str) -> Transcription:
     """Most numbers can be read with one mark only. 1,234 and 1.234 can be read with either."""
     votes: Counter[str] = Counter()

@@ -5,7 +5,8 @@ labels from its entries, and `with_notations` settles how they are written. No s
 it is given, so the result of one can be read on under several sets of options.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from bassette.audit.notation.columns import settle_notations
@@ -26,6 +27,8 @@ from bassette.scan.options import ScanOptions, scan_format, scan_options
 from bassette.support.collector import collector_paused
 from bassette.table.settings import DecimalMark, Layout, ReadingOptions, reading_options
 from bassette.table.transcription import Transcription
+
+_FEWEST_ROWS_SAMPLED = 12
 
 
 def list_tables(path: Path | str, **keys: object) -> list[TableSummary]:
@@ -50,13 +53,67 @@ def read_table(path: Path | str, name: str | None = None, **keys: object) -> Tra
     return read_witness(path, name or path.stem, reading_options("read_table", **keys))
 
 
-@collector_paused()
 def read_witness(path: Path, name: str, options: ReadingOptions) -> Transcription:
     """What `options` leave unstated is inferred."""
-    blocks = blocks_in(path, options)
-    found = choose_table(path, blocks, options)
-    table = transcribe(path, found, name, options)
-    return with_notations(table, options)
+    return Reading.of(path, name, options).table
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One way to read a witness. Each step is taken when first asked for, and may be refused."""
+
+    path: Path
+    name: str
+    options: ReadingOptions
+    blocks: list[Block]
+    end: tuple[str | None, int] | None = None  # the sheet and line after which a sample is cut
+
+    @classmethod
+    @collector_paused()
+    def of(cls, path: Path, name: str, options: ReadingOptions) -> "Reading":
+        return cls(path, name, options, blocks_in(path, options))
+
+    @cached_property
+    def found(self) -> FoundTable:
+        blocks = self.blocks
+        if self.end:
+            sheet, last = self.end
+            blocks = [
+                replace(block, lines=lines)
+                for block in blocks
+                if (lines := [x for x in block.lines if block.sheet != sheet or x.number <= last])
+            ]
+        return choose_table(self.path, blocks, self.options)
+
+    @cached_property
+    def unjoined(self) -> Transcription:
+        """For its texts alone, so it is never refused for a doubtful decimal mark."""
+        options = replace(self.options, decimal=DecimalMark.POINT)
+        return transcribe(self.path, self.found, self.name, options)
+
+    @cached_property
+    @collector_paused()
+    def table(self) -> Transcription:
+        table = transcribe(self.path, self.found, self.name, self.options)
+        return replace(with_notations(table, self.options), source=self)
+
+    def under(self, keys: ReadingOptions) -> "Reading":
+        """With further options. Only a delimiter opens the file again."""
+        options = self.options.over(keys)
+        blocks = blocks_in(self.path, options) if keys.delimiter else self.blocks
+        return replace(self, options=options, blocks=blocks)
+
+    def top(self, fields: int) -> "Reading":
+        """Cut short after about so many of the table's fields, or itself if it has no more."""
+        try:
+            rows = [(part.block, line) for part in self.found.parts for line in part.rows]
+        except InputError:
+            rows = [(block, line) for block in self.blocks for line in block.lines]
+        for count, (block, line) in enumerate(rows):
+            fields -= len(line.fields)
+            if fields < 0 and count >= _FEWEST_ROWS_SAMPLED:
+                return replace(self, end=(block.sheet, line.number))
+        return self
 
 
 def blocks_in(path: Path, options: ReadingOptions) -> list[Block]:

@@ -1,0 +1,144 @@
+"""Choose among a column's rival notations, by the bits that the formula saves in each."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from bassette.audit.formulas.model import Model
+from bassette.audit.method.rounding import spread
+from bassette.audit.method.savings import MARGIN, ColumnFit
+from bassette.audit.notation.entries import (
+    column_texts,
+    notation_of,
+    read_entry,
+    restored_texts,
+    with_places,
+)
+from bassette.audit.notation.precision import assign_precision, own_precision
+from bassette.audit.notation.rivals import rivals_of
+from bassette.errors import quoted
+from bassette.table.cells import Cell, CellGrid, Uncomputable, Value
+from bassette.table.findings import Finding, first_few
+from bassette.table.notation.declared import Notation
+from bassette.table.notation.plain import Number
+from bassette.table.terms import FindingKind
+from bassette.table.transcription import Transcription
+
+TrueValue = Callable[[Cell], Fraction | None]
+
+_SAMPLE, _FIRST_LOOK = 24, 6  # cells of a column; the second are enough to drop a hopeless rival
+_FINE_GRID = 10**12
+_HEADINGS_NAMED = 6
+
+
+def value_by(model: Model) -> TrueValue:
+    """A cell's true value at its arguments, or None where the model has none."""
+
+    def true_value(cell: Cell) -> Fraction | None:
+        try:
+            value = model.value(cell.row_argument, cell.column_argument, _FINE_GRID)
+        except Uncomputable:
+            return None
+        return value.number if value else None
+
+    return true_value
+
+
+def _compared(cell: Cell, number: Number | None, true: Fraction) -> Cell:
+    step = own_precision(number).unit if number else None
+    return Cell(
+        cell.row_index, cell.column_index, cell.printed, number, value=Value(true), step=step
+    )
+
+
+def _best_rival(
+    table: Transcription,
+    texts: list[dict[int, str]],
+    cells: Sequence[Cell],
+    true_value: TrueValue,
+    paid_for: Sequence[Notation],
+) -> Notation | None:
+    """A rival pays for its rank and the margin, unless another column has `paid_for` its like."""
+    j = cells[0].column_index
+    present = notation_of(table, j)
+    if table.is_settled or (present and present.stated):
+        return None
+    sample = spread(
+        [c for c in cells if c.printed and (c.row_index, j) not in table.unsure], _SAMPLE
+    )
+    known = [(cell, true) for cell in sample if (true := true_value(cell)) is not None]
+    as_it_is = ColumnFit(
+        [_compared(c, c.number, present.shown(true) if present else true) for c, true in known]
+    )
+    if len(as_it_is.explained) == len(known):
+        return None
+    restored: dict[object, dict[int, str]] = {}
+
+    def fit_of(rival: Notation, some: Sequence[tuple[Cell, Fraction]]) -> ColumnFit:
+        # Rivals that differ only in their point or their unit leave out the same things.
+        kind = rival.abridged, rival.radices, rival.first, rival.count
+        if kind not in restored:
+            restored[kind] = restored_texts(table, texts, {j: rival})[j]
+        numbers = (read_entry(restored[kind][c.row_index], rival, table.decimal) for c, _ in some)
+        pairs = zip(some, numbers, strict=True)
+        return ColumnFit([_compared(c, number, rival.shown(true)) for (c, true), number in pairs])
+
+    best, most = None, as_it_is.saved()
+    for rank, rival in enumerate(rivals_of(present, [cell.printed for cell in sample]), 1):
+        if not fit_of(rival, known[:: len(known) // _FIRST_LOOK or 1]).explained:
+            continue
+        # Differences have the places of the mantissas beside them.
+        is_paid = any(rival.title in other.title for other in paid_for)
+        fit, price = fit_of(rival, known), 0.0 if is_paid else MARGIN + math.log2(rank)
+        if fit.fits and (saved := fit.saved() - price) > most:
+            best, most = rival, saved
+    return best
+
+
+@dataclass(frozen=True)
+class NotationAdopted(Finding):
+    title: str
+    headings: list[str]
+
+    kind = FindingKind.NOTATION
+
+    @property
+    def text(self) -> str:
+        named = first_few([*map(quoted, self.headings)], _HEADINGS_NAMED)
+        return (
+            f"Under {named}, entries fit the formula only when read as {self.title}. "
+            "They are read so; --notation overrules that."
+        )
+
+
+def adopt_fitting_readings(
+    witness: CellGrid, true_values: Sequence[TrueValue | None]
+) -> list[Finding]:
+    """Read each column afresh whose cells fit the formula only in a rival notation, and say so.
+
+    `true_values` has one for each column, or None where no formula applies. Afterwards
+    `witness.transcription.notations` has each column's notation, for `as_printed`.
+    """
+    table = witness.transcription
+    texts, columns = column_texts(table), witness.columns
+    notations = [notation_of(table, j) for j in range(len(columns))]
+    adopted: dict[str, list[str]] = {}
+    paid_for: list[Notation] = []
+    for j, (cells, true_value) in enumerate(zip(columns, true_values, strict=True)):
+        if (given := notations[j]) and given.modulo:
+            notations[j] = with_places(given, restored_texts(table, texts, {j: given})[j])
+        if not cells or not true_value:
+            continue
+        if rival := _best_rival(table, texts, cells, true_value, paid_for):
+            paid_for.append(rival)
+            restored = restored_texts(table, texts, {j: rival})[j]
+            notations[j] = rival = with_places(rival, restored)
+            for cell in cells:
+                cell.number = read_entry(restored.get(cell.row_index, ""), rival, table.decimal)
+            adopted.setdefault(rival.title, []).append(table.columns[j])
+    if adopted or any(notations):
+        witness.transcription = replace(table, notations=notations)
+    if adopted:
+        assign_precision(columns)
+    return [NotationAdopted(title, headings) for title, headings in adopted.items()]

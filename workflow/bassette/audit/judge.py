@@ -1,0 +1,243 @@
+"""Choose among the readings of a witness, by the bits that each saves in writing it down.
+
+`reading/departures.py` proposes them, and `method/savings.py` is the measure.
+"""
+
+import json
+import math
+import shlex
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import cast
+
+from bassette.audit.formulas.work import MAX_WORK_IN_TABLE, TooMuchWork
+from bassette.audit.method.rounding import apparent_step, spread
+from bassette.audit.method.savings import MARGIN, ColumnFit, saved_by_smoothness, written_out
+from bassette.audit.reading.departures import OF_ENTRIES, PROPOSERS, Proposer
+from bassette.audit.reading.witness import Reading
+from bassette.audit.stages import Account, CellsRead, Progress
+from bassette.errors import InputError
+from bassette.table.cells import Cell, CellGrid, NoFormula, Undefined
+from bassette.table.notation.plain import is_blank
+from bassette.table.settings import ReadingOptions, usages
+from bassette.table.transcription import Transcription
+
+Recomputed = Account | CellsRead  # the second where there is no formula
+Recompute = Callable[[Transcription, Progress | None], Recomputed]
+
+_BITS_FOR_A_KEY = 2.0  # beside those of its rank
+_MOST_DEPARTURES = 3  # at once
+_FOLLOWED = 2  # readings of one round, from which the next departs further
+_CELLS_HEARD, _COLUMNS_HEARD = 1000, 40
+_MOST_WORK = 3_000_000  # operations of the formula, in all the hearings together
+# A slip can cost this many times its digits, so no reading gains by calling it a heading.
+_PRICE_OF_LEAVING_OUT = 2.0
+
+
+@dataclass(frozen=True)
+class _Hearing:
+    """What one reading makes of the sample. With no `witness`, it was refused."""
+
+    reading: Reading
+    witness: CellGrid | None
+    by_formula: bool
+    keys: ReadingOptions = ReadingOptions()  # noqa: RUF009
+    price: float = 0.0
+
+    @cached_property
+    def columns(self) -> list[ColumnFit]:
+        columns = self.witness.columns if self.witness else []
+        columns = columns[:: math.ceil(len(columns) / _COLUMNS_HEARD) or 1]
+        sampled = (_to_check(spread(column, _CELLS_HEARD // len(columns))) for column in columns)
+        return [ColumnFit(_with_steps(cells)) for cells in sampled if cells]
+
+    @cached_property
+    def savings(self) -> list[float]:
+        if self.by_formula:
+            return [column.saved() for column in self.columns]
+        return [saved_by_smoothness(column.cells) for column in self.columns]
+
+    @cached_property
+    def fitting(self) -> list[ColumnFit]:
+        if self.by_formula:
+            return [column for column in self.columns if column.fits]
+        pairs = zip(self.columns, self.savings, strict=True)
+        return [column for column, saved in pairs if 2 * saved > _digits(column.cells)]
+
+    @property
+    def checked(self) -> int:
+        return sum(cell.value is not None for column in self.columns for cell in column.cells)
+
+    @property
+    def verdicts(self) -> Counter[object]:
+        cells = ((cell, column) for column in self.fitting for cell in column.cells)
+        return Counter((c.number and c.number.value, c in column.explained) for c, column in cells)
+
+    @cached_property
+    def saved_on_labels(self) -> float:
+        """A label that goes on by the step before it need not be written."""
+        if self.witness is None:
+            return 0.0
+        rows = [row[0] for row in self.witness.grid if row and row[0].row_argument is not None]
+        xs = [cell.row_argument or 0 for cell in rows]
+        even = (rows[i] for i in range(2, len(xs)) if xs[i] - xs[i - 1] == xs[i - 1] - xs[i - 2])
+        return written_out(self.witness.transcription.rows[cell.row_index] for cell in even)
+
+    def lead_over(self, plain: "_Hearing") -> float:
+        """In bits, after its own price, and that of what it gives up."""
+        heard = [sum(_digits(column.cells) for column in one.fitting) for one in (plain, self)]
+        lost = _PRICE_OF_LEAVING_OUT * max(0.0, heard[0] - heard[1])
+        lost += max(0.0, plain.saved_on_labels - self.saved_on_labels)
+        return sum(self.savings) - sum(plain.savings) - self.price - lost
+
+
+def _to_check(column: list[Cell]) -> list[Cell]:
+    unasked = NoFormula, Undefined
+    return [c for c in column if not isinstance(c.obstacle, unasked) and not is_blank(c.printed)]
+
+
+def _with_steps(cells: list[Cell]) -> list[Cell]:
+    step = apparent_step(cells)
+    return [replace(cell, step=step.of(cell)) if cell.number else cell for cell in cells]
+
+
+def _digits(cells: Sequence[Cell]) -> float:
+    return written_out(cell.printed for cell in cells)
+
+
+def judge(
+    given: Transcription | Reading,
+    recompute: Recompute,
+    by_formula: bool,
+    progress: Progress | None = None,
+) -> Recomputed:
+    """The cells of the best reading, recomputed. If none works, the plain one's refusal stands."""
+    reading = given if isinstance(given, Reading) else given.source
+    if not isinstance(reading, Reading) or (isinstance(given, Transcription) and given.is_settled):
+        return recompute(cast(Transcription, given), progress)
+    try:
+        table = reading.table if isinstance(given, Reading) else given
+        plain = recompute(table, progress)
+    except TooMuchWork:
+        raise
+    except InputError:
+        keys, note = _better_keys(_Hearing(reading, None, by_formula), recompute)
+        if keys is None or not _is_as_read(given, reading):
+            raise
+    else:
+        keys, note = _better_keys(_Hearing(reading, plain.witness, by_formula), recompute)
+        if keys is None or not _is_as_read(given, reading):
+            return _with_note(plain, note) if note and keys is None else plain
+    return _with_note(recompute(reading.under(keys).table, None), note)
+
+
+def _is_as_read(given: Transcription | Reading, reading: Reading) -> bool:
+    """A program may have changed the transcription, and its changes would be lost."""
+    return given is reading or given == replace(reading).table
+
+
+def _with_note(recomputed: Recomputed, note: str) -> Recomputed:
+    table = recomputed.witness.transcription
+    recomputed.witness.transcription = replace(table, notes=[note, *table.notes])
+    return recomputed
+
+
+def _better_keys(whole: _Hearing, recompute: Recompute) -> tuple[ReadingOptions | None, str]:
+    """Those that beat the plain reading, if any do, and a line for the user, if one is due."""
+    reading, by_formula, proposers = whole.reading, whole.by_formula, PROPOSERS
+    if not by_formula:
+        proposers = OF_ENTRIES
+    elif whole.columns and len(whole.fitting) == len(whole.columns):
+        if all(len(column.explained) == len(column.cells) for column in whole.columns):
+            return None, ""
+        proposers = OF_ENTRIES
+    work = 0.0
+
+    def hear(sample: Reading, keys: ReadingOptions, price: float) -> _Hearing:
+        nonlocal work
+        try:
+            heard = recompute(sample.table, None) if work < _MOST_WORK else None
+        except InputError as error:
+            heard, work = None, math.inf if isinstance(error, TooMuchWork) else work
+        if isinstance(heard, Account):
+            work += MAX_WORK_IN_TABLE - heard.formulas.ledger.budget.work
+        return _Hearing(sample, heard.witness if heard else None, by_formula, keys, price)
+
+    sample = reading.top(_CELLS_HEARD)
+    if not any(_proposals(sample, proposers)):
+        return None, ""
+    plain = whole if sample is reading else hear(sample, ReadingOptions(), 0.0)
+    working = [one for one in _search(plain, proposers, hear) if one.fitting]
+    if not working:
+        return None, ""
+    best, *others = sorted(working, key=lambda one: -one.lead_over(plain))
+    lead, keys = best.lead_over(plain), _as_typed(best.keys)
+    if plain.witness and (lead <= 0 or best.verdicts == plain.verdicts):
+        return None, ""
+    if plain.witness and lead < MARGIN:
+        return None, f"Is the table meant to be read with {keys}? It fits a little better so."
+    for other in others:
+        goes_further = best.keys.stated().items() <= other.keys.stated().items()
+        is_close = lead - other.lead_over(plain) < MARGIN and not goes_further
+        if is_close and other.verdicts != best.verdicts:
+            if whole.witness is None and not by_formula:
+                return None, ""  # the plain reading's message has asked already
+            raise InputError(
+                f"{reading.path} can be read in two ways, which fit about as well and give "
+                f"different verdicts: give either {keys} or {_as_typed(other.keys)}."
+            )
+    why = "the formula fits it" if by_formula else "its columns run smoothly"
+    return best.keys, f"The table is read as with {keys}, since {why} best so."
+
+
+def _proposals(reading: Reading, proposers: Sequence[Proposer]) -> Iterator[ReadingOptions]:
+    """Without those that would change a stated key, or repeat what was inferred."""
+    stated, inferred = reading.options.stated(), {}
+    with suppress(InputError):
+        inferred = reading.table.reading.stated()
+    for propose in proposers:
+        with suppress(InputError):
+            for keys in propose(reading):
+                own = keys.stated()
+                if stated.keys().isdisjoint(own) and not own.items() <= inferred.items():
+                    yield keys
+
+
+def _search(
+    plain: _Hearing,
+    proposers: Sequence[Proposer],
+    hear: Callable[[Reading, ReadingOptions, float], _Hearing],
+) -> list[_Hearing]:
+    """Greedily: each round departs further from the readings that gained most in the last."""
+
+    def progress(one: _Hearing) -> tuple[float, int, bool]:
+        return sum(one.savings), one.checked, one.witness is not None
+
+    heard, followed = list[_Hearing](), [plain]
+    for _ in range(_MOST_DEPARTURES):
+        gained = []
+        for parent in followed:
+            for rank, change in enumerate(_proposals(parent.reading, proposers), 1):
+                keys = change.over(parent.keys)
+                if all(keys != one.keys for one in heard):
+                    price = parent.price + _BITS_FOR_A_KEY + math.log2(rank)
+                    heard.append(hear(parent.reading.under(change), keys, price))
+                    if progress(heard[-1]) > progress(parent):
+                        gained.append(heard[-1])
+        followed = sorted(gained, key=progress, reverse=True)[:_FOLLOWED]
+    return heard
+
+
+def _as_typed(keys: ReadingOptions) -> str:
+    """As options of the command or, where it has none, as lines of table.yaml."""
+    words = []
+    for key, value in keys.stated().items():
+        if key in usages(ReadingOptions):
+            values = value if isinstance(value, list) else [value]
+            words += [f"--{key.replace('_', '-')} {shlex.quote(str(one))}" for one in values]
+        else:
+            words.append(f"`{key}: {json.dumps(value, ensure_ascii=False)}` in table.yaml")
+    return " ".join(words)

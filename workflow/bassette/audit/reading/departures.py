@@ -1,0 +1,102 @@
+"""Other ways to read a witness, each as the keys that would state it. The judge chooses.
+
+To propose another, write a function that yields keys, likeliest first, and list it in `PROPOSERS`.
+It need not be sure, nor look at what the user stated: a key that is stated is never changed.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from bassette.audit.reading.decimal_mark import is_doubtful
+from bassette.audit.reading.formats.plain_text import DELIMITERS
+from bassette.audit.reading.layout.headings import HEADING_REACH
+from bassette.audit.reading.witness import Reading
+from bassette.table.settings import ColumnOptions, DecimalMark, ReadingOptions
+
+# It may raise InputError, as a reading does at the step where it is refused.
+Proposer = Callable[[Reading], Iterator[ReadingOptions]]
+
+_LINES_SAMPLED = 40
+_COLUMNS_TRIED = 4  # from the left, as labels or as the first part of a number
+_MOST_HEADING_LINES = 3
+_LABEL_NOTATIONS = ("decimal", "degrees", "lsd")
+_JOINED_NOTATIONS = {"sexagesimal": (2, 3), "lsd": (3,)}  # with their usual counts of parts
+
+
+def decimal_marks(reading: Reading) -> Iterator[ReadingOptions]:
+    if any(is_doubtful(text) for *_, text in reading.unjoined.listed()):
+        yield from (ReadingOptions(decimal=mark) for mark in DecimalMark)
+
+
+def delimiters(reading: Reading) -> Iterator[ReadingOptions]:
+    """Those that stand inside the fields of most lines. A stream can't be split again."""
+    if not reading.path.is_file() or any(b.split_by not in DELIMITERS for b in reading.blocks):
+        return
+    lines = (line for block in reading.blocks for line in block.lines if line.filled)
+    texts = ["".join(line.fields) for line in islice(lines, _LINES_SAMPLED)]
+    for name, mark in DELIMITERS.items():
+        # Within a field, any white space has become one space.
+        if 2 * sum((mark.strip() or " ") in text for text in texts) > len(texts):
+            yield ReadingOptions(delimiter=name)
+
+
+def headings(reading: Reading) -> Iterator[ReadingOptions]:
+    """The first row may be the heading, or a line above it. The heading may have other tiers."""
+    part = reading.found.parts[0]
+    above = [x.number for x in part.block.lines if x.filled > 1 and x.number <= part.rows[0].number]
+    for number in reversed(above[-HEADING_REACH:]):
+        if not part.heading or number != part.heading[-1].number:
+            yield ReadingOptions(header_line=number)
+    for count in range(1, min(len(above), _MOST_HEADING_LINES + 1)):
+        if part.heading and count != len(part.heading):
+            yield ReadingOptions(header_lines=count)
+
+
+def label_columns(reading: Reading) -> Iterator[ReadingOptions]:
+    width = len(reading.found.strips[0].heads)
+    positions = dict.fromkeys([*range(1, min(width, _COLUMNS_TRIED) + 1), width])
+    for name in [*(f"@{j}" for j in positions), *(["2"] if width > 2 else [])]:
+        yield ReadingOptions(label_columns=(name,))
+
+
+def label_notations(reading: Reading) -> Iterator[ReadingOptions]:
+    table = reading.table
+    if table.label_notation or not all(map(str.isdecimal, table.rows)):
+        yield from (ReadingOptions(label_notation=name) for name in _LABEL_NOTATIONS)
+
+
+def columns_apart(reading: Reading) -> Iterator[ReadingOptions]:
+    """A column of ordinary numbers is joined to no other."""
+    apart, joined = reading.unjoined.columns, reading.table.columns
+    if len(joined) < len(apart):
+        lost = [heading for heading in dict.fromkeys(apart) if heading and heading not in joined]
+        yield from (ReadingOptions(notation=(f"{one}: decimal",)) for one in lost[:_COLUMNS_TRIED])
+        yield ReadingOptions(notation=("decimal",))
+
+
+def columns_joined(reading: Reading) -> Iterator[ReadingOptions]:
+    """Whole numbers side by side, under the heading of the first."""
+    table = reading.unjoined
+    top = zip(*table.cells[:_LINES_SAMPLED], strict=True)
+    whole = [2 * sum((text or "").isdecimal() for text in column) > len(column) for column in top]
+    for name, counts in _JOINED_NOTATIONS.items():
+        for j, heading in enumerate(table.columns[:_COLUMNS_TRIED]):
+            for count in counts:
+                if heading and whole[j : j + count] == [True] * count:
+                    parts = tuple(f"#{j + k + 1}" for k in range(count))
+                    keys = ColumnOptions(notation=name, parts=parts)
+                    yield ReadingOptions(columns={heading: keys})
+
+
+PROPOSERS: tuple[Proposer, ...] = (
+    decimal_marks,
+    delimiters,
+    headings,
+    label_notations,
+    columns_apart,
+    label_columns,
+    columns_joined,
+)
+# These change how entries are read, and not which they are. So smoothness can judge them, and they
+# are worth trying where the formula fits all but a few cells.
+OF_ENTRIES: tuple[Proposer, ...] = (decimal_marks,)
