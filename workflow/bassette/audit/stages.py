@@ -40,7 +40,6 @@ from bassette.errors import quoted
 from bassette.support.exact import Rational
 from bassette.table.cells import NO_FORMULA, Cell, CellGrid, NoFormula, Uncomputable
 from bassette.table.findings import Finding
-from bassette.table.headings import HeadingTaken
 from bassette.table.notation.labels import numbers_in
 from bassette.table.terms import FindingKind
 from bassette.table.transcription import SparseRow, Transcription
@@ -78,7 +77,7 @@ class Account:
     # From `find_methods`.
     methods: Sequence[Method] = ()
     attributions: Sequence[tuple[Cell, Attribution]] = ()
-    headings_taken: Sequence[HeadingTaken] = ()
+    headings_taken: Sequence[Finding] = ()
 
     def copy(self) -> "Account":
         """The same account, of cells that are its own."""

@@ -1,6 +1,7 @@
 """An audit for the terminal: each witness, what they show together, and the editor's decisions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from bassette.audit.records import Writer, method_summary, rounding_summary
 from bassette.audit.result import Audit
@@ -20,6 +21,7 @@ from bassette.errors import printable
 from bassette.sources.tables import AuditedTable
 from bassette.support.terminal import MOST_LISTED, capped, short
 from bassette.table.cells import Cell
+from bassette.table.headings import shortened
 from bassette.table.sightings import Opinion
 from bassette.table.terms import Diagnosis, FindingKind, Status
 
@@ -76,11 +78,11 @@ def _witness(audit: Audit) -> Iterator[str]:
     def listing(title: str, cells: list[Cell], most: int = MOST_LISTED) -> Iterator[str]:
         def line(cell: Cell) -> str:
             section = table.sections[cell.row_index] if table.sections else "row"
-            label = short(table.rows[cell.row_index])
+            label = shortened(table.rows[cell.row_index], table.rows)
             says_section = cell.choice and label.lower().startswith(section)  # as Hard 16 does
             text = (
                 f"{label if says_section else f'{section} {label}'}, "
-                f"column {short(table.columns[cell.column_index])}: "
+                f"column {shortened(table.columns[cell.column_index], table.columns)}: "
                 f"{short(cell.printed) or '(empty)'}"
             )
             if (cell.suspect or not cell.obstacle) and (expected := writer.expected(cell)):
@@ -145,7 +147,7 @@ def _origin(placement: Placement) -> str:
     return text
 
 
-def _collated(entry: ApparatusEntry) -> str:
+def _collated(entry: ApparatusEntry, headings: Sequence[str]) -> str:
     alike: dict[str, list[str]] = {}
     for reading in entry.readings:
         text = OMITTED if reading.status == OMITTED else short(reading.printed) or "(empty)"
@@ -172,7 +174,9 @@ def _collated(entry: ApparatusEntry) -> str:
     if entry.basis != Basis.AGREED:
         why = f"since {entry.ground}" if entry.ground else f"as {entry.basis} by the editor"
         remarks.append(f"the edition reads {short(entry.text) or '(empty)'}, {why}")
-    line = f"row {short(entry.row)}, column {short(entry.column)}: {readings}{verdict}"
+    line = (
+        f"row {short(entry.row)}, column {shortened(entry.column, headings)}: {readings}{verdict}"
+    )
     return f"{line}\n    {'; '.join(remarks)}" if remarks else line
 
 
@@ -211,7 +215,8 @@ def across_the_witnesses(edition: Edition) -> Iterator[str]:
         yield f"Stemma: {descent.stemma}"
         yield from _drawn(descent.tree)
     conflicts = (
-        f"row {short(one.row)}, column {short(one.column)}: {one.text}" for one in descent.conflicts
+        f"row {short(one.row)}, column {shortened(one.column, edition.grid.columns)}: {one.text}"
+        for one in descent.conflicts
     )
     count = len(descent.conflicts)
     yield from capped("Against the stemma", conflicts, count, _MOST_CONFLICTS_LISTED, "json")
@@ -222,16 +227,14 @@ def across_the_witnesses(edition: Edition) -> Iterator[str]:
         for one in variants
         if any(r.status not in (Status.UNCHECKED, OMITTED) for r in one.readings)
     ]
-    listed = computed or variants
-    yield from capped("The witnesses differ", map(_collated, listed), len(listed), where="json")
+    listed, line = computed or variants, partial(_collated, headings=edition.grid.columns)
+    yield from capped("The witnesses differ", map(line, listed), len(listed), where="json")
     if computed:
         known = set(map(id, computed))
         rest = [entry for entry in variants if id(entry) not in known]
         title = "They also differ where there is no formula"
-        yield from capped(title, map(_collated, rest), len(rest), _MOST_BESIDE_A_FORMULA, "json")
-    yield from capped(
-        "Faults that witnesses share", map(_collated, shared), len(shared), where="json"
-    )
+        yield from capped(title, map(line, rest), len(rest), _MOST_BESIDE_A_FORMULA, "json")
+    yield from capped("Faults that witnesses share", map(line, shared), len(shared), where="json")
     if not variants and not shared and any(pair.shared for pair in pairs):
         yield "The witnesses agree in every cell that they share, and share no fault."
 

@@ -4,9 +4,11 @@ Small headings are scanned with slips, so in a scan a near likeness will do.
 """
 
 import re
+import sys
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from bassette.errors import InputError, quoted
 from bassette.table.findings import Finding
@@ -15,6 +17,8 @@ from bassette.table.terms import FindingKind
 from bassette.table.transcription import Transcription
 
 _HEADINGS_NAMED = 12
+_LONGEST_SHOWN, _OPENING_SHOWN = 40, 18  # characters of a heading, in a message
+_POSITIONS = re.compile(r"@(\d{1,6})(?:-(\d{0,6}))?")
 _WORD = re.compile(r"[^\W_]+")
 _SHORTEST_MISREAD = 4  # letters: one slip makes `cot` of `cos`
 _LETTERS_TO_A_SLIP = 3
@@ -30,6 +34,73 @@ def _letters(text: str) -> str:
     return _words(text).replace(" ", "")
 
 
+def _first_difference(first: str, second: str) -> int:
+    pairs = enumerate(zip_longest(first, second))
+    return next(i for i, (own, other) in pairs if own != other)
+
+
+def shortened(heading: str, among: Sequence[str]) -> str:
+    """Cut for a message, but with the words that tell it from each of the others.
+
+    >>> both = [f"Amount of one pound a year, forborne, at {n} per cent" for n in (4, 5)]
+    >>> shortened(both[0], both)
+    'Amount of one poun…4 per cent'
+    """
+    if len(heading) <= _LONGEST_SHOWN:
+        return heading
+    alike = (one for one in among if one != heading and one.startswith(heading[:_LONGEST_SHOWN]))
+    forks = sorted({_first_difference(heading, one) for one in alike})
+    text, end = "", 0
+    spans = [(0, _OPENING_SHOWN if forks else _LONGEST_SHOWN)]
+    for fork in forks:
+        word = max(heading.rfind(" ", 0, fork) + 1, fork - _OPENING_SHOWN)
+        spans.append((word, fork + _OPENING_SHOWN))
+    for start, stop in spans:
+        text += "…" * (start > end) + heading[max(start, end) : stop]
+        end = stop
+    return text + "…" * (end < len(heading))
+
+
+def quoted_heading(heading: str, among: Sequence[str]) -> str:
+    return repr(shortened(heading, among))
+
+
+def positions_in(name: str) -> range | None:
+    """The places from the left that `@3`, `@3-5` or `@3-` names. None for any other name."""
+    span = _POSITIONS.fullmatch(name.strip())
+    if span is None:
+        return None
+    last = span[1] if span[2] is None else span[2] or sys.maxsize - 1
+    return range(int(span[1]), int(last) + 1)
+
+
+def _columns_at(name: str, table: Transcription) -> list[int]:
+    """The columns of entries that a position names. A number in several parts stands at each."""
+    span = positions_in(name) or range(0)
+    places = table.positions or [(j + 2,) for j in range(len(table.columns))]
+    found = [j for j, own in enumerate(places) if any(place in span for place in own)]
+    if not found:
+        listed = ", ".join(
+            f"@{own[0]} {quoted_heading(heading, table.columns)}"
+            for own, heading in zip(places, table.columns[:_HEADINGS_NAMED], strict=False)
+        )
+        raise InputError(
+            f"No entries stand at {quoted(name)}, counting the labels too; they are at {listed}."
+        )
+    return found
+
+
+def columns_named(name: str, table: Transcription) -> list[int]:
+    """Those that a user means by a position or a heading, or an InputError that lists the choices."""
+    if name not in table.columns and positions_in(name) is not None:
+        return _columns_at(name, table)
+    headings = table.columns
+    if found := columns_headed(name, headings):
+        return found
+    listed = ", ".join(quoted_heading(one, headings) for one in headings[:_HEADINGS_NAMED])
+    raise InputError(f"No column is headed {quoted(name)}; the headings are {listed}.")
+
+
 def columns_headed(name: str, headings: Sequence[str]) -> list[int]:
     """The positions that `name` fits best: exactly, but for punctuation, by number, or in part."""
     bare_number = None if any(map(str.isalpha, name)) else numbers_in(name)
@@ -43,18 +114,6 @@ def columns_headed(name: str, headings: Sequence[str]) -> list[int]:
         if found := [j for j, heading in enumerate(headings) if fits(heading)]:
             return found
     return []
-
-
-def column_headed(name: str, headings: Sequence[str]) -> int:
-    """The one position that `name` fits, or an InputError that lists the choices."""
-    found = columns_headed(name, headings)
-    if len(found) == 1:
-        return found[0]
-    choices = [headings[j] for j in found] or headings
-    listed = ", ".join(map(quoted, choices[:_HEADINGS_NAMED]))
-    if found:
-        raise InputError(f"The heading {quoted(name)} fits several columns: {listed}.")
-    raise InputError(f"No column is headed {quoted(name)}; the headings are {listed}.")
 
 
 def _bare(word: str) -> str:
@@ -113,25 +172,58 @@ class HeadingTaken(Finding):
         )
 
 
+@dataclass(frozen=True)
+class PositionTaken(Finding):
+    """A position that looks like the number in another column's heading."""
+
+    given: str
+    heading: str
+
+    kind = FindingKind.LABELS
+
+    @property
+    def text(self) -> str:
+        return (
+            f"{quoted(self.given)} is the column {quoted(self.heading)}, counting from the left "
+            "with the labels. To name a column by the number in its heading, leave out the @."
+        )
+
+
 class HeadingsAsRead:
-    """From the heading that a user gives, the one to look for in this `table`."""
+    """From the heading or position that a user gives, the columns of this `table`."""
 
     def __init__(self, table: Transcription) -> None:
         self._table = table
-        self._taken: dict[str, str] = {}
+        self._taken: dict[str, Finding] = {}
 
-    def __call__(self, name: str) -> str:
-        """It is `name` itself, unless that fits no column of a scan and one misreading does."""
+    def __call__(self, name: str) -> list[int]:
+        """An InputError if there is none. In a scan, one misreading of `name` will do."""
         headings = self._table.columns
-        if self._table.scan is None or columns_headed(name, headings):
-            return name
-        found = {likeness for heading in headings for likeness in _likenesses(name, heading)}
-        nearest = [words for slips, words in found if slips == min(found)[0]]
-        if len(nearest) != 1:
-            return name
-        self._taken[name] = nearest[0]
-        return nearest[0]
+        headed = columns_headed(name, headings)
+        if positions_in(name) is not None:
+            found = columns_named(name, self._table)
+            if headed and headed != found:
+                self._taken[name] = PositionTaken(name, headings[found[0]])
+            return found
+        if self._table.scan and not headed:
+            alike = {likeness for heading in headings for likeness in _likenesses(name, heading)}
+            nearest = [words for slips, words in alike if slips == min(alike)[0]]
+            if len(nearest) == 1:
+                self._taken[name] = HeadingTaken(name, nearest[0])
+                return columns_named(nearest[0], self._table)
+        return headed or columns_named(name, self._table)
+
+    def only(self, name: str) -> int:
+        """The one column that `name` fits."""
+        first, *others = found = self(name)
+        if others:
+            headings = self._table.columns
+            listed = (quoted_heading(headings[j], headings) for j in found[:_HEADINGS_NAMED])
+            raise InputError(
+                f"The heading {quoted(name)} fits several columns: {', '.join(listed)}."
+            )
+        return first
 
     @property
-    def taken(self) -> list[HeadingTaken]:
-        return [HeadingTaken(name, read) for name, read in self._taken.items()]
+    def taken(self) -> list[Finding]:
+        return list(self._taken.values())

@@ -39,6 +39,7 @@ class Diagnosis(Term):
     DIGIT = "digit"
     DROPPED_DIGIT = "dropped_digit"
     EXTRA_DIGIT = "extra_digit"
+    MISPLACED_POINT = "misplaced_point"
     OUT_OF_RANGE = "out_of_range"
     UNEXPLAINED = "unexplained"
 

@@ -63,6 +63,8 @@ class Transcription:
     place: Callable[[int, int], Place | None] = field(default=nowhere, compare=False, repr=False)
     # Each column's heading by tiers from the top, with a spanning one over all that it spans.
     tiers: list[tuple[str, ...]] = field(default_factory=list, compare=False)
+    # Each column's places in its panel, from 1 and with the labels counted, as `@3` names them.
+    positions: list[tuple[int, ...]] = field(default_factory=list, compare=False)
     # Where labels fill several columns: each one's heading, and each row's text under them.
     label_headings: list[str] = field(default_factory=list)
     label_parts: list[tuple[str, ...]] = field(default_factory=list)

@@ -15,6 +15,8 @@ _LEAST_REACH = 1.75  # steps, which takes in a figure that is one out
 _MOST_FIGURES = 121  # beyond which any slip would fit
 _DECOYS = 60  # on each side
 _GREATEST_CHANCE = 0.4
+_POWERS_OF_TEN = [Fraction(10) ** power for power in range(-8, 9) if power]
+_LEAST_UNITS = 100  # of its last place: a shorter number would come near by chance
 _NO_NAME = (Diagnosis.UNEXPLAINED, Diagnosis.OUT_OF_RANGE)
 
 
@@ -24,6 +26,8 @@ def diagnose(
     """Where several slips fit, name the one least likely to fit by chance."""
     if printed.glyph:
         return Diagnosis.GLYPH
+    if printed.value not in neighbours and _has_its_point_astray(printed, expected, precision):
+        return Diagnosis.MISPLACED_POINT
     right, wrong = precision.digits(expected), printed.plain
     # Sixtieths are printed as 4 or as 04.
     for spelling in dict.fromkeys((right, re.sub(r"(?<=[;,])(\d)\b", r"0\1", right))):
@@ -45,6 +49,18 @@ def diagnose(
         if _one_digit_differs(right, padded):
             return Diagnosis.DIGIT
     return Diagnosis.OUT_OF_RANGE if printed.out_of_range else Diagnosis.UNEXPLAINED
+
+
+def _has_its_point_astray(printed: Number, expected: Fraction, precision: Precision) -> bool:
+    """The right figures, as far as both numbers go, at another power of ten."""
+    is_decimal = printed.style == Style.DECIMAL == precision.style
+    if not (is_decimal and (printed.places or precision.places) and printed.value * expected > 0):
+        return False
+    for scale in _POWERS_OF_TEN:
+        miss, unit = abs(printed.value * scale - expected), scale / 10**printed.places
+        if not miss or miss < max(unit, precision.unit) <= abs(expected) / _LEAST_UNITS:
+            return True
+    return False
 
 
 def _differences(right: str, wrong: str) -> list[int]:

@@ -28,12 +28,13 @@ from bassette.table.cells import (
     Undefined,
     Value,
 )
-from bassette.table.headings import HeadingsAsRead, column_headed, columns_headed
+from bassette.table.headings import HeadingsAsRead, columns_headed, positions_in
 from bassette.table.notation.labels import numbers_in
 from bassette.table.notation.plain import is_blank
 from bassette.table.transcription import Transcription
 
 _TOTAL_LABEL = re.compile(r"\b(totals?|sum|summa|somme)\b", re.IGNORECASE)
+_OWN_TOTAL = Operation("total", ())
 _CELLS_NAMED_IN_A_CYCLE = 6
 
 # From the name or number that a formula gives it, another table.
@@ -145,15 +146,12 @@ class FormulaTable:
         self.by_row: dict[int, Model | None] = {}
         taken: dict[int, str] = {}
         for heading, formula in named.items():
-            columns = columns_headed(heading, self.table.columns)
-            rows = [] if columns else columns_headed(heading, self.table.rows)
+            is_a_column = positions_in(heading) or columns_headed(heading, self.table.columns)
+            # A table may have its totals both at the foot and at the side.
+            adds_up = positions_in(heading) is None and _OWN_TOTAL in formula.lookups
+            rows = columns_headed(heading, self.table.rows) if adds_up or not is_a_column else []
             self.by_row |= dict.fromkeys(rows, charged(formula))
-            if not rows and not columns:
-                read = self.as_read(heading)
-                columns = columns_headed(read, self.table.columns)
-                if not columns:
-                    column_headed(heading, self.table.columns)  # for its complaint
-            for j in columns:
+            for j in self.as_read(heading) if is_a_column or not rows else ():
                 if taken.setdefault(j, heading) != heading:
                     raise InputError(
                         f"The column {quoted(self.table.columns[j])} has two formulas, "
@@ -232,7 +230,7 @@ class FormulaTable:
     def column(self, heading: str | Fraction) -> int:
         if heading not in self._columns_by_heading:
             if isinstance(heading, str):
-                found = [column_headed(self.as_read(heading), self.table.columns)]
+                found = [self.as_read.only(heading)]
             else:
                 found = [j for j, number in self._column_arguments.items() if number == heading]
             if len(found) != 1:
@@ -253,12 +251,11 @@ class FormulaTable:
             raise OffTheTable("the formula needs a cell that isn't listed")
         return self._cells[row_index, column_index]
 
-    def rows_to_add(self, stop: int) -> list[int]:
-        """Those before `stop` that are not totals themselves."""
-        labels = self.table.rows
-        return [
-            i for i in range(stop) if i not in self.by_row and not _TOTAL_LABEL.search(labels[i])
-        ]
+    def is_total_row(self, i: int) -> bool:
+        return i in self.by_row or bool(_TOTAL_LABEL.search(self.table.rows[i]))
+
+    def is_total_column(self, j: int) -> bool:
+        return bool(_TOTAL_LABEL.search(self.table.columns[j]))
 
     def name_of(self, cell: Cell) -> CellName:
         row, column = self.table.rows[cell.row_index], self.table.columns[cell.column_index]
@@ -383,7 +380,9 @@ class _View:
         else:
             j = formulas.column(home.table.columns[cell.column_index])
         if reference.function == "total":
-            return self._total(formulas, j, scope)
+            return self._total(
+                formulas, j, scope, is_own=formulas is home and reference.heading == ""
+            )
         row = cell.row_argument if reference.row is None else reference.row
         model = formulas.by_column[j]
         if reference.function == "computed" and model and not _needs_its_place(model):
@@ -402,13 +401,17 @@ class _View:
         ledger.homes[cell] = formulas
         return ledger.mended.get(cell, cell.number.value)
 
-    def _total(self, formulas: FormulaTable, j: int, scope: Scope) -> Fraction:
-        stop = (
-            self.own.cell.row_index if formulas is self.own.formulas else len(formulas.table.rows)
-        )
-        scope.meter.count_terms(stop)
-        scope.meter.work += stop
-        cells = (formulas._cells.get((i, j)) for i in formulas.rows_to_add(stop))
+    def _total(self, formulas: FormulaTable, j: int, scope: Scope, is_own: bool) -> Fraction:
+        """Down a column. But in a column of totals, a cell's own is that of the entries beside it."""
+        i = self.own.cell.row_index
+        if is_own and formulas.is_total_column(j) and not formulas.is_total_row(i):
+            places = [(i, k) for k in range(j) if not formulas.is_total_column(k)]
+        else:
+            stop = i if formulas is self.own.formulas else len(formulas.table.rows)
+            places = [(k, j) for k in range(stop) if not formulas.is_total_row(k)]
+        scope.meter.count_terms(len(places))
+        scope.meter.work += len(places)
+        cells = map(formulas._cells.get, places)
         entries = (cell for cell in cells if cell and not is_blank(cell.printed))
         return sum((self._printed(_Place(formulas, cell)) for cell in entries), Fraction(0))
 

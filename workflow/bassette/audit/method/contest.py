@@ -34,14 +34,9 @@ _MAIN_BITS = [
 
 SCORED_CELLS = 600
 LEAST_CELLS = 6
-LEAST_SHARE = 0.75  # of the cells, that a method must reproduce
 _BITS_FOR_THE_KIND = math.log2(len(WAYS))
-# To be adopted, a method must save so many bits after paying for its freedom, and reproduce so
-# many more cells than the direct way.
-_MARGIN_BITS, _LEAST_GAIN = 4.0, 3
-# And it must mend so many cells for each that it leaves out by as little, or it is only a part of
-# the story. "As little" is up to so many times the misses that it mends.
-_MENDED_FOR_EACH_LEFT, _LIKE_MISSES = 4, 2
+MARGIN_BITS = 4.0  # that a departure from the plain account must save, once it has paid its price
+_LEAST_MISSED = 2  # cells: any method with a free number would mend one
 # Where the direct way reproduces this share and misses the rest by so many steps, those are slips.
 _PLAIN_SHARE, _GROSS_STEPS = 0.9, 3
 # What puts most cells out by this share of their values, and so many steps, is another formula.
@@ -124,7 +119,7 @@ class Entrant:
 
 def _is_plain(direct: Score) -> bool:
     missed = direct.missed
-    if len(missed) < _LEAST_GAIN:
+    if len(missed) < _LEAST_MISSED:
         return True
     if direct.count < _PLAIN_SHARE * len(direct.cells):
         return False
@@ -168,7 +163,7 @@ def _sought(group: ColumnGroup, direct: Score) -> Iterator[Candidate]:
     for way in WAYS.values():
         for sample, upwards in _samples(way, group, direct):
             screening = Screening(sample, in_order=way.is_chain)
-            if len(screening.telling) >= _LEAST_GAIN:
+            if len(screening.telling) >= _LEAST_MISSED:
                 hints = Hints(telling=screening.telling, is_idle=screening.is_idle, upwards=upwards)
                 yield from screening.finalists(way.propose(group, hints))
 
@@ -210,21 +205,7 @@ def rank(group: ColumnGroup, stated: Stated) -> list[Entrant]:
 
 
 def winner(ranking: list[Entrant], is_stated: bool) -> Entrant:
+    """The shortest account. That of a method must win by the margin, unless the user states it."""
     direct = next(one for one in ranking if one.candidate is DIRECT)
-    others = (one for one in ranking if one is not direct)
-    return next((one for one in others if is_stated or _is_borne_out(one, direct)), direct)
-
-
-def _is_borne_out(method: Entrant, direct: Entrant) -> bool:
-    cells = len(method.score.cells)
-    # The margin protects a plain table, which one that mostly misses is not.
-    margin = _MARGIN_BITS if 2 * direct.score.count > cells else 0.0
-    enough = max(direct.score.count + _LEAST_GAIN, LEAST_SHARE * cells)
-    if method.bits + margin > direct.bits or method.score.count < enough:
-        return False
-    mended = [
-        abs(direct.score.misses[i]) for i in direct.score.missed if method.score.reproduced[i]
-    ]
-    alike = _LIKE_MISSES * median(mended)
-    left = sum(abs(method.score.misses[i]) <= alike for i in method.score.missed)
-    return len(mended) >= _MENDED_FOR_EACH_LEFT * left
+    best = next((one for one in ranking if one is not direct), direct)
+    return best if is_stated or best.bits + MARGIN_BITS <= direct.bits else direct

@@ -2,7 +2,6 @@
 
 import math
 import sys
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -12,9 +11,9 @@ from typing import NamedTuple
 from bassette.audit.formulas.work import Budget
 from bassette.audit.method import contest
 from bassette.audit.method.candidate import DIRECT, Attribution, Candidate, ColumnGroup
-from bassette.audit.method.contest import LEAST_CELLS, LEAST_SHARE, SCORED_CELLS, Entrant
+from bassette.audit.method.contest import MARGIN_BITS, SCORED_CELLS, Entrant
 from bassette.audit.method.evidence import Score, score
-from bassette.audit.method.rounding import best_step, outweighs, settle_step, spread
+from bassette.audit.method.rounding import best_step, mostly, settle_step, spread
 from bassette.audit.method.stated import Stated
 from bassette.audit.method.trial import Trial
 from bassette.audit.method.ways import WAYS
@@ -99,9 +98,7 @@ def without_a_search(
 def _is_better_without(candidate: Candidate, column: Column) -> bool:
     cells = spread(_comparable([column]), SCORED_CELLS)
     ours, direct = score(candidate.result, cells), score(DIRECT.result, cells)
-    outcomes = Counter(zip(direct.reproduced, ours.reproduced, strict=True))
-    hopeless = len(cells) >= LEAST_CELLS and 2 * ours.count < len(cells) * LEAST_SHARE
-    return hopeless or outweighs(outcomes[True, False], outcomes[False, True])
+    return direct.bits() + MARGIN_BITS <= ours.bits() or not mostly(ours.reproduced)
 
 
 def _rivals(chosen: Entrant, ranking: list[Entrant], cells: list[Cell]) -> list[Rival]:

@@ -1,6 +1,6 @@
 """A method or a tolerance that the user states, for the table or for some of its columns."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from numbers import Real
@@ -9,7 +9,8 @@ from bassette.audit.formulas.formula import OTHER_COLUMNS, Written, texts_by_hea
 from bassette.audit.method.ways import WAYS
 from bassette.errors import InputError, quoted
 from bassette.support.exact import to_fraction
-from bassette.table.headings import HeadingsAsRead, HeadingTaken, column_headed, columns_headed
+from bassette.table.findings import Finding
+from bassette.table.headings import HeadingsAsRead
 from bassette.table.notation.numbers import read_quantity
 from bassette.table.terms import MethodKind
 from bassette.table.transcription import Transcription
@@ -27,7 +28,7 @@ class Stated:
 @dataclass(frozen=True)
 class StatedMethods:
     by_column: list[Stated]
-    headings_taken: list[HeadingTaken]  # where a scan has misread one that the user gave
+    headings_taken: list[Finding]  # where one that the user gave may not be the one meant
 
 
 def read_method(text: str) -> Stated:
@@ -57,28 +58,25 @@ def read_tolerance(text: str) -> Fraction:
 
 
 def _by_column(
-    written: Written | None, headings: Sequence[str], as_read: Callable[[str], str]
+    written: Written | None, table: Transcription, named: HeadingsAsRead
 ) -> Iterator[tuple[int, str]]:
     if isinstance(written, Real):
         written = str(written)
     texts = {} if written is None else texts_by_heading(written, "setting")
     if OTHER_COLUMNS in texts:
-        yield from ((j, texts[OTHER_COLUMNS]) for j in range(len(headings)))
+        yield from ((j, texts[OTHER_COLUMNS]) for j in range(len(table.columns)))
     for heading, text in texts.items():
         if heading != OTHER_COLUMNS:
-            read = as_read(heading)
-            found = columns_headed(read, headings) or [column_headed(read, headings)]
-            yield from ((j, text) for j in found)
+            yield from ((j, text) for j in named(heading))
 
 
 def stated_by_column(
     method: Written | None, tolerance: Written | None, table: Transcription
 ) -> StatedMethods:
     """`method` and `tolerance` are written as formulas are: one for all, or by heading."""
-    headings, as_read = table.columns, HeadingsAsRead(table)
-    stated = [Stated()] * len(headings)
-    for j, text in _by_column(method, headings, as_read):
+    as_read, stated = HeadingsAsRead(table), [Stated()] * len(table.columns)
+    for j, text in _by_column(method, table, as_read):
         stated[j] = read_method(text)
-    for j, text in _by_column(tolerance, headings, as_read):
+    for j, text in _by_column(tolerance, table, as_read):
         stated[j] = replace(stated[j], tolerance=read_tolerance(text))
     return StatedMethods(stated, as_read.taken)

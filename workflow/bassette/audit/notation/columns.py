@@ -11,7 +11,7 @@ from bassette.audit.notation.entries import column_texts, reading_order
 from bassette.audit.notation.joining import ColumnRun, RunFinder, joined
 from bassette.audit.notation.label_axis import settle_labels
 from bassette.errors import InputError, quoted
-from bassette.table.headings import column_headed, columns_headed
+from bassette.table.headings import columns_headed, columns_named
 from bassette.table.notation.declared import Notation, built_in, declared_notations, notation_named
 from bassette.table.notation.numbers import is_in_bare_parts, read_in
 from bassette.table.notation.parts import cut
@@ -60,7 +60,7 @@ def settle_notations(table: Transcription, options: ReadingOptions) -> Transcrip
     chosen = {
         j: notation
         for heading, notation in stated.by_heading.items()
-        for j in columns_headed(heading, table.columns) or [column_headed(heading, table.columns)]
+        for j in columns_named(heading, table)
     }
     told = _told_of(runs)
     notations: list[Notation | None] = []
@@ -100,9 +100,9 @@ def _read_options(options: ReadingOptions) -> _StatedNotations:
     return stated
 
 
-def _part_column(name: str, heading: str, headings: Sequence[str], after: int) -> int:
+def _part_column(name: str, heading: str, table: Transcription, after: int) -> int:
     """By heading, or by position from 1. Where a mark recurs, the one under `heading` is meant."""
-    position = name.removeprefix("#")
+    position, headings = name.removeprefix("#"), table.columns
     if position.isdecimal() and name not in headings:
         if not 1 <= int(position) <= len(headings):
             raise InputError(
@@ -110,7 +110,7 @@ def _part_column(name: str, heading: str, headings: Sequence[str], after: int) -
                 f"but the entries fill columns 1 to {len(headings)}."
             )
         return int(position) - 1
-    found = columns_headed(name, headings) or [column_headed(name, headings)]
+    found = columns_named(name, table)
     found = [j for j in found if j in columns_headed(heading, headings)] or found
     return next((j for j in found if j > after), found[0])
 
@@ -123,7 +123,7 @@ def _stated_runs(
     for heading, keys in columns.items():
         parts: list[int] = []
         for name in keys.parts or ():
-            j = _part_column(name, heading, table.columns, used[-1] if used else -1)
+            j = _part_column(name, heading, table, used[-1] if used else -1)
             if j in used:
                 raise InputError(f"The column {quoted(table.columns[j])} is named as a part twice.")
             parts.append(j)

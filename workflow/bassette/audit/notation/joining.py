@@ -211,6 +211,9 @@ def joined(table: Transcription, runs: Sequence[ColumnRun], dropped: int = 0) ->
         cells=[[text(row, columns) for columns in sources] for row in table.cells],
         place=lambda i, j: table.place(i, kept[j]),
         tiers=[tiers(j) for j in kept] if table.tiers else [],
+        positions=[
+            sum((table.positions[j] for j in run), ()) for run in sources if table.positions
+        ],
         unsure={
             (i, new_position[j]): why for (i, j), why in table.unsure.items() if j in new_position
         },

@@ -24,6 +24,7 @@ DIAGNOSES = {
     Diagnosis.TRANSPOSITION: "two digits exchanged",
     Diagnosis.DROPPED_DIGIT: "a digit dropped",
     Diagnosis.EXTRA_DIGIT: "a digit added",
+    Diagnosis.MISPLACED_POINT: "the decimal point misplaced",
     Diagnosis.NEIGHBOUR: "a neighbouring cell's value",
     Diagnosis.OUT_OF_RANGE: "a part too large for its place",
     Diagnosis.GLYPH: "a look-alike character",

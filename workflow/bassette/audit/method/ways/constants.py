@@ -1,4 +1,4 @@
-"""A short or a wrong constant, such as 3.1416."""
+"""A constant that is shorter than the formula's, such as 3.1416, or longer, or wrong."""
 
 import math
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from bassette.table.notation.plain import Style, precision_of
 from bassette.table.terms import MethodKind, Rounding
 
 _MOST_CONSTANTS = 8
-_MOST_FIGURES = 12
+_MOST_FIGURES, _MOST_SOLVED_FIGURES = 12, 24
 _FINE_GRID = 10**40
 _SCOUTS, _JUDGES = 15, 150  # cells that place the constant roughly, and closely
 _NUDGE = Fraction(1, 10**12)  # relative, to see how a cell answers to the constant
@@ -26,7 +26,6 @@ _ROUGH_ROUNDS = 2
 _PROMISING_STEPS = 1.0  # that half the scouts must come within
 # A constant that changes most values by more than this share makes it another formula.
 _LARGEST_EFFECT = 0.02
-_LENGTHS_TRIED = 2  # from the shortest that fits
 _BITS_FOR_A_WRONG_ONE = 5  # for its length, and for being wrong rather than short
 _OLD_VALUES_OF_PI = (Fraction(22, 7), Fraction(355, 113), Fraction(377, 120), Fraction(25, 8))
 _HALF_TURN = Fraction(180)
@@ -45,6 +44,9 @@ def _with_pi_shown(part: Expression) -> Expression | None:
 def _constants(tree: Expression, fixed: set[str]) -> Iterator[Expression]:
     """Exponents, limits and rows are counted rather than measured, and so can't be a little off."""
     operations = (part for part in parts_of(tree) if isinstance(part, Operation))
+    match tree:
+        case Operation("printed", (_, Fraction())):  # such as the first of a table of multiples
+            yield tree
     if not free_names(tree) - fixed and not any(part.name in LOOKUPS for part in operations):
         yield tree
     if isinstance(tree, Operation) and tree.name not in LOOKUPS:
@@ -55,14 +57,14 @@ def _constants(tree: Expression, fixed: set[str]) -> Iterator[Expression]:
             yield from _constants(operand, fixed)
 
 
-def _stretch_most_covered(spans: list[tuple[float, float]]) -> tuple[int, float, float]:
+def _stretch_most_covered(spans: list[tuple[float, float]]) -> tuple[float, float]:
     events = sorted([(low, 1) for low, _ in spans] + [(high, -1) for _, high in spans])
     depth, best = 0, (0, 0.0, 0.0)
     for (here, change), (following, _) in pairwise(events):
         depth += change
         if depth > best[0]:
             best = depth, here, following
-    return best
+    return best[1:]
 
 
 @dataclass
@@ -98,7 +100,7 @@ class _Constant:
             change = median(miss / slope for miss, slope in keen)
             if not abs(change) < 1:
                 return None
-            value = Fraction(float(value * (1 + Fraction(change))))
+            value = value * (1 + Fraction(change))
         left = median(abs(miss - change * slope) for miss, slope in responses)
         return value if left <= _PROMISING_STEPS and self.is_slight(scouts, value) else None
 
@@ -121,32 +123,30 @@ class _Constant:
         if self.part == "pi":
             yield from _OLD_VALUES_OF_PI
 
-    def wrong_values(self) -> Iterator[tuple[Fraction, float]]:
+    def solved_values(self) -> Iterator[tuple[Fraction, float]]:
         """The shortest numbers that suit the most cells, each with the bits that it takes to give."""
         rough = self._rough()
         if rough is None:
             return
         responses = self._responses(spread(self.group.cells, _JUDGES), rough)
-        stretches = []
         for offset in (0.0, 0.5, -0.5):  # to nearest, and rounded down or up
             spans = [
                 ((miss + offset - 0.5) / slope, (miss + offset + 0.5) / slope)
                 for miss, slope in responses
             ]
-            stretches.append(_stretch_most_covered([(min(span), max(span)) for span in spans]))
-        _, low, high = max(stretches, key=lambda stretch: stretch[0])
-        middle, reach = rough * Fraction(1 + (low + high) / 2), abs(rough) * Fraction(high - low)
-        for base in dict.fromkeys((10, self.group.base)):
-            found = 0
-            for figures in range(1, _MOST_FIGURES + 1):
-                place = self._last_place(base, figures)
-                value = round_to(middle, place, Rounding.NEAREST)
-                if abs(value - middle) <= reach and found < _LENGTHS_TRIED:
-                    found += 1
-                    yield (
-                        value,
-                        _BITS_FOR_A_WRONG_ONE + math.log2(2 + abs(value - self.true) / place),
-                    )
+            changes = _stretch_most_covered([(min(span), max(span)) for span in spans])
+            low, high = sorted(rough * (1 + Fraction(change)) for change in changes)
+            for base in dict.fromkeys((10, self.group.base)):
+                places = [self._last_place(base, n) for n in range(1, _MOST_SOLVED_FIGURES + 1)]
+                # The last place of the constant as it is given, unless that is a whole number.
+                given = next((one for one in places if not self.true % one), Fraction(0))
+                for place in places:
+                    value = round_to((low + high) / 2, place, Rounding.NEAREST)
+                    if low < value < high:
+                        change = abs(value - self.true)
+                        bits = math.log2(2 + change / max(place, high - low))
+                        yield value, bits + (0 if change < given < 1 else _BITS_FOR_A_WRONG_ONE)
+                        break
 
     def candidate(self, value: Fraction, bits: float) -> Candidate:
         text = write_number(value)
@@ -173,7 +173,10 @@ def other_constants(group: ColumnGroup, hints: Hints) -> Iterator[Candidate]:
     for rank, part in enumerate(parts):
         own = {name: value for name, value in known.items() if name in free_names(part)}
         try:
-            true = Formula(write(part), own).value(None, None, _FINE_GRID).number
+            if isinstance(part, Operation) and part.name in LOOKUPS:
+                true = group.by_tree(part)(group.cells[0])
+            else:
+                true = Formula(write(part), own).value(None, None, _FINE_GRID).number
         except Uncomputable:
             continue
         if not true:
@@ -191,6 +194,6 @@ def other_constants(group: ColumnGroup, hints: Hints) -> Iterator[Candidate]:
             # 3 for π is an old value, but 1 for 1.05 is another formula.
             if not is_typed or constant.is_slight(scouts, value):
                 yield constant.candidate(value, bits + math.log2(len(short)))
-        for value, value_bits in constant.wrong_values():
+        for value, value_bits in dict(constant.solved_values()).items():
             if value != true and value not in short:
                 yield constant.candidate(value, bits + value_bits)

@@ -162,7 +162,10 @@ class _Recurrence:
 
     def _may_slip(self, chain: _Chain, position: int) -> bool:
         """With a fresh start at every turn, or at the first, a recurrence would follow anything."""
-        j = chain.cells[0].column_index
+        j, link = chain.cells[0].column_index, chain.link(position) if position else None
+        # Any column is made by products, if each may be any fraction. That must blame no author.
+        if link and link[0].denominator > 1 and link != chain.steady:
+            return False
         if self._slips_made[j] >= max(_SLIPS_ALLOWED, _SLIP_SHARE * position):
             return False
         earlier = zip(chain.cells[:position], self._results[j], strict=False)

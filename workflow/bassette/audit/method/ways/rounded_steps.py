@@ -1,15 +1,17 @@
 """A step of the formula rounded or cut short, as when a five-place sine is multiplied out."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
+from typing import NamedTuple
 
 from bassette.audit.formulas.arithmetic import CONSTANTS, FUNCTIONS
 from bassette.audit.formulas.formula import free_names
 from bassette.audit.formulas.program import LOOKUPS, parts_of
-from bassette.audit.method.candidate import Candidate, ColumnGroup, Hints, counted
-from bassette.audit.method.rounding import spread
+from bassette.audit.method.candidate import Candidate, ColumnGroup, Hints, Result, counted
+from bassette.audit.method.rounding import spread, steps_above
 from bassette.support.expressions import Expression, Operation, Text, replaced, write
+from bassette.table.cells import Cell
 from bassette.table.terms import MethodKind
 
 _MOST_STEPS = 24
@@ -20,6 +22,28 @@ _CUTS = {"round": "rounded to", "trunc": "cut short at"}
 _IDLE = ("neg", "abs", "floor", "ceil", "max", "min", *LOOKUPS, *_CUTS)
 _FROM_TABLES = set(FUNCTIONS) - {*_IDLE, "radians", "degrees", "factorial", "binomial", "comb"}
 _ONE = Fraction(1)
+_JUST_UNDER_ONE = 1 - Fraction(1, 10**60)
+_LEAST_FIGURES = 2
+_PLACE, _SIXTIETH, _FIGURE = "place", "sexagesimal place", "significant figure"
+
+
+class _Length(NamedTuple):
+    """How much of a step was kept."""
+
+    kept: int
+    noun: str
+
+    @property
+    def scale(self) -> Fraction:
+        return Fraction((60 if self.noun == _SIXTIETH else 10) ** self.kept)
+
+    def applied(self, cut: str, step: Expression) -> Expression:
+        if self.noun != _FIGURE:
+            return Operation(
+                "/", (Operation(cut, (Operation("*", (step, self.scale)),)), self.scale)
+            )
+        power = Operation("floor", (Operation("log10", (Operation("abs", (step,)),)),))
+        return Operation(cut, (step, Operation("-", (Fraction(self.kept - 1), power))))
 
 
 def _reciprocal_forms(tree: Expression) -> Iterator[tuple[Expression, Expression]]:
@@ -59,31 +83,47 @@ def _operations(tree: Expression) -> Iterator[Operation]:
     return (part for part in parts_of(tree) if isinstance(part, Operation))
 
 
-def _cutting(
-    steps: list[Expression], cut: str, scale: Fraction
-) -> Callable[..., Expression | None]:
+def _cut_in(
+    tree: Expression, steps: list[Expression], cut: str, length: _Length, times: Fraction = _ONE
+) -> Expression:
     def change(part: Expression) -> Expression | None:
         if not isinstance(part, Operation) or part not in steps:
             return None
         inner = Operation(part.name, tuple(replaced(one, change) for one in part.operands))
-        return Operation("/", (Operation(cut, (Operation("*", (inner, scale)),)), scale))
+        return length.applied(cut, inner if times == 1 else Operation("*", (inner, times)))
 
-    return change
+    return replaced(tree, change)
 
 
-def _scales(group: ColumnGroup) -> Iterator[tuple[int, int]]:
-    """Each base and number of places that could matter at this table's precision."""
+def _halves_either_way(up: Result, down: Result) -> Result:
+    """An author may send an exact half up or down, and has made no slip."""
+
+    def result(cell: Cell) -> Fraction | None:
+        if not (cell.number and cell.step and cell.value and cell.value.exact):
+            return up(cell)
+        for way in (up, down):
+            value = way(cell)
+            if value is not None and abs(steps_above(cell.number.value, value, cell.step)) < 1:
+                return value
+        return up(cell)
+
+    return result
+
+
+def _lengths(group: ColumnGroup) -> Iterator[_Length]:
+    """Each that could matter at this table's precision."""
     finest = 1
     for cell in spread(group.cells, _CELLS_SAMPLED):
         assert cell.value and cell.step
         finest = max(finest, int(max(abs(cell.value.number), _ONE) / cell.step))
-    for base in dict.fromkeys((group.base, 10)):
+    for noun, base, least in ((_SIXTIETH, 60, 1), (_PLACE, 10, 0), (_FIGURE, 10, _LEAST_FIGURES)):
         most = min(math.ceil(math.log(finest, base)) + _SPARE_PLACES, _MOST_PLACES)
-        yield from ((base, places) for places in range(0 if base == 10 else 1, most + 1))
+        if base in (10, group.base):
+            yield from (_Length(kept, noun) for kept in range(least, most + 1))
 
 
-def _manner(steps: list[Expression], whole: Expression, cut: str, base: int, places: int) -> str:
-    kept = f"{_CUTS[cut]} {counted(places, 'place' if base == 10 else 'sexagesimal place')}"
+def _manner(steps: list[Expression], whole: Expression, cut: str, length: _Length) -> str:
+    kept = f"{_CUTS[cut]} {counted(*length)}"
     if steps == [whole]:
         return f"Rounding twice, with the result first {kept},"
     return f"Computing with {' and '.join(map(write, steps))} {kept}"
@@ -95,19 +135,23 @@ def rounded_steps(group: ColumnGroup, hints: Hints) -> Iterator[Candidate]:
         return
     whole = group.formula.tree
     choices = list(_choices(whole, {*CONSTANTS, *group.formula.parameters}))
-    scales = list(_scales(group))
+    lengths = list(_lengths(group))
     finest = min(cell.step for cell in group.cells[:_CELLS_SAMPLED] if cell.step)
-    bits = math.log2(max(len(choices) * len(scales) * len(_CUTS), 1))
     for tree, steps in choices:
-        exhausted = set()  # bases
-        for base, places in scales:
-            scale = Fraction(base**places)
+        exhausted = set()  # nouns
+        for length in lengths:
             # The result itself, rounded no finer than it is printed, is the direct way.
-            if base in exhausted or (steps == [whole] and scale * finest <= 1):
+            is_direct = steps == [whole] and length.noun != _FIGURE and length.scale * finest <= 1
+            if length.noun in exhausted or is_direct:
                 continue
+            places = None if length.noun == _FIGURE else length.kept
+            bits = math.log2(len(choices) * len(lengths) * len(_CUTS))
             for cut in _CUTS:
-                result = group.by_tree(replaced(tree, _cutting(steps, cut, scale)))
-                manner = _manner(steps, whole, cut, base, places)
+                result = group.by_tree(_cut_in(tree, steps, cut, length))
+                if cut == "round":
+                    down = group.by_tree(_cut_in(tree, steps, cut, length, _JUST_UNDER_ONE))
+                    result = _halves_either_way(result, down)
+                manner = _manner(steps, whole, cut, length)
                 yield Candidate(MethodKind.ROUNDED_STEP, manner, bits, result, places)
                 if cut == "trunc" and hints.is_idle(result):
-                    exhausted.add(base)
+                    exhausted.add(length.noun)

@@ -125,6 +125,7 @@ def from_list(path: Path, table: Transcription) -> Transcription:
         table,
         corner=table.label_headings[0] if table.label_headings else table.corner,
         columns=list(columns),
+        positions=table.positions[-1:] * len(columns),
         rows=list(rows),
         cells=cells,
         place=place,
@@ -242,11 +243,12 @@ def _columns_for(table: Transcription, strip: Strip, entries: list[int]) -> list
         names = [letters(k) for k in range(len(entries))]
     known = {name: j for j, name in enumerate(table.columns)}
     targets = []
-    for head, name in zip(heads, names, strict=True):
+    for j, head, name in zip(entries, heads, names, strict=True):
         targets.append(known.pop(name, len(table.columns)))
         if targets[-1] == len(table.columns):
             table.columns.append(name)
             table.tiers.append(head or (name,))
+            table.positions.append((j + 1,))
     return targets
 
 

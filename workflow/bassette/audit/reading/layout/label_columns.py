@@ -10,7 +10,7 @@ from typing import Any
 from bassette.audit.reading.layout.parts import Strip, StripRow
 from bassette.audit.reading.line_kinds import is_label, is_total, label_value, wording
 from bassette.errors import InputError, quoted
-from bassette.table.headings import columns_headed
+from bassette.table.headings import columns_headed, positions_in, quoted_heading
 from bassette.table.notation.labels import numbers_in
 
 _ROWS_SAMPLED = 400
@@ -19,23 +19,22 @@ _SPANNED_SHARE = 0.3  # of rows that repeat or omit the label above, in a column
 _MOST = 0.8
 _TOTAL_TOLERANCE = Fraction(1, 10)  # a total may be wrong, and so may what it sums
 _DITTO = re.compile(r"|[\"”“„〃″]|,,|''|d(itt)?o\.?|id(em|\.)", re.I)
-_POSITIONS = re.compile(r"@(\d{1,6})(?:-(\d{0,6}))?")
 
 
 def columns_named(names: Sequence[str], strip: Strip) -> dict[str, list[int]]:
     """The positions that each name stands for: a heading, or @3, @3-5 or @3- from the left."""
     found = {}
     for name in names:
-        if span := _POSITIONS.fullmatch(name.strip()):
-            last = span[1] if span[2] is None else span[2] or len(strip.heads)
-            found[name] = [j for j in range(len(strip.heads)) if int(span[1]) <= j + 1 <= int(last)]
+        if (span := positions_in(name)) is not None:
+            found[name] = [j for j in range(len(strip.heads)) if j + 1 in span]
         else:
             found[name] = columns_headed(name, strip.names)
     return found
 
 
 def no_such_column(name: str, strip: Strip) -> InputError:
-    listed = ", ".join(f"@{j + 1} {quoted(text)}" for j, text in enumerate(strip.names[:30]))
+    names = (quoted_heading(text, strip.names) for text in strip.names[:30])
+    listed = ", ".join(f"@{j + 1} {text}" for j, text in enumerate(names))
     return InputError(f"no column is {quoted(name)}; the columns are {listed}.")
 
 

@@ -10,6 +10,8 @@ from bassette.audit.reading.layout.headings import Tiers, read_tiers
 from bassette.audit.reading.layout.parts import Strip, StripRow, TablePart
 from bassette.audit.reading.line_kinds import extent, is_number, label_value, name_lines, wording
 from bassette.audit.reading.lines import Line
+from bassette.errors import quoted
+from bassette.table.notation.labels import numbers_in
 
 # The share of their characters that two readings of one heading have in common.
 _ALIKE, _ALIKE_CORNERS = 0.8, 0.4
@@ -60,6 +62,9 @@ def heads_of(part: TablePart) -> list[Tiers]:
     if part.block.scan:
         heads = _alike_in_each_panel(heads)
     part.title = part.title or title
+    if _begins_with_a_stray(heads, part.rows[:_ROWS_SAMPLED]):
+        stray = quoted(" ".join(heads.pop(0)))
+        part.notes.append(f"The heading {stray} has no column under it, and is passed over.")
     written = len(heads)
     while heads and not heads[-1] and len(heads) > usual:
         heads.pop()
@@ -78,6 +83,15 @@ def heads_of(part: TablePart) -> list[Tiers]:
     part.heading = []
     part.notes.append("The line above the rows has too few fields to head them.")
     return [()] * usual
+
+
+def _begins_with_a_stray(heads: list[Tiers], rows: list[Line]) -> bool:
+    """Whether a heading that is one too long fits the rows only without its first field."""
+    if len(heads) != max(len(line.fields) for line in rows) + 1 or not heads[-1]:
+        return False
+    numbered = [bool(numbers_in(" ".join(head))) for head in heads]
+    has_two_corners = len(heads) > 3 and not any(numbered[:2]) and all(numbered[2:])
+    return has_two_corners or len(_headed_starts(heads[1:])) > len(_headed_starts(heads))
 
 
 def _headed_starts(heads: list[Tiers]) -> list[int]:
