@@ -94,7 +94,8 @@ class DeclaredNotation(Settings):
     marks: tuple[_Words, ...] | None = None
     # For each part, the multiples of it that a table may be rounded to. By default, its radix's divisors.
     steps: tuple[_Steps, ...] | None = None
-    unit: str | None = None  # the part that counts as 1: its name, its position from 1, or `last`
+    # The part that counts as 1: its name, its position from 1, `last`, or a column's `largest`.
+    unit: str | None = None
     carried: bool | None = None  # a leading part left empty repeats the one above, and isn't zero
 
     between: _Words | None = None  # odds: the words between the two terms

@@ -46,11 +46,14 @@ def with_every_part(texts: Sequence[str], notation: Notation) -> list[str]:
     above: list[str] = []
     for text in texts:
         tokens = text.split(" ")
+        if len(tokens) == notation.count and not is_blank(text):
+            tokens = [GAP if is_blank(token) else token for token in tokens]
         if not is_blank(text) and any(token == GAP or is_ditto(token) for token in tokens):
             tokens = _filled(tokens, above, notation)
         elif (pieces := cut(text)) and not any(pieces.marks) and not notation.counts_from_the_end:
             missing = (notation.count or 0) - len(pieces.digits)
-            if missing > 0 and len(pieces.digits) > 1:
+            lacks = notation.short_lacks or ("first" if len(pieces.digits) > 1 else "last")
+            if missing > 0 and lacks == "first":
                 sign = "-" if pieces.negative else ""
                 tokens = _filled([GAP] * missing + text.lstrip("-−").split(" "), above, notation)
                 tokens[0] = sign + tokens[0]

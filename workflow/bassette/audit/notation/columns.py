@@ -14,12 +14,12 @@ from bassette.errors import InputError, quoted
 from bassette.table.headings import columns_headed, columns_named
 from bassette.table.notation.declared import Notation, built_in, declared_notations, notation_named
 from bassette.table.notation.numbers import is_in_bare_parts, read_in
-from bassette.table.notation.parts import cut
+from bassette.table.notation.parts import as_marked, cut, with_short_entries
 from bassette.table.settings import ColumnOptions, ReadingOptions
 from bassette.table.transcription import Transcription
 
 _HEADINGS_NAMED = 6
-_TOP_CELLS = 240  # in which to look for leading digits left out
+_TOP_CELLS = 240  # in which to look for leading digits or parts left out
 _LARGEST_SHORT_RADIX = 100  # whose parts have two digits at most
 _LONG_DECIMAL = re.compile(r"[-−]?\d*[.,·]\d{3,}")
 _STOP_AND_SPACE = re.compile(r"[-−+]?\d+\. \d\d?\.?")
@@ -76,6 +76,8 @@ def settle_notations(table: Transcription, options: ReadingOptions) -> Transcrip
                 told.setdefault((notation.title, why), []).append(heading)
         if notation and notation.radices:
             notation = _fitted(notation, from_runs[j], heading, sample)
+            if not from_runs[j]:
+                notation = with_short_entries(notation, islice(texts[j].values(), _TOP_CELLS))
             if _drops_circles(notation, texts[j]):
                 notation = replace(notation, modulo=_DEGREES_IN_A_CIRCLE)
                 told.setdefault(("parts of a circle", "modulo 360°"), []).append(heading)
@@ -245,12 +247,11 @@ def _fitted(
     """With the first part and the number of parts that the column's bare numbers have."""
     if from_run:
         first = from_run.first if from_run.name == notation.name else 0
-        return replace(notation, first=first, count=from_run.count)
+        return notation.beginning_with(first, from_run.count)
     if notation.count:
         return notation
-    return signs.from_heading(heading, [notation]) or replace(
-        notation, count=signs.usual_count(sample)
-    )
+    headed = signs.from_heading(heading, [notation])
+    return headed or as_marked(notation, sample, signs.usual_count(sample))
 
 
 def _note(title: str, why: str, headings: Sequence[str]) -> str:
@@ -277,8 +278,9 @@ def _with_odd_cells_unsure(
         short = [i for i, count in odd.items() if count < notation.count]
         # Parts that are zero are left off in a run of cells, or at the head of the column.
         habitual = len(short) >= _LEAST_SHORT_RUN or short[:1] == [*counts][:1]
+        is_ragged = habitual and notation.short_lacks == "last" and 3 * len(odd) > len(counts)
         for i, count in odd.items():
-            if count > notation.count or not habitual:
+            if (count > notation.count and not is_ragged) or not habitual:
                 unsure[i, j] = f"it has {count} parts, where its column has {notation.count}"
     if not unsure:
         return table

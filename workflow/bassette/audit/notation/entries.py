@@ -15,9 +15,9 @@ from bassette.errors import quoted
 from bassette.support.exact import Rational
 from bassette.table.cells import Cell
 from bassette.table.notation.declared import Notation
-from bassette.table.notation.labels import numbers_in
-from bassette.table.notation.numbers import read_in, read_number, read_quantity
-from bassette.table.notation.plain import Number, is_blank, read_plain
+from bassette.table.notation.labels import numbers_along
+from bassette.table.notation.numbers import read_in, read_plain_column, read_quantity
+from bassette.table.notation.plain import Number, is_blank
 from bassette.table.transcription import Transcription
 
 Candidates = list[list[Fraction]]  # for each label, the numbers that it may stand for
@@ -100,9 +100,8 @@ def read_columns(
         if notation:
             numbers.append({i: read_entry(text, notation, decimal) for i, text in texts.items()})
         else:
-            # Plain numbers seldom recur, so they go round the cache.
             numbers.append(
-                {i: read_plain(t, decimal) or read_number(t, decimal) for i, t in texts.items()}
+                dict(zip(texts, read_plain_column([*texts.values()], decimal), strict=True))
             )
     return numbers, notations
 
@@ -141,13 +140,13 @@ def read_labels(
         label: [read_quantity(value, f"The label {quoted(label)}")]
         for label, value in stated.items()
     }
-    rows, columns = (
-        [
-            given.get(printed) or given.get(label) or numbers_in(label, table.decimal)
-            for printed, label in zip(axis, without_dittos(axis), strict=True)
-        ]
-        for axis in (table.rows, table.columns)
-    )
+
+    def along(axis: list[str]) -> Candidates:
+        full = without_dittos(axis)
+        read = zip(axis, full, numbers_along(full, table.decimal), strict=True)
+        return [given.get(printed) or given.get(label) or found for printed, label, found in read]
+
+    rows, columns = along(table.rows), along(table.columns)
     if table.label_notation:
         for i, value in enumerate(label_values(table.rows, table.label_notation, table.decimal)):
             if value is not None and table.rows[i] not in given:

@@ -98,7 +98,7 @@ class RunFinder:
             stem = self._stem(j)
             # Two marks may meet by chance, across the edge of two headings.
             alike = all(stem.startswith(self._stem(k)) for k in columns)
-            fitted = replace(notation, first=first, count=length)
+            fitted = notation.beginning_with(first, length)
             if (alike or length > 2) and self._fits(columns, fitted):
                 heading = stem or " ".join(self.headings[k] for k in columns)
                 best = ColumnRun(columns, fitted, heading, "by their headings")

@@ -10,6 +10,7 @@ from bassette.audit.notation.carried import label_values
 from bassette.audit.notation.joining import RunFinder, joined, joined_text
 from bassette.audit.notation.signs import SAMPLE, from_heading, from_marks, usual_count, with_marks
 from bassette.table.notation.declared import Notation, built_in
+from bassette.table.notation.labels import is_ordinal
 from bassette.table.notation.parts import cut
 from bassette.table.transcription import Transcription
 
@@ -60,6 +61,8 @@ def _from_labels(
     table: Transcription, own: Sequence[Notation], choices: Sequence[Notation]
 ) -> Notation | None:
     labels = [label for label in table.rows[: 2 * SAMPLE] if label]
+    if all(label.isdecimal() or is_ordinal(label) for label in labels):
+        return None
     cuts = [pieces for label in labels if not label.isdecimal() and (pieces := cut(label))]
     marks = {mark for pieces in cuts for mark in pieces.marks if mark}
     # Labels that all have the same one mark, as 10′ and 20′ do, are plain numbers.

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
@@ -16,7 +15,7 @@ from bassette.table.notation.numbers import (
     read_in,
     read_marked,
 )
-from bassette.table.notation.parts import Pieces, cut
+from bassette.table.notation.parts import Pieces, cut, read_parts
 from bassette.table.notation.plain import is_blank, read_plain
 
 SAMPLE = 60  # cells
@@ -66,7 +65,7 @@ def from_heading(heading: str, choices: Iterable[Notation]) -> Notation | None:
         for notation in choices:
             first, length = run_of_marks(marks[start:], notation)
             if start + length == len(marks):
-                return replace(notation, first=first, count=length)
+                return notation.beginning_with(first, length)
     return None
 
 
@@ -88,13 +87,22 @@ def from_marks(sample: Sequence[str], decimal: str, own: Iterable[Notation]) -> 
         return sum(bool(read_in(text, notation, decimal)) for text in marked)
 
     best = max(candidates, key=cells_read, default=None)
-    if best and cells_read(best) >= enough:
+    if best and (cells_read(best) >= enough or _marked_at_the_top(sample, best)):
         return best
     for notation, number in shown:
         in_digits = number.spelt and isinstance(number.spelt.spelling, DigitsSpelling)
         if (in_digits or notation.between) and by_name[notation.name] >= enough:
             return notation
     return None
+
+
+def _marked_at_the_top(sample: Sequence[str], notation: Notation) -> bool:
+    """A printer often marks the parts of the first entry alone."""
+    top, bare = cut(sample[0]), sum(map(is_in_bare_parts, sample))
+    if not (top and any(top.marks) and read_parts(sample[0], notation)):
+        return False
+    whole = sum(map(str.isdecimal, sample)) if all(top.marks) and len(top.marks) > 1 else 0
+    return 2 * (bare + whole) >= len(sample)
 
 
 def bare_pieces(sample: Iterable[str]) -> list[Pieces]:

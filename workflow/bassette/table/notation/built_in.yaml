@@ -69,7 +69,57 @@ base60:
   unit: last
 odds:
   title: odds
-  between: [to, against, à, contre, ":"]
+  between: [to, against, à, contre, ":", " in "]
+feet:
+  title: yards, feet and inches
+  aliases: [length, yards, feet-inches]
+  radices: [3, 12, 12]
+  names: [yards, feet, inches, lines]
+  marks: [[yds., yd, yard], [ft., f, fe, foot], [in., i, ins, inc, inch], [lin., l, li, line]]
+  unit: largest
+toises:
+  title: toises, feet, inches and lines
+  radices: [6, 12, 12]
+  names: [toises, pieds, pouces, lignes]
+  marks: [[toise], [pi., pied, feet, ft], [po., pouce, inches, in], [li., lig, ligne, lines, lin]]
+  unit: largest
+avoirdupois:
+  title: avoirdupois weight
+  aliases: [weight]
+  radices: [20, 4, 28, 16, 16]
+  names: [tons, hundredweights, quarters, pounds, ounces, drams]
+  marks:
+    - [ton, t, tun, tuns]
+    - [cwt., cwts, c]
+    - [qr., qrs, q]
+    - &pounds [lb., lbs, lib, libs, ℔, pound]
+    - &ounces [oz., ozs, ℥, ounce]
+    - &drams [dr., drs, ʒ, dram, drachm, drachms]
+  unit: largest
+troy:
+  title: troy weight
+  radices: [12, 20, 24]
+  names: [pounds, ounces, pennyweights, grains]
+  marks: [*pounds, *ounces, [dwt., dwts, dw, pwt, pennyweight], &grains [gr., grs, grain]]
+  unit: largest
+apothecaries:
+  title: apothecaries' weight
+  radices: [12, 8, 3, 20]
+  names: [pounds, ounces, drams, scruples, grains]
+  marks: [*pounds, *ounces, *drams, [scr., sc, ℈, scruple], *grains]
+  unit: largest
+acres:
+  title: acres, roods and perches
+  radices: [4, 40]
+  names: [acres, roods, perches]
+  marks: [[a., ac, acre], [r., ro, rood], [p., per, perch, pole, poles]]
+  unit: largest
+years:
+  title: years and months
+  radices: [12]
+  names: [years, months]
+  marks: [[yrs., y, yr, year], [mo., m, mos, mths, month]]
+  unit: largest
 fives:
   title: digits in groups
   aliases: [grouped]

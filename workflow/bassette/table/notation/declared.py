@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 from math import prod
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from bassette.errors import InputError, quoted
 from bassette.support.validation import validated
@@ -34,6 +34,7 @@ class Notation:
     marks: tuple[tuple[str, ...], ...] = ()
     steps: tuple[tuple[int, ...], ...] = ()
     unit: int = 0  # the part that counts as 1
+    unit_is_largest: bool = False  # of the parts that a column has, as with weights
     carried: bool = False
     between: tuple[str, ...] = ()
     grouped: bool = False
@@ -46,6 +47,7 @@ class Notation:
     # The rest is learnt from a column.
     first: int = 0  # the part that a number without marks begins with
     count: int | None = None  # how many parts such a number has
+    short_lacks: Literal["first", "last"] | None = None  # the parts that one with fewer leaves off
     stated: bool = False  # by the user, so that no rival reading may replace it
 
     @cached_property
@@ -73,6 +75,11 @@ class Notation:
     def is_in_digits(self) -> bool:
         implied_point = self.places is not None or self.point_after is not None
         return self.grouped or self.bar or self.abridged or implied_point
+
+    def beginning_with(self, first: int, count: int | None) -> "Notation":
+        """For a column whose numbers have `count` parts, from this one on."""
+        unit = first if self.unit_is_largest else self.unit
+        return replace(self, first=first, count=count, unit=unit)
 
     def steps_of(self, part: int) -> tuple[int, ...]:
         """The multiples of a part that a table may be rounded to."""
@@ -122,6 +129,8 @@ def _notation(name: str, keys: Mapping[str, Any]) -> Notation:
     units = {str(part + 1): part for part in range(parts)} | {"last": parts - 1}
     units |= {part_name: part for part, part_name in enumerate(notation.names)}
     unit = keys.get("unit", "1")
+    if unit == "largest":
+        return replace(notation, unit_is_largest=True)
     if unit not in units:
         raise InputError(f"{origin}: unit must be one of {', '.join(units)}, not {quoted(unit)}.")
     return replace(notation, unit=units[unit])

@@ -1,8 +1,9 @@
 """Numbers in several parts, such as 2l. 19s. 10d., 5° 13′ 46″ and 1 2 50."""
 
 import re
+from bisect import bisect
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import lcm
@@ -22,13 +23,16 @@ from bassette.table.notation.plain import (
 )
 
 _SEPARATORS = " .,;:-/|·"
-_NOTE_MARKS = " *†‡"
+_NOTE_MARKS = " *†‡?"
 _LEAD = re.compile(r"([-+]?) ?([^\d\s.,+-]{1,4}\.? ?)?(?=\d)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?![\d,])")
 _PART = re.compile(r"(\d+)(\D*)")
 _LAST_FRACTION = re.compile(r"(.*\d\D*?) (\d)/([2-9]|1[0-6])(\D*)")
+# Any other pair, such as 2/6, may be shillings and pence.
+_LONE_FRACTION = re.compile(r"(?:1/[2348]|2/3|3/4|[357]/8)(?![\d/])\D*")
 _LAST_DECIMALS = re.compile(r"(.*\d[^\d\s.,·]*)([.,·])(\d+)(\D*)")
 _LOOKS_LIKE_DIGITS = re.compile(r"(?<![^\W\d])[lIO](?=\d)|(?<=\d)[IO]|(?<= )[IO](?![a-z]{2})")
+_HOLDS_A_PLACE = re.compile(r"""(?:^| )(?:[-–—"”〃]|,,|\.\.+)(?: |$)""")
 # A last part counts as the column's if so many cells, and this share, reach it.
 _LEAST_REACHING, _REACHING_SHARE = 2, Fraction(1, 4)
 
@@ -60,6 +64,8 @@ def cut(text: str) -> Pieces | None:
     body, rest, decimals, point = text[start.end() :], Fraction(0), 0, "."
     if grouped := _THOUSANDS.match(body):
         body = grouped[0].replace(",", "") + body[grouped.end() :]
+    if _LONE_FRACTION.fullmatch(body):
+        body = f"0 {body}"
     if found := _LAST_FRACTION.fullmatch(body):
         # The fraction may stand for a part by itself, as in 3s. ½d.
         alone = found[4].strip(_SEPARATORS) and not found[1][-1].isdecimal()
@@ -249,3 +255,45 @@ def read_parts(text: str, notation: Notation) -> Number | None:
     mended = cut(_LOOKS_LIKE_DIGITS.sub(lambda letter: letter[0].translate(DIGIT_FOR_LETTER), text))
     number = mended and from_pieces(mended, notation)
     return replace(number, glyph=True) if number else None
+
+
+def as_marked(notation: Notation, texts: Iterable[str], bare_count: int | None) -> Notation:
+    """With the parts that a column's marked entries show for its bare ones, of `bare_count` parts."""
+    cuts = (pieces for pieces in map(cut, texts) if pieces and any(pieces.marks))
+    shown = [parts for pieces in cuts if (parts := parts_of(pieces.marks, notation))]
+    if not shown:
+        return notation.beginning_with(notation.first, bare_count)
+    first, last = min(parts[0] for parts in shown), max(parts[-1] for parts in shown)
+    # The marked entry may be too small to have the first part, as 34′ 20″ is above 1 8 40.
+    first = max(0, min(first, last + 1 - (bare_count or 0)))
+    return notation.beginning_with(first, bare_count and max(bare_count, last + 1 - first))
+
+
+def with_short_entries(notation: Notation, texts: Iterable[str]) -> Notation:
+    """With the end that short entries leave off: a 7 under 2 9 is inches, a 52 under 49 1 degrees.
+
+    Each short entry votes by whether it begins as its neighbours do, and each end of the full
+    entries by whether noughts are printed there.
+    """
+    count = notation.count or 0
+    # An entry with a dash or a ditto for a part shows its place.
+    cuts = [pieces for text in texts if not _HOLDS_A_PLACE.search(text) and (pieces := cut(text))]
+    full = [i for i, pieces in enumerate(cuts) if len(pieces.digits) >= count]
+    if not full or len(full) == len(cuts) or notation.counts_from_the_end:
+        return notation
+    for_last = any(int(cuts[i].digits[0]) == 0 for i in full)
+    for_first = any(int(cuts[i].digits[-1]) == 0 for i in full)
+    votes = for_last - for_first
+    for i, pieces in enumerate(cuts):
+        own = int(pieces.digits[0])
+        if len(pieces.digits) >= count or any(pieces.marks) or not own:
+            continue
+        # The two nearest full entries, and where the line through them passes here.
+        at = max(0, min(bisect(full, i) - 1, len(full) - 2))
+        above, below = full[at], full[min(at + 1, len(full) - 1)]
+        start, end = int(cuts[above].digits[0]), int(cuts[below].digits[0])
+        line = start + Fraction((end - start) * (i - above), max(1, below - above))
+        later = notation.radices[notation.first + count - len(pieces.digits) - 1 :][:1]
+        leads = abs(own - line) <= 1 + abs(end - start) or own >= max(later, default=0)
+        votes += 1 if leads else -1
+    return replace(notation, short_lacks="last" if votes >= 0 else "first")

@@ -30,9 +30,15 @@ _COARSE_STEPS = {
 }
 DIGIT_FOR_LETTER = str.maketrans("lI|іІOoОоΟοSsBZzЗ", "11111000000558223")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-_PLAIN_SIGNS = str.maketrans("−–—‐‑’⁄", "-----'/") | _FULL_WIDTH
+_PLAIN_SIGNS = str.maketrans("−–—‐‑’⁄•∙⋅˙‧", "-----'/·····") | _FULL_WIDTH
 _BLANK = re.compile(r"[-*∗.·…_=\s]*|n/?a|nil|none|null", re.IGNORECASE)
-_ORNAMENT = re.compile(r"^[£$€]\s*|\s*(?:[£$€%°*†‡]+|\[\w\]|[¹²³⁴⁵⁶⁷⁸⁹])$")
+_ORNAMENT = re.compile(r"^[£$€*†‡=]\s*|\s*(?:[£$€%°*†‡?+;,]+|\[\w\]|[¹²³⁴⁵⁶⁷⁸⁹])$")
+# Dots or dashes that lead the eye along a line. Dots that touch the first digit may stand for more.
+_LEADERS = re.compile(r"^(?:\.(?: ?\.)+|…+|-(?: -)+) |(?<=\S) ?(?:(?:\. ?){2,}|…+|(?:- ?){3,})$")
+_SPACED_POINT = re.compile(r"(?<=\d) · ?(?=\d)|(?<=\d)· (?=\d)")
+# The point is the first mark in 0.000,012 and 3.141,592,6, and the last in 1,469,7716.
+_GROUPED_AFTER = re.compile(r"(0?|\d+(?=\.\d+,\d+,))\.(\d+(?:,\d+)+|\d{3,}\.\d+)")
+_GROUPED_BEFORE = re.compile(r"([1-9]\d{0,2}(?:\.\d{3})+)\.(\d|\d\d|\d{4,})")
 _BARE_DECIMAL = re.compile(r"(0|[1-9][0-9]*|)(?:([.,])([0-9]+))?")
 _VULGAR = re.compile("[¼-¾⅐-⅞]")
 _FRACTION = re.compile(r"(?:(\d+)[ -])?(\d+) ?/ ?(0*[1-9]\d*)")
@@ -109,8 +115,9 @@ def with_vulgar_fraction(value: Fraction) -> str:
 
 
 def tidied(text: str) -> str:
-    """With one kind of space, of minus sign and of fraction."""
-    return " ".join(spell_out_fractions(text).translate(_PLAIN_SIGNS).split())
+    """With one kind of space, of minus sign, of raised point and of fraction, and no leaders."""
+    text = " ".join(spell_out_fractions(text).translate(_PLAIN_SIGNS).split())
+    return _SPACED_POINT.sub("·", _LEADERS.sub("", text))
 
 
 def read_plain(text: str, decimal: str = ".") -> Number | None:
@@ -156,7 +163,7 @@ def _unsigned(text: str, decimal: str) -> Number | None:
         return Number(value, Style.SEXAGESIMAL, len(after), plain)
     if decimal == ",":
         text = text.translate(str.maketrans(".,", ",."))
-    found = _DECIMAL.fullmatch(text.replace("·", "."))
+    found = _DECIMAL.fullmatch(_with_one_point(text.replace("·", ".")))
     if not found or not (found[1] or found[2]):
         return None
     whole, tail = re.sub("[, ']", "", found[1]), (found[2] or "").replace(" ", "")
@@ -166,6 +173,15 @@ def _unsigned(text: str, decimal: str) -> Number | None:
     # A zero in front of other digits is no ornament: it may be a slip for another digit.
     padding = "0" * (len(whole) - len(str(int(whole)))) if whole and not found[3] else ""
     return Number(value, Style.DECIMAL, places, padding + plain)
+
+
+def _with_one_point(text: str) -> str:
+    """Without the further marks that only group the digits."""
+    if found := _GROUPED_BEFORE.fullmatch(text):
+        return f"{found[1].replace('.', '')}.{found[2]}"
+    if found := _GROUPED_AFTER.fullmatch(text):
+        return f"{found[1]}.{re.sub('[.,]', '', found[2])}"
+    return text
 
 
 def _from_sixties(sixties: list[int]) -> int:

@@ -28,15 +28,19 @@ _RAISED = str.maketrans("0123456789-−+n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻�
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d])-\n(?=[a-z])")
 _TEX_FRACTION = re.compile(r"\\[dt]?frac\s*(?:\{\s*(\d+)\s*\}|(\d))\s*(?:\{\s*(\d+)\s*\}|(\d))")
-_TEX_WORDS = re.compile(r"\\(?:text|mathrm|mathbf|textbf|mathit)\{([^{}]*)\}")
+_TEX_WORDS = re.compile(r"\\(?:text(?:bf|it|rm)?|math(?:rm|bf|it))\s*\{([^{}]*)\}")
+_TEX_BAR = re.compile(r"\\(?:bar|overline)\s*(?:\{(\d+)\}|(\d))")
+_TEX_MARK = re.compile(r"\^\{([°′ ]+)\}|\^([°′])|(?<=\d)\{([.,·])\}")
 _TEX_SIGNS = {
-    r"^{\circ}": "°",
-    r"^\circ": "°",
+    **dict.fromkeys((r"\cdots", r"\ldots", r"\dots"), "…"),
+    **dict.fromkeys((r"\,", r"\;", r"\ ", r"\quad"), " "),
+    r"\circ": "°",
+    r"\prime": "′",
+    r"\times": "×",
     r"\cdot": "·",
     r"\infty": "∞",
     r"\pounds": "£",
     r"\%": "%",
-    r"\,": " ",
     r"\(": "",
     r"\)": "",
 }
@@ -55,7 +59,8 @@ def without_tex(text: str) -> str:
     text = _TEX_WORDS.sub(r"\1", text)
     for command, sign in _TEX_SIGNS.items():
         text = text.replace(command, sign)
-    return text
+    text = _TEX_BAR.sub(lambda bar: "".join(f"{n}\u0304" for n in bar[1] or bar[2]), text)
+    return _TEX_MARK.sub(r"\1\2\3", text)
 
 
 def plain_text_of(runs: Iterable[TextRun]) -> tuple[str, list[str]]:
