@@ -2,18 +2,19 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Context
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from itertools import islice, repeat
+from typing import Any, TypeVar
 
-from bassette.audit.method.rounding import round_to, steps_above
+from bassette.audit.method.rounding import steps_above
 from bassette.audit.result import Audit, Method
 from bassette.table.cells import Cell, Value
 from bassette.table.findings import first_few
-from bassette.table.sightings import Sighting
-from bassette.table.terms import Rounding, Status
+from bassette.table.terms import Status
+from bassette.table.transcription import Transcription
 
 COLUMNS = {
     "witness": str,
@@ -62,17 +63,22 @@ COLUMNS = {
 }
 _SHOWING = Context(prec=30)
 _COLUMNS_NAMED = 8
-_UNSEEN = dict.fromkeys(("confidence", "alternatives", "page", "box"))
+_CELLS_IN_A_BATCH = 5000
 _BARE_POINT = re.compile(r"[-−]?[.,·]\d")
 
 Locate = Callable[[Cell], tuple[int, int]]
+Batch = dict[str, Sequence[object]]  # by the name of a column, its value for each cell
+_Item = TypeVar("_Item")
 
 
 def as_float(number: Fraction | None) -> float | None:
+    if number is None:
+        return None
+    numerator, denominator = number.as_integer_ratio()
     try:
-        return None if number is None else float(number)
+        return numerator / denominator
     except OverflowError:
-        return math.inf if number and number > 0 else -math.inf
+        return math.inf if numerator > 0 else -math.inf
 
 
 def exact_text(value: Value | None) -> str | None:
@@ -107,35 +113,105 @@ class Writer:
         return cell.choice.best if cell.choice else self.write(cell, cell.expected)
 
 
-def _past_half(value: Fraction, step: Fraction) -> int:
-    """Positive, zero or negative, as what is left of the size after whole steps exceeds a half."""
-    (a, b), (c, d) = value.as_integer_ratio(), step.as_integer_ratio()
-    return 2 * (abs(a) * d % (b * c)) - b * c
+def _for_each(convert: Callable[[_Item], object], items: list[_Item]) -> list[object]:
+    """Once for each object: cells share their steps and arguments, and fractions hash slowly."""
+    distinct = dict(zip(map(id, items), items, strict=True))
+    converted = {key: convert(item) for key, item in distinct.items()}
+    return [converted[key] for key in map(id, items)]
 
 
-def _against_the_truth(cell: Cell) -> dict[str, float | None]:
-    """In units of the last place: the printed number, and where the method would put it."""
+def _field(name: str, items: Iterable[object]) -> list[Any]:
+    """That attribute of each, or None where there is no item."""
+    return [None if item is None else getattr(item, name) for item in items]
+
+
+def _nearest(cell: Cell, expected: str | None, writer: Writer) -> tuple[str | None, int]:
+    """The true value rounded to nearest, and by its sign how what was cut off stands to a half."""
+    if cell.value is None or not cell.step:
+        return writer.write(cell, None), -1
+    (a, b), (c, d) = cell.value.number.as_integer_ratio(), cell.step.as_integer_ratio()
+    steps, rest = divmod(abs(a) * d, b * c)
+    past_half = 2 * rest - b * c
+    numerator = (steps + (past_half >= 0)) * (c if a >= 0 else -c)
+    if cell.expected is not None and not cell.choice:
+        e, f = cell.expected.as_integer_ratio()
+        if numerator * f == e * d:  # as it mostly is, and then it is written already
+            return expected, past_half
+    return writer.write(cell, Fraction(numerator, d)), past_half
+
+
+def _against_the_truth(cell: Cell) -> tuple[float | None, float | None, float | None]:
+    """In units of the last place: the deviation, where the method would put it, and the leeway."""
     if not cell.comparable or not cell.step or not cell.precision or cell.precision.is_exact:
-        return {"deviation": None, "predicted": None, "leeway": None}
+        return None, None, None
     assert cell.number and cell.value
     unit, true = cell.precision.unit, cell.value.number
-    units_in_a_step = 1.0 if cell.step is unit else float(cell.step / unit)
+    deviation = steps_above(cell.number.value, true, unit)
     predicted = 0.0 if cell.authors is None else steps_above(cell.authors, true, unit)
+    if cell.leeway is None:
+        return deviation, predicted, None
+    units_in_a_step = 1.0 if cell.step is unit else float(cell.step / unit)
+    return deviation, predicted + cell.drift * units_in_a_step, cell.leeway * units_in_a_step
+
+
+def _numbers(cells: list[Cell], writer: Writer) -> Batch:
+    expected = [writer.expected(cell) for cell in cells]
+    nearest, past_half = zip(*map(_nearest, cells, expected, repeat(writer)), strict=True)
+    deviation, predicted, leeway = zip(*map(_against_the_truth, cells), strict=True)
+    printed = [cell.number.value if cell.number else None for cell in cells]
     return {
-        "deviation": steps_above(cell.number.value, true, unit),
-        "predicted": predicted + (0.0 if cell.leeway is None else cell.drift * units_in_a_step),
-        "leeway": None if cell.leeway is None else cell.leeway * units_in_a_step,
+        "exact": [cell.choice.best if cell.choice else exact_text(cell.value) for cell in cells],
+        "exact_float": [as_float(cell.value.number) if cell.value else None for cell in cells],
+        "printed_value": list(map(_text, printed)),
+        "printed_float": list(map(as_float, printed)),
+        "expected": expected,
+        "nearest": nearest,
+        "tells_rules_apart": [excess >= 0 for excess in past_half],
+        "exact_half": [excess == 0 for excess in past_half],
+        "unit": _for_each(as_float, _field("unit", [cell.precision for cell in cells])),
+        "step": _for_each(as_float, [cell.step for cell in cells]),
+        "residual": _for_each(as_float, [cell.residual for cell in cells]),
+        "deviation": deviation,
+        "predicted": predicted,
+        "leeway": leeway,
     }
 
 
-def _on_the_page(seen: Sighting | None) -> dict[str, float | str | None]:
-    if seen is None:
-        return _UNSEEN
+def _verdicts(cells: list[Cell]) -> Batch:
+    choices = [cell.choice for cell in cells]
     return {
-        "confidence": seen.confidence,
-        "alternatives": " | ".join(seen.alternatives) or None,
-        "page": seen.page,
-        "box": seen.written_box,
+        "rule": [str(cell.rule) for cell in cells],
+        "status": [str(cell.status) for cell in cells],
+        "diagnosis": [str(cell.diagnosis) or None for cell in cells],
+        "origin": [str(cell.origin) or None for cell in cells],
+        "note": [cell.note or None for cell in cells],
+        "opinion": [cell.opinion or None for cell in cells],
+        "suspect": [cell.suspect for cell in cells],
+        "best_action": _field("action", choices),
+        "cost": _field("cost", choices),
+        "overall_cost": _field("overall_cost", choices),
+        "margin": _field("margin", choices),
+    }
+
+
+def _in_the_witness(cells: list[Cell], table: Transcription) -> Batch:
+    rows, columns = [cell.row_index for cell in cells], [cell.column_index for cell in cells]
+    seen = list(map(table.sighting, rows, columns))
+    return {
+        "witness": [table.witness] * len(cells),
+        "printed": [cell.printed for cell in cells],
+        "row_index": rows,
+        "column_index": columns,
+        "row": [table.rows[i] for i in rows],
+        "column": [table.columns[j] for j in columns],
+        "section": [table.sections[i] if table.sections else None for i in rows],
+        "row_argument": _for_each(_text, [cell.row_argument for cell in cells]),
+        "column_argument": _for_each(_text, [cell.column_argument for cell in cells]),
+        "place": [str(place) if place else None for place in map(table.place, rows, columns)],
+        "confidence": _field("confidence", seen),
+        "alternatives": [" | ".join(one.alternatives) or None if one else None for one in seen],
+        "page": _field("page", seen),
+        "box": _field("written_box", seen),
     }
 
 
@@ -143,68 +219,30 @@ def _own_position(cell: Cell) -> tuple[int, int]:
     return cell.row_index, cell.column_index
 
 
-def cell_records(audit: Audit, position: Locate = _own_position) -> Iterator[dict[str, Any]]:
-    """`position` gives a cell's row and column in the edition."""
-    table = audit.transcription
+def cell_batches(audit: Audit, position: Locate = _own_position) -> Iterator[Batch]:
+    """The COLUMNS of some thousands of cells at a time. `position` is a cell's in the edition."""
     ranks = {cell: rank for rank, cell in enumerate(audit.faults(), start=1)}
-    writer, queries = Writer(audit), audit.queries()
-    for cell in audit.cells:
-        value, nearest, past_half = None, None, -1
-        choice = cell.choice
-        edition_row, edition_column = position(cell)
-        if cell.value:
-            value = cell.value.number
-        if cell.step and value is not None:
-            nearest, past_half = (
-                round_to(value, cell.step, Rounding.NEAREST),
-                _past_half(value, cell.step),
-            )
-        yield {
-            "witness": table.witness,
-            "row": table.rows[cell.row_index],
-            "column": table.columns[cell.column_index],
-            "printed": cell.printed,
-            "exact": choice.best if choice else exact_text(cell.value),
-            "rule": str(cell.rule),
-            "expected": writer.expected(cell),
-            "nearest": writer.write(cell, nearest),
-            "residual": as_float(cell.residual),
-            "status": str(cell.status),
-            "diagnosis": str(cell.diagnosis) or None,
-            "note": cell.note or None,
-            "exact_float": as_float(value),
-            "printed_float": as_float(cell.number.value if cell.number else None),
-            "unit": as_float(cell.precision.unit if cell.precision else None),
-            "step": as_float(cell.step),
-            "row_index": cell.row_index,
-            "column_index": cell.column_index,
-            "row_argument": _text(cell.row_argument),
-            "column_argument": _text(cell.column_argument),
-            "rank": ranks.get(cell),
-            "suspect": cell.suspect,
-            "tells_rules_apart": past_half >= 0,
-            "exact_half": past_half == 0,
-            "section": table.sections[cell.row_index] if table.sections else None,
-            "best_action": choice and choice.action,
-            "cost": choice and choice.cost,
-            "overall_cost": choice and choice.overall_cost,
-            "margin": choice and choice.margin,
-            "place": str(table.place(cell.row_index, cell.column_index) or "") or None,
-            "printed_value": _text(cell.number.value if cell.number else None),
-            **_against_the_truth(cell),
-            "origin": str(cell.origin) or None,
-            "edition_row": edition_row,
-            "edition_column": edition_column,
-            "opinion": cell.opinion or None,
-            **_on_the_page(table.sighting(cell.row_index, cell.column_index)),
-            "query": " ".join(queries[cell]) if cell in queries else None,
+    queries = {cell: " ".join(texts) for cell, texts in audit.queries().items()}
+    writer, remaining = Writer(audit), audit.cells
+    while cells := list(islice(remaining, _CELLS_IN_A_BATCH)):
+        edition_rows, edition_columns = zip(*map(position, cells), strict=True)
+        batch = {
+            **_in_the_witness(cells, audit.transcription),
+            **_numbers(cells, writer),
+            **_verdicts(cells),
+            "rank": list(map(ranks.get, cells)),
+            "query": list(map(queries.get, cells)),
+            "edition_row": edition_rows,
+            "edition_column": edition_columns,
         }
+        yield {name: batch[name] for name in COLUMNS}
 
 
-def all_records(
-    audits: Iterable[Audit], position: Locate = _own_position
-) -> Iterator[dict[str, Any]]:
-    return (record for audit in audits for record in cell_records(audit, position))
+def cell_records(audit: Audit, position: Locate = _own_position) -> Iterator[dict[str, Any]]:
+    """The same, cell by cell."""
+    for batch in cell_batches(audit, position):
+        for values in zip(*batch.values(), strict=True):
+            yield dict(zip(batch, values, strict=True))
 
 
 def tally(audit: Audit) -> str:

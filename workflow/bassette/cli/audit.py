@@ -29,7 +29,6 @@ def report_audit(
 ) -> None:
     """Audit `files` under `options`, the keys of table.yaml. The rest are the command's flags."""
     from bassette.audit.records import COLUMNS
-    from bassette.cli.audit_out import check_out_folder, write_out_folder
     from bassette.cli.audit_text import describe
     from bassette.sources.folder import requested_table
     from bassette.sources.tables import audit_table
@@ -37,6 +36,9 @@ def report_audit(
 
     folder = requested_table(files, options, ORIGIN)
     if out:
+        # Only here, since the page and the exports are slow to import.
+        from bassette.cli.audit_out import check_out_folder, write_out_folder
+
         check_out_folder(out, folder.files, force)
     with progress_bar("Auditing") as advance:
         with kept_for_good():

@@ -15,7 +15,6 @@ from bassette.audit.result import Audit
 from bassette.edition.collation.grid import Position
 from bassette.edition.decisions import Decision, retranscriptions, rule_on
 from bassette.edition.establish import Edition, establish
-from bassette.edition.records import ApparatusEntry
 from bassette.errors import InputError
 from bassette.scan.options import scan_format, scan_options
 from bassette.scan.scanner import scan_once
@@ -35,15 +34,11 @@ _MOST_PICTURE_BYTES = 16 << 20  # in one audit, so that a browser still opens it
 @dataclass
 class AuditedTable:
     folder: TableFolder
-    audits: list[Audit]
-    apparatus: list[ApparatusEntry]
-    established: Edition | None = None
+    edition: Edition
 
     @property
-    def edition(self) -> Edition:
-        if self.established is None:
-            self.established = establish(self.audits)
-        return self.established
+    def audits(self) -> list[Audit]:
+        return list(self.edition.grid.audits.values())
 
     @property
     def title(self) -> str:
@@ -65,15 +60,18 @@ class AuditedTable:
 
     def records(self) -> Iterator[dict[str, Any]]:
         """One for each cell of each witness, with the columns of audit.parquet."""
-        return records.all_records(self.audits, self.edition.grid.position)
+        for audit in self.audits:
+            yield from records.cell_records(audit, self.edition.grid.position)
 
     def write(self, path: Path) -> None:
-        from bassette.support.store import write_table
+        from bassette.support.store import write_columns
 
         about = self.about()
         if pages := _pictured_pages(self.audits):
             about["pages"] = pages
-        write_table(path, self.records(), about, records.COLUMNS)
+        position = self.edition.grid.position
+        batches = (batch for one in self.audits for batch in records.cell_batches(one, position))
+        write_columns(path, batches, about, records.COLUMNS)
 
 
 def _pictured_pages(audits: Sequence[Audit]) -> list[dict[str, Any]]:
@@ -191,9 +189,7 @@ class Witnesses:
         if texts != self.retranscribed:
             self._edition = self._retranscribe(texts)
             self.retranscribed = texts
-        edition = self._edition.decided(decisions)
-        audits = list(edition.grid.audits.values())
-        return AuditedTable(self.folder, audits, edition.entries, edition)
+        return AuditedTable(self.folder, self._edition.decided(decisions))
 
     def _retranscribe(self, texts: Mapping[str, Mapping[Position, str]]) -> Edition:
         audits, transcribed = [], {}

@@ -1,7 +1,8 @@
 """Parquet results, each stamped with a format version."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from itertools import islice
 from pathlib import Path
@@ -38,17 +39,45 @@ def write_table(
         records = list(records)
         schema = pa.Table.from_pylist(records).schema
     else:
-        schema = pa.schema([(name, _TYPES[kind]) for name, kind in columns.items()])
-    stamp = {"format_version": str(FORMAT_VERSION), "bassette": json.dumps(about or {})}
-    schema = schema.with_metadata(stamp)
+        schema = _schema(columns)
     remaining = iter(records)
+    with _writing(path, schema, about or {}) as writer:
+        while batch := list(islice(remaining, _BATCH_ROWS)):
+            writer.write_table(pa.Table.from_pylist(batch, schema))
+
+
+def write_columns(
+    path: Path,
+    batches: Iterable[Mapping[str, Sequence[object]]],
+    about: Record,
+    columns: Mapping[str, type],
+) -> None:
+    """As `write_table`, but quicker: each batch has some thousands of rows, column by column."""
+    schema = _schema(columns)
+    waiting = schema.empty_table()  # so that short batches share a row group
+    with _writing(path, schema, about) as writer:
+        for batch in batches:
+            waiting = pa.concat_tables([waiting, pa.Table.from_pydict(batch, schema)])
+            while len(waiting) >= _BATCH_ROWS:
+                writer.write_table(waiting[:_BATCH_ROWS].combine_chunks())
+                waiting = waiting[_BATCH_ROWS:]
+        if len(waiting):
+            writer.write_table(waiting.combine_chunks())
+
+
+def _schema(columns: Mapping[str, type]) -> pa.Schema:
+    return pa.schema([(name, _TYPES[kind]) for name, kind in columns.items()])
+
+
+@contextmanager
+def _writing(path: Path, schema: pa.Schema, about: Record) -> Iterator[pq.ParquetWriter]:
+    stamp = {"format_version": str(FORMAT_VERSION), "bassette": json.dumps(about)}
     with (
         replacing(path) as draft,
         draft.open("wb") as sink,
-        pq.ParquetWriter(sink, schema) as writer,
+        pq.ParquetWriter(sink, schema.with_metadata(stamp)) as writer,
     ):
-        while batch := list(islice(remaining, _BATCH_ROWS)):
-            writer.write_table(pa.Table.from_pylist(batch, schema))
+        yield writer
 
 
 def read_about(path: Path) -> dict[str, Any]:
@@ -76,7 +105,13 @@ def stream_columns(path: Path, names: Iterable[str]) -> Iterator[dict[str, list[
         table = pq.ParquetFile(source)
         present = [name for name in names if name in table.schema_arrow.names]
         for group in range(table.num_row_groups):
-            yield table.read_row_group(group, present, use_threads=False).to_pydict()
+            rows = table.read_row_group(group, present, use_threads=False)
+            yield {name: _as_list(rows[name]) for name in present}
+
+
+def _as_list(column: pa.ChunkedArray) -> list[Any]:
+    """Many columns are empty in most tables, and converting their nulls one by one is slow."""
+    return [None] * len(column) if column.null_count == len(column) else column.to_pylist()
 
 
 def read_records(path: Path) -> list[dict[str, Any]]:

@@ -44,7 +44,7 @@ def edition_csv(publication: Publication) -> str:
             lines.append([section, *[""] * (len(heading) - 1)])
         lines.append(heading)
         for row in rows:
-            lines.append(publication.line(row) + ([queries.get(row, "")] if queries else []))
+            lines.append(publication.lines[row] + ([queries.get(row, "")] if queries else []))
     return BYTE_ORDER_MARK + csv_text(lines[0], lines[1:])
 
 

@@ -113,7 +113,7 @@ def _panels(widths: list[float], labels: int) -> list[list[int]]:
 def table_lines(publication: Publication) -> Iterator[str]:
     """A long table runs over pages, and a wide one is cut into panels."""
     heading = publication.heading()
-    lines = [publication.line(row) for row in range(len(publication.texts))]
+    lines = publication.lines
     widths = [_column_width(text, {line[j] for line in lines}) for j, text in enumerate(heading)]
     labels = len(publication.labels.headings)
     panels = _panels(widths, labels)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, repeat
 
 from bassette.audit.notation.entries import notation_of, read_entry
 from bassette.edition.collation.grid import Grid, Locus, Position
@@ -139,14 +139,17 @@ class Publication:
         return [*self.labels.headings, *self.edition.grid.columns]
 
     def entry_at(self, row: int, place: int) -> ApparatusEntry | None:
-        """`place` counts along the row's `line`."""
+        """`place` counts along the row's line."""
         return self.entries.get((row, place - len(self.labels.headings)))
 
-    def line(self, row: int) -> list[str]:
-        """A row's label and readings."""
-        grid, texts = self.edition.grid, self.texts[row]
-        readings = (texts.get(column, "") for column in range(len(grid.columns)))
-        return [*self.labels.rows[row], *readings]
+    @cached_property
+    def lines(self) -> list[list[str]]:
+        """Each row's label and readings."""
+        columns = range(len(self.edition.grid.columns))
+        return [
+            [*labels, *map(texts.get, columns, repeat(""))]
+            for labels, texts in zip(self.labels.rows, self.texts, strict=True)
+        ]
 
     def row_name(self, row: int) -> str:
         section = self.edition.grid.sections[row : row + 1]

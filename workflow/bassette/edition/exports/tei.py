@@ -24,8 +24,10 @@ _INDENTED = {
 
 
 def _add(parent: xml.Element, tag: str, text: str = "", **attributes: str) -> xml.Element:
-    named = {("xml:id" if key == "id" else key): value for key, value in attributes.items()}
-    element = xml.SubElement(parent, tag, {k: xml_safe(v) for k, v in named.items() if v})
+    element = xml.SubElement(parent, tag)
+    for key, value in attributes.items():
+        if value:
+            element.set("xml:id" if key == "id" else key, xml_safe(value))
     element.text = xml_safe(text) or None
     return element
 
@@ -37,7 +39,8 @@ def _indent(element: xml.Element, depth: int = 0) -> None:
             child.tail = inner
         element[-1].tail = "\n" + "  " * depth
     for child in element:
-        _indent(child, depth + 1)
+        if len(child):
+            _indent(child, depth + 1)
 
 
 class _Document:
@@ -182,7 +185,7 @@ def edition_tei(publication: Publication) -> str:
             _add(line, "cell", text)
         for row in rows:
             line = _add(table, "row")
-            for place, text in enumerate(publication.line(row)):
+            for place, text in enumerate(publication.lines[row]):
                 if place < len(publication.labels.headings):
                     _add(line, "cell", text, role="label")
                 elif entry := publication.entry_at(row, place):

@@ -45,6 +45,7 @@ _FILLS = {
 _LONGEST_SHEET_NAME = 31  # Excel's limit
 _LONGEST_TEXT = 32_767  # and that of a cell
 _NO_ROWS = re.compile(rb"<sheetData ?/>|<sheetData></sheetData>")
+_PLAIN_NUMBER = re.compile(rf"[-0-9.,]{{1,{_LONGEST_TEXT}}}")
 _COLUMN_WIDTH = 16
 _NO_TIME = (1980, 1, 1, 0, 0, 0)  # the earliest that a zip file can hold
 
@@ -56,6 +57,8 @@ def _cell_xml(reference: str, text: str, style: int | None) -> str:
     styled = f' s="{style}"' if style else ""
     if not text:
         return f'<c r="{reference}"{styled} t="inlineStr" />' if style else ""
+    if _PLAIN_NUMBER.fullmatch(text):  # as most are, with nothing to escape
+        return f'<c r="{reference}"{styled} t="inlineStr"><is><t>{text}</t></is></c>'
     text = xml_safe(text[:_LONGEST_TEXT])
     spaced = ' xml:space="preserve"' if text != text.strip() else ""
     content = f"<is><t{spaced}>{escape(text, quote=False)}</t></is>"
@@ -81,10 +84,10 @@ def _save(path: Path, sheets: Iterable[tuple[str, Iterable[_Row]]]) -> None:
         return int(sample.style_id)
 
     def row_xml(number: int, row: _Row) -> str:
-        cells = (
+        cells = [
             _cell_xml(f"{get_column_letter(column)}{number}", text, style_of(colour))
             for column, (text, colour) in enumerate(row, start=1)
-        )
+        ]
         return f'<row r="{number}">{"".join(cells)}</row>'
 
     contents = {}
@@ -171,7 +174,7 @@ def _table(publication: Publication) -> Iterator[_Row]:
             yield _plain(section)
         yield _plain(*publication.heading())
         for row in rows:
-            yield [(text, mark(row, place)) for place, text in enumerate(publication.line(row))]
+            yield [(text, mark(row, place)) for place, text in enumerate(publication.lines[row])]
 
 
 def _apparatus(publication: Publication) -> Iterator[_Row]:

@@ -127,6 +127,8 @@ class ShownLocus:
 
 
 def _gravest_marking(place: ShownLocus) -> Marking:
+    if not place.entry and len(place.cells) == 1:
+        return marking_of(place.cells[0])
     markings = [marking_of(cell) for cell in place.cells]
     if place.entry and place.entry.sharing_a_fault:
         markings.append(Marking.SHARED)
@@ -164,12 +166,12 @@ class AuditGrid:
         places: dict[tuple[int, int], ShownLocus] = {}
         for cell in cells:
             position = cell.edition_row, cell.edition_column
-            if position not in places:
-                places[position] = ShownLocus(*position, entries.get(position))
-            places[position].cells.append(cell)
-            cell.anchor = places[position].anchor
+            if (place := places.get(position)) is None:
+                place = places[position] = ShownLocus(*position, entries.get(position))
+            place.cells.append(cell)
+            cell.anchor = place.anchor
             self.cells[cell.witness].append(cell)
-        self.places = dict(sorted(places.items()))
+        self.places = {position: places[position] for position in sorted(places)}
         for place in places.values():
             if len(place.cells) > 1:
                 place.cells = self._without_repeats(place)
@@ -202,25 +204,27 @@ class AuditGrid:
         """With sigla for the witnesses' names."""
         return with_sigla(text, self.sigla)
 
+    def _marked(self, *markings: Marking) -> list[ShownLocus]:
+        return [place for place in self.places.values() if place.marking in markings]
+
     @cached_property
     def faults(self) -> list[ShownLocus]:
         """Row by row, or with one witness the largest first."""
-        places = [place for place in self.places.values() if place.marking in _AT_FAULT]
+        places = self._marked(*_AT_FAULT)
         if self.is_collated:
             return places
         return sorted(places, key=lambda place: place.cells[0].rank or len(self.places))
 
     @cached_property
     def queried(self) -> list[ShownLocus]:
-        return [place for place in self.places.values() if place.marking == Marking.QUERIED]
+        return self._marked(Marking.QUERIED)
 
     @cached_property
     def variants(self) -> list[ShownLocus]:
         """The other places where some witness differs from the edition, row by row."""
+        listed_before = (*_AT_FAULT, Marking.QUERIED)
         others = (
-            place
-            for place in self.places.values()
-            if place.marking not in (*_AT_FAULT, Marking.QUERIED)
+            one for one in self.places.values() if one.entry and one.marking not in listed_before
         )
         return [
             place
@@ -231,7 +235,7 @@ class AuditGrid:
     @cached_property
     def scanned_suspects(self) -> list[ShownLocus]:
         """With no formula, these are the cells whose print the editor should see."""
-        suspects = (place for place in self.places.values() if place.marking == Marking.SUSPECT)
+        suspects = self._marked(Marking.SUSPECT)
         return [place for place in suspects if any(cell.box for cell in place.cells)]
 
     @property

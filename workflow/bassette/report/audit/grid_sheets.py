@@ -36,9 +36,11 @@ def column_widths(grid: AuditGrid) -> list[int]:
     ]
     widths[0] = max([widths[0], *map(len, grid.rows)])
     for place in grid.places.values():
-        rejected = (f"{grid.signed(cells)} {text}" for text, cells in place.rejected().items())
-        widest = max(map(len, (place.text, *rejected)))
-        widths[place.column + 1] = max(widths[place.column + 1], widest)
+        widest = len(place.text)
+        for text, cells in place.rejected().items():
+            widest = max(widest, len(f"{grid.signed(cells)} {text}"))
+        if widest > widths[place.column + 1]:
+            widths[place.column + 1] = widest
     return [min(width, WIDEST) for width in widths]
 
 

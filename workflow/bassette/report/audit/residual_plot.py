@@ -41,10 +41,7 @@ class Point:
     predicted: float
     leeway: float | None
     cell: StoredCell
-
-    @property
-    def is_accused(self) -> bool:
-        return self.cell.status == Status.ERROR
+    is_accused: bool
 
 
 @dataclass(frozen=True)
@@ -56,7 +53,7 @@ class ResidualSeries:
 
 
 def _bounded(number: float) -> float:
-    return min(max(number, -_LARGEST), _LARGEST)
+    return math.copysign(_LARGEST, number) if abs(number) > _LARGEST else number
 
 
 def _deviation(cell: StoredCell) -> float | None:
@@ -84,7 +81,14 @@ def _series(
         arguments = [cell.index(along) + 1 for cell, _ in cells]
         name = f"{along}, counted from 1"
     points = [
-        Point(x, deviation, _bounded(cell.predicted or 0.0), cell.leeway, cell)
+        Point(
+            x,
+            deviation,
+            _bounded(cell.predicted or 0.0),
+            cell.leeway,
+            cell,
+            cell.status == Status.ERROR,
+        )
         for x, (cell, deviation) in zip(arguments, cells, strict=True)
     ]
     return ResidualSeries(title, along, name, sorted(points, key=lambda point: point.argument))
@@ -96,7 +100,8 @@ def residual_series(corner: str, cells: list[StoredCell]) -> list[ResidualSeries
     Where those are too many, one series pools them all, and the most faulty follow it.
     """
     measured = [(cell, y) for cell in cells if (y := _deviation(cell)) is not None]
-    rows, columns = ({cell.index(one) for cell, _ in measured} for one in Along)
+    rows = {cell.row_index for cell, _ in measured}
+    columns = {cell.column_index for cell, _ in measured}
     lies_across = len(columns) > len(rows) and (len(rows) == 1 or len(columns) > MOST_PANELS)
     along, each = (Along.COLUMN, Along.ROW) if lies_across else (Along.ROW, Along.COLUMN)
     name = "column" if lies_across else corner or "row"
@@ -141,7 +146,8 @@ class Axis:
 
     def share(self, number: float) -> float:
         """How far along the axis it lies, from 0 to 1. What lies beyond is put at the end."""
-        return min(max((number - self.low) / (self.high - self.low), 0), 1)
+        share = (number - self.low) / (self.high - self.low)
+        return 0 if share < 0 else 1 if share > 1 else share
 
     def ticks(self) -> list[tuple[float, str]]:
         """The share and the label of each multiple of 1, 2 or 5 times a power of ten."""

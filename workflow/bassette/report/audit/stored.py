@@ -66,7 +66,7 @@ class StoredCell:
 
     @property
     def lacks_formula(self) -> bool:
-        return self.status == Status.UNCHECKED and (self.suspect or self.note == NO_FORMULA)
+        return (self.suspect or self.note == NO_FORMULA) and self.status == Status.UNCHECKED
 
     def label(self, along: Along) -> str:
         return self.row if along == Along.ROW else self.column

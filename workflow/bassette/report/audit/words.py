@@ -64,6 +64,8 @@ def verdict(cell: StoredCell) -> str:
     status = STATUSES[cell.status][1]
     if cell.lacks_formula:
         status = "suspect" if cell.suspect else ""
+    if not (cell.note or cell.diagnosis or cell.origin or cell.status == Status.NOISE):
+        return status
     note = cell.note or ""
     remarks = [
         status,
