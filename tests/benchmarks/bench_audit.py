@@ -3,7 +3,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 
@@ -12,8 +11,9 @@ from timing import report
 from planting import DISCOUNT, clean_tables, plant_and_audit
 
 ROOT = Path(__file__).parents[2]
-RELEASE = "5faaeec"
+RELEASE = "ab15c40"
 TURNS = 3
+MOST_TIME_PLAIN, MOST_TIME_EXPORTING = 1.15, 0.5  # as multiples of the release's CPU time
 
 
 def measured(*arguments, package=ROOT / "workflow"):
@@ -37,40 +37,43 @@ def logarithms(folder):
         yield name, (folder / f"{name}.csv", "--formula", f"log10({formula})")
 
 
-def against_the_release(folder):
-    archive = subprocess.check_output(["git", "archive", RELEASE, "workflow"], cwd=ROOT)
-    subprocess.run(["tar", "x", "-C", folder], input=archive, check=True)
-    for package in (ROOT / "workflow", folder / "workflow"):
-        subprocess.run([sys.executable, "-m", "compileall", "-q", package], check=True)
-    for name, arguments in logarithms(folder):
-        turns = [
-            (measured(*arguments), measured(*arguments, package=folder / "workflow"))
-            for _ in range(TURNS)
-        ]
-        (ours, megabytes), (theirs, _) = (min(side) for side in zip(*turns, strict=True))
-        yield report(
-            f"100,000 logarithms, {name}",
-            f"{theirs / ours:.1f} × the release",
-            "8 ×, 400 MB",
-            theirs / ours >= 8 and megabytes < 400,
-            f"{ours:.1f} s against {theirs:.1f} s, {megabytes:.0f} MB",
-        )
-
-
-def command(folder, rows, columns, *flags):
-    """Seconds and peak megabytes of the whole command."""
+def discounts(folder, rows, columns):
     rates = [2 + j / 4 for j in range(columns)]
     lines = [
         ["n", *rates],
         *([n, *(f"{(1 + r / 100) ** -n:.12f}" for r in rates)] for n in range(1, rows + 1)),
     ]
-    path = folder / "table.csv"
+    path = folder / f"discounts {rows} by {columns}.csv"
     path.write_text("".join(",".join(map(str, line)) + "\n" for line in lines))
-    start = time.perf_counter()
-    arguments = [sys.executable, "-m", "bassette", "audit", path, "--formula", DISCOUNT, *flags]
-    _, status, usage = os.wait4(subprocess.Popen(arguments, stdout=subprocess.DEVNULL).pid, 0)
-    assert status == 0
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return path, "--formula", DISCOUNT
+
+
+def compared(name, arguments, release, most_time, most_megabytes):
+    """The best of some turns each. `most_time` is a multiple of the release's."""
+    turns = [(measured(*arguments), measured(*arguments, package=release)) for _ in range(TURNS)]
+    (ours, megabytes), (theirs, _) = (min(side) for side in zip(*turns, strict=True))
+    return report(
+        name,
+        f"{ours / theirs:.2f} of {RELEASE}'s time",
+        f"{most_time}, {most_megabytes} MB",
+        ours / theirs <= most_time and megabytes < most_megabytes,
+        f"{ours:.1f} s against {theirs:.1f} s, {megabytes:.0f} MB",
+    )
+
+
+def against_the_release(folder):
+    release = folder / "workflow"
+    archive = subprocess.check_output(["git", "archive", RELEASE, "workflow"], cwd=ROOT)
+    subprocess.run(["tar", "x", "-C", folder], input=archive, check=True)
+    for package in (ROOT / "workflow", release):
+        subprocess.run([sys.executable, "-m", "compileall", "-q", package], check=True)
+    tables = {f"100,000 logarithms, {name}": arguments for name, arguments in logarithms(folder)}
+    for name, arguments in tables.items():
+        yield compared(name, arguments, release, MOST_TIME_PLAIN, 400)
+    tables["100,000 discounts"] = discounts(folder, 250, 400)
+    for name, arguments in tables.items():
+        exporting = (*arguments, "--out", folder / "out", "--force")
+        yield compared(f"{name}, every export", exporting, release, MOST_TIME_EXPORTING, 1024)
 
 
 def run():
@@ -83,15 +86,5 @@ def run():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         yield from against_the_release(folder)
-        small, _ = command(folder, 50, 10)
+        small, _ = measured(*discounts(folder, 50, 10))
         yield report("Audit of 500 cells", f"{small:.1f} s", "3 s", small < 3, "the whole command")
-        half, _ = command(folder, 250, 200, "--out", folder / "out")
-        whole, megabytes = command(folder, 250, 400, "--out", folder / "out")
-        detail = f"{megabytes:.0f} MB with every export, {whole / half:.1f} times as long as 50,000"
-        yield report(
-            "Audit of 100,000 cells",
-            f"{whole:.0f} s",
-            "60 s, 1 GB",
-            whole < 60 and megabytes < 1024,
-            detail,
-        )

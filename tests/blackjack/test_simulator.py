@@ -19,8 +19,18 @@ from bassette.blackjack.cards import full_shoe
 from bassette.blackjack.chart import FIRST_PAIR, N, P
 from bassette.blackjack.player.systems import COUNTS
 from bassette.blackjack.simulator.playbook import Strategy, compile_playbook
-from bassette.blackjack.simulator.runs import Tally, play, play_stacked
+from bassette.blackjack.simulator.runs import Tally, _play, _units_won, play
 from blackjack_by_hand import Table
+
+
+def play_stacked(setup, strategy, cards):
+    """The units won in each round of one whole shoe, dealt in this order of ranks."""
+    book, totals = compile_playbook(setup, strategy), [0.0]
+    while True:
+        by_count, by_shoe = _play(book, cards, True, np.uint64(0), 0, len(totals))
+        if by_shoe[0] > 1:
+            return np.diff(totals).tolist()
+        totals.append(_units_won(setup, book, by_count))
 
 
 def random_chart(generator):

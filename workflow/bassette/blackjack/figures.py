@@ -85,8 +85,6 @@ def gap_by_upcard(results: Results) -> Figure:
     return figure
 
 
-# A printed strategy chart, the effects of removal, and the house edges.
-
 _COLOURS = {"hit": SKY, "stand": ORANGE, "double": GREEN, "split": PURPLE, "don't split": GREY}
 _CLEAR_LEAD = 0.4  # of the bet: from here on a cell has its full colour
 _WHOLE_FROM = 9.95  # per cent: a margin that is written without a decimal
@@ -171,8 +169,6 @@ def house_edges(results: Results) -> Figure:
     axes.set(xlabel="House edge, % of the stake")
     return figure
 
-
-# What counting cards is worth at blackjack.
 
 _GAMES = ("one deck", "six decks")
 _WIN = "Units won in 100 rounds"

@@ -1,7 +1,5 @@
 """The `bassette` command: arguments and printing. Heavy imports wait inside each command."""
 
-import atexit
-import gc
 import sys
 from typing import Annotated, Any
 
@@ -11,8 +9,6 @@ from bassette import __version__
 from bassette.cli import audit, edition, init, pipeline, review, scan, tables
 from bassette.errors import exit_cleanly
 from bassette.support import subjects
-
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -53,8 +49,5 @@ def main() -> None:
     # A terminal that can't show a user's text must not crash the command that quotes it.
     output: Any = sys.stdout
     output.reconfigure(errors="backslashreplace")
-    # Importing Numba makes a great many objects and no garbage, so collect seldom.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
     with exit_cleanly():
         app(prog_name="bassette")

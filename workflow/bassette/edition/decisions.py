@@ -7,13 +7,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Annotated
 
-from annotated_types import Ge
-
 from bassette.audit.notation.entries import notation_of, read_entry
 from bassette.edition.collation.grid import Grid, Locus, Position
 from bassette.edition.records import Action, Blame, RulingRecord, State
 from bassette.errors import quoted
-from bassette.support.validation import Settings, Whole
+from bassette.support.validation import Between, Settings, Whole
 from bassette.table.headings import columns_headed
 from bassette.table.notation.labels import numbers_in
 
@@ -34,7 +32,9 @@ class Decision(Settings):
     witness: str | None = None
     saw: dict[str, str] = field(default_factory=dict)
     section: str | None = None  # of the row, in a table with several parts
-    occurrence: Annotated[Whole, Ge(1)] | None = None  # which of the rows with this label, from 1
+    occurrence: Annotated[Whole, Between(1)] | None = (
+        None  # which of the rows with this label, from 1
+    )
     by: Blame | None = None
     editor: str | None = None
     reason: str | None = None

@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from annotated_types import Interval, MaxLen
-
 from bassette.project.config import Distinct, Shards
 from bassette.support.exact import to_share
-from bassette.support.validation import ReadBy, Real, Settings, Whole
+from bassette.support.validation import Between, Length, ReadBy, Real, Settings, Whole
 
 # In lowest terms, so that 0.5 for 1/2 reruns nothing.
 _Share = Annotated[str, ReadBy(lambda given: str(to_share(given, "")))]
@@ -16,21 +14,21 @@ _Share = Annotated[str, ReadBy(lambda given: str(to_share(given, "")))]
 @dataclass(frozen=True)
 class DealingConfig(Settings):
     face: _Share
-    smallest_stock: Annotated[Whole, Interval(ge=3, le=52)]
-    precision: Annotated[Real, Interval(ge=0.0001, le=1)]
-    min_deals: Annotated[Whole, Interval(ge=10_000, le=10**12)]
+    smallest_stock: Annotated[Whole, Between(3, 52)]
+    precision: Annotated[Real, Between(0.0001, 1)]
+    min_deals: Annotated[Whole, Between(10_000, 10**12)]
     shards: Shards
 
 
 @dataclass(frozen=True)
 class CountingConfig(Settings):
     face: _Share
-    shuffles: Annotated[Whole, Interval(ge=100, le=10**9)]
+    shuffles: Annotated[Whole, Between(100, 10**9)]
 
 
 @dataclass(frozen=True)
 class BassetteConfig(Settings):
-    faces: Annotated[Distinct[_Share], MaxLen(1000)]
+    faces: Annotated[Distinct[_Share], Length(0, 1000)]
     simulation: DealingConfig
     counting: CountingConfig
 

@@ -21,8 +21,6 @@ def _copies_label(k: int) -> str:
     return "1 copy" if k == 1 else f"{k} copies"
 
 
-# A printed table of Bassette against the exact values.
-
 _DARK_FROM = 0.7  # a residual whose shade needs white lettering
 
 
@@ -88,9 +86,6 @@ def truncation(results: Results) -> Figure:
     return figure
 
 
-# Bassette's simulation, and its dependence on the face.
-
-
 def simulated_against_exact(results: Results) -> Figure:
     cells = results.frame("bassette/simulation").query("loss_float != 0")
     figure, panels = canvas(4.2, 2, 2, sharex=True, sharey=True)
@@ -131,9 +126,6 @@ def loss_against_face(results: Results) -> Figure:
     axes.set(xlabel="Face, y", ylabel="Punter's loss, % of the stake")
     axes.legend()
     return figure
-
-
-# Bassette beside Pharaon, the fair face, and counting.
 
 
 def bassette_against_pharaon(results: Results) -> Figure:

@@ -9,14 +9,13 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from annotated_types import Interval, MinLen
 from pydantic import AfterValidator
 
 from bassette.errors import InputError, quoted
 from bassette.sources.places import ROOT
 from bassette.support import subjects
 from bassette.support.documents import read_yaml
-from bassette.support.validation import FormatVersion, Settings, Whole, validated
+from bassette.support.validation import Between, FormatVersion, Length, Settings, Whole, validated
 
 USER_FILES = (Path("config/config.yaml"), Path("config.yaml"))
 _DEFAULTS = ROOT / "workflow" / "config.yaml"
@@ -31,8 +30,8 @@ def _distinct(items: tuple[Item, ...]) -> tuple[Item, ...]:
     return items
 
 
-Distinct = Annotated[tuple[Item, ...], MinLen(1), AfterValidator(_distinct)]
-Shards = Annotated[Whole, Interval(ge=1, le=10_000)]
+Distinct = Annotated[tuple[Item, ...], Length(1), AfterValidator(_distinct)]
+Shards = Annotated[Whole, Between(1, 10_000)]
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Config(Settings):
     format_version: FormatVersion
     sources: str | Distinct[str]
     title: str
-    seed: Annotated[Whole, Interval(ge=0, le=2**63 - 1)]
+    seed: Annotated[Whole, Between(0, 2**63 - 1)]
 
 
 @cache

@@ -87,8 +87,6 @@ def broken(element: Element, widest: float) -> Element:
     return table
 
 
-# Typeset formulas as MathML, which browsers draw without scripts or fonts from outside.
-
 # The longest line, in widths of a digit, on a page and on a phone.
 _WIDE, _NARROW = 62, 33
 _GROUP = re.compile(r"\[([^]]*)\]/\[([^]]*)\]|\{([^}]*)\}|(.[^[{]*)", re.DOTALL)

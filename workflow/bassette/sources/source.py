@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from annotated_types import Ge
-
 from bassette.claims.record import Record
 from bassette.claims.registry import Statements, read_statements
 from bassette.errors import InputError, quoted
@@ -29,6 +27,7 @@ from bassette.sources.tables import check_description
 from bassette.support.documents import read_yaml
 from bassette.support.validation import (
     ONE_OR_MORE,
+    Between,
     FormatVersion,
     ReadBy,
     Settings,
@@ -77,7 +76,7 @@ class ListedTable(Settings):
     name: str | None = None
     introduction: str | None = None
     witnesses: tuple[WitnessNote, ...] | None = None
-    printed_cells: Annotated[Whole, Ge(1)] | None = None
+    printed_cells: Annotated[Whole, Between(1)] | None = None
     study: _TableStudy | None = None
     shown_with: _ShowsTables | None = None
 

@@ -1,8 +1,9 @@
-"""Numba kernels with a cache that can be trusted.
+"""Numba kernels, and arrays that are slow to compute, with a cache that can be trusted.
 
 Numba's own cache misses edits to helpers in other files, and two processes can race to fill it.
 So a kernel's folder is named after all that its machine code depends on. Processes that race then
 write the same thing, each file whole, and the cache is sound on a file system without locks.
+An array's folder is likewise named after the code that computes it.
 """
 
 import fcntl
@@ -108,10 +109,6 @@ class Kernel:
             finally:
                 settings.CACHE_DIR = users_choice
 
-
-# Arrays that are slow to compute, kept on disk beside the compiled kernels.
-#
-# The folder is named after the code that computes them, so that a change to it starts afresh.
 
 Arrays = tuple[NDArray[Any], ...]
 

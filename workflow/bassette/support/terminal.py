@@ -100,10 +100,8 @@ def progress_bar(task: str, total: int | None = None) -> Iterator[Callable[..., 
         yield lambda amount, total=total: progress.update(bar, advance=amount, total=total)
 
 
-# Lists of bounded length, for the terminal.
-
-MOST_LISTED = 40
-_LONGEST_SHOWN = 40
+MOST_LISTED = 40  # entries of a list in the terminal
+_LONGEST_SHOWN = 40  # characters of one
 
 
 def short(text: str) -> str:

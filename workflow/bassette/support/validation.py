@@ -6,7 +6,7 @@ and is imported only then, so that code which merely holds a record doesn't wait
 
 import difflib
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass, fields, is_dataclass
 from decimal import Decimal, InvalidOperation
 from enum import Enum
@@ -70,6 +70,38 @@ class ReadBy:
         from pydantic_core import core_schema
 
         return core_schema.no_info_before_validator_function(self.function, handler(source))
+
+
+@dataclass(frozen=True)
+class Between:
+    """In an `Annotated` type, the limits of a number.
+
+    It follows annotated_types' protocol for a group of constraints, so that only a check waits for
+    that package to be imported, and not every command's start.
+    """
+
+    least: float
+    most: float | None = None
+    __is_annotated_types_grouped_metadata__ = True
+
+    def __iter__(self) -> Iterator[object]:
+        from annotated_types import Interval
+
+        return iter(Interval(ge=self.least, le=self.most))
+
+
+@dataclass(frozen=True)
+class Length:
+    """The same for the number of a list's entries."""
+
+    least: int
+    most: int | None = None
+    __is_annotated_types_grouped_metadata__ = True
+
+    def __iter__(self) -> Iterator[object]:
+        from annotated_types import Len
+
+        return iter(Len(self.least, self.most))
 
 
 def _key_of(field_name: str) -> str:

@@ -11,11 +11,11 @@ from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from typing import Annotated, Any, Self
 
-from annotated_types import Ge, Interval, Len, MaxLen, MinLen
-
 from bassette.support.validation import (
     ONE_OR_MORE,
+    Between,
     FormatVersion,
+    Length,
     ReadBy,
     Settings,
     Whole,
@@ -73,10 +73,10 @@ Texts = str | tuple[str, ...]
 # One for all columns; or a list of `HEADING: TEXT` and a bare one; or a set of them by heading.
 _ByHeading = Texts | dict[str, str]
 _ColumnNames = Annotated[tuple[str, ...], ONE_OR_MORE]
-_Words = Annotated[tuple[str, ...], MaxLen(30), ONE_OR_MORE]
-_Radix = Annotated[Whole, Interval(ge=2, le=1_000_000)]
-_Steps = Annotated[tuple[Annotated[Whole, Ge(2)], ...], MaxLen(30)]
-_DigitCount = Annotated[Whole, Interval(ge=0, le=100)]
+_Words = Annotated[tuple[str, ...], Length(0, 30), ONE_OR_MORE]
+_Radix = Annotated[Whole, Between(2, 1_000_000)]
+_Steps = Annotated[tuple[Annotated[Whole, Between(2)], ...], Length(0, 30)]
+_DigitCount = Annotated[Whole, Between(0, 100)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +88,7 @@ class DeclaredNotation(Settings):
     like: str | None = None  # a built-in notation, whose keys serve where this one gives none
 
     # Numbers in parts. Each radix says how many of a part make one of the part before.
-    radices: Annotated[tuple[_Radix, ...], Len(1, 12), ONE_OR_MORE] | None = None
+    radices: Annotated[tuple[_Radix, ...], Length(1, 12), ONE_OR_MORE] | None = None
     names: _Words | None = None
     # For each part, the marks that follow it or head its column. The first is the one written.
     marks: tuple[_Words, ...] | None = None
@@ -109,7 +109,7 @@ class DeclaredNotation(Settings):
 
     # What is printed is the true value plus `added`, modulo `modulo`.
     added: Whole | None = None
-    modulo: Annotated[Whole, Ge(1)] | None = None
+    modulo: Annotated[Whole, Between(1)] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,7 +118,7 @@ class ColumnOptions(Settings):
 
     notation: str | None = None
     # The columns of the file that hold its parts, each by heading or by position.
-    parts: Annotated[tuple[str, ...], MinLen(2)] | None = None
+    parts: Annotated[tuple[str, ...], Length(2)] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -151,7 +151,7 @@ class ReadingOptions(ScanKeys):
     encoding: str | None = _option(
         "Of text that isn't Unicode: cp1252, cp850, latin2, mac-roman, …"
     )
-    table: Annotated[Whole, Ge(1)] | None = _option(
+    table: Annotated[Whole, Between(1)] | None = _option(
         "Which of the file's tables, from 1. Repeat it for several witnesses.", list[int]
     )
     sheet: str | None = _option("The workbook's sheet.")
@@ -165,8 +165,12 @@ class ReadingOptions(ScanKeys):
     ignore: _ColumnNames | None = _option(
         "Columns to leave out: a heading, @3, @3-5 or @3-.", list[str]
     )
-    header_lines: Annotated[Whole, Ge(0)] | None = _option("How many lines the heading has.", int)
-    header_line: Annotated[Whole, Ge(1)] | None = _option("The line that heads the columns.", int)
+    header_lines: Annotated[Whole, Between(0)] | None = _option(
+        "How many lines the heading has.", int
+    )
+    header_line: Annotated[Whole, Between(1)] | None = _option(
+        "The line that heads the columns.", int
+    )
     notation: Texts | None = _option("How the entries are written: lsd, base60, …")
     label_notation: str | None = _option("How the row labels are written.")
     # These three are left out of the hash, so that options can be the keys of a cache.
@@ -226,7 +230,7 @@ class ModelSettings(Settings):
     formula: _ByHeading | None = _option(
         "In row and col: '(1+col/100)**-row'. For one column, 'HEADING: EXPR'.", list[str]
     )
-    model: str | None = _option("A game in place of a formula: bassette, pharaon, blackjack.")
+    model: str | None = _option("A game in place of a formula, such as bassette or blackjack.")
     parameters: Pairs | None = _option("A parameter's value: y=2/3.", Pairs, option="set")
     fit: Texts | None = _option(
         "A parameter to estimate: y, or y=0:1. Repeat it for several.", list[str]
@@ -250,7 +254,7 @@ class TableSettings(ReadingOptions, ModelSettings):
     citation: str | None = None
     provenance: str | None = None
     witnesses: Annotated[
-        tuple[Annotated[WitnessEntry, text_as("file")], ...], MinLen(1), ONE_OR_MORE
+        tuple[Annotated[WitnessEntry, text_as("file")], ...], Length(1), ONE_OR_MORE
     ]
 
 

@@ -119,16 +119,6 @@ def sessions(
     )
 
 
-def play_stacked(setup: Setup, strategy: Strategy, cards: Sequence[int]) -> list[float]:
-    """The units won in each round of one whole shoe, dealt in this order of ranks."""
-    book, totals = compile_playbook(setup, strategy), [0.0]
-    while True:
-        by_count, by_shoe = _play(book, cards, True, np.uint64(0), 0, len(totals))
-        if by_shoe[0] > 1:
-            return np.diff(totals).tolist()
-        totals.append(_units_won(setup, book, by_count))
-
-
 def shoes_before_rounds(setup: Setup, strategy: Strategy, shoes: int, seed: int) -> list[Integers]:
     """For each of so many shoes that are dealt out, the cards unseen by rank as each round starts."""
     book, cards = compile_playbook(setup, strategy), np.array(_new_cards(setup), np.uint8)

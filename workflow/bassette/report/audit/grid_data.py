@@ -59,7 +59,7 @@ def _witness(name: str, grid: AuditGrid) -> _Json:
     fields: dict[str, Callable[[StoredCell], Hashable]] = {
         "printed": attrgetter("printed"),
         "status": attrgetter("status"),
-        "look": marking_of,
+        "marking": marking_of,
         "verdict": verdict,
         "expected": lambda cell: _unless_printed(cell.expected, cell),
         "nearest": lambda cell: _unless_printed(cell.nearest, cell),
@@ -106,7 +106,7 @@ def grid_data(title: str, grid: AuditGrid, review: Review | None) -> _Json:
         "signs": {marking: sign for marking, (sign, _) in MARKINGS.items()},
         "names": {marking: name for marking, (_, name) in MARKINGS.items()},
         "places": [row * width + column for row, column in grid.places],
-        "looks": _packed([place.marking for place in grid.places.values()]),
+        "markings": _packed([place.marking for place in grid.places.values()]),
         "witnesses": [_witness(name, grid) for name in grid.sigla],
         "edition": {
             "counts": grid.edition.counts,

@@ -6,13 +6,13 @@ const BASES = { chosen: "not yet reviewed", kept: "kept", emended: "emended" };
 // The pointer and the keyboard both change `selected`, and nothing else says what is shown.
 const view = { selected: null, status: "", witness: null };
 
-const isFault = (place, witness) => ["shared", "fault"].includes(lookAt(place, witness));
+const isFault = (place, witness) => ["shared", "fault"].includes(markingAt(place, witness));
 const concerned = (witness) => (witness ? [witness] : data.witnesses);
 const isQueried = (place, witness) =>
   (entryAt(place)?.queries ?? []).some((query) => !witness || query.witness === witness.name);
 function isToReview(place, witness) {
   if (!entryAt(place)?.to_review) return false;
-  if (!witness || lookAt(place, witness) === "suspect") return true;
+  if (!witness || markingAt(place, witness) === "suspect") return true;
   return isFault(place, witness) || isQueried(place, witness) || isRejected(place, witness);
 }
 
@@ -37,17 +37,17 @@ function byField(name, field, value) {
 
 const isFaultThat = (opinion) => (place, witness) =>
   concerned(witness).some((one) => isFault(place, one) && fieldOf(one, place, "opinion") === opinion);
-const hasLook = (look) => (place, witness) => lookAt(place, witness) === look;
+const hasMarking = (marking) => (place, witness) => markingAt(place, witness) === marking;
 const STATUSES = ["error", "missing", "illegible"];
-const LESSER_LOOKS = ["suspect", "last_digit", "noise", "unchecked", "rounded", "exact", "blank", "bare"];
+const LESSER_MARKINGS = ["suspect", "last_digit", "noise", "unchecked", "rounded", "exact", "blank", "bare"];
 
 // Each says whether it `picks` a place, in one witness or in any.
 const FILTERS = {
   faults: inApparatus("faults", (place, witness) => isFault(place, witness) || isQueried(place, witness)),
   queried: inApparatus("queried", isQueried),
   ...(isCollated && {
-    shared: inApparatus("shared faults", hasLook("shared")),
-    fault: inApparatus("faults in one witness", hasLook("fault")),
+    shared: inApparatus("shared faults", hasMarking("shared")),
+    fault: inApparatus("faults in one witness", hasMarking("fault")),
     variant: inApparatus("variants", isVariant),
     omitted: inApparatus("omitted", isOmitted),
   }),
@@ -60,7 +60,7 @@ const FILTERS = {
   decided: inApparatus("decided", hasDecision("applied")),
   stale: inApparatus("stale decisions", hasDecision("stale")),
   ...Object.fromEntries(STATUSES.map((status) => [status, byField(status, "status", status)])),
-  ...Object.fromEntries(LESSER_LOOKS.map((look) => [look, byField(data.names[look], "look", look)])),
+  ...Object.fromEntries(LESSER_MARKINGS.map((marking) => [marking, byField(data.names[marking], "marking", marking)])),
 };
 
 function pickedBy(status) {
@@ -71,7 +71,7 @@ function pickedBy(status) {
 
 const isPassedOver = (place) => Boolean(view.status) && !FILTERS[view.status].picks(place, view.witness);
 
-const isAtFault = (place, witness) => ["shared", "fault"].includes(lookAt(place, witness));
+const isAtFault = (place, witness) => ["shared", "fault"].includes(markingAt(place, witness));
 
 /** The readings that the edition doesn't follow, each with its sigla, and the `sign` if at fault. */
 function rejectedAt(place, sign) {
@@ -91,18 +91,18 @@ function rejectedAt(place, sign) {
 
 /** As the macro `cell` in audit_grid.html, or as one `witness` reads. `isLow` allows two lines only. */
 function fillCell(cell, place, witness = null, isLow = false) {
-  const look = lookAt(place, witness);
+  const marking = markingAt(place, witness);
   const basis = entryAt(place)?.basis;
   // A sign of fault must not stand beside a reading that is none.
   const faulty = witness || !isCollated ? [] : data.witnesses.filter((one) => isAtFault(place, one));
   const isSpared = faulty.length > 0 && faulty.every((one) => isRejected(place, one));
-  const signs = (isSpared ? "" : (data.signs[look] ?? "")) + (DECIDED[basis] ?? "");
+  const signs = (isSpared ? "" : (data.signs[marking] ?? "")) + (DECIDED[basis] ?? "");
   const text = witness ? fieldOf(witness, place, "printed") : textAt(place);
-  const rejected = witness ? [] : rejectedAt(place, isSpared && data.signs[look]);
+  const rejected = witness ? [] : rejectedAt(place, isSpared && data.signs[marking]);
   const lines = isLow && rejected.length ? [rejected.flat()] : rejected;
-  const spoken = [data.signs[look] && data.names[look], basis in DECIDED && basis].filter(Boolean);
+  const spoken = [data.signs[marking] && data.names[marking], basis in DECIDED && basis].filter(Boolean);
   const mark = signs ? { class: "mark", role: "img", "aria-label": spoken.join(", ") } : { class: "mark" };
-  cell.className = look;
+  cell.className = marking;
   cell.replaceChildren(
     text ?? "",
     element("span", mark, signs),

@@ -20,7 +20,7 @@ function readingItem(reading) {
     besideReading.map((give) => give(reading)),
     siglumOf(witness),
     element("strong", {}, shownText(reading.printed)),
-    ` ${data.signs[reading.look]} ${reading.verdict}`,
+    ` ${data.signs[reading.marking]} ${reading.verdict}`,
     inFile !== null && element("small", {}, `Retranscribed: the file has ${shownText(inFile)}`),
     element("small", {}, whereabouts.filter(Boolean).join(", ")),
   );
@@ -55,7 +55,7 @@ function valueList(place, readings) {
     "kept" in edition.counts && ["Edition", shownText(textAt(place)), standingOf(entry)],
     judged.best && ["Best play", judged.exact, judged.best],
     !judged.best && computed && ["Author’s value", computed, `as recomputed${elsewhere}`],
-    judged.look === "suspect" && judged.expected && ["Neighbours suggest", judged.expected],
+    judged.marking === "suspect" && judged.expected && ["Neighbours suggest", judged.expected],
     !judged.best && judged.exact && ["True value", judged.exact, nearest],
   ];
   const lines = values.filter(Boolean).flatMap(([name, value, remark]) => [
@@ -88,11 +88,11 @@ function detailsOf(place) {
   const readings = readingsAt(place);
   const heading = element("h3", {}, nameOf(place));
   if (!readings.length) return [heading, element("p", {}, "No witness has this cell.")];
-  const look = lookAt(place);
+  const marking = markingAt(place);
   const placements = isCollated ? (entryAt(place)?.faults ?? []) : [];
   return [
     heading,
-    element("p", {}, element("span", { class: `key ${look}` }, `${data.signs[look]} ${data.names[look]}`)),
+    element("p", {}, element("span", { class: `key ${marking}` }, `${data.signs[marking]} ${data.names[marking]}`)),
     ...(entryAt(place)?.queries ?? []).map(({ witness, text }) => element("p", {}, isCollated && `${witness}: `, text)),
     valueList(place, readings),
     element("ul", { "aria-label": "Decisions" }, [...decisionsAt(place)].reverse().map(decisionItem)),

@@ -94,9 +94,9 @@ function isRejected(place, witness) {
 }
 
 /** How a place is marked, for one witness or for all. Empty where there is no cell. */
-function lookAt(place, witness) {
-  if (!witness) return placeIndex.has(place) ? unpacked(data.looks, placeIndex.get(place)) : "";
-  const own = fieldOf(witness, place, "look") ?? "";
+function markingAt(place, witness) {
+  if (!witness) return placeIndex.has(place) ? unpacked(data.markings, placeIndex.get(place)) : "";
+  const own = fieldOf(witness, place, "marking") ?? "";
   const entry = entryAt(place);
   if (entry?.sharing_a_fault?.includes(witness.name)) return "shared";
   return own !== "fault" && entry?.kind === "variant" && isRejected(place, witness) ? "variant" : own;
