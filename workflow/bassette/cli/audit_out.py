@@ -129,8 +129,8 @@ def write_out_folder(
     with TemporaryDirectory() as temporary:
         drafts = Path(temporary)
         result.write(drafts / _CELLS)
-        write_page(drafts / _CELLS, drafts / _PAGE)
         write_edition(result, drafts)
+        write_page(drafts / _CELLS, drafts / _PAGE)  # last, since its records stay in memory
         out.mkdir(parents=True, exist_ok=True)
         with locked(out, _LOCK):
             # Asked again, since a file may have been edited while the audit ran.

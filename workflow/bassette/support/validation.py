@@ -55,14 +55,15 @@ _LIMITS = {
 }
 
 
-@dataclass(frozen=True)
+# These three are plain classes, since making a dataclass delays every command by a millisecond.
 class ReadBy:
     """In an `Annotated` type, a function that the value goes through before it is checked.
 
     It may raise InputError with the rest of a sentence about the key: "must be even, not 3".
     """
 
-    function: Callable[[Any], Any]
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        self.function = function
 
     def __get_pydantic_core_schema__(
         self, source: type, handler: "GetCoreSchemaHandler"
@@ -72,7 +73,6 @@ class ReadBy:
         return core_schema.no_info_before_validator_function(self.function, handler(source))
 
 
-@dataclass(frozen=True)
 class Between:
     """In an `Annotated` type, the limits of a number.
 
@@ -80,9 +80,10 @@ class Between:
     that package to be imported, and not every command's start.
     """
 
-    least: float
-    most: float | None = None
     __is_annotated_types_grouped_metadata__ = True
+
+    def __init__(self, least: float, most: float | None = None) -> None:
+        self.least, self.most = least, most
 
     def __iter__(self) -> Iterator[object]:
         from annotated_types import Interval
@@ -90,13 +91,13 @@ class Between:
         return iter(Interval(ge=self.least, le=self.most))
 
 
-@dataclass(frozen=True)
 class Length:
     """The same for the number of a list's entries."""
 
-    least: int
-    most: int | None = None
     __is_annotated_types_grouped_metadata__ = True
+
+    def __init__(self, least: int, most: int | None = None) -> None:
+        self.least, self.most = least, most
 
     def __iter__(self) -> Iterator[object]:
         from annotated_types import Len
