@@ -35,6 +35,7 @@ def decimals(places):
 
 
 SECONDS = 3600, lambda n: f"{n // 3600};{n // 60 % 60:02d},{n % 60:02d}"
+WHOLES = 1, str
 PENCE = 240, lambda n: f"£{n // 240} {n // 12 % 20}s {n % 12}d"
 
 
@@ -334,6 +335,75 @@ def scattered(rng):
     )
 
 
+def short(rng):
+    """The first 8 to 20 rows of one column: mostly of a direct table, or else of any other."""
+    table = rng.choice([direct, rng.choice(list(MAKERS.values()))])(rng)
+    count = rng.randint(8, 20)
+    head = replace(
+        table,
+        kind="short",
+        rows=table.rows[:count],
+        columns=table.columns[:1],
+        truth=[table.truth[0][:count]],
+        entries=[table.entries[0][:count]],
+        story=f"{count} rows of: {table.story}",
+    )
+    return with_its_errors_as_scatter(head)
+
+
+def whole_numbers(rng):
+    """Of one to three figures, exact or rounded."""
+    k = rng.choice([12, 24, 60, 100, 144, 360])
+    formula, f = rng.choice(
+        [
+            (f"{k}/row", lambda r, c: F(k, r)),
+            ("row**2", lambda r, c: r * r),
+            ("row*(row+1)/2", lambda r, c: F(r * (r + 1), 2)),
+            (f"{k}*row/7", lambda r, c: F(k * r, 7)),
+            (f"{k}*sin(radians(3*row))", lambda r, c: k * sine(3 * r)),
+            (f"sqrt({k}*row)", lambda r, c: math.sqrt(k * r)),
+            ("7*row+3", lambda r, c: 7 * r + 3),
+        ]
+    )
+    rows = _from(1, rng.randint(8, 30))
+    return _table(
+        *("whole_numbers", formula, rows, [None], WHOLES, f),
+        *(lambda c: [f(r, c) for r in rows], _rule(rng), "whole numbers"),
+    )
+
+
+def two_departures(rng):
+    """A short constant, and with it a step from a shorter table or interpolation."""
+    used, places = F(rng.choice(["3.1416", "3.142", "22/7", "3.1415"])), rng.randint(3, 5)
+    rows, every = _from(10, rng.choice([21, 41, 61, 81])), rng.choice([0, 0, 2, 5])
+    formula, step = rng.choice(
+        [("pi*sqrt(row)", math.sqrt), ("pi*log(row)", math.log), ("pi*sin(radians(row))", sine)]
+    )
+
+    def entry(row):
+        if not every:
+            return used * keep(step(row), 10**places, nearest)
+        node = row - row % every
+        low, high = (keep(used * clean(step(x)), 10**places, nearest) for x in (node, node + every))
+        return low + (high - low) * (row - node) / every
+
+    table = _table(
+        *("two_departures", formula, rows, [None], decimals(places)),
+        *(lambda r, c: math.pi * step(r), lambda c: map(entry, rows), _rule(rng)),
+        f"constant {used}, and {f'every {every}' if every else 'a rounded step'}",
+    )
+    return with_its_errors_as_scatter(table)
+
+
+def with_its_errors_as_scatter(table):
+    """For a table that can't be expected to show its method: a slip must stand clear of its errors."""
+    if table.scatter or not table.changed:
+        return table
+    errors = [float(e - t) for e, t in zip(table.entries[0], table.truth[0], strict=True)]
+    size = math.sqrt(sum(error**2 for error in errors) / len(errors))
+    return replace(table, scatter=[[max(size, abs(error)) for error in errors]])
+
+
 MAKERS = {
     "direct": direct,
     "rounded_step": rounded_step,
@@ -344,8 +414,17 @@ MAKERS = {
 }
 
 
+# Tables that need not show their method. `many_slips` is for the benchmark to damage.
+HARDER = {
+    "short": short,
+    "whole_numbers": whole_numbers,
+    "two_departures": two_departures,
+    "many_slips": lambda rng: replace(direct(rng), kind="many_slips"),
+}
+
+
 def make(kind, seed):
-    return MAKERS[kind](random.Random(f"{kind} {seed}"))
+    return (MAKERS | HARDER)[kind](random.Random(f"{kind} {seed}"))
 
 
 def with_authors_slip(seed):
@@ -364,15 +443,15 @@ def _slipped(rng, entry, sort, least):
     return int("".join(digits))
 
 
-def with_slips(table, seed):
-    """A copy with a printer's slips in about 3% of the cells, each CLEAR times the scatter or more.
+def with_slips(table, seed, share=0.03):
+    """A copy with a printer's slips in a `share` of the cells, each CLEAR times the scatter or more.
 
     A `random` one is an error of no particular form, from the least size to 30 times that.
     """
     rng = random.Random(f"slips {seed}")
     entries, slips = [list(one) for one in table.entries], dict(table.slips)
     is_decimal = table.notation not in (SECONDS, PENCE)
-    while len(slips) < len(table.slips) + max(1, round(0.03 * table.size)):
+    while len(slips) < len(table.slips) + max(1, int(share * table.size + 0.4)):
         i, j = rng.randrange(len(table.rows)), rng.randrange(len(table.columns))
         sort = rng.choice(["digit", "transposition", "random"]) if is_decimal else "random"
         least = CLEAR * table.scatter_at(i, j)

@@ -22,6 +22,8 @@ FURTHER_DIRECT = 200  # since a rate of 1% needs more to show
 VISIBLE = 5  # cells that a method must change, and
 VISIBLE_SHARE = 0.1  # their share, for the table to show it
 FRAME_EVERY = 4  # of so many tables, one is also tried with a damaged frame or a wrong formula
+MANY_SLIPS = (0.1, 0.2, 0.3, 0.4, 0.5)  # shares of the cells
+KINDS = [*old_tables.MAKERS, *old_tables.HARDER, "author"]
 SHIFTS, SWAPS, MISFITS = {"shifted_rows"}, {"swapped_columns"}, {"formula_misfit"}
 
 
@@ -59,8 +61,12 @@ def measure_cells(tally, table, result, name):
     clean = table.size - len(table.slips)
     tally.add("accused", len(wrongly), clean, 0, f"{name} {wrongly[:4]}")
     tally.add(f"accused, {table.kind}", len(wrongly), clean)
-    faults = table_faults(result)
+    # That a table doesn't bear out its last places is true of many with no method found.
+    faults = table_faults(result) - {"last_places"}
     tally.add("table fault invented", bool(faults), 1, 0, f"{name} {faults}")
+    if table.slips:
+        tally.add("all-clear", not result.has_fault, 1, 0, name)
+        tally.add(f"all-clear, {table.kind}", not result.has_fault)
     for place, sort in table.slips.items():
         cell = accused.get(place)
         tally.add("found", cell is not None, 1, 1, f"{name} {place} {sort}")
@@ -115,11 +121,13 @@ def measure(tally, seeds, kinds):
             else:
                 sound = old_tables.make(kind, seed)
                 table = old_tables.with_slips(sound, seed) if seed % 3 else sound
+            if kind == "many_slips":
+                table = old_tables.with_slips(sound, seed, MANY_SLIPS[seed % len(MANY_SLIPS)])
             result = audited(table)
             said = [account.kind for account in result.methods]
             name = f"[{kind} {seed}] {table.formula}; {table.story} -> {said}"
             measure_cells(tally, table, result, name)
-            if kind != "author":
+            if kind in old_tables.MAKERS:
                 measure_method(tally, sound, result, name)
                 if seed % FRAME_EVERY == 0:
                     measure_frame(tally, sound, seed, name)
@@ -130,6 +138,7 @@ def measure(tally, seeds, kinds):
 TARGETS = [
     ("accused", "Clean cells accused", None, 0.002),
     ("found", "Slips of ten times the scatter found", 0.98, None),
+    ("all-clear", "Tables with such a slip given an all-clear", None, 0.01),
     ("named", "Methods named rightly", 0.9, None),
     ("invented, direct", "Methods invented for direct tables", None, 0.01),
     ("invented, unknown", "Methods invented for random scatter", None, 0.02),
@@ -158,11 +167,11 @@ def verdicts(tally):
 
 def run():
     seeds = range(FIRST_SEED, FIRST_SEED + SEEDS)
-    tally = measure(Tally(), seeds, [*old_tables.MAKERS, "author"])
+    tally = measure(Tally(), seeds, KINDS)
     yield from verdicts(measure(tally, range(seeds.stop, seeds.stop + FURTHER_DIRECT), ["direct"]))
 
 
 if __name__ == "__main__":
     first, count = map(int, sys.argv[1:3])
-    chosen = sys.argv[3:] or [*old_tables.MAKERS, "author"]
+    chosen = sys.argv[3:] or KINDS
     list(verdicts(measure(Tally(verbose=True), range(first, first + count), chosen)))

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import islice, repeat
 from typing import Any, TypeVar
 
+from bassette.audit.findings.verdict import clean_verdict
 from bassette.audit.method.rounding import steps_above
 from bassette.audit.result import Audit, Method
 from bassette.table.cells import Cell, Value
@@ -322,6 +323,7 @@ def summary(audit: Audit) -> dict[str, Any]:
         "model": audit.model.description if audit.model else audit.basis or None,
         "totals": audit.totals,
         "counts": audit.counts(),
+        "clean_verdict": vars(verdict) if (verdict := clean_verdict(audit)) else None,
         "notes": table.notes,
         "rounding": rounding_summary(audit),
         "methods": [_method_record(audit, method) for method in audit.methods],

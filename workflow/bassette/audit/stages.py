@@ -16,6 +16,7 @@ from bassette.audit.findings.notations import TrueValue, adopt_fitting_readings,
 from bassette.audit.findings.relations import Traced, record_slips, trace_slips
 from bassette.audit.findings.second_opinion import give_opinions
 from bassette.audit.findings.statuses import give_statuses
+from bassette.audit.findings.verdict import report_lost_places
 from bassette.audit.formulas.lookups import (
     FormulaTable,
     Handover,
@@ -177,7 +178,7 @@ def verdicts(account: Account) -> Audit:
             findings = [one for one in findings if one.kind != FindingKind.SHIFTED_ROWS]
         findings.append(misfit)
     scores = give_statuses(witness, own.methods)
-    findings += report_unchecked(witness)
+    findings += [*report_unchecked(witness), *report_lost_places(witness)]
     findings += _suspects_beside_the_formulas(witness, formulas)
     findings += record_slips(own.traced, formulas)
     attribute_slips(own.attributions)

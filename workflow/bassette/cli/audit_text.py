@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from bassette.audit.findings.verdict import clean_verdict
 from bassette.audit.records import Writer, method_summary, rounding_summary
 from bassette.audit.result import Audit
 from bassette.edition.decisions import Ruling
@@ -128,13 +129,8 @@ def _witness(audit: Audit) -> Iterator[str]:
     else:
         yield f"{len(one_off)} cells are one off in the last place, and are not counted as faults."
     yield from _noise(audit)
-    if audit.has_fault:
-        return
-    unchecked = [cell for cell in audit.cells if cell.status == Status.UNCHECKED]
-    if not unchecked:
-        yield "No fault was found."
-    elif audit.methods and all(cell.lacks_formula for cell in unchecked):
-        yield "No fault was found where there is a formula."
+    if verdict := clean_verdict(audit):
+        yield from filter(None, (verdict.text, verdict.limit))
 
 
 def _origin(placement: Placement) -> str:

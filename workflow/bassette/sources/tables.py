@@ -15,6 +15,7 @@ from bassette.audit.result import Audit
 from bassette.edition.collation.grid import Position
 from bassette.edition.decisions import Decision, retranscriptions, rule_on
 from bassette.edition.establish import Edition, establish
+from bassette.edition.shared_verdicts import with_shared_verdicts
 from bassette.errors import InputError
 from bassette.scan.options import scan_format, scan_options
 from bassette.scan.scanner import scan_once
@@ -178,8 +179,9 @@ class Witnesses:
             self._auditor = _NumberAuditor(folder, model or model_of(folder.settings), progress)
         self._audits = self._auditor.audit()
         self._audits[0].transcription.notes += folder.warnings
-        self._as_in_the_files = establish(self._audits, folder.printings)
+        self._as_in_the_files = establish(with_shared_verdicts(self._audits), folder.printings)
         self._edition = self._as_in_the_files
+        self._audited_again: dict[str, Audit] = {}
         self.retranscribed: Mapping[str, Mapping[Position, str]] = {}
 
     def under(self, decisions: Sequence[Decision]) -> AuditedTable:
@@ -197,12 +199,12 @@ class Witnesses:
             table, name = audit.transcription, audit.transcription.witness
             if name in texts:
                 transcribed[name] = {(i, j): table.cells[i][j] or "" for i, j in texts[name]}
-                if texts[name] == self.retranscribed.get(name):
-                    audit = self._edition.grid.audits[name]
-                else:
-                    audit = self._auditor.audit_again(index, table.retranscribed(texts[name]))
+                if texts[name] != self.retranscribed.get(name):
+                    again = self._auditor.audit_again(index, table.retranscribed(texts[name]))
+                    self._audited_again[name] = again
+                audit = self._audited_again[name]
             audits.append(audit)
-        return establish(audits, self.folder.printings, transcribed)
+        return establish(with_shared_verdicts(audits), self.folder.printings, transcribed)
 
 
 def audit_table(

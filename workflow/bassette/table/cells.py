@@ -66,6 +66,8 @@ class Cell:
     column_argument: Fraction | None = None
     value: Value | None = None
     obstacle: Uncomputable | None = None
+    # How far the rounding of each printed number that its formula uses could move the value.
+    play: tuple[Fraction, ...] = ()
     # The author's method.
     step: Fraction | None = None  # of its rounding; in a plain table it waits for the verdict
     authors: Fraction | None = None  # what the method gives, before its last rounding

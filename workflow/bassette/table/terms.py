@@ -98,6 +98,7 @@ class FindingKind(Term):
     RELATIONS = "relations"
     DIFFERENCES = "differences"
     FORMULA_MISFIT = "formula_misfit"
+    LAST_PLACES = "last_places"
     UNCHECKED = "unchecked"
     # Of a table of choices.
     COST = "cost"

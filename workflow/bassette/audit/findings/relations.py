@@ -1,5 +1,6 @@
 """One slip upsets every relation that uses its cell. Report it once, where it lies."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -17,6 +18,7 @@ _LEAST_MENDED = 2  # relations, since one can't say which of its cells is wrong
 _QUARTILES_ALLOWED = 12
 _ROUNDED_SHARE = Fraction(3, 4)  # of a column within one step, for it to be taken as just rounded
 _MOST_EVALUATIONS = 50_000
+_MOST_OPERANDS_READ = 20_000  # in measuring what their rounding could do
 _SOLVING_ROUNDS, _FIRST_PROBE = 6, 10  # the probe is in units of the last place
 _CELLS_PROBED = 4  # the most upset, before a reading is tried on all
 _CELLS_NAMED = 4
@@ -104,6 +106,7 @@ def trace_slips(witness: CellGrid, trial: Trial, ledger: Ledger) -> Traced:
     tracer = _Tracer(witness, trial, ledger)
     if ledger.readers:
         tracer.trace()
+        tracer.measure_play()
     return Traced(tracer.slips, tracer.carried)
 
 
@@ -220,6 +223,23 @@ class _Tracer:
             if self._is_mostly_off(column):
                 self._tolerances[column[0].column_index] = Fraction(1)
         self._trace_at_these_tolerances(least=Fraction(1, 2))
+
+    def measure_play(self) -> None:
+        """In the columns that miss, move each printed operand by half its last place."""
+        missing = {c.column_index for c in self.witness.cells if 2 * abs(self._miss(c) or 0) > 1}
+        own = {c for c in self.witness.cells if c.comparable and c.column_index in missing}
+        uses = [(source, cell) for source, by in self.ledger.readers.items() for cell in by & own]
+        if sum(n * n for n in Counter(cell for _, cell in uses).values()) > _MOST_OPERANDS_READ:
+            return
+        for source, cell in uses:
+            assert source.number and source.precision and cell.value
+            value, mended = cell.value, self.ledger.mended.get(source)
+            if not source.precision.is_exact:
+                number = source.number.value if mended is None else mended
+                self._read_as(source, number + source.precision.unit / 2, [cell])
+                cell.play += (abs((cell.value or value).number - value.number),)
+                self.ledger.mend(source, mended)
+                cell.value, cell.obstacle = value, None
 
     def _is_mostly_off(self, column: list[Cell]) -> bool:
         misses = [abs(miss) for miss in map(self._miss, column) if miss is not None]

@@ -11,6 +11,7 @@ from bassette.audit.method.rounding import (
     Mask,
     round_to,
     rules_by_column,
+    rules_giving,
     score_rules,
     settle_step,
     steps_above,
@@ -39,10 +40,10 @@ def give_statuses(
     """
     columns = witness.columns
     scores = _apply_rules(witness, settle)
-    ragged = [column for column in columns if _is_ragged(column)]
-    for cell in (cell for column in ragged for cell in column):
+    own_length = [cell for column in columns for cell in _of_their_own_length(column)]
+    for cell in own_length:
         cell.precision = own_precision(cell.number) if cell.number else cell.precision
-    if ragged:
+    if own_length:
         scores = _apply_rules(witness, settle)
     for method in methods or [Method(tuple(range(len(columns))), MethodKind.DIRECT)]:
         own = [columns[j] for j in method.columns]
@@ -159,10 +160,18 @@ def _right_as_far_as_printed(cell: Cell) -> bool:
     return own != cell.precision and abs(cell.number.value - cell.value.number) < own.unit
 
 
-def _is_ragged(column: list[Cell]) -> bool:
-    """So many cells are right at a length of their own that the column has no one precision."""
-    odd = sum(_right_as_far_as_printed(cell) for cell in column if cell.status in _ASTRAY)
-    return odd >= _RAGGED_CELLS and odd > _RAGGED_SHARE * sum(cell.comparable for cell in column)
+def _of_their_own_length(column: list[Cell]) -> list[Cell]:
+    """Those that are rightly rounded at another length, or all if the column has no one length."""
+    odd = [cell for cell in column if cell.status in _ASTRAY and _right_as_far_as_printed(cell)]
+    if len(odd) >= _RAGGED_CELLS and len(odd) > _RAGGED_SHARE * sum(c.comparable for c in column):
+        return column
+    return [cell for cell in odd if _is_rightly_rounded(cell)]
+
+
+def _is_rightly_rounded(cell: Cell) -> bool:
+    assert cell.number and cell.value
+    rules = rules_giving(cell.number.value, cell.value.number, own_precision(cell.number).unit)
+    return bool(rules & (BIT[Rounding.NEAREST] | BIT.get(cell.rule, 0)))
 
 
 def _explain(cell: Cell, grid: list[list[Cell]]) -> None:

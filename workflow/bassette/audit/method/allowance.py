@@ -1,10 +1,15 @@
-"""How far each cell may stray before it is accused: by the table's own scatter, or as the user says."""
+"""How far each cell may stray before it is accused.
+
+That is as the user says, or else as far as the table's own scatter or its rounded operands allow,
+if either gives a shorter account than slips do.
+"""
 
 import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from bassette.audit.method.rounding import steps_above
+from bassette.audit.method.evidence import ROUNDING_SCATTER, bits_within, score
+from bassette.audit.method.rounding import spread, steps_above
 from bassette.audit.result import Method
 from bassette.table.cells import Cell
 from bassette.table.terms import SOUND, MethodKind, Status
@@ -13,6 +18,10 @@ _LEAST_CELLS = 5
 _LEAST_FOR_A_COLUMN_ALONE = 16
 # With fewer cells astray than this, or than this share, they are slips in a plain table.
 _LEAST_ASTRAY, _ASTRAY_SHARE = 3, 0.03
+_MOST_FITTED = 600  # cells
+_MARGIN_BITS = 4.0  # that a scatter must save, where half the cells are right without one
+_BITS_FOR_ROUNDED_COUNTS = 8.0  # whole numbers and sums of money are mostly exact
+_OPERAND_SCATTERS = 4.0  # beyond which many roundings don't add up
 _ZERO = Fraction(0)
 
 
@@ -43,34 +52,57 @@ def needs_no_rounding(cells: list[Cell]) -> bool:
     )
 
 
+def _allow_for_operands(cells: list[Cell], bits_to_beat: float) -> float:
+    """The author may have had more places of them than are printed. Returns the best bits."""
+    moves = [[steps_above(move, _ZERO, c.step) for move in c.play] for c in cells if c.step]
+    if not any(map(any, moves)):
+        return bits_to_beat
+    scatters = [math.hypot(*own) / math.sqrt(3) or ROUNDING_SCATTER for own in moves]
+    bits = bits_within(score(lambda cell: cell.authors, cells).misses, scatters)
+    units = {cell.precision.unit for cell in cells if cell.precision}
+    if needs_no_rounding(cells) and any(
+        unit.denominator % 10 or unit.denominator % 3 == 0 for unit in units
+    ):
+        bits += _BITS_FOR_ROUNDED_COUNTS
+    if bits < bits_to_beat:
+        for cell, own, scatter in zip(cells, moves, scatters, strict=True):
+            cell.drift, cell.spread = 0.0, math.hypot(scatter, ROUNDING_SCATTER)
+            cell.leeway = min(sum(own), _OPERAND_SCATTERS * scatter) + 1
+    return min(bits, bits_to_beat)
+
+
 def _allow_scatter(cells: list[Cell], is_stated: bool) -> None:
-    astray = [cell for cell in cells if cell.status not in SOUND and cell.number]
-    astray = [cell for cell in astray if cell.number and cell.number.value != cell.expected]
-    too_few = len(astray) < max(_LEAST_ASTRAY, _ASTRAY_SHARE * len(cells))
-    if len(cells) < _LEAST_CELLS or (too_few and not is_stated):
+    astray = sum(c.status not in SOUND and bool(c.residual) for c in cells)
+    too_few = astray < max(_LEAST_ASTRAY, _ASTRAY_SHARE * len(cells)) and not is_stated
+    if not astray or (too_few and not any(cell.play for cell in cells)):
         return
+    is_half_exact = 2 * astray <= len(cells)
+    # The few cells that need no working, such as the roots of squares, show nothing of its errors.
+    worked = [cell for cell in cells if cell.status != Status.EXACT]
+    if is_half_exact or len(worked) < _LEAST_CELLS:
+        worked = cells
+    sample = spread(worked, _MOST_FITTED)
+    bits = _allow_for_operands(worked, score(lambda cell: cell.authors, sample).bits_as_slips())
     # With nothing to round there is no last-place noise, however many slips are of one unit.
-    if 2 * len(astray) < len(cells) and needs_no_rounding(cells):
+    if too_few or len(cells) < _LEAST_CELLS or (is_half_exact and needs_no_rounding(cells)):
         return
     # NumPy is slow to import, and a plain table has no use for it.
     from bassette.audit.method import scatter
 
-    # The few cells that need no working, such as the roots of squares, show nothing of its errors.
-    worked = [cell for cell in cells if cell.status != Status.EXACT]
-    if 2 * len(worked) <= len(cells) or len(worked) < _LEAST_CELLS:
-        worked = cells
+    positions = {cell: i for i, cell in enumerate(worked)}
     found = scatter.fit_scatter(
         [miss_of(cell) for cell in worked],
-        [float(cell.row_index) for cell in worked],
+        [cell.row_index for cell in worked],
         [steps_above(c.value.number, _ZERO, c.step) for c in worked if c.value and c.step],
+        [positions[cell] for cell in sample],
     )
-    if not is_stated and scatter.cost_as_slips([miss_of(cell) for cell in astray]) <= found.cost:
+    if not is_stated and found.bits + _MARGIN_BITS * is_half_exact >= bits:
         return
-    for cell, drift, spread, leeway in zip(
+    for cell, drift, size, leeway in zip(
         worked, found.drift.tolist(), found.spread.tolist(), found.leeway.tolist(), strict=True
     ):
         if math.isfinite(drift + leeway):
-            cell.drift, cell.spread, cell.leeway = drift, spread, leeway
+            cell.drift, cell.spread, cell.leeway = drift, size, max(leeway, cell.leeway or 0)
 
 
 def allow_for_scatter(method: Method, columns: list[list[Cell]]) -> None:

@@ -1,12 +1,13 @@
-"""Score a way of computing by the bits that it takes to write the table down with its help.
+"""The one measure of an account: the bits that it takes to write the table down with its help.
 
-A cell that it reproduces costs next to nothing, one within a scatter costs a few bits, and a slip
-costs many. So accounts of every kind, and plain scatter, are compared on one scale.
+Errors are a mixture. A cell that is reproduced costs next to nothing, one within a scatter costs a
+few bits, and a slip costs many. So accounts of every kind are compared on one scale.
 """
 
 import math
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
 from bassette.audit.method.candidate import Result
@@ -15,11 +16,14 @@ from bassette.table.cells import Cell
 from bassette.table.terms import Rounding
 
 _LEAST_FOR_A_RULE_OF_ITS_OWN = 20  # cells in a column
-_SLIP_SHARES = (0.003, 0.03, 0.15)
+ROUNDING_SCATTER = 12**-0.5  # in steps, of rounding alone
+_SLIP_ODDS = 0.1  # before a cell's miss is seen
+_WRONG_DIGIT_SHARE = 0.3  # of slips, that change one digit before the last
 # Scatters, in steps, are tried at these sizes, and at these multiples of the typical miss.
 _SMALL_SCATTERS, _MULTIPLES = (0.03, 0.07, 0.15, 0.3, 0.6), (1.0, 1.5, 2.3)
-_BITS_FOR_A_SCATTER, _BITS_FOR_A_BIAS = 3.0, 2.0  # the second beside those of its size
-_ROUNDING_SCATTER = 0.3
+BITS_FOR_A_SCATTER, _BITS_FOR_A_BIAS = 3.0, 2.0  # the second beside those of its size
+# No scatter hits about half the cells and typically misses the rest by so many steps.
+_ABOUT_HALF, _CLEAR_STEPS = 0.4, 2.5
 # Of the printed number from its value, on average.
 _OFFSETS = {Rounding.TRUNCATE: -0.5, Rounding.CEILING: 0.5}
 
@@ -40,36 +44,66 @@ class Score:
         return [i for i, reproduced in enumerate(self.reproduced) if not reproduced]
 
     def bits(self) -> float:
-        slips = [1 / (2 * (abs(miss) + 1) * (abs(miss) + 2)) for miss in self.misses]
-        best = _bits(list(map(float, self.reproduced)), slips)
-        if all(self.reproduced):
-            return best
-        middle = median(self.misses)
-        typical = median(abs(miss - middle) for miss in self.misses)
-        scatters = {*_SMALL_SCATTERS, *(typical * m for m in _MULTIPLES if typical > 0.5)}
-        for bias in (0.0, middle):
-            for scatter in scatters:
-                width = scatter * math.sqrt(2)
-                chances = [
-                    (math.erf((miss - bias + 0.5) / width) - math.erf((miss - bias - 0.5) / width))
-                    / 2
-                    for miss in self.misses
-                ]
-                price = _BITS_FOR_A_SCATTER
-                if bias:
-                    known_to = max(scatter, _ROUNDING_SCATTER) / math.sqrt(len(chances))
-                    price += _BITS_FOR_A_BIAS + math.log2(1 + abs(bias) / known_to)
-                best = min(best, price + _bits(chances, slips))
-        return best
+        """With a scatter or without, whichever is shorter."""
+        plain = self.bits_as_slips()
+        return plain if all(self.reproduced) else min(plain, _bits_as_scatter(self.misses))
+
+    def bits_as_slips(self) -> float:
+        """With every cell that is not reproduced taken for a slip."""
+        missed = [self.misses[i] for i in self.missed]
+        sizes = -sum(math.log2(_chance_of_a_slip(miss)) for miss in missed)
+        is_half_exact = self.count >= _ABOUT_HALF * len(self.misses)
+        if missed and is_half_exact and median(map(abs, missed)) > _CLEAR_STEPS:
+            # These are slips however alike in size, so their likeness must not favour a scatter.
+            sizes = min(sizes, _bits_as_scatter(missed))
+        return _bits_to_mark(self.reproduced) + sizes
 
 
-def _bits(chances: list[float], slips: list[float]) -> float:
-    """Each cell is either as the account would have it, or a slip."""
-    pairs = list(zip(chances, slips, strict=True))
-    return min(
-        -sum(math.log2((1 - share) * chance + share * slip) for chance, slip in pairs)
-        for share in _SLIP_SHARES
-    )
+def _chance_of_a_slip(miss: float) -> float:
+    """That it is of this size. Slips come in every size, the small ones more often."""
+    size = abs(miss)
+    chance = (1 - _WRONG_DIGIT_SHARE) / ((size + 1) * (size + 2))
+    if not round(size) % 10 and len((digits := str(round(size))).rstrip("0")) == 1:
+        chance += _WRONG_DIGIT_SHARE / 18 / 2 ** (len(digits) - 1)  # nine sizes, up or down
+    return chance
+
+
+def _bits_to_mark(flags: list[bool]) -> float:
+    """To say which cells are meant, be they any share: one by one, or by the ends of their runs."""
+
+    def choice(some: int, cells: int) -> float:
+        ways = math.lgamma(cells + 1) - math.lgamma(some + 0.5) - math.lgamma(cells - some + 0.5)
+        return (ways + math.log(math.pi)) / math.log(2)
+
+    ends = sum(a != b for a, b in pairwise([False, *flags]))
+    return min(choice(sum(flags), len(flags)), 1 + choice(ends, len(flags)))
+
+
+def bits_within(misses: list[float], scatters: list[float]) -> float:
+    """With each cell either a slip, or out by a normal error of its scatter before rounding."""
+    bits, slips = 0.0, []
+    for miss, scatter in zip(misses, scatters, strict=True):
+        size, width = abs(miss), scatter * math.sqrt(2)
+        chance = (math.erf((size + 0.5) / width) - math.erf((size - 0.5) / width)) / 2
+        as_slip = _chance_of_a_slip(miss)
+        slips.append(chance < _SLIP_ODDS * as_slip)
+        bits -= math.log2(as_slip if slips[-1] else chance)
+    return bits + _bits_to_mark(slips)
+
+
+def _bits_as_scatter(misses: list[float]) -> float:
+    """Under the best scatter of one size throughout, with a bias or none."""
+    middle, best = median(misses), math.inf
+    for bias in {0.0, middle}:
+        left = [miss - bias for miss in misses]
+        typical = median(map(abs, left))
+        for scatter in (*_SMALL_SCATTERS, *(typical * m for m in _MULTIPLES if typical > 0.5)):
+            price = BITS_FOR_A_SCATTER
+            if bias:
+                known_to = max(scatter, ROUNDING_SCATTER) / math.sqrt(len(left))
+                price += _BITS_FOR_A_BIAS + math.log2(1 + abs(bias) / known_to)
+            best = min(best, price + bits_within(left, [scatter] * len(left)))
+    return best
 
 
 def score(result: Result, cells: list[Cell]) -> Score:

@@ -8,21 +8,22 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
+from bassette.audit.method.evidence import BITS_FOR_A_SCATTER, ROUNDING_SCATTER, bits_within
+
 Floats = NDArray[np.float64]
 
-ROUNDING_SCATTER = 12**-0.5  # in steps, of rounding alone
 # The chance of accusing any sound cell of a column, if its errors are normal, and the least
 # multiple of the scatter that accuses, since they seldom are.
 _FALSE_ALARM, _LEAST_MULTIPLE, _GREATEST_MULTIPLE = 0.01, 4.0, 6.5
 _KEPT_WITHIN = 3.5  # scatters, for a cell to count in the estimate
-_MEDIAN_TO_SCATTER = 1.4826
-_SLIP_NATS = 3.5  # the price of calling a cell a slip, beside that of its size
-_NATS_FOR_A_CHOICE = 1.5  # beside half the logarithm of the number of cells, for each parameter
+# A fit starts from the scatter that this share of the cells keep to. The second bears many slips.
+_CORES = (0.5, 0.25)
+_BITS_FOR_A_CHOICE = 2.0  # beside half the logarithm of the number of cells, for each parameter
+_LEAST_SCATTER = 0.1  # in steps, beside rounding: a smaller one can't be estimated
 _LEAST_FOR_A_TREND, _LEAST_FOR_A_SHAPE = 8, 12
 _GROWTHS = (1.0, 2.0, 3.0, 4.5, 6.0)  # e-foldings of the scatter from one end to the other
 _MARGIN = 0.1  # of a shape at its smallest
 _ROUNDS = 6
-_MOST_FITTED = 1500
 _LARGEST = 1e100
 
 
@@ -33,7 +34,7 @@ class Scatter:
     drift: Floats
     spread: Floats  # the standard deviation about the drift
     leeway: Floats  # how far from the drift a sound cell may lie
-    cost: float = 0.0
+    bits: float  # of the sample
 
 
 def _multiple(cells: int, freedom: int) -> float:
@@ -43,30 +44,18 @@ def _multiple(cells: int, freedom: int) -> float:
     return min(max(t, _LEAST_MULTIPLE), _GREATEST_MULTIPLE)
 
 
-def _cost_of_slips(misses: Floats) -> Floats:
-    """Slips are of any order of size, the small ones a little likelier."""
-    size = np.abs(misses) + 1
-    return _SLIP_NATS + np.log(size) + 2 * np.log(1 + np.log(size))
-
-
-def cost_as_slips(misses: list[float]) -> float:
-    """Of taking these cells for slips, and all the others as rightly rounded."""
-    return float(_cost_of_slips(np.array(misses)).sum())
-
-
-def _fit(
-    misses: Floats, terms: Floats, shape: Floats, extra: int, sample: NDArray[np.intp]
-) -> Scatter:
+def _fit(misses: Floats, terms: Floats, shape: Floats, sample: list[int], core: float) -> Scatter:
     """The drift is a sum of the `terms`, and the scatter a multiple of the `shape`, beside rounding."""
     y, x, s = misses[sample], terms[sample], shape[sample]
-    drift = np.full_like(y, np.median(y))
-    size = _MEDIAN_TO_SCATTER * float(np.median(np.abs(y - drift) / s))
+    drift, parameters = np.median(y), x.shape[1] + bool(np.ptp(shape))
+    size = float(np.quantile(np.abs(y - drift) / s, core, method="higher"))
+    size /= NormalDist().inv_cdf((1 + core) / 2)
     spread = np.maximum(size * s, ROUNDING_SCATTER)
     kept = np.abs(y - drift) <= _KEPT_WITHIN * spread
     for _ in range(_ROUNDS):
         weights = 1 / spread[kept]
         factors = np.linalg.lstsq(x[kept] * weights[:, None], y[kept] * weights, rcond=None)[0]
-        left, freedom = y - x @ factors, max(int(kept.sum()) - x.shape[1] - extra, 1)
+        left, freedom = y - x @ factors, max(int(kept.sum()) - parameters, 1)
         # Each cell's excess over rounding, weighted by how well it shows the size.
         shown = (s[kept] * weights) ** 2 * weights**2
         excess = left[kept] ** 2 * kept.sum() / freedom - ROUNDING_SCATTER**2
@@ -75,16 +64,10 @@ def _fit(
         now_kept = np.abs(left) <= _KEPT_WITHIN * spread
         if now_kept.any():
             kept = now_kept
-    as_scatter = (left / spread) ** 2 / 2 + np.log(spread * math.sqrt(2 * math.pi))
-    as_slip = _cost_of_slips(left)
-    price = (x.shape[1] + extra) * (math.log(len(y)) / 2 + _NATS_FOR_A_CHOICE)
+    bits = BITS_FOR_A_SCATTER + parameters * (math.log2(len(y)) / 2 + _BITS_FOR_A_CHOICE)
+    bits += bits_within(left.tolist(), np.maximum(size * s, _LEAST_SCATTER).tolist())
     everywhere = np.hypot(size * shape, ROUNDING_SCATTER)
-    return Scatter(
-        terms @ factors,
-        everywhere,
-        everywhere * _multiple(len(misses), freedom),
-        float(np.minimum(as_scatter, as_slip).sum()) + price,
-    )
+    return Scatter(terms @ factors, everywhere, everywhere * _multiple(len(misses), freedom), bits)
 
 
 def _shapes(along: Floats, value: Floats) -> Iterator[Floats]:
@@ -102,27 +85,30 @@ def _shapes(along: Floats, value: Floats) -> Iterator[Floats]:
         yield slope / slope.max() + _MARGIN**3
 
 
-def fit_scatter(misses: list[float], positions: list[float], values: list[float]) -> Scatter:
+def fit_scatter(
+    misses: list[float], positions: list[int], values: list[float], sample: list[int]
+) -> Scatter:
     """`misses` are the cells' errors in steps, `positions` their rows, and `values` their sizes."""
     y = np.clip(misses, -_LARGEST, _LARGEST)
-    along = np.array(positions) - min(positions)
+    along = np.array(positions, dtype=float) - min(positions)
     along /= along.max() or 1
     value = np.clip(values, -_LARGEST, _LARGEST)
     value /= np.abs(value).max() or 1
     level = np.ones_like(y)
-    sample = np.arange(len(y))
-    if len(y) > _MOST_FITTED:
-        sample = np.sort(np.random.default_rng(0).choice(sample, _MOST_FITTED, replace=False))
     trends = [[level]]
     if len(y) >= _LEAST_FOR_A_TREND:
         trends += [[level, along], [level, value]]
     if len(y) >= _LEAST_FOR_A_SHAPE:
         trends += [[level, along, along**2]]
-    fits = [(_fit(y, np.column_stack(terms), level, 0, sample), terms) for terms in trends]
-    best, trend = min(fits, key=lambda pair: pair[0].cost)
+    fits = [
+        (_fit(y, np.column_stack(terms), level, sample, core), terms)
+        for terms in trends
+        for core in _CORES
+    ]
+    best, trend = min(fits, key=lambda fit: fit[0].bits)
     for shape in _shapes(along, value) if len(y) >= _LEAST_FOR_A_SHAPE else ():
         # Errors that grow along a table often drift as they grow.
         for terms in ([level], [shape], *([trend] if len(trend) > 1 else [])):
-            rival = _fit(y, np.column_stack(terms), shape, 1, sample)
-            best = min(best, rival, key=lambda scatter: scatter.cost)
+            rival = _fit(y, np.column_stack(terms), shape, sample, _CORES[0])
+            best = min(best, rival, key=lambda scatter: scatter.bits)
     return best

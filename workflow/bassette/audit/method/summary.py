@@ -61,7 +61,9 @@ def _split(method: Method, columns: list[list[Cell]]) -> Iterator[Method]:
         (MethodKind.UNKNOWN, unknown),
     ):
         if indices:
-            rivals = method.rivals if len(indices) == len(method.columns) else []
+            # A table that is plainly direct has no rivals worth a word.
+            is_open = kind == MethodKind.UNKNOWN and len(indices) == len(method.columns)
+            rivals = method.rivals if is_open else []
             yield replace(method, columns=tuple(indices), kind=kind, rivals=rivals)
 
 
@@ -186,7 +188,7 @@ def _in_words(method: Method, cells: list[Cell]) -> str:
     others = [rival for rival in method.rivals[1:] if rival.kind != MethodKind.DIRECT]
     for rival in (rival for rival in method.rivals[1:] if rival.kind == MethodKind.DIRECT):
         text += f"; {_in_a_sentence(rival.text)} reproduces {rival.reproduces:,}"
-    if others and method.kind != MethodKind.DIRECT:
+    if others:
         text += f". The best rival, {_in_a_sentence(others[0].text)}, reproduces {others[0].reproduces:,}"
     sentences = (
         f"{text}.",

@@ -111,6 +111,13 @@ class StoredScore:
 
 
 @dataclass(frozen=True)
+class StoredVerdict:
+    text: str
+    smallest_slip: float | None
+    limit: str
+
+
+@dataclass(frozen=True)
 class StoredWitness:
     witness: str
     corner: str
@@ -123,6 +130,7 @@ class StoredWitness:
     methods: list[StoredMethod]
     findings: list[StoredFinding]
     scores: list[StoredScore]
+    clean_verdict: StoredVerdict | None = None
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,101 @@
+"""Say what the audit could not have seen: the slips too small to catch, and places lost in scatter."""
+
+import math
+from dataclasses import dataclass
+from statistics import median
+
+from bassette.audit.method.allowance import needs_no_rounding
+from bassette.audit.result import Audit, Method
+from bassette.errors import quoted
+from bassette.table.cells import Cell, CellGrid
+from bassette.table.findings import Finding, first_few
+from bassette.table.terms import FindingKind, Status
+
+_TWO_PLACES = 100  # steps
+_COLUMNS_NAMED = 8
+
+
+@dataclass(frozen=True)
+class LastPlacesLost(Finding):
+    headings: list[str]
+    reach: float  # in steps, of the errors that pass
+
+    kind = FindingKind.LAST_PLACES
+    fault = True
+
+    @property
+    def labels(self) -> list[str]:
+        return self.headings[:_COLUMNS_NAMED]
+
+    @property
+    def text(self) -> str:
+        named = first_few([*map(quoted, self.headings)], _COLUMNS_NAMED)
+        return (
+            f"The table does not bear out its last places under {named}: errors of up to "
+            f"{self.reach:,.0f} steps can't be told from its scatter, so no slip in the last "
+            f"{math.floor(math.log10(self.reach))} figures would show. Check the formula, or state "
+            "a --tolerance."
+        )
+
+
+def report_lost_places(witness: CellGrid) -> list[Finding]:
+    """Of the columns whose scatter covers two places in most cells, or excuses so large a miss."""
+    reaches, firsts = [], []
+    for column in witness.columns:
+        cells = [cell for cell in column if cell.spread and cell.leeway and cell.step]
+        if not cells:
+            continue
+        reach = median(abs(cell.drift) + (cell.leeway or 0) for cell in cells)
+        excused = (_steps_out(cell) for cell in cells if cell.status == Status.NOISE)
+        if (reach := max([reach, *excused])) >= _TWO_PLACES:
+            reaches.append(reach)
+            firsts.append(cells[0])
+    headings = [witness.transcription.columns[cell.column_index] for cell in firsts]
+    return [LastPlacesLost(headings, max(reaches), cells=firsts)] if firsts else []
+
+
+def _steps_out(cell: Cell) -> float:
+    assert cell.number and cell.step and cell.expected is not None
+    return float(abs(cell.number.value - cell.expected) / cell.step)
+
+
+def _least_slips(audit: Audit, method: Method) -> set[float]:
+    """In units of the last place, the least that would be a fault in each of the method's cells."""
+    cells = [cell for j in method.columns for cell in audit.columns[j] if cell.comparable]
+    plain = 1 if needs_no_rounding(cells) else 2
+    # Cells mostly share their step and their leeway, and fractions are slow to divide.
+    unlike = {(id(cell.step), cell.leeway): cell for cell in cells}.values()
+    return {
+        (plain if c.leeway is None else max(2, math.floor(c.leeway) + 1))
+        * float(c.step / c.precision.unit)
+        for c in unlike
+        if c.step and c.precision
+    }
+
+
+@dataclass(frozen=True)
+class CleanVerdict:
+    text: str
+    # In units of the last place, the least slip that would have been a fault in any cell.
+    smallest_slip: float | None
+    limit: str  # the same in words
+
+
+def clean_verdict(audit: Audit) -> CleanVerdict | None:
+    """None where there is a fault, or where nothing was checked."""
+    counts = audit.counts()
+    unchecked = counts[Status.UNCHECKED]
+    if sum(counts.values()) == unchecked + counts[Status.BLANK] or audit.has_fault:
+        return None
+    text = "No fault was found."
+    if unchecked and unchecked == sum(cell.lacks_formula for cell in audit.cells):
+        text = "No fault was found where there is a formula."
+    elif unchecked:
+        text = f"The cells that were checked have no fault, but {unchecked:,} went unchecked."
+    sizes = {size for method in audit.methods for size in _least_slips(audit, method)}
+    if not sizes:
+        return CleanVerdict(text, None, "")
+    least, most = min(sizes), max(sizes)
+    limit = f"The smallest slip that would have been caught is {most:,.0f} in the last place"
+    limit += "." if least == most else f" ({least:,.0f} in some cells)."
+    return CleanVerdict(text, most, limit)
