@@ -37,8 +37,9 @@ def leads(report):
 )
 def test_a_clean_headline_carries_its_limit(tmp_path, witness, held, limit):
     report = own_report(tmp_path, 5, 2, table={"witnesses": [witness]})
-    assert (
-        leads(report) == f"- Our one {held} of Sums has no fault in the 10 cells checked, {limit}."
+    assert leads(report) == (
+        f"- Our one {held} of Sums has no fault in the 10 cells checked, {limit}. "
+        "The smallest slip that would have been caught is 1 in the last place."
     )
 
 
