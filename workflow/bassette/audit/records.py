@@ -197,7 +197,7 @@ def _verdicts(cells: list[Cell]) -> Batch:
 
 def _in_the_witness(cells: list[Cell], table: Transcription) -> Batch:
     rows, columns = [cell.row_index for cell in cells], [cell.column_index for cell in cells]
-    seen = list(map(table.sighting, rows, columns))
+    seen = list(map(table.sighting, rows, columns)) if table.scan else [None] * len(cells)
     return {
         "witness": [table.witness] * len(cells),
         "printed": [cell.printed for cell in cells],

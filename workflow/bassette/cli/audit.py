@@ -40,9 +40,8 @@ def report_audit(
         from bassette.cli.audit_out import check_out_folder, write_out_folder
 
         check_out_folder(out, folder.files, force)
-    with progress_bar("Auditing") as advance:
-        with kept_for_good():
-            result = audit_table(folder, advance)
+    with progress_bar("Auditing") as advance, kept_for_good():
+        result = audit_table(folder, advance)
         if out:
             write_out_folder(out, result, force)
     if style == TableFormat.json:

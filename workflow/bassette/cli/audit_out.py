@@ -15,7 +15,6 @@ from bassette.errors import InputError
 from bassette.sources.edition_files import publication_of, write_edition, write_page
 from bassette.sources.folder import TableFolder
 from bassette.sources.tables import AuditedTable
-from bassette.support.collector import collector_paused
 from bassette.support.files import locked, replacing_together, write_text
 
 RECORD = ".bassette-audit.json"
@@ -117,7 +116,6 @@ def _export_apparatus(result: AuditedTable, folder: Path) -> None:
         write_text(folder / _DISHAS, dishas)
 
 
-@collector_paused()
 def write_out_folder(
     out: Path, result: AuditedTable, force: bool, *, edition_only: bool = False
 ) -> None:

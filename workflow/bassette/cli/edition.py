@@ -58,8 +58,7 @@ def edition(folder: FolderArgument, out: OutOption, force: ForceOption = False) 
         )
     table = open_folder(folder)
     check_out_folder(out, inputs_of(table), force, edition_only=True)
-    with progress_bar("Auditing") as advance:
-        with kept_for_good():
-            result = audit_table(table, advance)
+    with progress_bar("Auditing") as advance, kept_for_good():
+        result = audit_table(table, advance)
         write_out_folder(out, result, force, edition_only=True)
     print("\n".join(map(_printable, _summary(result, out))))

@@ -67,7 +67,9 @@ def _description(name: str, places: int) -> dict[str, object]:
 def dishas_json(title: str, audit: Audit) -> str | None:
     """None unless the entries are sexagesimal, and the labels and any several headings numbers."""
     table = audit.transcription
-    units = {cell.precision.unit for cell in audit.cells if cell.number and cell.precision}
+    # Cells share their precisions, and hashing a fraction is slow.
+    precisions = {id(cell.precision): cell.precision for cell in audit.cells if cell.number}
+    units = {precision.unit for precision in precisions.values() if precision}
     sixtieths = {Fraction(1, 60**places) for places in range(_MOST_PLACES + 1)}
     if not units <= sixtieths or not units - {1}:
         return None

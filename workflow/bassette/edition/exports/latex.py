@@ -75,6 +75,7 @@ SIGNS = {
 _PAGE, _GAP, _WIDEST_COLUMN, _WIDEST_HEADING = 52.0, 1.3, 18.0, 9.0
 _DIGIT, _POINT, _CAPITAL, _SLACK = 0.52, 0.36, 0.85, 0.3
 _HEADING_LINES = 3
+_AS_ZEROS = str.maketrans("123456789", "0" * 9)  # all digits are as wide
 _ROWS_KEPT_TOGETHER = 2  # at a table's start, so that no heading stands alone
 
 
@@ -87,14 +88,14 @@ def _character_width(character: str) -> float:
 
 def _width(text: str) -> float:
     """A little more than LaTeX will need."""
-
     return sum(map(_character_width, text)) + _SLACK
 
 
 def _column_width(heading: str, texts: set[str]) -> float:
     longest_word = max(map(_width, heading.split()), default=0)
     wrapped = min(_width(heading) / _HEADING_LINES, _WIDEST_HEADING)
-    return min(max(longest_word, wrapped, *map(_width, texts), 1), _WIDEST_COLUMN)
+    shapes = {text.translate(_AS_ZEROS) for text in texts}  # few, in a column of numbers
+    return min(max(longest_word, wrapped, *map(_width, shapes), 1), _WIDEST_COLUMN)
 
 
 def _panels(widths: list[float], labels: int) -> list[list[int]]:

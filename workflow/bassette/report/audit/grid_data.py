@@ -6,7 +6,6 @@ from operator import attrgetter
 
 from bassette.edition.records import OMITTED, ApparatusEntry
 from bassette.report.audit.grid import MARKINGS, AuditGrid, marking_of
-from bassette.report.audit.grid_sheets import column_widths
 from bassette.report.audit.stored import StoredCell
 from bassette.report.audit.words import verdict
 from bassette.report.results import MOST_CELLS
@@ -30,12 +29,13 @@ class Review:
 
 def _packed(values: list[Hashable]) -> _Json:
     """A field of every cell. Values that mostly repeat are stored once, and referred to by number."""
-    distinct = {value: code for code, value in enumerate(dict.fromkeys(values))}
+    distinct = dict.fromkeys(values)
     if len(distinct) == 1:
         return {"all": values[0]}
     if 2 * len(distinct) > len(values):
         return {"values": values}
-    return {"values": list(distinct), "codes": [distinct[value] for value in values]}
+    codes = {value: code for code, value in enumerate(distinct)}
+    return {"values": list(distinct), "codes": [codes[value] for value in values]}
 
 
 def _unless_printed(text: str | None, cell: StoredCell) -> str | bool | None:
@@ -93,7 +93,7 @@ def _entry(entry: ApparatusEntry) -> _Json:
     }
 
 
-def grid_data(title: str, grid: AuditGrid, review: Review | None) -> _Json:
+def grid_data(title: str, grid: AuditGrid, widths: list[int], review: Review | None) -> _Json:
     """A place is numbered row by row: its row times the number of columns, plus its column."""
     width = len(grid.columns)
     return {
@@ -101,7 +101,7 @@ def grid_data(title: str, grid: AuditGrid, review: Review | None) -> _Json:
         "corner": grid.edition.corner,
         "rows": grid.rows,
         "columns": grid.columns,
-        "widths": column_widths(grid),
+        "widths": widths,
         "isHuge": len(grid.rows) * width > MOST_CELLS,
         "signs": {marking: sign for marking, (sign, _) in MARKINGS.items()},
         "names": {marking: name for marking, (_, name) in MARKINGS.items()},

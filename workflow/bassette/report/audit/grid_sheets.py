@@ -44,13 +44,13 @@ def column_widths(grid: AuditGrid) -> list[int]:
     return [min(width, WIDEST) for width in widths]
 
 
-def excerpt(grid: AuditGrid) -> Excerpt:
+def excerpt(grid: AuditGrid, all_widths: list[int]) -> Excerpt:
     """The whole of an ordinary table. Of a huge one, the lines that have faults, and the first."""
     height, width = len(grid.rows), len(grid.columns)
     most_columns = MOST_CELLS // max(1, min(height, _FEWEST_ROWS))
     columns = _chosen([place.column for place in grid.listed], width, most_columns)
     rows = _chosen([place.row for place in grid.listed], height, MOST_CELLS // max(1, len(columns)))
-    labels, *widths = column_widths(grid)
+    labels, *widths = all_widths
     sheets: list[list[int]] = []
     room = 0
     for column in columns:

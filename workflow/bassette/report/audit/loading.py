@@ -78,7 +78,11 @@ def _true_value(exact: str, printed: str) -> str:
     is_short = len(exact) <= _LONGEST_EXACT
     if is_short and not denominator:
         return exact
-    context = Context(max(_FEWEST_DIGITS, len(printed) + _GUARD_DIGITS), ROUND_DOWN)
+    figures = max(_FEWEST_DIGITS, len(printed) + _GUARD_DIGITS)
+    if 0 < exact.find(".") < figures and exact[0] in "123456789" and "E" not in exact:
+        shown, rest = exact[: figures + 1], exact[figures + 1 :]  # quicker than dividing by 1
+        return shown + "…" if rest.strip("0") else shown
+    context = Context(figures, ROUND_DOWN)
     digits = str(context.divide(Decimal(numerator), Decimal(denominator or 1)))
     if context.flags[Inexact]:
         digits = digits.replace("E", "…E") if "E" in digits else digits + "…"

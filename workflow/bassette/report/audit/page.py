@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from pathlib import Path
 
 from bassette.report.audit import words
 from bassette.report.audit.extracts import opening_extract, page_extracts
 from bassette.report.audit.grid import MARKINGS, AuditGrid
 from bassette.report.audit.grid_data import Review, grid_data
-from bassette.report.audit.grid_sheets import WIDEST, excerpt
+from bassette.report.audit.grid_sheets import WIDEST, column_widths, excerpt
 from bassette.report.audit.loading import read_audit, read_cells
 from bassette.report.audit.residual_plot import residual_plot
 from bassette.report.audit.scan_views import ScanViews
@@ -33,17 +34,18 @@ def audit_page(
     about = read_audit(table)
     grid = AuditGrid([one.witness for one in about.witnesses], about.edition, read_cells(table))
     scans, tree = ScanViews(about.pages), about.descent.tree
+    widths = column_widths(grid)
     return render(
         "audit.html",
         about=about,
         grid=grid,
-        excerpt=excerpt(grid),
+        excerpt=excerpt(grid, widths),
         descent=about.descent,
         stemma=stemma_plot(tree, grid.sigla) if tree else None,
         exports=exports or {},
         review=review,
         scans=scans,
-        data=grid_data(about.title, grid, review) | {"scans": scans.for_script()},
+        data=grid_data(about.title, grid, widths, review) | {"scans": scans.for_script()},
         MARKINGS=MARKINGS,
         WIDEST=WIDEST,
     )
@@ -57,6 +59,7 @@ def render(template: str, **context: object) -> str:
         "under": words.under,
         "methods_in_brief": words.methods_in_brief,
         "places_checked": _places_checked,
+        "ranked": _ranked,
     }
     pages.globals |= {
         "read_cells": read_cells,
@@ -83,6 +86,11 @@ def _linked_cells(table: Path) -> list[StoredCell]:
             place = f"{numbers[cell.witness]}-{cell.row_index}-{cell.column_index}"
             cell.anchor = f"cell-{name}-{place}"
     return cells
+
+
+def _ranked(cells: Iterable[StoredCell]) -> list[StoredCell]:
+    """The faults, from the gravest."""
+    return sorted((cell for cell in cells if cell.rank), key=attrgetter("rank"))
 
 
 def _places_checked(cells: Iterable[StoredCell]) -> int:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import groupby
+from operator import attrgetter
 
 from bassette.report.audit.stored import Along, StoredCell
 from bassette.table.terms import Status
@@ -75,8 +76,8 @@ def _as_float(argument: str | None) -> float:
 def _series(
     title: str, along: Along, name: str, cells: list[tuple[StoredCell, float]]
 ) -> ResidualSeries:
-    read = cache(_as_float)
-    arguments = [read(cell.argument(along)) for cell, _ in cells]
+    read, argument_of = cache(_as_float), attrgetter(f"{along}_argument")
+    arguments = [read(argument_of(cell)) for cell, _ in cells]
     if not all(abs(argument) < _LARGEST for argument in arguments):
         arguments = [cell.index(along) + 1 for cell, _ in cells]
         name = f"{along}, counted from 1"
@@ -91,7 +92,7 @@ def _series(
         )
         for x, (cell, deviation) in zip(arguments, cells, strict=True)
     ]
-    return ResidualSeries(title, along, name, sorted(points, key=lambda point: point.argument))
+    return ResidualSeries(title, along, name, sorted(points, key=attrgetter("argument")))
 
 
 def residual_series(corner: str, cells: list[StoredCell]) -> list[ResidualSeries]:
@@ -106,8 +107,9 @@ def residual_series(corner: str, cells: list[StoredCell]) -> list[ResidualSeries
     along, each = (Along.COLUMN, Along.ROW) if lies_across else (Along.ROW, Along.COLUMN)
     name = "column" if lies_across else corner or "row"
     groups: dict[int, list[tuple[StoredCell, float]]] = {}
+    index_of = attrgetter(f"{each}_index")
     for pair in measured:
-        groups.setdefault(pair[0].index(each), []).append(pair)
+        groups.setdefault(index_of(pair[0]), []).append(pair)
     shown, pooled = sorted(groups), []
     if len(groups) > MOST_PANELS:
         faults = {i: sum(c.status == Status.ERROR for c, _ in group) for i, group in groups.items()}
@@ -171,11 +173,10 @@ class AccusedPoint:
 
 
 def _vertical_axis(points: list[Point]) -> Axis:
-    heights = [-1.0, 1.0]
-    for point in points:
-        if not point.is_accused:
-            leeway = point.leeway or 0
-            heights += (point.deviation, point.predicted - leeway, point.predicted + leeway)
+    sound = [point for point in points if not point.is_accused]
+    heights = [-1.0, 1.0, *(point.deviation for point in sound)]
+    for predicted, leeway in {(point.predicted, point.leeway or 0) for point in sound}:
+        heights += (predicted - leeway, predicted + leeway)
     reach = _TO_SCALE * max(map(abs, heights))
     heights += (p.deviation for p in points if p.is_accused and abs(p.deviation) <= reach)
     return Axis.around(min(heights), max(heights), _MARGIN_UP)
