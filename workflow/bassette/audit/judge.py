@@ -9,6 +9,7 @@ import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import cast
@@ -16,6 +17,7 @@ from typing import cast
 from bassette.audit.formulas.work import MAX_WORK_IN_TABLE, TooMuchWork
 from bassette.audit.method.rounding import apparent_step, spread
 from bassette.audit.method.savings import MARGIN, ColumnFit, saved_by_smoothness, written_out
+from bassette.audit.notation.precision import own_precision
 from bassette.audit.reading.departures import OF_ENTRIES, PROPOSERS, Proposer
 from bassette.audit.reading.witness import Reading
 from bassette.audit.stages import Account, CellsRead, Progress
@@ -100,8 +102,13 @@ def _to_check(column: list[Cell]) -> list[Cell]:
 
 
 def _with_steps(cells: list[Cell]) -> list[Cell]:
-    step = apparent_step(cells)
-    return [replace(cell, step=step.of(cell)) if cell.number else cell for cell in cells]
+    """A cell that has more places than its column is held to them all."""
+    usual, copies = apparent_step(cells), [copy(cell) for cell in cells]
+    for cell in copies:
+        if cell.number and cell.precision:
+            own = own_precision(cell.number).unit
+            cell.step = own if own < cell.precision.unit else usual.of(cell)
+    return copies
 
 
 def _digits(cells: Sequence[Cell]) -> float:

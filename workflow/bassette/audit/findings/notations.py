@@ -59,7 +59,7 @@ def _best_rival(
     true_value: TrueValue,
     paid_for: Sequence[Notation],
 ) -> Notation | None:
-    """A rival pays for its rank and the margin, unless another column has `paid_for` its like."""
+    """A rival pays for its rank, its column and the margin, unless its like is `paid_for`."""
     j = cells[0].column_index
     present = notation_of(table, j)
     if table.is_settled or (present and present.stated):
@@ -86,12 +86,15 @@ def _best_rival(
 
     best, most = None, as_it_is.saved()
     for rank, rival in enumerate(rivals_of(present, [cell.printed for cell in sample]), 1):
+        if (rival.added or rival.modulo) and all(rival.shown(x) == x for _, x in known):
+            continue  # it would claim what the column doesn't show
         if not fit_of(rival, known[:: len(known) // _FIRST_LOOK or 1]).explained:
             continue
         # Differences have the places of the mantissas beside them.
         is_paid = any(rival.title in other.title for other in paid_for)
-        fit, price = fit_of(rival, known), 0.0 if is_paid else MARGIN + math.log2(rank)
-        if fit.fits and (saved := fit.saved() - price) > most:
+        fit, price = fit_of(rival, known), 0.0 if is_paid else MARGIN + math.log2(rank * len(texts))
+        explains_more = fit.fits and len(fit.explained) > len(as_it_is.explained)
+        if explains_more and (saved := fit.saved() - price) > most:
             best, most = rival, saved
     return best
 

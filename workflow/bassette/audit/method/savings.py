@@ -27,8 +27,15 @@ def written_out(texts: Iterable[str]) -> float:
 
 
 def _bits_for(steps: float) -> float:
-    """To pick a number that lies within so many steps of a known one."""
-    return math.log2(1 + 2 * abs(steps))
+    """To count off so many steps."""
+    return math.log2(1 + abs(steps))
+
+
+def _bits_from(known: Fraction, cell: Cell) -> float:
+    """To write the cell as so many steps from a known number, or in full if that is shorter."""
+    assert cell.number and cell.step
+    steps = steps_above(cell.number.value, known, cell.step)
+    return min(written_out([cell.printed]), _bits_for(steps))
 
 
 @dataclass(frozen=True)
@@ -38,45 +45,57 @@ class ColumnFit:
     cells: Sequence[Cell]
 
     @cached_property
-    def explained(self) -> dict[Cell, float]:
-        """The cells that the formula gives, at least by half, with what each costs without it.
+    def explained(self) -> set[Cell]:
+        """Those that the formula gives, or brings much nearer than the column's middle is."""
+        middle = median_low([c.number.value for c in self.cells if c.number] or [Fraction(0)])
+        return {
+            cell
+            for cell, miss in self._misses.items()
+            if miss < _NEAR_STEPS or 2 * _bits_for(miss) < _bits_from(middle, cell)
+        }
 
-        That is its distance from the column's middle, for a level column fits any level formula.
-        """
-        numbers = [cell.number.value for cell in self.cells if cell.number]
-        middle, found = median_low(numbers or [Fraction(0)]), {}
-        for cell in self.cells:
-            if cell.number and cell.value and cell.step:
-                distance = steps_above(cell.number.value, middle, cell.step)
-                worth = min(written_out([cell.number.plain]), _bits_for(distance))
-                miss = steps_above(cell.number.value, cell.value.number, cell.step)
-                if abs(miss) < _NEAR_STEPS or 2 * _bits_for(miss) < worth:
-                    found[cell] = worth
-        return found
+    @cached_property
+    def _misses(self) -> dict[Cell, float]:
+        return {
+            cell: abs(steps_above(cell.number.value, cell.value.number, cell.step))
+            for cell in self.cells
+            if cell.number and cell.value and cell.step
+        }
 
     @property
     def fits(self) -> bool:
         return 2 * len(self.explained) > len(self.cells)
 
     def saved(self) -> float:
-        """The other cells are written out, and the account pays for saying which they are."""
-        if not self.explained:
+        """A rough formula has its due, or a reading would gain by cutting off the last places."""
+        close = [cell for cell in self._misses if cell in self.explained]
+        rough = [
+            c for c, miss in self._misses.items() if _bits_for(miss) < written_out([c.printed])
+        ]
+        return max(0.0, self._saved_on(close), self._saved_on(rough) if rough != close else 0.0)
+
+    def _saved_on(self, cells: list[Cell]) -> float:
+        """The other cells are written out, and the account pays for saying which they are.
+
+        Without a formula, each could be had from the one above: a slow column is near any slow
+        formula, and that proves little.
+        """
+        if not cells:
             return 0.0
-        level = min(written_out([cell.printed.lstrip("0.,")]) for cell in self.explained)
-        which = math.log2(math.comb(len(self.cells), len(self.explained)))
-        with_formula = score(lambda cell: None, [*self.explained]).bits() + which
-        return max(0.0, level + sum(self.explained.values()) - with_formula)
+        above = [Fraction(0), *(cell.number.value for cell in cells[:-1] if cell.number)]
+        which = math.log2(math.comb(len(self.cells), len(cells)))
+        return sum(map(_bits_from, above, cells)) - score(lambda cell: None, cells).bits() - which
 
 
 def saved_by_smoothness(cells: Sequence[Cell]) -> float:
     """Each number is foretold from those above it, by the order of differences that does best."""
-    known = [(cell.number, cell.step) for cell in cells if cell.number and cell.step]
-    differences, best = [number.value for number, _ in known], 0.0
+    known = [(c.printed, c.number.value, c.step) for c in cells if c.number and c.step]
+    differences, best = [number for _, number, _ in known], 0.0
     for order in range(1, _HIGHEST_DIFFERENCES + 1):
         differences = [b - a for a, b in pairwise(differences)]
         saved = (
-            written_out([number.plain]) - _bits_for(steps_above(difference, Fraction(0), step))
-            for (number, step), difference in zip(known[order:], differences, strict=True)
+            written_out([text]) - _bits_for(2 * steps_above(difference, Fraction(0), step))
+            for (text, _, step), difference in zip(known[order:], differences, strict=True)
         )
         best = max(best, sum(max(0.0, bits) for bits in saved))
     return best

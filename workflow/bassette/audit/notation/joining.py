@@ -77,7 +77,7 @@ class RunFinder:
                 rows.append([int(part[1]) if part else 0 for part in found])
         return rows
 
-    def _fits(self, columns: Sequence[int], notation: Notation) -> bool:
+    def fits(self, columns: Sequence[int], notation: Notation) -> bool:
         if columns[-1] >= len(self.headings) or not all(map(self._holds_parts, columns)):
             return False
         return keeps_in_range(self.rows(columns), notation.radices[notation.first :])
@@ -99,7 +99,7 @@ class RunFinder:
             # Two marks may meet by chance, across the edge of two headings.
             alike = all(stem.startswith(self._stem(k)) for k in columns)
             fitted = notation.beginning_with(first, length)
-            if (alike or length > 2) and self._fits(columns, fitted):
+            if (alike or length > 2) and self.fits(columns, fitted):
                 heading = stem or " ".join(self.headings[k] for k in columns)
                 best = ColumnRun(columns, fitted, heading, "by their headings")
         if best:
@@ -107,7 +107,7 @@ class RunFinder:
         spanning = from_heading(self.headings[j], choices)
         if spanning and spanning.count and self.spanned(j) >= spanning.count:
             columns = tuple(range(j, j + spanning.count))
-            if self._fits(columns, spanning):
+            if self.fits(columns, spanning):
                 return ColumnRun(columns, spanning, self.headings[j], "by their heading")
         return None
 
@@ -164,7 +164,7 @@ class RunFinder:
         if length == 1 and j == 0 and not any(map(numbers_in, self.headings)):
             length = len(self.headings)
         columns = tuple(range(j, j + length))
-        if 1 < length <= len(stated.sizes) and self._fits(columns, stated):
+        if 1 < length <= len(stated.sizes) and self.fits(columns, stated):
             fitted = replace(stated, count=length)
             return ColumnRun(columns, fitted, self._named(columns), "as the notation has parts")
         return None

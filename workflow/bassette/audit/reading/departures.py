@@ -5,12 +5,14 @@ It need not be sure, nor look at what the user stated: a key that is stated is n
 """
 
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import islice, product
 
+from bassette.audit.notation.joining import RunFinder
 from bassette.audit.reading.decimal_mark import is_doubtful
 from bassette.audit.reading.formats.plain_text import DELIMITERS
 from bassette.audit.reading.layout.headings import HEADING_REACH
 from bassette.audit.reading.witness import Reading
+from bassette.table.notation.declared import built_in
 from bassette.table.settings import ColumnOptions, DecimalMark, ReadingOptions
 
 # It may raise InputError, as a reading does at the step where it is refused.
@@ -78,14 +80,12 @@ def columns_joined(reading: Reading) -> Iterator[ReadingOptions]:
     """Whole numbers side by side, under the heading of the first."""
     table = reading.unjoined
     top = zip(*table.cells[:_LINES_SAMPLED], strict=True)
-    whole = [2 * sum((text or "").isdecimal() for text in column) > len(column) for column in top]
+    finder = RunFinder(table.columns, [[text or "" for text in column] for column in top])
     for name, counts in _JOINED_NOTATIONS.items():
-        for j, heading in enumerate(table.columns[:_COLUMNS_TRIED]):
-            for count in counts:
-                if heading and whole[j : j + count] == [True] * count:
-                    parts = tuple(f"#{j + k + 1}" for k in range(count))
-                    keys = ColumnOptions(notation=name, parts=parts)
-                    yield ReadingOptions(columns={heading: keys})
+        for (j, heading), count in product(enumerate(table.columns[:_COLUMNS_TRIED]), counts):
+            if heading and finder.fits(range(j, j + count), built_in()[name]):
+                parts = tuple(f"#{j + k + 1}" for k in range(count))
+                yield ReadingOptions(columns={heading: ColumnOptions(notation=name, parts=parts)})
 
 
 PROPOSERS: tuple[Proposer, ...] = (

@@ -139,6 +139,8 @@ def _likeliest(text: str, preferred: str | None = None) -> str:
             doubtful = sum(" " in field for field in entries) if delimiter in _IN_NUMBERS else 0
             share = (len(entries) - doubtful / 2) / len(line.fields)
             worth[len(line.fields)] = worth.get(len(line.fields), 0) + _WORTH_OF_ANY_LINE + share**2
+        if delimiter == "comma":  # under `n;a`, commas mark decimals
+            worth[0] = -sum(";" in line and "," not in line for line in sample.split("\n"))
         # Spaces also split any file that has them around another delimiter, so they need a lead.
         weight = _HANDICAPS.get(delimiter, 1) * (_INCUMBENT_LEAD if delimiter == preferred else 1)
         return (max(worth.values(), default=0) + sum(worth.values())) * weight
