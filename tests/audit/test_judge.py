@@ -208,7 +208,7 @@ def test_no_departure_wins_on_corrupt_cells(tmp_path, share):
 
 
 def test_a_corrupt_first_row_is_not_taken_for_a_heading(tmp_path):
-    lines = [(1, *range(71, 79), 5), *((n, *[n * n] * 8, 5) for n in range(2, 30))]
+    lines = [(1, *range(71, 79)), *((n, *[n * n] * 8) for n in range(2, 30))]
     result = audit(read_table(written(tmp_path, lines)), "row^2")
     assert faults(result) == ["1"] * 8
 
@@ -219,11 +219,8 @@ def test_init_writes_the_winner_and_an_editor_cannot_flip_it(tmp_path):
     description = yaml.safe_load((tmp_path / "data/table/table.yaml").read_text())
     assert description["decimal"] == "comma"
 
-    judged = audit(read_table(path), "row^3").transcription
-    again = audit(judged.retranscribed({(i, 0): f"{(21 + i) ** 3},000" for i in range(1)}), "row^3")
-    assert (again.transcription.decimal, told(again)) == (
-        ",",
-        told(audit(read_table(path), "row^3")),
-    )
+    judged = audit(read_table(path), "row^3")
+    again = audit(judged.transcription.retranscribed({(0, 0): "9261"}), "row^3")
+    assert (again.transcription.decimal, told(again)) == (",", told(judged))
     plain = audit(read_table(path), "row^3/1000").transcription
-    assert audit(plain.retranscribed({}), "row^3").transcription.decimal == "."
+    assert audit(plain.retranscribed({(0, 0): "9261"}), "row^3").transcription.decimal == "."

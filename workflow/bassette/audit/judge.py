@@ -31,6 +31,7 @@ Recomputed = Account | CellsRead  # the second where there is no formula
 Recompute = Callable[[Transcription, Progress | None], Recomputed]
 
 _BITS_FOR_A_KEY = 2.0  # beside those of its rank
+_WORTH_A_QUESTION = MARGIN / 2
 _MOST_DEPARTURES = 3  # at once
 _FOLLOWED = 2  # readings of one round, from which the next departs further
 _CELLS_HEARD, _COLUMNS_HEARD = 1000, 40
@@ -72,6 +73,10 @@ class _Hearing:
     @property
     def checked(self) -> int:
         return sum(cell.value is not None for column in self.columns for cell in column.cells)
+
+    @property
+    def explained(self) -> float:
+        return _digits([cell for column in self.columns for cell in column.explained])
 
     @property
     def verdicts(self) -> Counter[object]:
@@ -182,7 +187,8 @@ def _better_keys(whole: _Hearing, recompute: Recompute) -> tuple[ReadingOptions 
         return None, ""
     best, *others = sorted(working, key=lambda one: -one.lead_over(plain))
     lead, keys = best.lead_over(plain), _as_typed(best.keys)
-    if plain.witness and (lead <= 0 or best.verdicts == plain.verdicts):
+    explains_more = best.explained > plain.explained or not by_formula
+    if plain.witness and (lead < _WORTH_A_QUESTION or not explains_more):
         return None, ""
     if plain.witness and lead < MARGIN:
         return None, f"Is the table meant to be read with {keys}? It fits a little better so."
