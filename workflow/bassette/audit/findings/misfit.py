@@ -27,6 +27,7 @@ _SMOOTH_STEPS, _SMOOTH_SHARE, _SMOOTH_TIMES, _TIMES_ROOT_OF_CELLS = 30, 1e-4, 10
 _SECOND_DIFFERENCE_TO_SCATTER = 1.4826 / math.sqrt(6)
 _LEAST_ROUGHNESS = 0.3
 _LABELS_NAMED = 8
+_NO_VERDICT = (Status.UNCHECKED, Status.BLANK)
 _ZERO = Fraction(0)
 
 
@@ -201,7 +202,11 @@ def report_unchecked(witness: CellGrid) -> list[Finding]:
             unchecked.append(j)
             reason = reason or skipped[len(skipped) // 2].note
     if not unchecked:
-        return []
+        # A misfit has said so already.
+        tried = (
+            c.status not in _NO_VERDICT or isinstance(c.obstacle, Misfit) for c in witness.cells
+        )
+        return [] if any(tried) else [MostlyUnchecked(None, "no number has a formula")]
     return [
         MostlyUnchecked(_headings(witness, unchecked), reason, cells=_heads(witness, unchecked))
     ]

@@ -19,8 +19,10 @@ _LEAST_FOR_A_COLUMN_ALONE = 16
 # With fewer cells astray than this, or than this share, they are slips in a plain table.
 _LEAST_ASTRAY, _ASTRAY_SHARE = 3, 0.03
 _MOST_FITTED = 600  # cells
-_MARGIN_BITS = 4.0  # that a scatter must save, where half the cells are right without one
-_BITS_FOR_ROUNDED_COUNTS = 8.0  # whole numbers and sums of money are mostly exact
+_MARGIN_BITS = 4.0  # against a scatter where half the cells are right, and otherwise for it
+# Decimal operands are taken for rounded unless that costs so many bits. Where whole numbers or sums
+# of money give an exact result, it must save as many.
+_OPERAND_BITS = 8.0
 _OPERAND_SCATTERS = 4.0  # beyond which many roundings don't add up
 _ZERO = Fraction(0)
 
@@ -59,12 +61,9 @@ def _allow_for_operands(cells: list[Cell], bits_to_beat: float) -> float:
         return bits_to_beat
     scatters = [math.hypot(*own) / math.sqrt(3) or ROUNDING_SCATTER for own in moves]
     bits = bits_within(score(lambda cell: cell.authors, cells).misses, scatters)
-    units = {cell.precision.unit for cell in cells if cell.precision}
-    if needs_no_rounding(cells) and any(
-        unit.denominator % 10 or unit.denominator % 3 == 0 for unit in units
-    ):
-        bits += _BITS_FOR_ROUNDED_COUNTS
-    if bits < bits_to_beat:
+    has_decimals = any(c.number and c.number.places and not c.number.spelt for c in cells)
+    are_counts = not has_decimals and needs_no_rounding(cells)
+    if bits + (_OPERAND_BITS if are_counts else -_OPERAND_BITS) < bits_to_beat:
         for cell, own, scatter in zip(cells, moves, scatters, strict=True):
             cell.drift, cell.spread = 0.0, math.hypot(scatter, ROUNDING_SCATTER)
             cell.leeway = min(sum(own), _OPERAND_SCATTERS * scatter) + 1
@@ -96,7 +95,7 @@ def _allow_scatter(cells: list[Cell], is_stated: bool) -> None:
         [steps_above(c.value.number, _ZERO, c.step) for c in worked if c.value and c.step],
         [positions[cell] for cell in sample],
     )
-    if not is_stated and found.bits + _MARGIN_BITS * is_half_exact >= bits:
+    if not is_stated and found.bits + (_MARGIN_BITS if is_half_exact else -_MARGIN_BITS) >= bits:
         return
     for cell, drift, size, leeway in zip(
         worked, found.drift.tolist(), found.spread.tolist(), found.leeway.tolist(), strict=True

@@ -59,10 +59,10 @@ class Score:
         return _bits_to_mark(self.reproduced) + sizes
 
 
-def _chance_of_a_slip(miss: float) -> float:
-    """That it is of this size. Slips come in every size, the small ones more often."""
+def _chance_of_a_slip(miss: float, scatter: float = 0.0) -> float:
+    """That one which stands out of the scatter is of this size. The small ones come more often."""
     size = abs(miss)
-    chance = (1 - _WRONG_DIGIT_SHARE) / ((size + 1) * (size + 2))
+    chance = (1 - _WRONG_DIGIT_SHARE) * (1 + scatter) / ((size + 1) * (size + 2))
     if not round(size) % 10 and len((digits := str(round(size))).rstrip("0")) == 1:
         chance += _WRONG_DIGIT_SHARE / 18 / 2 ** (len(digits) - 1)  # nine sizes, up or down
     return chance
@@ -85,8 +85,8 @@ def bits_within(misses: list[float], scatters: list[float]) -> float:
     for miss, scatter in zip(misses, scatters, strict=True):
         size, width = abs(miss), scatter * math.sqrt(2)
         chance = (math.erf((size + 0.5) / width) - math.erf((size - 0.5) / width)) / 2
-        as_slip = _chance_of_a_slip(miss)
-        slips.append(chance < _SLIP_ODDS * as_slip)
+        as_slip = _chance_of_a_slip(miss, scatter)
+        slips.append(not chance or (size > 2 * scatter and chance < _SLIP_ODDS * as_slip))
         bits -= math.log2(as_slip if slips[-1] else chance)
     return bits + _bits_to_mark(slips)
 
