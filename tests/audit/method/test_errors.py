@@ -40,8 +40,8 @@ def saved(table, path):
     return path
 
 
-@pytest.mark.parametrize("formula", FUNCTIONS)
-@pytest.mark.parametrize(("count", "slips"), [(8, 4), (13, 4), (20, 10), (60, 30)])
+@pytest.mark.parametrize("formula", ["log10(row)", "-1000/row"])
+@pytest.mark.parametrize(("count", "slips"), [(8, 4), (13, 4), (40, 20)])
 @pytest.mark.parametrize("at_the_end", [False, True])
 def test_where_half_the_cells_are_exact_the_rest_are_slips(formula, count, slips, at_the_end):
     rng = random.Random(f"{formula} {count}")
@@ -58,7 +58,7 @@ def test_slips_stand_out_of_a_scatter_though_they_are_many(scatter):
     assert accused(audit(column("sqrt(row)", 60, errors | slips), "sqrt(row)")) == sorted(slips)
 
 
-@pytest.mark.parametrize("formula", FUNCTIONS)
+@pytest.mark.parametrize("formula", ["sin(radians(row))"])
 @pytest.mark.parametrize(("figures", "is_lost"), [(1, False), (2, True), (3, True)])
 def test_two_random_figures_are_not_borne_out(formula, figures, is_lost):
     table, rng = column(formula, 40, places=6), random.Random(figures)

@@ -101,7 +101,9 @@ def _allow_scatter(cells: list[Cell], is_stated: bool) -> None:
         worked, found.drift.tolist(), found.spread.tolist(), found.leeway.tolist(), strict=True
     ):
         if math.isfinite(drift + leeway):
-            cell.drift, cell.spread, cell.leeway = drift, size, max(leeway, cell.leeway or 0)
+            # What its operands allow stays allowed.
+            cell.leeway = max(leeway, cell.leeway + abs(drift)) if cell.leeway else leeway
+            cell.drift, cell.spread = drift, size
 
 
 def allow_for_scatter(method: Method, columns: list[list[Cell]]) -> None:
