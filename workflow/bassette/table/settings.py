@@ -9,7 +9,7 @@ for a key that the user hasn't stated, and which is then inferred.
 
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from bassette.support.validation import (
     ONE_OR_MORE,
@@ -97,16 +97,20 @@ class DeclaredNotation(Settings):
     # The part that counts as 1: its name, its position from 1, `last`, or a column's `largest`.
     unit: str | None = None
     carried: bool | None = None  # a leading part left empty repeats the one above, and isn't zero
+    short_lacks: Literal["first", "last"] | None = None  # the parts that a short entry leaves off
 
     between: _Words | None = None  # odds: the words between the two terms
 
     # Decimal digits.
     grouped: bool | None = None  # spaces may part them anywhere
     bar: bool | None = None  # a bar makes the characteristic alone negative
+    bar_omitted: bool | None = None  # and every characteristic is negative, though it has no bar
     places: _DigitCount | None = None  # the point is left out, before so many last digits
     point_after: _DigitCount | None = None  # or after so many first ones
     abridged: bool | None = None  # leading digits are printed only when they change
 
+    sign_carried: bool | None = None  # a sign is printed only when it changes
+    unsigned: bool | None = None  # no sign is printed
     # What is printed is the true value plus `added`, modulo `modulo`.
     added: Whole | None = None
     modulo: Annotated[Whole, Between(1)] | None = None

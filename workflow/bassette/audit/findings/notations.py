@@ -77,7 +77,8 @@ def _best_rival(
 
     def fit_of(rival: Notation, some: Sequence[tuple[Cell, Fraction]]) -> ColumnFit:
         # Rivals that differ only in their point or their unit leave out the same things.
-        kind = rival.abridged, rival.radices, rival.first, rival.count
+        kind: tuple[object, ...] = rival.abridged, rival.radices, rival.first, rival.count
+        kind += rival.short_lacks, rival.sign_carried
         if kind not in restored:
             restored[kind] = restored_texts(table, texts, {j: rival})[j]
         numbers = (read_entry(restored[kind][c.row_index], rival, table.decimal) for c, _ in some)

@@ -7,7 +7,7 @@ from itertools import islice
 
 from bassette.audit.notation import signs
 from bassette.audit.notation.carried import looks_abridged
-from bassette.audit.notation.entries import column_texts, reading_order
+from bassette.audit.notation.entries import column_texts, reading_order, restored_texts
 from bassette.audit.notation.joining import ColumnRun, RunFinder, joined
 from bassette.audit.notation.label_axis import settle_labels
 from bassette.errors import InputError, quoted
@@ -264,24 +264,24 @@ def _note(title: str, why: str, headings: Sequence[str]) -> str:
 def _with_odd_cells_unsure(
     table: Transcription, texts: Sequence[Mapping[int, str]]
 ) -> Transcription:
-    """A bare number with a part too many or too few was cut in the wrong place."""
+    """A bare number with a part too many or too few was cut wrongly, unless it runs on evenly."""
     unsure = {}
     for j, notation in enumerate(table.notations):
         if not notation or not notation.count or notation.count < 2 or notation.counts_from_the_end:
             continue
-        counts = {
-            i: len(pieces.digits)
-            for i, text in texts[j].items()
-            if is_in_bare_parts(text) and (pieces := cut(text))
-        }
-        odd = {i: count for i, count in counts.items() if count != notation.count}
-        short = [i for i, count in odd.items() if count < notation.count]
-        # Parts that are zero are left off in a run of cells, or at the head of the column.
-        habitual = len(short) >= _LEAST_SHORT_RUN or short[:1] == [*counts][:1]
-        is_ragged = habitual and notation.short_lacks == "last" and 3 * len(odd) > len(counts)
-        for i, count in odd.items():
-            if (count > notation.count and not is_ragged) or not habitual:
-                unsure[i, j] = f"it has {count} parts, where its column has {notation.count}"
+        bare = {i: t for i, t in texts[j].items() if t.isdecimal() or is_in_bare_parts(t)}
+        counts = {i: len(pieces.digits) for i, t in bare.items() if (pieces := cut(t))}
+        odd = [i for i, count in counts.items() if count != notation.count]
+        short = [i for i in odd if counts[i] < notation.count]
+        # Parts that are zero are left off in several cells, or at the head of the column.
+        if len(short) >= _LEAST_SHORT_RUN or short[:1] == [*counts][:1]:
+            odd = [i for i in odd if counts[i] > notation.count]
+        full = restored_texts(table, texts, {j: notation})[j] if odd else {}
+        for i in odd:
+            numbers = (read_in(full.get(k, ""), notation, table.decimal) for k in (i - 1, i, i + 1))
+            values = [number.value for number in numbers if number]
+            if len(values) < 3 or sorted(values)[1] != values[1] or counts[i] > notation.count:
+                unsure[i, j] = f"it has {counts[i]} parts, where its column has {notation.count}"
     if not unsure:
         return table
     (i, j), cells = min(unsure), "cell has" if len(unsure) == 1 else "cells have"

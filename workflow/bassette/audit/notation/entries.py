@@ -1,6 +1,6 @@
 """Turn a transcription's text into cells with numbers, and its labels into arguments."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from statistics import mode
@@ -14,9 +14,10 @@ from bassette.audit.notation.carried import (
 from bassette.errors import quoted
 from bassette.support.exact import Rational
 from bassette.table.cells import Cell
+from bassette.table.notation.column import read_plain_column, with_signs_carried
 from bassette.table.notation.declared import Notation
 from bassette.table.notation.labels import numbers_along
-from bassette.table.notation.numbers import read_in, read_plain_column, read_quantity
+from bassette.table.notation.numbers import read_in, read_quantity
 from bassette.table.notation.plain import Number, is_blank
 from bassette.table.transcription import Transcription
 
@@ -46,7 +47,7 @@ def notation_of(table: Transcription, column: int) -> Notation | None:
     return table.notations[column] if table.notations else None
 
 
-def _runs_across(columns: list[dict[int, str]]) -> bool:
+def _runs_across(columns: Sequence[Mapping[int, str]]) -> bool:
     """Whether leading digits are carried along the rows: then only the first column starts full."""
     tops = [next(filter(None, column.values()), "") for column in columns]
     lengths = [sum(map(str.isdecimal, text)) for text in tops]
@@ -54,7 +55,9 @@ def _runs_across(columns: list[dict[int, str]]) -> bool:
 
 
 def restored_texts(
-    table: Transcription, columns: list[dict[int, str]], notations: Mapping[int, Notation | None]
+    table: Transcription,
+    columns: Sequence[Mapping[int, str]],
+    notations: Mapping[int, Notation | None],
 ) -> dict[int, dict[int, str]]:
     """The texts of the columns in `notations`, with all that the printer left to be understood."""
     across: dict[tuple[int, int], str] = {}
@@ -71,6 +74,8 @@ def restored_texts(
             texts = with_leading_digits(texts)
         elif notation and notation.radices:
             texts = with_every_part(texts, notation)
+        if notation and notation.sign_carried:
+            texts = with_signs_carried(texts)
         restored[j] = dict(zip(columns[j], texts, strict=True))
     return restored
 

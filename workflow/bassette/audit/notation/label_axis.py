@@ -11,7 +11,7 @@ from bassette.audit.notation.joining import RunFinder, joined, joined_text
 from bassette.audit.notation.signs import SAMPLE, from_heading, from_marks, usual_count, with_marks
 from bassette.table.notation.declared import Notation, built_in
 from bassette.table.notation.labels import is_ordinal
-from bassette.table.notation.parts import cut
+from bassette.table.notation.parts import as_marked, cut
 from bassette.table.transcription import Transcription
 
 _OVERRULE = "; --label-notation overrules that."
@@ -68,7 +68,7 @@ def _from_labels(
     # Labels that all have the same one mark, as 10′ and 20′ do, are plain numbers.
     marked = from_marks(labels, table.decimal, own) if len(marks) > 1 else None
     if marked and len({marked.part_marked[m] for m in marks if m in marked.part_marked}) > 1:
-        return marked
+        return as_marked(marked, labels, None)
     spaced = any(" " in label or ":" in label for label in labels)
     headed = from_heading(table.corner, choices) if spaced else None
     if headed and usual_count(labels) == headed.count:

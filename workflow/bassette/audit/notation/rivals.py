@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 
 from bassette.audit.formulas.model import Model
 from bassette.table.cells import Value
-from bassette.table.notation.declared import Notation, built_in
+from bassette.table.notation.column import sign_of
+from bassette.table.notation.declared import ENDS, Notation, built_in
+from bassette.table.notation.parts import measures_for
 
 _EXTRA_PLACES = 3  # zeros after the point that may have been left out with it
 _BY_THE_FORMULA = ("lsd", "livres", "sexagesimal", "signs", "days", "base60")
@@ -37,7 +40,7 @@ class AsPrinted:
 
 def as_printed(model: Model, notation: Notation | None) -> Model:
     """The model itself, unless the notation adds to the true value or drops part of it."""
-    if notation and (notation.added or notation.modulo) and not isinstance(model, AsPrinted):
+    if notation and notation.alters_values and not isinstance(model, AsPrinted):
         return AsPrinted(model, notation)
     return model
 
@@ -47,12 +50,16 @@ def rivals_of(present: Notation | None, sample: Sequence[str]) -> Iterator[Notat
     if not sample or (present and (present.stated or present.between)):
         return
     known = built_in()
+    yield from _with_signs_understood(present or known["decimal"], sample)
     if present and present.radices:
         yield from _in_other_units(replace(present, modulo=None))
         for other in (known[name] for name in _BY_THE_FORMULA if name != present.name):
-            yield replace(other, count=present.count)
+            yield replace(other, count=present.count, short_lacks=present.short_lacks)
+        yield from measures_for(sample, present.short_lacks)
         return
     base = present or known["fives"]
+    if any(not text.isdecimal() for text in sample):
+        yield from (known[name] for name in ("fives", "bar", "no-bar") if known[name] != base)
     yield from _in_digits(base, sample)
     lengths = {sum(map(str.isdecimal, text)) for text in sample}
     if not base.abridged and len(lengths) > 1:
@@ -61,12 +68,27 @@ def rivals_of(present: Notation | None, sample: Sequence[str]) -> Iterator[Notat
     if any(not text.isdecimal() for text in sample):
         yield from (known[name] for name in _BY_THE_FORMULA)
         yield replace(known["lsd"], first=1, unit=1, title="shillings and pence")
+        yield from measures_for(sample, None)
+
+
+def _with_signs_understood(notation: Notation, sample: Sequence[str]) -> Iterator[Notation]:
+    """Where a sign is printed twice running, one that is missing is a slip."""
+    signs = [*map(sign_of, sample)]
+    if not any(above and above == below for above, below in pairwise(signs)):
+        title = f"{notation.title}, with the sign printed only when it changes"
+        yield replace(notation, sign_carried=True, title=title)
+    if not any(signs):
+        yield replace(notation, unsigned=True, title=f"{notation.title}, without their signs")
 
 
 def _in_other_units(notation: Notation) -> Iterator[Notation]:
     for part, name in enumerate(notation.names):
         if part != notation.unit:
             yield replace(notation, unit=part, title=f"{notation.title}, counted in {name}")
+    for end in ENDS:
+        if notation.short_lacks not in (None, end):
+            title = f"{notation.title}, the short entries lacking their {end} parts"
+            yield replace(notation, short_lacks=end, title=title)
     # Small numbers, such as differences, may leave out a first part that is always zero.
     later = notation.first + 1
     if notation.count and later + notation.count <= len(notation.sizes):

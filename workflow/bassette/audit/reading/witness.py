@@ -21,7 +21,7 @@ from bassette.audit.reading.layout.tables import (
     summarise,
     tables_in,
 )
-from bassette.audit.reading.lines import Block
+from bassette.audit.reading.lines import Block, with_signs_joined
 from bassette.errors import InputError
 from bassette.scan.options import ScanOptions, scan_format, scan_options
 from bassette.support.collector import collector_paused
@@ -125,7 +125,7 @@ def blocks_in(path: Path, options: ReadingOptions) -> list[Block]:
     blocks = read_blocks(
         path, options.delimiter, options.sheet, may_be_list, scan, options.encoding
     )
-    return [piece for block in blocks for piece in apart(block)]
+    return [piece for block in blocks for piece in apart(with_signs_joined(block))]
 
 
 def transcribe(path: Path, found: FoundTable, name: str, options: ReadingOptions) -> Transcription:

@@ -71,11 +71,31 @@ odds:
   title: odds
   between: [to, against, à, contre, ":", " in "]
 feet:
+  title: feet and inches
+  radices: [12, 12]
+  names: [feet, inches, lines]
+  marks:
+    - &feet [ft., f, fe, foot, ′, "'"]
+    - &inches [in., i, ins, inc, inch, ″, '"', "''"]
+    - [lin., l, li, line]
+  unit: largest
+yards:
   title: yards, feet and inches
-  aliases: [length, yards, feet-inches]
-  radices: [3, 12, 12]
-  names: [yards, feet, inches, lines]
-  marks: [[yds., yd, yard], [ft., f, fe, foot], [in., i, ins, inc, inch], [lin., l, li, line]]
+  radices: [3, 12]
+  names: [yards, feet, inches]
+  marks: [[yds., yd, yard], *feet, *inches]
+  unit: largest
+fathoms:
+  title: fathoms, feet and inches
+  radices: [6, 12]
+  names: [fathoms, feet, inches]
+  marks: [[fath., fms, fathom], *feet, *inches]
+  unit: largest
+miles:
+  title: miles, furlongs and poles
+  radices: [8, 40]
+  names: [miles, furlongs, poles]
+  marks: [[m., mi, mls, mile], [f., fur, furl, furlong], [p., po, pole, perch, perches]]
   unit: largest
 toises:
   title: toises, feet, inches and lines
@@ -108,6 +128,24 @@ apothecaries:
   names: [pounds, ounces, drams, scruples, grains]
   marks: [*pounds, *ounces, *drams, [scr., sc, ℈, scruple], *grains]
   unit: largest
+drams:
+  title: ounces, drams and grains
+  radices: [8, 60]
+  names: [ounces, drams, grains]
+  marks: [*ounces, *drams, *grains]
+  unit: largest
+gallons:
+  title: gallons, quarts and pints
+  radices: [4, 2]
+  names: [gallons, quarts, pints]
+  marks: [[gal., gall, gals, galls, gallon], [qt., qts, quart], [pt., pts, pint]]
+  unit: largest
+bushels:
+  title: quarters, bushels and pecks
+  radices: [8, 4]
+  names: [quarters, bushels, pecks]
+  marks: [[qrs., qr, quarter], [bu., b, bush, bushel], [pk., p, pks, peck]]
+  unit: largest
 acres:
   title: acres, roods and perches
   radices: [4, 40]
@@ -128,6 +166,17 @@ bar:
   title: logarithms with a bar over a negative characteristic
   grouped: true
   bar: true
+no-bar:
+  title: logarithms with the bar left off a negative characteristic
+  grouped: true
+  bar: true
+  bar_omitted: true
+unsigned:
+  title: numbers without their signs
+  unsigned: true
+sign-carried:
+  title: numbers whose sign is printed only when it changes
+  sign_carried: true
 log10added:
   title: logarithms with 10 added
   aliases: [log+10, ten-added]

@@ -17,6 +17,9 @@ _BUILT_IN = Path(__file__).with_name("built_in.yaml")
 _INLINE_RADICES = re.compile(r"\[? *\d+(?:[ ,;:]+\d+)* *\]?")
 _MOST_PARTS_IN_A_STEP = 30
 
+End = Literal["first", "last"]
+ENDS: tuple[End, ...] = ("first", "last")
+
 
 def bare_mark(mark: str) -> str:
     return mark.casefold().replace("’", "'").strip(" ._,()[]")
@@ -39,15 +42,18 @@ class Notation:
     between: tuple[str, ...] = ()
     grouped: bool = False
     bar: bool = False
+    bar_omitted: bool = False
     places: int | None = None
     point_after: int | None = None
     abridged: bool = False
+    short_lacks: End | None = None
+    sign_carried: bool = False
+    unsigned: bool = False
     added: int = 0
     modulo: int | None = None
     # The rest is learnt from a column.
     first: int = 0  # the part that a number without marks begins with
     count: int | None = None  # how many parts such a number has
-    short_lacks: Literal["first", "last"] | None = None  # the parts that one with fewer leaves off
     stated: bool = False  # by the user, so that no rival reading may replace it
 
     @cached_property
@@ -81,6 +87,11 @@ class Notation:
         unit = first if self.unit_is_largest else self.unit
         return replace(self, first=first, count=count, unit=unit)
 
+    @property
+    def alters_values(self) -> bool:
+        """Whether a table in it prints something else than the true values."""
+        return bool(self.added or self.modulo or self.unsigned)
+
     def steps_of(self, part: int) -> tuple[int, ...]:
         """The multiples of a part that a table may be rounded to."""
         if part < len(self.steps):
@@ -90,7 +101,7 @@ class Notation:
 
     def shown(self, true_value: Fraction) -> Fraction:
         """What a table in this notation prints for a true value, before rounding."""
-        value = true_value + self.added
+        value = (abs(true_value) if self.unsigned else true_value) + self.added
         if self.modulo is None:
             return value
         value %= self.modulo

@@ -22,7 +22,7 @@ from bassette.table.notation.plain import (
 
 BARS = "\u0304\u0305¯‾"
 _WITHOUT_BARS = str.maketrans("", "", BARS)
-_COMMA_AFTER_FIVE = re.compile(r"(?<=\d{5}), ?(?=\d)")
+_COMMA_IN_DIGITS = re.compile(r"(?<=\d), ?(?=\d)")
 _DIGITS = re.compile(r"(-?)([\d ]*)(?:([.,·])([\d ]*))?")
 
 
@@ -31,7 +31,9 @@ class DigitsSpelling:
     point: str  # empty where it is left out
     least_whole: int  # digits before the point, where the number is under 1
     gaps: tuple[int, ...]  # how many characters follow each space
-    bar: bool
+    bar: (
+        str | None
+    )  # over a negative characteristic: empty if it is left out, None if a sign serves
 
     @property
     def steps(self) -> tuple[int, ...]:
@@ -39,12 +41,12 @@ class DigitsSpelling:
 
     def _written(self, value: Fraction, places: int) -> tuple[str, str]:
         """What stands before the point, and after it."""
-        barred = self.bar and value < 0
+        barred = self.bar is not None and value < 0
         size = -floor(value) + value % 1 if barred else abs(value)
         whole, _, tail = write_decimal(size, places, leading_zero=False).partition(".")
         whole = whole.zfill(self.least_whole)
         if barred:
-            return "".join(digit + BARS[0] for digit in whole), tail
+            return "".join(f"{digit}{self.bar}" for digit in whole), tail
         return ("-" + whole if value < 0 else whole), tail
 
     def write(self, value: Fraction, precision: Precision) -> str:
@@ -72,7 +74,7 @@ def read_digits(text: str, notation: Notation) -> Number | None:
         return None
     text = tidied(text)
     if "." in text or "·" in text:
-        text = _COMMA_AFTER_FIVE.sub(" ", text)
+        text = _COMMA_IN_DIGITS.sub(" ", text)
     unbarred = text.translate(_WITHOUT_BARS)
     mended = unbarred.translate(DIGIT_FOR_LETTER)
     found = _DIGITS.fullmatch(mended)
@@ -81,7 +83,7 @@ def read_digits(text: str, notation: Notation) -> Number | None:
     sign, whole, point, tail = (group.replace(" ", "") for group in found.groups(""))
     places = len(tail) if point else notation.places or 0
     value = Fraction(int(whole + tail), 10**places)
-    if unbarred != text or (sign and notation.bar):
+    if unbarred != text or (sign and notation.bar) or notation.bar_omitted:
         if not notation.bar:
             return None
         value = value % 1 - floor(value)
@@ -90,6 +92,7 @@ def read_digits(text: str, notation: Notation) -> Number | None:
         value = -value
     gaps = tuple(len(mended[space.end() :].replace(" ", "")) for space in re.finditer(" ", mended))
     least_whole = min(1, len(whole) if point else max(0, len(whole) - places))
-    spelling = DigitsSpelling(point, least_whole, gaps, notation.bar)
+    bar = "" if notation.bar_omitted else BARS[0]
+    spelling = DigitsSpelling(point, least_whole, gaps, bar if notation.bar else None)
     precision = replace(precision_of(Style.DECIMAL, places), spelling=spelling)
     return Number(value, Style.DECIMAL, places, sign + whole + tail, mended != unbarred, precision)

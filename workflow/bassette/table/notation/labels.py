@@ -1,6 +1,7 @@
 """The numbers in a row's or column's label."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -15,7 +16,7 @@ _MOST_NUMBERS = 4
 _LONGEST = 300
 _ANGLE = re.compile(r"(\d+) ?° ?(\d+) ?['′]?(?: ?(\d+) ?[\"″]?)?")
 _NUMBER = re.compile(r"(?:(?<![\w.])[-−])?(?:(?:\d+ )?\d+/\d+|\d+(?:[.,·]\d+)*|(?<![\w.])[.,]\d+)")
-_ORDINAL = re.compile(r"\d+ ?(?:st|nd|rd|th|d|mo|do|tio|to|vo|no|e|er|ème)\.?", re.IGNORECASE)
+_ORDINAL = re.compile(r"\d+ ?(?:st|nd|rd|th|d|mo|do|tio|to|vo|no|e|er|ème)\b\D*", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
 _MOST_WORDS_BESIDE = 1  # a numeral that doesn't begin its label, as in Sign IV
 # Old forms, each with the one that took its place.
@@ -92,7 +93,8 @@ def read_roman(word: str) -> int | None:
 
 def _numeral_in(label: str) -> str | None:
     """The word that counts, in labels such as `IV.`, `Sign IV`, `IV. Drilled` and `Fourth year`."""
-    words = _WORD.findall(label[:_LONGEST])
+    label = unicodedata.normalize("NFKC", label[:_LONGEST])  # Ⅻ is one sign
+    words = _WORD.findall(label)
     if len(words) > 1 + _MOST_WORDS_BESIDE:
         words = words[:1] if label.startswith(f"{words[0]}.") else []
     counting = [w for w in words if w.casefold() in _IN_WORDS or read_roman(w)]

@@ -15,7 +15,7 @@ from bassette.errors import InputError, quoted
 from bassette.support.exact import Rational, to_fraction
 from bassette.table.notation.declared import Notation, bare_mark, built_in
 from bassette.table.notation.digits import BARS, read_digits
-from bassette.table.notation.parts import cut, from_pieces, read_parts
+from bassette.table.notation.parts import as_marked, cut, from_pieces, read_parts
 from bassette.table.notation.plain import (
     MAX_NUMBER_LENGTH,
     Number,
@@ -111,7 +111,8 @@ IN_FIVES = re.compile(
 )
 _DITTOS = re.compile(rf"{DITTO}(?: {DITTO})*")
 _BARE_PARTS = re.compile(
-    r"(?:(?:[-−+] ?)?\d+(?:(?: \d\d?)+|(?: ?: ?\d\d?)+|(?:\. ?\d\d?){2,}|(?: ?\.\. ?\d\d?)+)"
+    r"(?:(?:[-−+] ?)?\d+(?:(?: \d\d?)+|(?: ?: ?\d\d?)+|(?:\. ?\d\d?){2,}|(?: ?\.\. ?\d\d?)+"
+    r"|(?:(?:, | ?· ?)\d\d?){2,})"
     # A dash may stand for a part that is nought.
     r"|(?=.*\d)(?:\d+|[-–—])(?: (?:\d\d?|[-–—])){2,}"
     # Dates are parted like 105/3/6 too, but have a full year or a leading zero.
@@ -124,17 +125,15 @@ _SIXTIETHS_WITH_LETTERS = re.compile(r"\w{1,3};\w\w?(?:,\w\w?)*")
 _WORD_AFTER_A_COUNT = re.compile(r"\d+ ?(?:[^\W\d]|[^\W\d]{2,}\.?)")
 _HAS_DIGIT = re.compile(r"\d")
 _MARKS_LIKE_DIGITS = ("l", "s", "S")
-_OTHER_MARK = {".": ",", ",": "."}
-_NEIGHBOURS = 2  # on each side
-_WITH_A_UNIT = re.compile(
-    r"(?P<before>[-+]? ?[\d.,·]*\d(?: \d+/\d+)?) ?"
-    r"(?P<unit>(?:° ?)?[^\W\d]+\.?(?: [^\W\d]+\.?)?|[°′″‴'\"”]+)(?P<after>[.,·]\d+)?"
+OTHER_MARK = {".": ",", ",": "."}
+_IN_THREES = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})+")
+_COUNT = r"(?P<number>[-+]? ?[\d.,·]*\d(?: \d+/\d+)?)"
+_UNIT_AFTER = re.compile(
+    rf"{_COUNT} ?(?P<unit>(?:° ?)?[^\W\d]+\.?(?: [^\W\d]+\.?){{0,2}}|[°′″‴'\"”]+)"
+    r"(?P<decimals>[.,·]\d+)?"
 )
-# Beside the marks of the built-in notations.
-_OTHER_UNITS = (
-    *("°c", "° c", "°f", "° f", "° fahr", "fahr", "cm", "mm", "metres", "grm", "grms", "grammes"),
-    *("miles", "leagues", "fathoms", "weeks", "per cent", "per ct", "do", "ditto", "nearly"),
-)
+_UNIT_BEFORE = re.compile(rf"(?P<unit>[^\W\d]+\.?|[°′″]) {_COUNT}(?P<decimals>)")
+_SHORT_UNITS = ("°c", "°f", "cm", "mm", "do", "n", "e", "w")  # beside the notations' marks
 
 _AMOUNT = r"\d+(?:\.\d+|[¼½¾])?"
 _MARK = r"(?:[°º′″‴]|''?|\"|(?:liv|deg|min|sec|[lsdqhm])\b\.?|[lsdqhm](?=\d))"
@@ -174,7 +173,9 @@ def read_number(text: str, decimal: str = ".") -> Number | None:
         return number
     if not _WORD_AFTER_A_COUNT.fullmatch(text) and (marked := read_marked(text, decimal)):
         return marked[1]
-    return read_with_letters(text, decimal)
+    # Headings, such as 3.5 per cent, seldom have so many places.
+    number = read_with_letters(text, decimal) or read_plain(_without_unit(text), decimal)
+    return number if number and (number.glyph or number.places > 1) else None
 
 
 def read_marked(text: str, decimal: str = ".") -> tuple[Notation, Number] | None:
@@ -191,7 +192,8 @@ def read_marked(text: str, decimal: str = ".") -> tuple[Notation, Number] | None
     for notation in built_in().values():
         number = None
         if notation.marks and pieces and marked:
-            number = from_pieces(pieces, notation)
+            own = as_marked(notation, [text], None) if notation.unit_is_largest else notation
+            number = from_pieces(pieces, own)
         elif notation.between and ":" not in text:
             number = read_odds(text, notation, decimal)
         elif (notation.bar and any(bar in text for bar in BARS)) or (
@@ -218,60 +220,29 @@ def read_in(text: str, notation: Notation | None, decimal: str = ".") -> Number 
         )
     if notation.is_in_digits:
         return read_digits(text, notation)
+    if notation.unsigned or notation.sign_carried:
+        return read_in(text, None, decimal)
     return read_plain(text, decimal) or read_with_letters(text, decimal)
 
 
 def _in_a_plain_column(text: str, decimal: str) -> Number | None:
     """One unit, as in 12 ft. or 2″.5, is that of the whole column. Either decimal mark will do."""
-    found = _WITH_A_UNIT.fullmatch(tidied(text[: MAX_NUMBER_LENGTH + 1]))
-    if found and _is_a_unit(found["unit"]):
-        text = found["before"] + (found["after"] or "")
-    return read_number(text, decimal) or read_number(text, _OTHER_MARK[decimal])
+    text = _without_unit(text)
+    if text.count(decimal) > 1 and _IN_THREES.fullmatch(text):
+        whole, _, tail = text.rpartition(decimal)
+        text = whole.replace(decimal, "") + decimal + tail
+    return read_number(text, decimal) or read_number(text, OTHER_MARK[decimal])
 
 
-def _is_a_unit(word: str) -> bool:
-    marks = (mark for notation in built_in().values() for mark in notation.part_marked)
-    return word not in _MARKS_LIKE_DIGITS and bare_mark(word) in (*_OTHER_UNITS, *marks)
-
-
-def read_plain_column(texts: Sequence[str], decimal: str) -> list[Number | None]:
-    """A column with no notation. Its other entries say what a comma or a point in one of them is.
-
-    >>> [float(n.value) for n in read_plain_column(["1.103", "1,158", "1.216", "1.276"], ".")]
-    [1.103, 1.158, 1.216, 1.276]
-    """
-    other = _OTHER_MARK[decimal]
-    if other not in "".join(texts):
-        return [read_plain(text, decimal) or read_in(text, None, decimal) for text in texts]
-    shown = Counter(_mark_shown(text) for text in texts if "." in text or "," in text)
-    if 2 * shown[other] > shown.total():
-        decimal, other = other, decimal
-    numbers = [read_in(text, None, decimal) for text in texts]
-    places = Counter(number.places > 0 for number in numbers if number)
-    as_read = list(numbers)
-    for i, (text, number) in enumerate(zip(texts, as_read, strict=True)):
-        if not number or 2 * places[number.places > 0] >= places.total():
-            continue
-        # It alone has decimals, or lacks them: read the other way, it may be like its neighbours.
-        last = max(text.rfind("."), text.rfind(","))
-        whole, tail = re.sub("[.,]", "", text[:last]), text[last + 1 :]
-        rival = read_plain(text, other) if number.places else read_plain(f"{whole}.{tail}")
-        around = [n for n in as_read[max(0, i - _NEIGHBOURS) : i + _NEIGHBOURS + 1] if n]
-        if last > 0 and rival and _unlikeness(rival, around) < _unlikeness(number, around):
-            numbers[i] = rival
-    return numbers
-
-
-def _mark_shown(text: str) -> str | None:
-    """The decimal mark with which alone the text is a number."""
-    marks = [mark for mark in _OTHER_MARK if read_plain(text, mark)]
-    return marks[0] if len(marks) == 1 else None
-
-
-def _unlikeness(number: Number, around: Sequence[Number]) -> int:
-    """By how many digits its size differs from the middle one of theirs."""
-    sizes = sorted(n.figures - n.places for n in around)
-    return abs(number.figures - number.places - sizes[len(sizes) // 2])
+def _without_unit(text: str) -> str:
+    tidy = tidied(text[: MAX_NUMBER_LENGTH + 1])
+    found = _UNIT_AFTER.fullmatch(tidy) or _UNIT_BEFORE.fullmatch(tidy)
+    if not found or found["unit"] in _MARKS_LIKE_DIGITS:
+        return text
+    mark = bare_mark(found["unit"])
+    is_mark = any(mark in notation.part_marked for notation in built_in().values())
+    is_word = found.re is _UNIT_AFTER and (len(mark) > 2 or mark in _SHORT_UNITS)
+    return found["number"] + (found["decimals"] or "") if is_mark or is_word else text
 
 
 def _value(text: str) -> Fraction | None:

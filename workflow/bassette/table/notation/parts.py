@@ -3,13 +3,15 @@
 import re
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import product
 from math import lcm
+from statistics import mode
 from typing import NamedTuple
 
-from bassette.table.notation.declared import Notation, bare_mark
+from bassette.table.notation.declared import End, Notation, bare_mark, built_in, notation_named
 from bassette.table.notation.plain import (
     DIGIT_FOR_LETTER,
     MAX_NUMBER_LENGTH,
@@ -32,7 +34,15 @@ _LAST_FRACTION = re.compile(r"(.*\d\D*?) (\d)/([2-9]|1[0-6])(\D*)")
 _LONE_FRACTION = re.compile(r"(?:1/[2348]|2/3|3/4|[357]/8)(?![\d/])\D*")
 _LAST_DECIMALS = re.compile(r"(.*\d[^\d\s.,·]*)([.,·])(\d+)(\D*)")
 _LOOKS_LIKE_DIGITS = re.compile(r"(?<![^\W\d])[lIO](?=\d)|(?<=\d)[IO]|(?<= )[IO](?![a-z]{2})")
+_POINT_OF_THE_COMPASS = re.compile(
+    r"(?:(?<=\d \d)|(?<=\d \d\d)) [NEW]\.?$|(?<=['′″\"]) ?[NSEW]\.?$"
+)
+# A lone dash in front may be a sign, and one between two numbers may only part them.
+_DASH_FOR_NOUGHT = re.compile(r"(?:(?:\d+|-) )+-|- - \d+")
 _HOLDS_A_PLACE = re.compile(r"""(?:^| )(?:[-–—"”〃]|,,|\.\.+)(?: |$)""")
+_RAGGED_SHARE = Fraction(2, 3)  # of a column of no one length, the most that are equally long
+_COMMON_RADICES = (2, 3, 4, 6, 8, 10, 12, 14, 16, 20, 24, 28, 30, 32, 40, 60, 100)
+_RADICES_TRIED, _MOST_UNNAMED_PARTS = 3, 3  # for each part, the least that would hold it
 # A last part counts as the column's if so many cells, and this share, reach it.
 _LEAST_REACHING, _REACHING_SHARE = 2, Fraction(1, 4)
 
@@ -57,7 +67,9 @@ class Pieces(NamedTuple):
 def cut(text: str) -> Pieces | None:
     if len(text) > MAX_NUMBER_LENGTH:
         return None
-    text = tidied(text).rstrip(_NOTE_MARKS)
+    text = _POINT_OF_THE_COMPASS.sub("", tidied(text).rstrip(_NOTE_MARKS))
+    if _DASH_FOR_NOUGHT.fullmatch(text):
+        text = text.replace("-", "0")
     start = _LEAD.match(text)
     if not start:
         return None
@@ -80,10 +92,10 @@ def cut(text: str) -> Pieces | None:
 
 def _ends_in_decimals(found: re.Match[str]) -> bool:
     """As 13 46.5 and 46″.5 do. In 2.19.10, 1;2,50 and 19s.10d. the stop only parts the parts."""
-    before, point, _, mark = found.groups()
+    before, point, tail, mark = found.groups()
     if not before[-1].isdecimal():
         return not mark.strip()
-    if mark.strip(_SEPARATORS):
+    if mark.strip(_SEPARATORS) or (len(tail) > 2 and before.isdecimal() and point != ","):
         return True
     return " " in before and not re.search(rf"\d[{point};]", before)
 
@@ -279,7 +291,7 @@ def with_short_entries(notation: Notation, texts: Iterable[str]) -> Notation:
     # An entry with a dash or a ditto for a part shows its place.
     cuts = [pieces for text in texts if not _HOLDS_A_PLACE.search(text) and (pieces := cut(text))]
     full = [i for i, pieces in enumerate(cuts) if len(pieces.digits) >= count]
-    if not full or len(full) == len(cuts) or notation.counts_from_the_end:
+    if not full or len(full) == len(cuts) or notation.short_lacks or notation.counts_from_the_end:
         return notation
     for_last = any(int(cuts[i].digits[0]) == 0 for i in full)
     for_first = any(int(cuts[i].digits[-1]) == 0 for i in full)
@@ -296,4 +308,32 @@ def with_short_entries(notation: Notation, texts: Iterable[str]) -> Notation:
         later = notation.radices[notation.first + count - len(pieces.digits) - 1 :][:1]
         leads = abs(own - line) <= 1 + abs(end - start) or own >= max(later, default=0)
         votes += 1 if leads else -1
-    return replace(notation, short_lacks="last" if votes >= 0 else "first")
+    if votes < 0:
+        return replace(notation, short_lacks="first")
+    # Exact sixtieths run to any length.
+    lengths = Counter(len(pieces.digits) for pieces in cuts)
+    is_ragged = len(lengths) > 2 and max(lengths.values()) <= _RAGGED_SHARE * len(cuts)
+    return replace(notation, short_lacks="last", count=None if is_ragged else count)
+
+
+def measures_for(texts: Iterable[str], lacks: End | None) -> Iterator[Notation]:
+    """Those in which these numbers' parts would keep in range: named ones, and then any."""
+    rows = [pieces.digits for pieces in map(cut, texts) if pieces and len(pieces.digits) > 1]
+    if not rows:
+        return
+    count = mode(map(len, rows))
+    rows = [row for row in rows if len(row) == count]
+    # The largest of each part may be a slip.
+    tops = [sorted(map(int, part))[-2:][0] for part in zip(*rows, strict=True)][1:]
+    fitting = [[radix for radix in _COMMON_RADICES if radix > top] for top in tops]
+    for notation in built_in().values():
+        for first in range(len(notation.sizes) - count + 1 if notation.unit_is_largest else 0):
+            if all(radix > top for radix, top in zip(notation.radices[first:], tops, strict=False)):
+                *names, last = notation.names[first : first + count]
+                title = f"{', '.join(names)} and {last}"
+                yield replace(notation.beginning_with(first, count), title=title, short_lacks=lacks)
+    if count > _MOST_UNNAMED_PARTS:
+        return
+    for radices in product(*(some[:_RADICES_TRIED] for some in fitting)):
+        unnamed = notation_named(",".join(map(str, radices)), {})
+        yield replace(unnamed, count=count, short_lacks=lacks)

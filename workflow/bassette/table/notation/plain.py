@@ -32,10 +32,13 @@ DIGIT_FOR_LETTER = str.maketrans("lI|іІOoОоΟοSsBZzЗ", "11111000000558223"
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN_SIGNS = str.maketrans("−–—‐‑’⁄•∙⋅˙‧", "-----'/·····") | _FULL_WIDTH
 _BLANK = re.compile(r"[-*∗.·…_=\s]*|n/?a|nil|none|null", re.IGNORECASE)
-_ORNAMENT = re.compile(r"^[£$€*†‡=]\s*|\s*(?:[£$€%°*†‡?+;,]+|\[\w\]|[¹²³⁴⁵⁶⁷⁸⁹])$")
+_ORNAMENT = re.compile(r"^[£$€*†‡={]\s*|\s*(?:[£$€%°*†‡?+;,}]+|\[\w\]|[¹²³⁴⁵⁶⁷⁸⁹])$")
 # Dots or dashes that lead the eye along a line. Dots that touch the first digit may stand for more.
 _LEADERS = re.compile(r"^(?:\.(?: ?\.)+|…+|-(?: -)+) |(?<=\S) ?(?:(?:\. ?){2,}|…+|(?:- ?){3,})$")
-_SPACED_POINT = re.compile(r"(?<=\d) · ?(?=\d)|(?<=\d)· (?=\d)")
+_SPACED_POINT = re.compile(r"(?<=[\d°′″'\"]) ?· ?(?=\d)")
+# Editors' brackets, and the stop that ends a sentence.
+_ENCLOSED = re.compile(r"\[(.*[.,·].*)\]|([-+]?\d*[.·]\d+)\.")
+_SIGN_AFTER = re.compile(r"([\d.,·]*[.,·]\d+) ?-")
 # The point is the first mark in 0.000,012 and 3.141,592,6, and the last in 1,469,7716.
 _GROUPED_AFTER = re.compile(r"(0?|\d+(?=\.\d+,\d+,))\.(\d+(?:,\d+)+|\d{3,}\.\d+)")
 _GROUPED_BEFORE = re.compile(r"([1-9]\d{0,2}(?:\.\d{3})+)\.(\d|\d\d|\d{4,})")
@@ -144,6 +147,10 @@ def read_with_letters(text: str, decimal: str = ".") -> Number | None:
 
 def _signed(text: str, decimal: str) -> Number | None:
     text = _ORNAMENT.sub("", text)
+    if found := _ENCLOSED.fullmatch(text):
+        text = found[1] or found[2]
+    elif found := _SIGN_AFTER.fullmatch(text):
+        text = f"-{found[1]}"
     negative = text.startswith("-") or (text.startswith("(") and text.endswith(")"))
     bare = re.sub(r"^\((.*)\)$|^[-+] ?", r"\1", text)
     number = _unsigned(_ORNAMENT.sub("", bare), decimal)

@@ -30,7 +30,7 @@ _BROKEN_WORD = re.compile(r"(?<=[^\W\d])-\n(?=[a-z])")
 _TEX_FRACTION = re.compile(r"\\[dt]?frac\s*(?:\{\s*(\d+)\s*\}|(\d))\s*(?:\{\s*(\d+)\s*\}|(\d))")
 _TEX_WORDS = re.compile(r"\\(?:text(?:bf|it|rm)?|math(?:rm|bf|it))\s*\{([^{}]*)\}")
 _TEX_BAR = re.compile(r"\\(?:bar|overline)\s*(?:\{(\d+)\}|(\d))")
-_TEX_MARK = re.compile(r"\^\{([°′ ]+)\}|\^([°′])|(?<=\d)\{([.,·])\}")
+_TEX_MARK = re.compile(r"\^\{([°′ ]+)\}|\^([°′]|(?<=\d\^)[hmsd](?![\w^]))|(?<=\d)\{([.,·])\}")
 _TEX_SIGNS = {
     **dict.fromkeys((r"\cdots", r"\ldots", r"\dots"), "…"),
     **dict.fromkeys((r"\,", r"\;", r"\ ", r"\quad"), " "),

@@ -1,6 +1,5 @@
 """Make one transcription of a table's strips."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -21,7 +20,6 @@ from bassette.table.transcription import SparseRow, Transcription
 
 _ROWS_SAMPLED = 100
 _USUAL_SHARE = 0.7
-_PLACES = re.compile(r"\d+(?: \d\d?)*")
 _DOUBTS_NAMED = 12
 _DENSE_SHARE = 0.25  # of a grid's cells, from which plain lists take no more room
 
@@ -363,9 +361,6 @@ def _wrongly_split(
             empty = [k for k in (j - 1, j + 1) if k in usual and not row.fields[k]]
             if empty and _holds_two(row.fields[j], usual[j]):
                 found |= {(i, k) for k in (j, *empty)}
-    for j in entries:
-        if usual[j]:
-            found |= {(i, j) for i in _with_odd_places([row.fields[j] for row in rows], usual[j])}
     return found
 
 
@@ -381,15 +376,3 @@ def _holds_two(text: str, usual_spaces: int | None) -> bool:
     if usual_spaces is None or text.count(" ") != 2 * usual_spaces + 1 or "/" in text:
         return False
     return all(word[-1].isdecimal() and is_number(word) for word in text.split(" "))
-
-
-def _with_odd_places(texts: list[str], usual_spaces: int | None) -> list[int]:
-    """In a column of places parted by spaces, the cells with more or fewer than their neighbours."""
-    found = []
-    for i, text in enumerate(texts):
-        if text.count(" ") == usual_spaces or not _PLACES.fullmatch(text):
-            continue
-        about = [*texts[max(i - 1, 0) : i], *texts[i + 1 : i + 2]]
-        if all(other.count(" ") == usual_spaces and _PLACES.fullmatch(other) for other in about):
-            found.append(i)
-    return found

@@ -1,0 +1,86 @@
+"""Read a column of ordinary numbers, in which each entry helps to read the others."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from bassette.table.notation.numbers import OTHER_MARK, read_in
+from bassette.table.notation.plain import Number, is_blank, read_plain, tidied
+
+_NEIGHBOURS = 2  # on each side
+_REACH = 3  # times the neighbours' range
+# What machines make of a raised point, and a unit set over the point, as in 2s.5.
+_ODD_POINT = re.compile(r"([-+]?\d*)(?:[-,:;'°]|[sl][.·])(\d+)")
+_BARE = {mark: re.compile(rf"[-\d{mark}\n]*") for mark in OTHER_MARK}
+_SIGNED = re.compile(r"([-−–—+]) ?(?=[\d.,·])")
+
+
+def read_plain_column(texts: Sequence[str], decimal: str) -> list[Number | None]:
+    """`decimal` is the table's mark, which holds unless most of the column shows the other.
+
+    >>> [n.plain for n in read_plain_column(["1.103", "1.130", "1,158", "1.216", "1.276"], ".")]
+    ['1.103', '1.130', '1.158', '1.216', '1.276']
+    """
+    joined = "\n".join(texts)
+    if OTHER_MARK[decimal] in joined:
+        shown = Counter(_mark_shown(text) for text in texts if "." in text or "," in text)
+        if 2 * shown[OTHER_MARK[decimal]] > shown.total():
+            decimal = OTHER_MARK[decimal]
+    # Plain numbers seldom recur, so they go round the cache.
+    as_read = [read_plain(text, decimal) or read_in(text, None, decimal) for text in texts]
+    if _BARE[decimal].fullmatch(joined) and all(as_read):
+        return as_read
+    places = Counter(number.places for number in as_read if number)
+    numbers = list(as_read)
+    for i, (text, number) in enumerate(zip(texts, as_read, strict=True)):
+        is_usual = number and 2 * places[number.places] > places.total() and text[:1] != "("
+        if is_usual or not text or text.isdecimal():
+            continue
+        around = [n for n in as_read[max(0, i - _NEIGHBOURS) : i] if n]
+        around += [n for n in as_read[i + 1 : i + 1 + _NEIGHBOURS] if n]
+        if not (number and _is_like(number, around)):
+            likes = (one for one in _other_readings(text, decimal) if _is_like(one, around))
+            numbers[i] = next(likes, number)
+    return numbers
+
+
+def _mark_shown(text: str) -> str | None:
+    """The decimal mark with which alone the text is a number."""
+    marks = [mark for mark in OTHER_MARK if read_plain(text, mark)]
+    return marks[0] if len(marks) == 1 else None
+
+
+def _other_readings(text: str, decimal: str) -> Iterator[Number]:
+    numbers = [read_plain(text, OTHER_MARK[decimal])]
+    if found := _ODD_POINT.fullmatch(tidied(text)):
+        numbers.append(read_plain(f"{found[1]}.{found[2]}") if found[1] else None)
+    # Accountants bracket a loss, and observers a value that they had to supply.
+    if text.startswith("("):
+        numbers.append(read_plain(text.strip("()"), decimal))
+    return filter(None, numbers)
+
+
+def _is_like(number: Number, around: Sequence[Number]) -> bool:
+    """It has the places of a neighbour, and lies among them or not far beyond."""
+    if not any(number.places == other.places for other in around):
+        return False
+    low, high = min(n.value for n in around), max(n.value for n in around)
+    if number.value < 0 <= low:
+        return False
+    reach = _REACH * (high - low)
+    return low - reach <= number.value <= high + reach
+
+
+def sign_of(text: str) -> str:
+    """Plus, minus or nothing."""
+    found = _SIGNED.match(text)
+    return "" if not found else "+" if found[1] == "+" else "-"
+
+
+def with_signs_carried(texts: Sequence[str]) -> list[str]:
+    """Where a sign is printed only when it changes."""
+    restored, above = [], ""
+    for text in texts:
+        above = sign_of(text) or above
+        restored.append(text if sign_of(text) or is_blank(text) or above != "-" else f"-{text}")
+    return restored
