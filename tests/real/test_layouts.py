@@ -51,7 +51,7 @@ def test_labels_and_headings():
     for number in (1, 2, 3, 4):
         assert read("chords.md", table=number).cells[0][0] == "0 31 25"
     assert read("joint_lives_1810.html").label_parts[1] == ("10", "15")
-    assert set(read("syzygies_1810.html", table=1).unsure) >= {(0, 2), (0, 3), (2, 5), (14, 3)}
+    assert set(read("syzygies_1810.html", table=1).unsure) >= {(0, 3), (2, 5), (14, 3)}
 
 
 def test_halleys_first_reading_omits_rows():

@@ -71,7 +71,7 @@ def _best_rival(
     as_it_is = ColumnFit(
         [_compared(c, c.number, present.shown(true) if present else true) for c, true in known]
     )
-    if len(as_it_is.explained) == len(known):
+    if as_it_is.all_near:
         return None
     restored: dict[object, dict[int, str]] = {}
 

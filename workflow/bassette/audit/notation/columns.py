@@ -12,6 +12,7 @@ from bassette.audit.notation.joining import ColumnRun, RunFinder, joined
 from bassette.audit.notation.label_axis import settle_labels
 from bassette.errors import InputError, quoted
 from bassette.table.headings import columns_headed, columns_named
+from bassette.table.notation.column import run_on
 from bassette.table.notation.declared import Notation, built_in, declared_notations, notation_named
 from bassette.table.notation.numbers import is_in_bare_parts, read_in
 from bassette.table.notation.parts import as_marked, cut, with_short_entries
@@ -24,7 +25,7 @@ _LARGEST_SHORT_RADIX = 100  # whose parts have two digits at most
 _LONG_DECIMAL = re.compile(r"[-−]?\d*[.,·]\d{3,}")
 _STOP_AND_SPACE = re.compile(r"[-−+]?\d+\. \d\d?\.?")
 _DEGREES_IN_A_CIRCLE = 360
-_LEAST_SHORT_RUN = 3  # cells that leave off their leading part, for that to be the printer's way
+_LEAST_SHORT_RUN = 3  # cells that leave off a part, for that to be the printer's way
 
 
 @dataclass
@@ -272,15 +273,14 @@ def _with_odd_cells_unsure(
         bare = {i: t for i, t in texts[j].items() if t.isdecimal() or is_in_bare_parts(t)}
         counts = {i: len(pieces.digits) for i, t in bare.items() if (pieces := cut(t))}
         odd = [i for i, count in counts.items() if count != notation.count]
-        short = [i for i in odd if counts[i] < notation.count]
-        # Parts that are zero are left off in several cells, or at the head of the column.
-        if len(short) >= _LEAST_SHORT_RUN or short[:1] == [*counts][:1]:
+        if sum(counts[i] < notation.count for i in odd) >= _LEAST_SHORT_RUN:
             odd = [i for i in odd if counts[i] > notation.count]
         full = restored_texts(table, texts, {j: notation})[j] if odd else {}
         for i in odd:
-            numbers = (read_in(full.get(k, ""), notation, table.decimal) for k in (i - 1, i, i + 1))
-            values = [number.value for number in numbers if number]
-            if len(values) < 3 or sorted(values)[1] != values[1] or counts[i] > notation.count:
+            around = (
+                read_in(full.get(k, ""), notation, table.decimal) for k in range(i - 2, i + 3)
+            )
+            if counts[i] > notation.count or not run_on([*filter(None, around)]):
                 unsure[i, j] = f"it has {counts[i]} parts, where its column has {notation.count}"
     if not unsure:
         return table

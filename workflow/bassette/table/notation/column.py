@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from bassette.table.notation.numbers import OTHER_MARK, read_in
 from bassette.table.notation.plain import Number, is_blank, read_plain, tidied
 
 _NEIGHBOURS = 2  # on each side
 _REACH = 3  # times the neighbours' range
+_UNEVEN = 4  # times the least step
 # What machines make of a raised point, and a unit set over the point, as in 2s.5.
 _ODD_POINT = re.compile(r"([-+]?\d*)(?:[-,:;'°]|[sl][.·])(\d+)")
 _BARE = {mark: re.compile(rf"[-\d{mark}\n]*") for mark in OTHER_MARK}
@@ -69,6 +71,14 @@ def _is_like(number: Number, around: Sequence[Number]) -> bool:
         return False
     reach = _REACH * (high - low)
     return low - reach <= number.value <= high + reach
+
+
+def run_on(numbers: Sequence[Number]) -> bool:
+    """Whether they go one way, by steps of much the same size."""
+    steps = [b.value - a.value for a, b in pairwise(numbers)]
+    if len(steps) < 2 or min(steps) * max(steps) <= 0:
+        return False
+    return max(map(abs, steps)) <= _UNEVEN * min(map(abs, steps))
 
 
 def sign_of(text: str) -> str:

@@ -53,7 +53,7 @@ def without_tex(text: str) -> str:
     >>> without_tex(r"3\(\frac{1}{4}\) per c.")
     '3 1/4 per c.'
     """
-    if "\\" not in text:
+    if "\\" not in text and "^" not in text:
         return text
     text = _TEX_FRACTION.sub(lambda part: f" {part[1] or part[2]}/{part[3] or part[4]}", text)
     text = _TEX_WORDS.sub(r"\1", text)
