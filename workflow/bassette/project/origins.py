@@ -35,6 +35,7 @@ LIBRARIES = {
     "pydantic": "pydantic",
     "pydantic_core": "pydantic-core",
     "pypdfium2": "pypdfium2",
+    "roman_numerals": "roman-numerals",
     "scipy": "scipy",
     "selectolax": "selectolax",
     "sympy": "sympy",
