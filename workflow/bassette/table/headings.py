@@ -116,6 +116,16 @@ def columns_headed(name: str, headings: Sequence[str]) -> list[int]:
     return []
 
 
+def name_for(j: int, table: Transcription) -> str:
+    """What a user may type for one column: its heading if that is short and plain, or its position."""
+    heading = table.columns[j]
+    is_plain = re.fullmatch(r"\w[\w .]*", heading) and len(heading) <= _LONGEST_SHOWN
+    if is_plain and columns_headed(heading, table.columns) == [j]:
+        return heading
+    position = f"@{table.positions[j][0] if table.positions else j + 2}"
+    return position if _columns_at(position, table) == [j] else heading
+
+
 def _bare(word: str) -> str:
     signs = unicodedata.normalize("NFD", word.casefold())
     return "".join(sign for sign in signs if not unicodedata.combining(sign))

@@ -4,15 +4,18 @@ Each is one finding, and its cells are then audited where they belong.
 """
 
 import math
+import shlex
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from itertools import groupby, pairwise
 from statistics import median
 
 from bassette.audit.findings.misfit import roughness
-from bassette.audit.method.rounding import mostly, spread
+from bassette.audit.findings.remedy import find_remedy
+from bassette.audit.method.contest import MARGIN_BITS
+from bassette.audit.method.rounding import mostly, spread, steps_above
 from bassette.audit.method.trial import NEAR_STEPS, Argument, Trial
 from bassette.audit.records import as_float
 from bassette.audit.result import Labelled
@@ -20,25 +23,22 @@ from bassette.errors import quoted
 from bassette.support.expressions import write_number
 from bassette.table.cells import Cell, CellGrid, Undefined
 from bassette.table.findings import Finding
+from bassette.table.headings import name_for
 from bassette.table.terms import FindingKind
 
 _LEAST_CELLS = 3  # fewer could be separate slips
 _SCATTERS, _WIDEST_LEEWAY = 4, 200.0  # the second in steps
 _LEAST_FOR_A_SCATTER = 8
-# Smooth errors reach so many times the size that this share of a sample keeps within.
-_DRIFTS, _DRIFT_QUANTILE, _DRIFT_SAMPLE = 10, 0.5, 500
 _MEDIAN_TO_SCATTER = 1.4826
-# A move must shorten the description of its cells by so many bits, as a method must.
-_LEAST_BITS = 10.0
-_MOST_BITS_OF_A_CELL = 20.0
-_ROUNDING = 0.5
-_SECANT_ROUNDS, _SECANT_OPENING = 25, Fraction(1, 100)
-_LARGEST_ARGUMENT, _FINEST_ARGUMENT = 10**9, 10**12
+_BITS_FOR_A_GUESS, _BITS_FOR_A_START = 3.0, 20.0
+_MISS_OF_NO_VALUE = 1000.0  # steps, as it is counted
+# A method's errors may be smooth and wide of any leeway, and yet tiny beside a misplaced cell's.
+_FAR_NEARER, _FAR_NEARER_IF_FREE = 10, 30  # times
+# They reach so many times their median in a sample, but never this share of the number.
+_DRIFTS, _DRIFT_SAMPLE, _DRIFT_SHARE = 10, 500, 0.02
 
 _COLUMN_REACH = 20
 _SAMPLE, _SCOUTS, _ROWS_CONFIRMING = 12, 3, 60
-_FITTING_SHARE = Fraction(2, 3)  # of a column's sample, that must fit another heading
-_FAR_NEARER, _FAR_NEARER_SHARE = 20, Fraction(3, 4)  # times, and of the sample
 # A heading is a round number: a whole one, or one in these parts.
 _ROUND_PARTS = (1, 2, 4, 3, 8, 10)
 _MOVES_NAMED = 8
@@ -46,13 +46,6 @@ _MOVES_NAMED = 8
 _SHIFTS = (1, -1, 2, -2, 3, -3)
 _ROWS_SCOUTED = 50  # before a guess is tried on every row of a block
 _LONGEST_BRIDGE = 3  # from one bad row of a block to the next
-# Smooth errors can pass through a neighbour's value. So a stretch that leaves most of its block
-# unexplained must save this many bits.
-_BITS_FOR_A_PART = 30
-_LEAST_LOOSE_ROWS = 6  # for such a stretch, if it fits no closer than the column scatters
-_BITS_UNDER_A_DRIFT = 15  # where smooth errors leave the fit a loose one
-_BITS_FOR_A_CELL_UNDER_A_DRIFT = 3  # or a hump in the errors would pass for a shift
-_LEAST_RENUMBERED = 6  # rows, since a numbering that starts anywhere fits one of them for nothing
 
 Move = tuple[Cell, Argument, Argument]  # a cell, and the row and column to try it at
 Strip = list[list[Cell]]  # for each row, its numbers in the columns under study
@@ -64,7 +57,7 @@ class ShiftedRows(Finding):
     rows: list[str]  # the label of one, or of the first and the last
     arguments: list[Fraction]  # whose values those hold
     column: str | None  # None for all
-    is_every_row: bool
+    formula: str  # that would fit, if every row is shifted alike
 
     kind = FindingKind.SHIFTED_ROWS
     fault = True
@@ -79,13 +72,11 @@ class ShiftedRows(Finding):
         rows = " to ".join(map(quoted, self.rows))
         where = "" if self.column is None else f" of column {quoted(self.column)}"
         held = " to ".join(f"{as_float(argument):.10g}" for argument in self.arguments)
-        text = (
-            f"{noun} {rows}{where} {verb} the values for {held}: "
-            "shifted or wrongly numbered, and audited as such."
-        )
-        if self.is_every_row and self.column is None:
-            text += " As that is every row, the formula may count from another start."
-        return text
+        text = f"{noun} {rows}{where} {verb} the values for {held}"
+        if self.formula:
+            flag = f"--formula {shlex.quote(self.formula)}"
+            return f"{text}, and are audited as such. Unless the labels are wrong, this is meant: {flag}"
+        return f"{text}: shifted or wrongly numbered, and audited as such."
 
 
 @dataclass(frozen=True)
@@ -193,20 +184,26 @@ def move_misplaced(
     witness: CellGrid, trial: Trial, outliers: Outliers
 ) -> tuple[list[Finding], Labelled]:
     """Recompute each misplaced cell where it belongs."""
-    frame = _Frame(trial, {witness.grid[i][j] for i, j in outliers.positions})
+    frame = _Frame(witness, trial, {witness.grid[i][j] for i, j in outliers.positions})
     labelled = {cell: (cell.row_argument, cell.column_argument) for cell in witness.cells}
-    _mend_headings(witness, frame)
-    _mend_headings_under_shifted_rows(witness, frame)
-    _mend_rows(witness, frame, least_bits=0)
+    if not _is_the_formula_wrong(witness, frame):
+        _mend_headings(witness, frame)
+        _mend_headings_under_shifted_rows(witness, frame)
+    _mend_rows(witness, frame)
     _mend_stretches(witness, frame)
-    with frame.allowing_for_drift(witness.columns) as drifts:
-        if drifts:
-            _mend_rows(witness, frame, _BITS_UNDER_A_DRIFT)
     return frame.findings, {
         cell: own
         for cell, own in labelled.items()
         if own != (cell.row_argument, cell.column_argument)
     }
+
+
+def _is_the_formula_wrong(witness: CellGrid, frame: "_Frame") -> bool:
+    """If it takes the headings in another unit, some would seem to be wrong by chance."""
+    if not mostly([cell in frame.off for cell in witness.cells if cell.number]):
+        return False
+    remedy = find_remedy(witness, range(len(witness.columns)), frame.trial)
+    return bool(remedy and not remedy.is_a_shift)
 
 
 def _is_evidence(cell: Cell) -> bool:
@@ -217,24 +214,10 @@ def _is_evidence(cell: Cell) -> bool:
 class _Frame:
     """The cells that are still `off`, and what it takes to move some."""
 
+    witness: CellGrid
     trial: Trial
     off: set[Cell]
     findings: list[Finding] = field(default_factory=list)
-
-    @contextmanager
-    def allowing_for_drift(self, columns: list[list[Cell]]) -> Iterator[bool]:
-        """A method's errors may be smooth and large. Says whether any column has such."""
-        narrow = dict(self.trial.leeways)
-        for j, leeway in narrow.items():
-            cells = list(filter(_is_evidence, columns[j]))
-            misses = [self.trial.miss(cell, cell.value) for cell in spread(cells, _DRIFT_SAMPLE)]
-            sizes = sorted(abs(miss) for miss in misses if miss is not None) or [0.0]
-            wide = _DRIFTS * sizes[int(_DRIFT_QUANTILE * len(sizes))]
-            if wide > leeway:
-                self.trial.leeways[j] = wide
-                self.off -= {c for c in cells if c in self.off and not self.trial.is_off(c)}
-        yield self.trial.leeways != narrow and len(self.off) >= _LEAST_CELLS
-        self.trial.leeways = narrow
 
     def place(self, cell: Cell, row: Argument, column: Argument) -> None:
         self.trial.place(cell, row, column)
@@ -245,52 +228,51 @@ class _Frame:
     def miss_at(self, cell: Cell, row: Argument, column: Argument) -> float | None:
         return self.trial.miss(cell, self.trial.value_at(cell, row, column))
 
-    def solve(self, cell: Cell, for_row: bool) -> Fraction | None:
-        """About where one of its arguments would make the cell right, by the secant rule."""
+    def fits(self, cell: Cell, row: Argument, column: Argument, is_free: bool = False) -> bool:
+        """A number that `is_free` would take up a part of any error, so it must fit more closely."""
+        before, after = self.trial.miss(cell, cell.value), self.miss_at(cell, row, column)
+        leeway = NEAR_STEPS if is_free else self.trial.leeways.get(cell.column_index, NEAR_STEPS)
+        times = _FAR_NEARER_IF_FREE if is_free else _FAR_NEARER
+        if after is None or before is None or cell.number is None:
+            return after is not None and abs(after) < leeway
+        size = abs(steps_above(cell.number.value, Fraction(0), self.trial.step(cell)))
+        drift = min(abs(before) / times, _DRIFT_SHARE * size, self._drifts[cell.column_index])
+        return abs(after) < max(leeway, drift)
 
-        def miss(x: Fraction) -> float | None:
-            arguments = (x, cell.column_argument) if for_row else (cell.row_argument, x)
-            return self.miss_at(cell, *arguments)
-
-        last = cell.row_argument if for_row else cell.column_argument
-        if last is None or abs(last) > _LARGEST_ARGUMENT:
-            return None
-        last_miss, x = miss(last), last + _SECANT_OPENING
-        for _ in range(_SECANT_ROUNDS):
-            here = miss(x)
-            if here is not None and abs(here) < 1:
-                return x
-            if here is None or last_miss is None or here == last_miss:
-                break
-            better = float(x) - here * float(x - last) / (here - last_miss)
-            if not abs(better) < _LARGEST_ARGUMENT:
-                break
-            last, last_miss, x = x, here, Fraction(better).limit_denominator(_FINEST_ARGUMENT)
-        return None
+    @cached_property
+    def _drifts(self) -> list[float]:
+        """For each column, how far its smooth errors may reach."""
+        samples = (self.trial.misses(spread(one, _DRIFT_SAMPLE)) for one in self.witness.columns)
+        return [_DRIFTS * median([abs(x) for x in one if x is not None] or [0]) for one in samples]
 
     def bits_saved(self, moves: Iterable[Move]) -> float:
-        saved = 0.0
+        """On these cells and those at their ends, less what it takes to say where they belong."""
+        moved: dict[int, dict[int, float | None]] = {}
         for cell, row, column in moves:
-            before, after = self.trial.miss(cell, cell.value), self.miss_at(cell, row, column)
-            if after is not None:
-                size = math.inf if before is None else max(abs(before), _ROUNDING)
-                bits = math.log2(size / max(abs(after), _ROUNDING))
-                saved += max(min(bits, _MOST_BITS_OF_A_CELL), -_LEAST_BITS / _LEAST_CELLS)
-        return saved
+            moved.setdefault(cell.column_index, {})[cell.row_index] = self.miss_at(
+                cell, row, column
+            )
+        close, loose = [], []
+        for j, misses in moved.items():
+            stretch = self.witness.columns[j][max(min(misses) - 1, 0) : max(misses) + 2]
+            cells = list(filter(_is_evidence, stretch))
+            before = self.trial.misses(cells)
+            after = [misses.get(c.row_index, miss) for c, miss in zip(cells, before, strict=True)]
+            scatter = self.trial.leeways.get(j, NEAR_STEPS) / _SCATTERS
+            is_close = mostly([x is not None and abs(x) < NEAR_STEPS for x in misses.values()])
+            (close if is_close else loose).append(_bits(before, scatter) - _bits(after, scatter))
+        # Like columns drift alike, so a loose fit in all of them is no more evidence than in one.
+        saved = sum(close) + max(loose, default=0.0)
+        return saved - _BITS_FOR_A_GUESS - math.log2(len(self.witness.grid))
 
-    def leaves_only_scatter(self, moves: list[Move]) -> bool:
-        """A column that is wholly out gets a wide leeway, which what remains must not need."""
-        misses = [miss for move in moves if (miss := self.miss_at(*move)) is not None]
-        leeway = _leeway(misses)
-        return 2 * sum(abs(miss) < leeway for miss in misses) > len(misses)
 
-    def fits_closely(self, moves: Iterable[Move]) -> bool:
-        """Most of them by rounding alone, with no need of their columns' leeway."""
-        misses = (self.miss_at(*move) for move in moves)
-        return mostly([miss is not None and abs(miss) < NEAR_STEPS for miss in misses])
-
-    def is_borne_out(self, moves: Iterable[Move]) -> bool:
-        return self.bits_saved(moves) >= _LEAST_BITS
+def _bits(misses: list[float | None], scatter: float) -> float:
+    """Each by itself, or as a step from the last: smooth errors may pass through a neighbour's value,
+    but only a misplaced stretch begins and ends with a jump.
+    """
+    sizes = [_MISS_OF_NO_VALUE * (-1) ** i if x is None else x for i, x in enumerate(misses)]
+    steps = [b - a for a, b in pairwise([0.0, *sizes])]
+    return min(sum(2 * math.log2(1 + abs(x) / scatter) for x in one) for one in (sizes, steps))
 
 
 def _leeway(misses: list[float]) -> float:
@@ -304,45 +286,25 @@ def _leeway(misses: list[float]) -> float:
 def _solved_headings(frame: _Frame, cells: list[Cell]) -> Iterator[Fraction]:
     """Round numbers near those at which some of the cells would be right."""
     for cell in spread(cells, _SCOUTS):
-        heading = frame.solve(cell, for_row=False)
+        heading = frame.trial.solve(cell, for_row=False)
         if heading is None:
             continue
         yield from (Fraction(round(heading * parts), parts) for parts in _ROUND_PARTS)
 
 
-def _is_far_nearer(frame: _Frame, move: Move) -> bool:
-    cell = move[0]
-    before, after = frame.trial.miss(cell, cell.value), frame.miss_at(*move)
-    return before is not None and after is not None and abs(before) > _FAR_NEARER * (abs(after) + 1)
-
-
-def _is_decisive(frame: _Frame, moves: list[Move]) -> bool:
-    return frame.fits_closely(moves) or mostly([_is_far_nearer(frame, move) for move in moves])
-
-
 def _true_heading(frame: _Frame, cells: list[Cell], others: list[Fraction]) -> Fraction | None:
-    sample, own = spread(cells, _SAMPLE), cells[0].column_argument
-    if own is None:
-        return None
-    # A method's errors may be smooth and wide of any leeway, and yet tiny beside another column's.
-    for heading in dict.fromkeys(others):
-        moves: list[Move] = [(cell, cell.row_argument, heading) for cell in sample]
-        if sum(_is_far_nearer(frame, move) for move in moves) >= _FAR_NEARER_SHARE * len(moves):
-            return heading
-    for headings in (others, _solved_headings(frame, cells)):
-        for heading in dict.fromkeys(headings):
-            fitting = [c for c in sample if frame.trial.fits(c, c.row_argument, heading)]
-            if heading == own or len(fitting) < _FITTING_SHARE * len(sample):
-                continue
+    """Of those that most cells fit, the one that saves most bits. One that no column bears costs more."""
+    sample, saved = spread(cells, _SAMPLE), {}
+    for heading in dict.fromkeys([*others, *_solved_headings(frame, cells)]):
+        is_free = heading not in others
+        if mostly([frame.fits(cell, cell.row_argument, heading, is_free) for cell in sample]):
             moves = [(cell, cell.row_argument, heading) for cell in cells[:_ROWS_CONFIRMING]]
-            # A heading that is free to be any number would take up part of any smooth error.
-            if headings is not others and not _is_decisive(frame, moves):
-                continue
-            if frame.is_borne_out(
-                [(c, c.row_argument, heading) for c in fitting]
-            ) and frame.leaves_only_scatter(moves):
-                return heading
-    return None
+            price = (
+                2 * math.log2(1 + abs(heading.numerator) * heading.denominator) if is_free else 0
+            )
+            saved[heading] = frame.bits_saved(moves) - price
+    best = max(saved, key=saved.__getitem__, default=None)
+    return best if best is not None and saved[best] >= MARGIN_BITS else None
 
 
 def _mend_headings(witness: CellGrid, frame: _Frame) -> None:
@@ -352,7 +314,8 @@ def _mend_headings(witness: CellGrid, frame: _Frame) -> None:
     moved: list[Cell] = []
     for j, column in enumerate(columns):
         cells = list(filter(_is_evidence, column))
-        if len(cells) < _LEAST_CELLS or not mostly([cell in frame.off for cell in cells]):
+        is_off = len(cells) >= _LEAST_CELLS and mostly([cell in frame.off for cell in cells])
+        if not is_off or arguments[j] is None:
             continue
         nearby = [
             x for x in arguments[max(0, j - _COLUMN_REACH) : j + _COLUMN_REACH + 1] if x is not None
@@ -398,7 +361,7 @@ def _mend_stretches(witness: CellGrid, frame: _Frame) -> None:
                 for pair in pairs
                 for cell, other in (pair, pair[::-1])
             ]
-            if not frame.is_borne_out(moves):
+            if frame.bits_saved(moves) < MARGIN_BITS:
                 continue
             for move in moves:
                 frame.place(*move)
@@ -409,12 +372,12 @@ def _mend_stretches(witness: CellGrid, frame: _Frame) -> None:
             )
 
 
-def _whole_row_repairs(witness: CellGrid, frame: _Frame, least_bits: float) -> list[Repair]:
+def _whole_row_repairs(witness: CellGrid, frame: _Frame) -> list[Repair]:
     if len(witness.transcription.columns) <= 1:
         return []
     arguments = [row[0].row_argument for row in witness.grid]
     whole_rows = [list(filter(_is_evidence, row)) for row in witness.grid]
-    return _repairs(whole_rows, arguments, frame, least_bits)
+    return _repairs(whole_rows, arguments, frame)
 
 
 def _mend_headings_under_shifted_rows(witness: CellGrid, frame: _Frame) -> None:
@@ -425,7 +388,7 @@ def _mend_headings_under_shifted_rows(witness: CellGrid, frame: _Frame) -> None:
     if not any(mostly([cell in frame.off for cell in column]) for column in witness.columns):
         return
     labelled: dict[Cell, Argument] = {}
-    for repair in _whole_row_repairs(witness, frame, least_bits=0):
+    for repair in _whole_row_repairs(witness, frame):
         for cell in (cell for i in repair for cell in witness.grid[i]):
             labelled.setdefault(cell, cell.row_argument)
             frame.place(cell, repair[cell.row_index], cell.column_argument)
@@ -435,21 +398,15 @@ def _mend_headings_under_shifted_rows(witness: CellGrid, frame: _Frame) -> None:
         frame.place(cell, argument, cell.column_argument)
 
 
-def _mend_rows(witness: CellGrid, frame: _Frame, least_bits: float) -> None:
-    """In all the columns together, and then in each. A move must save `least_bits`, or more."""
-    for repair in _whole_row_repairs(witness, frame, least_bits):
-        _move(witness, frame, repair, [cell for i in repair for cell in witness.grid[i]], None)
-    for label, column in zip(witness.transcription.columns, witness.columns, strict=True):
-        if frame.off.isdisjoint(column):
-            continue
-        strip = [[cell] if _is_evidence(cell) else [] for cell in column]
-        repairs = _repairs(strip, [cell.row_argument for cell in column], frame, least_bits)
-        mended = {i for repair in repairs for i in repair}
-        # In a column that fits nowhere else, a stretch that fits does so by chance.
-        if mostly([cell in frame.off and i not in mended for i, cell in enumerate(column)]):
-            continue
-        for repair in repairs:
-            _move(witness, frame, repair, [column[i] for i in repair], label)
+def _mend_rows(witness: CellGrid, frame: _Frame) -> None:
+    """In all the columns together, and then in each."""
+    for repair in _whole_row_repairs(witness, frame):
+        _move(witness, frame, repair, None)
+    for j, column in enumerate(witness.columns):
+        if not frame.off.isdisjoint(column):
+            strip = [[cell] if _is_evidence(cell) else [] for cell in column]
+            for repair in _repairs(strip, [cell.row_argument for cell in column], frame):
+                _move(witness, frame, repair, j)
 
 
 def _shifted(arguments: list[Argument], i: int) -> Argument:
@@ -482,11 +439,11 @@ def _fresh_numberings(
 ) -> Iterator[dict[int, Argument]]:
     """Invented labels keep their spacing, but may start anywhere and run either way."""
     first, second = (arguments[i] for i in (block[0], block[min(1, len(block) - 1)]))
-    if len(block) < _LEAST_RENUMBERED or first is None or second is None or first == second:
+    if first is None or second is None or first == second:
         return
     spacing = second - first
     for i in (block[len(block) // 4], block[len(block) // 2]):
-        solved = frame.solve(strip[i][0], for_row=True) if strip[i] else None
+        solved = frame.trial.solve(strip[i][0], for_row=True) if strip[i] else None
         if solved is None:
             continue
         anchor = first + round((solved - first) / spacing) * spacing
@@ -497,9 +454,7 @@ def _fresh_numberings(
                 yield guess
 
 
-def _repairs(
-    strip: Strip, arguments: list[Argument], frame: _Frame, least_bits: float
-) -> list[Repair]:
+def _repairs(strip: Strip, arguments: list[Argument], frame: _Frame) -> list[Repair]:
     bad = [
         i
         for i, cells in enumerate(strip)
@@ -514,42 +469,34 @@ def _repairs(
             blocks[-1] += range(blocks[-1][-1] + 1, i + 1)
         else:
             blocks.append([i])
-    repairs, suspects = [], set(bad)
+    repairs, suspects = list[Repair](), set(bad)
     for block in blocks:
         if sum(len(strip[i]) for i in block) < _LEAST_CELLS:
             continue
-        runs = [
-            run
-            for guess in (
-                *_guesses(block, arguments),
-                *_fresh_numberings(block, strip, arguments, frame),
-            )
-            for run in _fitting_runs(strip, guess, frame.trial)
-        ]
-        for run in sorted(runs, key=len, reverse=True):
-            mended = [i for i in run if i in suspects]
-            moves = [(cell, run[i], cell.column_argument) for i in mended for cell in strip[i]]
-            if len(moves) < _LEAST_CELLS or not frame.is_borne_out(moves):
-                continue
-            is_a_part = 2 * len(run) <= len(block)
-            # Like columns drift alike, so a loose fit in all of them is still one chance a row.
-            if is_a_part and len(mended) < _LEAST_LOOSE_ROWS and not frame.fits_closely(moves):
-                continue
-            needed = _BITS_FOR_A_PART if is_a_part else least_bits
-            if least_bits and not frame.fits_closely(moves):
-                needed = max(needed, _BITS_FOR_A_CELL_UNDER_A_DRIFT * len(moves))
-            if frame.bits_saved(moves) >= needed:
-                repairs.append({i: run[i] for i in run if mended[0] <= i <= mended[-1]})
-                suspects -= set(run)
+        guesses = [(guess, 0.0) for guess in _guesses(block, arguments)]
+        # A numbering that starts anywhere fits one row for nothing.
+        fresh = _fresh_numberings(block, strip, arguments, frame)
+        guesses += [(guess, _BITS_FOR_A_START) for guess in fresh]
+        found = []
+        for guess, price in guesses:
+            for run in _fitting_runs(strip, guess, frame):
+                mended = [i for i in run if i in suspects]
+                if sum(len(strip[i]) for i in mended) >= _LEAST_CELLS:
+                    repair = {i: run[i] for i in run if mended[0] <= i <= mended[-1]}
+                    moves = ((c, repair[i], c.column_argument) for i in repair for c in strip[i])
+                    found.append((frame.bits_saved(moves) - price, repair))
+        for saved, repair in sorted(found, key=lambda pair: -pair[0]):
+            if saved >= MARGIN_BITS and not any(repair.keys() & other for other in repairs):
+                repairs.append(repair)
     return repairs
 
 
-def _fitting_runs(strip: Strip, guess: dict[int, Argument], trial: Trial) -> Iterator[Repair]:
+def _fitting_runs(strip: Strip, guess: dict[int, Argument], frame: _Frame) -> Iterator[Repair]:
     """Stretches of rows that fit the guess. A long one may hold single rows with slips of their own."""
 
     def fits(i: int) -> bool:
         return guess[i] is not None and mostly(
-            [trial.fits(c, guess[i], c.column_argument) for c in strip[i]]
+            [frame.fits(c, guess[i], c.column_argument) for c in strip[i]]
         )
 
     rows = list(guess)
@@ -562,19 +509,17 @@ def _fitting_runs(strip: Strip, guess: dict[int, Argument], trial: Trial) -> Ite
             yield {i: argument for i in run if (argument := guess[i]) is not None}
 
 
-def _move(
-    witness: CellGrid, frame: _Frame, repair: Repair, cells: list[Cell], column: str | None
-) -> None:
+def _move(witness: CellGrid, frame: _Frame, repair: Repair, j: int | None) -> None:
+    """The rows of column `j`, or of all."""
+    table, formula = witness.transcription, ""
+    indices = range(len(table.columns)) if j is None else [j]
+    if len(repair) == len(table.rows) and (remedy := find_remedy(witness, indices, frame.trial)):
+        is_whole = len(indices) == len(table.columns)
+        formula = remedy.formula if is_whole else f"{name_for(indices[0], table)}: {remedy.formula}"
+    cells = [witness.grid[i][k] for i in repair for k in indices]
     for cell in cells:
         frame.place(cell, repair[cell.row_index], cell.column_argument)
     ends = sorted({min(repair), max(repair)})
-    labels = witness.transcription.rows
-    frame.findings.append(
-        ShiftedRows(
-            rows=[labels[i] for i in ends],
-            arguments=[repair[i] for i in ends],
-            column=column,
-            is_every_row=len(repair) == len(labels),
-            cells=cells,
-        )
-    )
+    rows, arguments = [table.rows[i] for i in ends], [repair[i] for i in ends]
+    column = None if j is None else table.columns[j]
+    frame.findings.append(ShiftedRows(rows, arguments, column, formula, cells=cells))

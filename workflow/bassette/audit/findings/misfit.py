@@ -1,18 +1,21 @@
 """Tell a formula that is really wrong from a table that merely scatters."""
 
 import math
-from collections.abc import Sequence
+import shlex
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from statistics import median
 
+from bassette.audit.findings.remedy import find_remedy
 from bassette.audit.method.allowance import miss_of
+from bassette.audit.method.candidate import formula_of
 from bassette.audit.method.rounding import mostly, spread, steps_above
 from bassette.audit.method.trial import NEAR_STEPS, Trial
 from bassette.audit.result import Method
-from bassette.errors import quoted
 from bassette.table.cells import Cell, CellGrid, Misfit, NoFormula
 from bassette.table.findings import Finding
+from bassette.table.headings import name_for, quoted_heading
 from bassette.table.terms import FindingKind, Status
 
 _LEAST_CELLS = 3  # fewer could be separate slips
@@ -28,6 +31,7 @@ _SECOND_DIFFERENCE_TO_SCATTER = 1.4826 / math.sqrt(6)
 _LEAST_ROUGHNESS = 0.3
 _LABELS_NAMED = 8
 _NO_VERDICT = (Status.UNCHECKED, Status.BLANK)
+_COLUMNS_TRIED, _CELLS_COMPARED, _EXACT_SHARE = 12, 24, 0.85  # for a remedy
 _ZERO = Fraction(0)
 
 
@@ -35,22 +39,24 @@ _ZERO = Fraction(0)
 class _OfColumns(Finding):
     """A fault of whole columns. The first cell of each stands for it, since none is accused."""
 
-    headings: list[str] | None  # None for the whole table
+    headings: list[str]  # all the table's
+    columns: list[int]
 
     fault = True
 
     @property
     def labels(self) -> list[str]:
-        return (self.headings or [])[:_LABELS_NAMED]
+        is_whole = len(self.columns) == len(self.headings)
+        return [] if is_whole else [self.headings[j] for j in self.columns[:_LABELS_NAMED]]
 
     @property
     def _part(self) -> str:
-        if self.headings is None:
+        if not self.labels:
             return "this table"
-        named = ", ".join(map(quoted, self.labels))
-        if more := len(self.headings) - len(self.labels):
+        named = ", ".join(quoted_heading(one, self.headings) for one in self.labels)
+        if more := len(self.columns) - len(self.labels):
             named += f" and {more} more"
-        return f"{'columns' if len(self.headings) > 1 else 'column'} {named}"
+        return f"{'columns' if len(self.columns) > 1 else 'column'} {named}"
 
 
 @dataclass(frozen=True)
@@ -58,17 +64,19 @@ class FormulaMisfit(_OfColumns):
     far: int  # of the numbers in those columns
     numbers: int
     is_total: bool  # no column that could be tried is left
+    remedies: list[str]  # formulas that would fit, as `--formula` takes them
 
     kind = FindingKind.FORMULA_MISFIT
 
     @property
     def text(self) -> str:
         tail = ", and most others only repeat a final value" if 2 * self.far <= self.numbers else ""
+        flags = " ".join(f"--formula {shlex.quote(one)}" for one in self.remedies)
+        advice = "Check the formula, its units and the labels, or state a --tolerance."
         return (
             f"The formula does not fit {self._part}: {self.far} of {self.numbers} numbers are two "
             f"or more units of the last place away{tail}, and further than an author's arithmetic "
-            "would put them. They are left unchecked; check the formula, its units and the labels, "
-            "or state a --tolerance."
+            f"would put them. They are left unchecked. {f'This would fit: {flags}' if flags else advice}"
         )
 
 
@@ -140,6 +148,36 @@ def _is_excused(column: list[Cell], tolerance: Fraction | None, trial: Trial) ->
     return mostly([abs(miss) <= tolerance + 1 for miss in misses])
 
 
+def _has_an_exact_remedy(witness: CellGrid, j: int, trial: Trial) -> bool:
+    """However small its errors, a column that another formula gives to the last place is no scatter."""
+    remedy = find_remedy(witness, [j], trial) if j < _COLUMNS_TRIED else None
+    return bool(remedy and remedy.score.count >= _EXACT_SHARE * len(remedy.score.cells))
+
+
+def _remedies(witness: CellGrid, failing: list[int], trial: Trial) -> Iterator[str]:
+    """One for the whole table, or else for each column a changed formula or the column meant."""
+    table, columns = witness.transcription, witness.columns
+    is_whole = len(failing) == len(columns) and len({m.description for m in trial.models}) == 1
+    if is_whole and (remedy := find_remedy(witness, failing, trial)):
+        yield remedy.formula
+        return
+    for j in failing[:_COLUMNS_TRIED]:
+        if remedy := find_remedy(witness, [j], trial):
+            yield f"{name_for(j, table)}: {remedy.formula}"
+        if not (formula := formula_of(trial.models[j])):
+            continue
+        sample = spread([cell for cell in columns[j] if cell.comparable], _CELLS_COMPARED)
+        for k in range(len(columns))[:_COLUMNS_TRIED] if not witness.is_sparse else ():
+            # A column that fits its formula is named too, since the user must go on giving it one.
+            others = [(columns[k][cell.row_index], cell) for cell in sample]
+            values = (trial.value_at(cell, o.row_argument, o.column_argument) for o, cell in others)
+            if (
+                mostly([trial.is_near(o, v) for (o, _), v in zip(others, values, strict=True)])
+                and k not in failing
+            ):
+                yield f"{name_for(k, table)}: {formula.text}"
+
+
 def refuse_misfits(
     witness: CellGrid, trial: Trial, methods: Sequence[Method]
 ) -> FormulaMisfit | None:
@@ -153,7 +191,7 @@ def refuse_misfits(
         for j, flags in enumerate(far)
         if mostly(flags)
         and not _is_excused(columns[j], tolerances.get(j), trial)
-        and _is_beyond_scatter(telling[j], trial)
+        and (_is_beyond_scatter(telling[j], trial) or _has_an_exact_remedy(witness, j, trial))
     ]
     failing = [j for j in wrong if len(far[j]) > _LEAST_CELLS]
     tested = [j for j, flags in enumerate(far) if flags]
@@ -168,10 +206,12 @@ def refuse_misfits(
     if not failing:
         return None
     misfit = FormulaMisfit(
-        _headings(witness, failing),
+        witness.transcription.columns,
+        failing,
         far=sum(_is_far(cell, trial) for j in failing for cell in telling[j]),
         numbers=sum(bool(c.number and not c.obstacle) for j in failing for c in columns[j]),
         is_total=failing == tested,
+        remedies=list(dict.fromkeys(_remedies(witness, failing, trial))),
         cells=_heads(witness, failing),
     )
     obstacle = Misfit("the formula does not fit this column")
@@ -184,11 +224,6 @@ def _heads(witness: CellGrid, indices: list[int]) -> list[Cell]:
     columns = witness.columns
     firsts = (next((cell for cell in columns[j] if cell.attested), None) for j in indices)
     return [cell for cell in firsts if cell]
-
-
-def _headings(witness: CellGrid, indices: list[int]) -> list[str] | None:
-    headings = witness.transcription.columns
-    return None if len(indices) == len(headings) else [headings[j] for j in indices]
 
 
 def report_unchecked(witness: CellGrid) -> list[Finding]:
@@ -206,7 +241,9 @@ def report_unchecked(witness: CellGrid) -> list[Finding]:
         tried = (
             c.status not in _NO_VERDICT or isinstance(c.obstacle, Misfit) for c in witness.cells
         )
-        return [] if any(tried) else [MostlyUnchecked(None, "no number has a formula")]
+        return [] if any(tried) else [MostlyUnchecked([], [], "no number has a formula")]
     return [
-        MostlyUnchecked(_headings(witness, unchecked), reason, cells=_heads(witness, unchecked))
+        MostlyUnchecked(
+            witness.transcription.columns, unchecked, reason, cells=_heads(witness, unchecked)
+        )
     ]

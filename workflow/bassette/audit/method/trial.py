@@ -17,6 +17,8 @@ from bassette.table.cells import Cell, Uncomputable, Value
 Argument = Fraction | None
 
 NEAR_STEPS = 2
+_SECANT_ROUNDS, _SECANT_OPENING = 25, Fraction(1, 100)
+_LARGEST_ARGUMENT, _FINEST_ARGUMENT = 10**9, 10**12
 
 
 def model_at(model: Model, cell: Cell) -> Model:
@@ -88,6 +90,29 @@ class Trial:
             with suppress(Uncomputable):
                 self._values[key] = served.value(row, column, self.grid)
         return self._values[key]
+
+    def solve(self, cell: Cell, for_row: bool) -> Fraction | None:
+        """About where one of its arguments would make the cell right, by the secant rule."""
+
+        def miss(x: Fraction) -> float | None:
+            arguments = (x, cell.column_argument) if for_row else (cell.row_argument, x)
+            return self.miss(cell, self.value_at(cell, *arguments))
+
+        last = cell.row_argument if for_row else cell.column_argument
+        if last is None or abs(last) > _LARGEST_ARGUMENT:
+            return None
+        last_miss, x = miss(last), last + _SECANT_OPENING
+        for _ in range(_SECANT_ROUNDS):
+            here = miss(x)
+            if here is not None and abs(here) < 1:
+                return x
+            if here is None or last_miss is None or here == last_miss:
+                break
+            better = float(x) - here * float(x - last) / (here - last_miss)
+            if not abs(better) < _LARGEST_ARGUMENT:
+                break
+            last, last_miss, x = x, here, Fraction(better).limit_denominator(_FINEST_ARGUMENT)
+        return None
 
     def fits(self, cell: Cell, row: Argument, column: Argument) -> bool:
         return self.is_near(cell, self.value_at(cell, row, column))

@@ -115,6 +115,11 @@ def numbers_along(labels: Sequence[str], decimal: str = ".") -> list[list[Fracti
     filled = sum(map(bool, labels))
     if 2 * sum(map(str.isdecimal, labels)) > filled:
         return found
+    if (
+        all(len(label) == 1 and label.isalpha() for label in labels if label)
+        and found.count([]) > 1
+    ):
+        return [[] for _ in labels]  # among letters, I and O are no figures
     numerals = [_numeral_in(label) for label in labels]
     lettered = [word for word in numerals if word and not word.isdecimal()]
     # Single letters, such as C, D and M, more often name things than count them.
