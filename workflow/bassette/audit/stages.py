@@ -178,7 +178,7 @@ def verdicts(account: Account) -> Audit:
             findings = [one for one in findings if one.kind != FindingKind.SHIFTED_ROWS]
         findings.append(misfit)
     scores = give_statuses(witness, own.methods)
-    findings += [*report_unchecked(witness), *report_lost_places(witness)]
+    findings += [*report_unchecked(witness, own.trial), *report_lost_places(witness)]
     findings += _suspects_beside_the_formulas(witness, formulas)
     findings += record_slips(own.traced, formulas)
     attribute_slips(own.attributions)

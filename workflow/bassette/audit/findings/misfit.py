@@ -41,6 +41,7 @@ class _OfColumns(Finding):
 
     headings: list[str]  # all the table's
     columns: list[int]
+    remedies: list[str]  # formulas that would fit, as `--formula` takes them
 
     fault = True
 
@@ -48,6 +49,11 @@ class _OfColumns(Finding):
     def labels(self) -> list[str]:
         is_whole = len(self.columns) == len(self.headings)
         return [] if is_whole else [self.headings[j] for j in self.columns[:_LABELS_NAMED]]
+
+    @property
+    def _remedy(self) -> str:
+        flags = "".join(f" --formula {shlex.quote(one)}" for one in dict.fromkeys(self.remedies))
+        return flags and f" This would fit:{flags}"
 
     @property
     def _part(self) -> str:
@@ -64,19 +70,17 @@ class FormulaMisfit(_OfColumns):
     far: int  # of the numbers in those columns
     numbers: int
     is_total: bool  # no column that could be tried is left
-    remedies: list[str]  # formulas that would fit, as `--formula` takes them
 
     kind = FindingKind.FORMULA_MISFIT
 
     @property
     def text(self) -> str:
         tail = ", and most others only repeat a final value" if 2 * self.far <= self.numbers else ""
-        flags = " ".join(f"--formula {shlex.quote(one)}" for one in self.remedies)
-        advice = "Check the formula, its units and the labels, or state a --tolerance."
+        advice = " Check the formula, its units and the labels, or state a --tolerance."
         return (
             f"The formula does not fit {self._part}: {self.far} of {self.numbers} numbers are two "
             f"or more units of the last place away{tail}, and further than an author's arithmetic "
-            f"would put them. They are left unchecked. {f'This would fit: {flags}' if flags else advice}"
+            f"would put them. They are left unchecked.{self._remedy or advice}"
         )
 
 
@@ -88,7 +92,7 @@ class MostlyUnchecked(_OfColumns):
 
     @property
     def text(self) -> str:
-        return f"Most of {self._part} could not be checked: {self.reason}."
+        return f"Most of {self._part} could not be checked: {self.reason}.{self._remedy}"
 
 
 def roughness(misses: list[float]) -> float:
@@ -211,7 +215,7 @@ def refuse_misfits(
         far=sum(_is_far(cell, trial) for j in failing for cell in telling[j]),
         numbers=sum(bool(c.number and not c.obstacle) for j in failing for c in columns[j]),
         is_total=failing == tested,
-        remedies=list(dict.fromkeys(_remedies(witness, failing, trial))),
+        remedies=list(_remedies(witness, failing, trial)),
         cells=_heads(witness, failing),
     )
     obstacle = Misfit("the formula does not fit this column")
@@ -226,7 +230,7 @@ def _heads(witness: CellGrid, indices: list[int]) -> list[Cell]:
     return [cell for cell in firsts if cell]
 
 
-def report_unchecked(witness: CellGrid) -> list[Finding]:
+def report_unchecked(witness: CellGrid, trial: Trial) -> list[Finding]:
     """A column that has a formula and went mostly unchecked must not pass for sound."""
     unchecked, reason = [], ""
     for j, column in enumerate(witness.columns):
@@ -241,9 +245,8 @@ def report_unchecked(witness: CellGrid) -> list[Finding]:
         tried = (
             c.status not in _NO_VERDICT or isinstance(c.obstacle, Misfit) for c in witness.cells
         )
-        return [] if any(tried) else [MostlyUnchecked([], [], "no number has a formula")]
+        return [] if any(tried) else [MostlyUnchecked([], [], [], "no number has a formula")]
+    headings, remedies = witness.transcription.columns, list(_remedies(witness, unchecked, trial))
     return [
-        MostlyUnchecked(
-            witness.transcription.columns, unchecked, reason, cells=_heads(witness, unchecked)
-        )
+        MostlyUnchecked(headings, unchecked, remedies, reason, cells=_heads(witness, unchecked))
     ]
