@@ -101,6 +101,12 @@ def columns_named(name: str, table: Transcription) -> list[int]:
     raise InputError(f"No column is headed {quoted(name)}; the headings are {listed}.")
 
 
+def _comes_in_order(name: str, heading: str) -> bool:
+    """Whether the heading has each word of `name`, with others between or not."""
+    remaining = iter(_words(heading).split())
+    return all(word in remaining for word in _words(name).split())
+
+
 def columns_headed(name: str, headings: Sequence[str]) -> list[int]:
     """The positions that `name` fits best: exactly, but for punctuation, by number, or in part."""
     bare_number = None if any(map(str.isalpha, name)) else numbers_in(name)
@@ -110,6 +116,7 @@ def columns_headed(name: str, headings: Sequence[str]) -> list[int]:
     elif _words(name):
         tests.append(lambda heading: _letters(heading) == _letters(name))
         tests.append(lambda heading: f" {_words(name)} " in f" {_words(heading)} ")
+        tests.append(lambda heading: _comes_in_order(name, heading))
     for fits in tests:
         if found := [j for j, heading in enumerate(headings) if fits(heading)]:
             return found

@@ -10,6 +10,7 @@ from bassette.table.notation.numbers import read_number
 LONGEST_LABEL = 40
 _LONGEST_HEADING = 80
 _RUNS_NAMED = 40
+_DIGITS_TO_A_LETTER = 2
 
 _PLAIN = r"-?(?:[0-9]{1,30}(?:\.[0-9]{1,30})?|\.[0-9]{1,30})"
 _PLAIN_ROW = re.compile(rf"{_PLAIN}(?:\t{_PLAIN})+")
@@ -42,8 +43,14 @@ def is_total(text: str) -> bool:
 
 
 def holds_numbers(line: Line) -> bool:
-    cells = [field for field in line.fields[1:] if field]
+    cells = [text for j, text in enumerate(line.fields) if j and text and j not in line.worded]
     return bool(cells) and 2 * sum(map(is_entry, cells)) >= len(cells)
+
+
+def is_mostly_figures(line: Line) -> bool:
+    """As a row is, even one that is too damaged to hold numbers."""
+    text = "".join(text for j, text in enumerate(line.fields) if j and j not in line.worded)
+    return sum(map(str.isdigit, text)) > _DIGITS_TO_A_LETTER * sum(map(str.isalpha, text))
 
 
 def is_evident_row(line: Line) -> bool:

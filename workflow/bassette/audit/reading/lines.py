@@ -32,6 +32,7 @@ class Line:
     spanned_from_left: frozenset[int] = frozenset()
     spanned_from_above: frozenset[int] = frozenset()
     marked_as_heading: bool = False  # by the format itself, which may be wrong
+    worded: frozenset[int] = frozenset()  # the fields that stand in columns of words
 
     def __post_init__(self) -> None:
         joined = "".join(self.fields)

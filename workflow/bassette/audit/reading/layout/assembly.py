@@ -203,8 +203,9 @@ def _entry_fields(
 
 def _check_heading(strip: Strip, kept: list[int]) -> None:
     """Cells under mere words, and none under a number, mean that the heading was split wrongly."""
-    names = strip.names
-    if any(len(line.fields) >= len(names) for line in strip.rows[0].part.rows):
+    names, part = strip.names, strip.rows[0].part
+    is_marked = any(line.marked_as_heading for line in part.heading)
+    if is_marked or any(len(line.fields) >= len(names) for line in part.rows):
         return
     unused = [j for j in kept if not any(row.fields[j] for row in strip.rows)]
     if unused and not all(numbers_in(names[j]) for j in kept):

@@ -103,8 +103,8 @@ def _repeats_heading(
     table: _OpenTable, part: TablePart, heads: list[Tiers], last: list[Tiers]
 ) -> bool:
     """A continuation may repeat the heading in part, abridge its corner, or have none."""
-    if len(heads) != len(last):
-        return False
+    if len(heads) != len(last):  # the same words will do, though the columns past them run out
+        return bool(part.heading) and heads + [()] * (len(last) - len(heads)) == last
     if not part.heading:
         return not part.title or part.block is table.parts[-1].block or _goes_on(table, part)
     earlier = next((other.heading for other in reversed(table.parts) if other.heading), [])
@@ -141,7 +141,8 @@ def _share_known(strip: Strip, known: set[tuple[str, ...]], is_list: bool) -> fl
     labels = [row.fields[0] for row in strip.rows]
     by_pairs = len(strip.heads) > 2 and (is_list or 2 * len(set(labels)) <= len(labels))
     width = 2 if by_pairs else 1
-    return sum(tuple(row.fields[:width]) in known for row in strip.rows) / len(strip.rows)
+    keys = (tuple(row.fields[:width]) for row in strip.rows)
+    return sum(any(key) and key in known for key in keys) / len(strip.rows)
 
 
 def _same_corner(corner: str, earlier: str) -> bool:

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from itertools import groupby, pairwise
+from itertools import dropwhile, groupby, pairwise
 
 from bassette.audit.reading.line_kinds import (
     decimal_places,
     extent,
     holds_numbers,
     is_evident_row,
+    is_label,
     is_number,
     is_prose,
     label_value,
@@ -69,11 +70,9 @@ def _main_line(lines: list[Line]) -> tuple[int | None, int] | None:
     numeric, labelled = _sampled(lines)
     if not numeric:
         return None
-    if not labelled:
-        headed_by_words = (
-            numeric[0] > 0 and lines[numeric[0] - 1].filled >= lines[numeric[0]].filled
-        )
-        labelled = numeric if headed_by_words else numeric[1:] or numeric
+    if 2 * len(labelled) < len(numeric) - 1:  # the labels are words, or are left out
+        labelled = [*dropwhile(lambda i: _numbers_the_columns(lines, i), numeric)] or numeric[-1:]
+    labelled = labelled or numeric
     width = Counter(len(lines[i].fields) for i in labelled).most_common(1)[0][0]
     filled = Counter(lines[i].filled for i in labelled).most_common(1)[0][0]
 
@@ -100,6 +99,7 @@ def _main_line(lines: list[Line]) -> tuple[int | None, int] | None:
             break
         like_a_row = holds_numbers(above) and (
             decimal_places(above) == decimal_places(lines[first]) > 0
+            or not (_in_order(above) or _numbers_the_columns(lines, first - 1))
             or (
                 (before.filled > 2 or bool(above.fields[0]))
                 and all(map(numbers_in, filter(None, before.fields[1:])))
@@ -115,6 +115,34 @@ def _main_line(lines: list[Line]) -> tuple[int | None, int] | None:
     if main is None and _heads_with_numbers(lines[first], lines[first + 1 : first + 3]):
         return first, first + 1
     return main, first
+
+
+def _in_order(line: Line) -> bool:
+    """Whether its numbers rise or fall as those of a heading do, once or round and round."""
+    texts = dict.fromkeys(filter(None, line.fields[1:]))
+    values = [value for value in map(label_value, texts) if value is not None]
+    return len(values) < len(texts) or values in (sorted(values), sorted(values, reverse=True))
+
+
+def _numbers_the_columns(lines: list[Line], index: int) -> bool:
+    """Whether a line of numbers is a heading, where the labels can't tell it from a row."""
+    line, below = lines[index], lines[index + 1 : index + 1 + HEADING_REACH]
+    above = [
+        other
+        for other in lines[max(index - HEADING_REACH, 0) : index]
+        if other.filled > 1 and (other.marked_as_heading or len(other.fields) >= len(line.fields))
+    ]
+    if decimal_places(line) in {*map(decimal_places, below)} - {0} and (
+        above or not _in_order(line)
+    ):
+        return False
+    if line.marked_as_heading:
+        return True
+    if not above:
+        return not is_label(line.fields[0]) and _in_order(line)
+    # Under words, only the want of a label shows a further line of the heading.
+    lacks_a_label = not line.fields[0] and all(row.fields[0] for row in below)
+    return lacks_a_label and _in_order(line) and line.filled > 1
 
 
 def _heads_with_numbers(line: Line, rows: list[Line]) -> bool:
@@ -136,7 +164,9 @@ def _heads_with_numbers(line: Line, rows: list[Line]) -> bool:
 
 
 def _is_lower_tier(line: Line, main: Line) -> bool:
-    if is_prose(line) or len(line.fields) != len(main.fields) or is_number(line.fields[0]):
+    # Markdown has no spans, so its first line is often shorter than the tiers under it.
+    fits = len(line.fields) == len(main.fields) or (main.marked_as_heading and line.filled > 1)
+    if is_prose(line) or not fits or is_number(line.fields[0]):
         return False
     return extent(line.fields) > 1 or (line.marked_as_heading and not line.spanned_from_left)
 
@@ -181,6 +211,9 @@ def _spread(line: Line, below: list[str]) -> list[str]:
         for j in range(1, len(texts)):
             if below[j] and not texts[j]:
                 texts[j] = texts[j - 1]
+    elif len(line.fields) == first + len(groups) < len(below):  # each span is written as one field
+        for text, (start, stop) in zip(line.fields[first:], groups, strict=True):
+            texts[start:stop] = [text] * (stop - start)
     elif first and len(groups) > 1 and all(sum(map(bool, texts[a:b])) == 1 for a, b in groups):
         for start, stop in groups:
             texts[start:stop] = ["".join(texts[start:stop])] * (stop - start)

@@ -72,13 +72,19 @@ def heads_of(part: TablePart) -> list[Tiers]:
         line for line in part.rows[:_ROWS_SAMPLED] if any(map(is_number, line.fields[len(heads) :]))
     ]
     if 2 * len(too_long) <= len(extents) or usual <= len(heads):
-        return heads
+        # Rows that are all padded to one length have columns that the heading doesn't reach.
+        lengths = {len(line.fields) for line in part.rows}
+        unheaded = lengths.pop() - len(heads) if too_long and len(lengths) == 1 else 0
+        return heads + [()] * unheaded
     starts = _headed_starts(heads)
     if len(starts) > 1 and usual % starts[1] == 0:
         part.notes.append("The heading has fewer panels than the rows, and is taken to repeat.")
         return heads[: starts[1]] * (usual // starts[1])
-    if written + 1 == usual:  # R, and aligned text, leave out the corner
-        return [(), *heads]
+    if written + 1 == usual and part.heading[-1].fields[0]:
+        return [(), *heads]  # R, and aligned text, leave out the corner
+    if part.heading[0].marked_as_heading:
+        part.notes.append("The heading has fewer fields than the rows, and is read from the left.")
+        return heads + [()] * (usual - len(heads))
     part.passed_over += [line.number for line in part.heading]
     part.heading = []
     part.notes.append("The line above the rows has too few fields to head them.")

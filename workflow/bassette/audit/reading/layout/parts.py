@@ -11,14 +11,18 @@ from bassette.audit.reading.line_kinds import (
     extent,
     heading_key,
     holds_numbers,
+    is_entry,
     is_evident_row,
     is_label,
+    is_mostly_figures,
     is_number,
     is_prose,
     is_total,
     label_value,
     same_labels,
     table_number,
+    worded_alike,
+    wording,
 )
 from bassette.audit.reading.lines import Block, Line
 from bassette.table.places import Place
@@ -27,6 +31,8 @@ _MOST_TITLE_LINES = 4
 _LONGEST_TITLE = 120
 _LONGEST_STRIDE = 2  # from one row's label to the next, in steps
 _FEWEST_COLUMN_NUMBERS = 3  # without brackets
+_LINES_SAMPLED = 60
+_FEWEST_WORDS, _STRAY_SHARE = 3, 0.25  # in a column of words; and the share that may be numbers
 _ANY_DELIMITER = re.compile(r"[\s,;|]+")
 
 
@@ -143,15 +149,30 @@ def _filled_lines(block: Block) -> tuple[list[Line], set[int], list[int]]:
             used.update(j for j, text in enumerate(line.fields) if text)
     origins = sorted(used) or [0]
     lines, after_gap, gap = [], set(), False
+    worded = _worded_columns(block.lines, origins)
     for line in block.lines:
         if not any(line.fields):
             gap = True
             continue
         lines.append(line if len(used) == width else _narrowed(line, origins))
+        if worded:
+            lines[-1] = replace(lines[-1], worded=worded)
         if gap:
             after_gap.add(id(lines[-1]))
         gap = False
     return lines, after_gap, origins
+
+
+def _worded_columns(lines: list[Line], origins: list[int]) -> frozenset[int]:
+    """Those of names, dates or remarks, which say nothing of whether a line is a row."""
+    sample = [line for line in lines[:_LINES_SAMPLED] if line.filled > 1]
+    sample = [line for line in sample if any(map(is_number, line.fields[1:]))]
+    worded = set()
+    for k, j in enumerate(origins[1:], 1):
+        texts = [text for line in sample for text in line.fields[j : j + 1] if text]
+        if len(texts) >= _FEWEST_WORDS and sum(map(is_entry, texts)) < _STRAY_SHARE * len(texts):
+            worded.add(k)
+    return frozenset(worded)
 
 
 def _narrowed(line: Line, origins: list[int]) -> Line:
@@ -169,6 +190,12 @@ def _narrowed(line: Line, origins: list[int]) -> Line:
     )
 
 
+def _counts_the_columns(line: Line) -> bool:
+    bare = [text.strip("()[].") for text in line.fields if text]
+    counts = ([str(start + k) for k in range(len(bare))] for start in (0, 1))
+    return len(bare) > 1 and bare in counts
+
+
 def _column_numbers(
     lines: list[Line], evident: set[int], header_line: int | None
 ) -> dict[int, int]:
@@ -177,12 +204,9 @@ def _column_numbers(
     for above, line, below in zip(lines, lines[1:], lines[2:], strict=False):
         if id(above) in evident or above.filled < 2 or line.number == header_line:
             continue
-        texts = [text for text in line.fields if text]
-        bare = [text.strip("()[].") for text in texts]
-        if len(texts) < 2 or bare not in (
-            [str(start + k) for k in range(len(texts))] for start in (0, 1)
-        ):
+        if not _counts_the_columns(line):
             continue
+        texts = [text for text in line.fields if text]
         bracketed = all(text[0] in "([" for text in texts)
         # Without brackets it may be the first row of a multiplication table.
         before_the_first_row = line.fields[0] == "1" and below.fields[0] in ("0", "1")
@@ -196,9 +220,13 @@ def _column_numbers(
 def _cuts(lines: list[Line], evident: set[int], after_gap: set[int], start: int) -> list[int]:
     """The positions at which a further part begins."""
     rows = [i for i in range(start, len(lines)) if id(lines[i]) in evident]
-    if not rows:  # the labels are words
-        numeric = [i for i in range(start, len(lines)) if holds_numbers(lines[i])]
-        rows = [i for i in numeric[1:] if lines[i].fields[0] != lines[numeric[0]].fields[0]]
+    numeric = [
+        i for i in range(start, len(lines)) if id(lines[i]) in evident or holds_numbers(lines[i])
+    ]
+    if 2 * len(rows) < len(numeric) - 1 and (found := find_heading(lines[start:], after_gap)):
+        # The labels are words, so any line of numbers is a row, unless the heading has come again.
+        corners = {lines[start + i].fields[0] for i in found[0]} - {""}
+        rows = [i for i in numeric if i >= start + found[1] and lines[i].fields[0] not in corners]
     if not rows:
         return []
     cuts, first = [], rows[0]
@@ -228,7 +256,10 @@ def _cuts(lines: list[Line], evident: set[int], after_gap: set[int], start: int)
 
 def _begins_anew(lines: list[Line], first: int, last: int, following: int) -> bool:
     """Under no heading: the labels start again, or the rows take another width and keep it."""
-    if lines[following].fields[0] == lines[first].fields[0] != lines[last].fields[0]:
+    opening, again = ([line.fields[0] for line in lines[i : i + 2]] for i in (first, following))
+    if again[0] == opening[0] != lines[last].fields[0] and (
+        is_label(again[0]) or (again == opening and all(again))
+    ):
         return True
     before, after = lines[max(last - 2, first) : last + 1], lines[following : following + 3]
     widths = [{len(line.fields) for line in side} for side in (before, after)]
@@ -263,7 +294,7 @@ def _is_heading(line: Line, row: Line, earlier: list[Line], set_apart: bool, goe
     if line.filled < row.filled - 1:
         in_place = len(line.fields) == len(row.fields) and not holds_numbers(line)
         return line.marked_as_heading or (in_place and set_apart and not goes_on)
-    if not holds_numbers(line):
+    if not holds_numbers(line) and not is_mostly_figures(line):
         return line.marked_as_heading or not goes_on or (set_apart and line.filled == row.filled)
     if goes_on:
         return False
@@ -305,6 +336,21 @@ def _gather(part: TablePart, lines: list[Line], evident: set[int]) -> None:
             part.rows.append(row)
         else:
             part.passed_over.append(line.number)
+    while len(part.rows) > _FEWEST_COLUMN_NUMBERS and _is_foot(part.rows[-1], part):
+        part.passed_over.append(part.rows.pop().number)
+
+
+def _is_foot(line: Line, part: TablePart) -> bool:
+    """A line under the rows that numbers the columns, or heads them for reading upwards."""
+    corner, before = line.fields[0], [row.fields[0] for row in part.rows[-3:-1]]
+    if _counts_the_columns(line):
+        return line.filled >= _FEWEST_COLUMN_NUMBERS and not _comes_next(before, corner)
+    corners = (above.fields[0] for above in part.heading)
+    return (
+        bool(wording(corner))
+        and not is_label(corner)
+        and any(worded_alike(corner, other) for other in corners)
+    )
 
 
 def _unsplit_row(lines: list[Line], index: int, rows: list[Line], evident: set[int]) -> Line | None:
@@ -333,9 +379,12 @@ def _unsplit_row(lines: list[Line], index: int, rows: list[Line], evident: set[i
 def _is_doubtful_row(line: Line, width: int, rows: list[Line]) -> bool:
     """A row may have a word for a label, or be all illegible or empty. A numbered footnote is no row."""
     label = line.fields[0]
-    if len(label) > LONGEST_LABEL or not any(map(is_number, line.fields)):
+    if not any(map(is_number, line.fields)):
         return False
-    if holds_numbers(line):
+    if len(label) > LONGEST_LABEL:  # a sentence, unless the rows are named by words
+        named = not rows or not is_number(rows[-1].fields[0])
+        return named and holds_numbers(line) and len(line.fields) >= width
+    if holds_numbers(line) or (is_mostly_figures(line) and len(line.fields) == width):
         return len(line.fields) >= width or is_total(label) or line.filled > 2
     if not is_label(label):
         return False
