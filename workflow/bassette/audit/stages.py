@@ -10,6 +10,7 @@ from fractions import Fraction
 
 from bassette.audit.findings.differences import Suspects, flag_suspects
 from bassette.audit.findings.frame import find_outliers, move_misplaced
+from bassette.audit.findings.gaps import allow_for_gaps
 from bassette.audit.findings.labels import mend_row_labels, settle_labels
 from bassette.audit.findings.misfit import refuse_misfits, report_unchecked
 from bassette.audit.findings.notations import TrueValue, adopt_fitting_readings, value_by
@@ -42,7 +43,7 @@ from bassette.support.exact import Rational
 from bassette.table.cells import NO_FORMULA, Cell, CellGrid, NoFormula, Uncomputable
 from bassette.table.findings import Finding
 from bassette.table.notation.labels import numbers_in
-from bassette.table.terms import FindingKind
+from bassette.table.terms import FindingKind, Status
 from bassette.table.transcription import SparseRow, Transcription
 
 Progress = Callable[[int], object]  # told how many more cells are done
@@ -178,6 +179,7 @@ def verdicts(account: Account) -> Audit:
             findings = [one for one in findings if one.kind != FindingKind.SHIFTED_ROWS]
         findings.append(misfit)
     scores = give_statuses(witness, own.methods)
+    findings += allow_for_gaps(witness)
     findings += [*report_unchecked(witness, own.trial), *report_lost_places(witness)]
     findings += _suspects_beside_the_formulas(witness, formulas)
     findings += record_slips(own.traced, formulas)
@@ -284,5 +286,7 @@ def _suspects_beside_the_formulas(witness: CellGrid, formulas: FormulaTable) -> 
     for cell in bare.cells:
         if (cell.row_index, cell.column_index) not in table.unsure:
             cell.obstacle = obstacle
+        if cell.status == Status.ILLEGIBLE and any(map(str.isalpha, cell.printed)):
+            cell.status, cell.note = Status.UNCHECKED, NO_FORMULA  # it may well be a remark
     count = flag_suspects(bare)
     return [Suspects(count, beside_a_formula=True)] if count else []

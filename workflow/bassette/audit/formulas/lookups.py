@@ -132,6 +132,7 @@ class FormulaTable:
         self.table, self.grid, self.ledger, self.name = table, grid, ledger, name
         self._other_tables = other_tables
         self._columns_by_heading: dict[str | Fraction, int] = {}
+        self._labels_by_heading: dict[str | Fraction, int | None] = {}
         self.as_read = HeadingsAsRead(table)
         self._assign(model)
 
@@ -237,6 +238,28 @@ class FormulaTable:
                 raise OffTheTable(f"the formula needs one column headed {heading}")
             self._columns_by_heading[heading] = found[0]
         return self._columns_by_heading[heading]
+
+    def label_headed(self, heading: str | Fraction) -> int | None:
+        """Which of a row's labels stands under a heading that no column of entries has."""
+        if heading not in self._labels_by_heading:
+            table, found = self.table, []
+            if isinstance(heading, str) and heading and not columns_headed(heading, table.columns):
+                found = columns_headed(heading, table.label_headings or [table.corner])
+            self._labels_by_heading[heading] = found[0] if len(found) == 1 else None
+        return self._labels_by_heading[heading]
+
+    def label(self, cell: Cell, k: int, reference: Reference) -> Fraction:
+        if reference.function != "printed":
+            raise InputError(f"{quoted(str(reference.heading))} heads labels: use printed() there.")
+        if reference.row is not None:
+            cell = self.grid[self.row(reference.row)][0]
+        number = cell.row_argument
+        if k:
+            text = self.table.label_parts[cell.row_index][k]
+            number = max(numbers_in(text, self.table.decimal), default=None)
+        if number is None:
+            raise Uncomputable(f"the row has no number under {quoted(str(reference.heading))}")
+        return number
 
     def row(self, argument: Fraction | None) -> int:
         found = self._rows_by_argument.get(argument, []) if argument is not None else []
@@ -373,6 +396,8 @@ class _View:
     def look_up(self, reference: Reference, scope: Scope) -> Real:
         home, cell = self.own
         formulas = home if reference.table is None else home.other(reference.table)
+        if (k := formulas.label_headed(reference.heading)) is not None and formulas is home:
+            return formulas.label(cell, k, reference)
         if reference.heading != "":
             j = formulas.column(reference.heading)
         elif formulas is home:

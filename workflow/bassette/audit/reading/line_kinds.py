@@ -18,6 +18,7 @@ _PLAIN_ROW = re.compile(rf"{_PLAIN}(?:\t{_PLAIN})+")
 _EVIDENT_NUMBER = re.compile(rf"{_PLAIN}|[0-9]+,[0-9]+|[0-9]+(?: [0-9]{{1,2}}){{1,8}}")
 _LABEL = re.compile(r"(?:[^\W\d]{1,5}\W{0,3})?\W{0,2}[\d¼-¾]")
 _TOTAL = re.compile(r"\W*(the )?(grand |sub-?)?(tota(l|ux)|sum(s|m[ae]|\b)|somm[ae]|in all)", re.I)
+_MEAN = re.compile(r"\W*(?:\w+ )?(means?|averages?|medium)\b", re.I)
 _TABLE_NUMBER = re.compile(
     r"\b(?:tab(?:le|ula|elle|leau)?|tafel)\b\.? ?(\d+|[ivxlc]+|[a-z])\b", re.I
 )
@@ -42,6 +43,12 @@ def is_total(text: str) -> bool:
     return bool(_TOTAL.match(text))
 
 
+def is_summary(label: str) -> bool:
+    """Whether it names a row of totals or of means. Of several labels, the last says."""
+    last = label.rpartition(", ")[2]
+    return is_total(label) or is_total(last) or bool(_MEAN.match(last))
+
+
 def holds_numbers(line: Line) -> bool:
     cells = [text for j, text in enumerate(line.fields) if j and text and j not in line.worded]
     return bool(cells) and 2 * sum(map(is_entry, cells)) >= len(cells)
@@ -61,7 +68,7 @@ def is_evident_row(line: Line) -> bool:
 
 
 def is_prose(line: Line) -> bool:
-    return any(len(text) > _LONGEST_HEADING for text in line.fields)
+    return not line.marked_as_heading and any(len(text) > _LONGEST_HEADING for text in line.fields)
 
 
 def table_number(title: str) -> str:

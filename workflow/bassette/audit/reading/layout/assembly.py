@@ -260,6 +260,7 @@ def _add_strip(
         texts = [", ".join(filter(None, part if right is None else part[:-1])) for part in parts]
     else:
         texts = [row.fields[labels[0]] for row in strip.rows]
+    labelling.doubt_repeated_rows(strip.rows, texts)
     if not texts[-1] and all(texts[:-1]) and labelling.is_unlabelled_total(strip.rows, entries):
         texts[-1] = "Total"
     if table.label_headings:

@@ -152,6 +152,18 @@ def _doubt_misplaced_spans(rows: list[StripRow], parts: list[tuple[str, ...]], i
             early = []
 
 
+def doubt_repeated_rows(rows: list[StripRow], labels: list[str]) -> None:
+    """Where labels tell the rows apart, one that comes again whole was typed twice."""
+    if not _MOST * len(labels) <= len(set(labels)) < len(labels):
+        return
+    seen: dict[tuple[object, ...], StripRow] = {}
+    for row, label in zip(rows, labels, strict=True):
+        # A panel may begin with the row that ended the one beside it.
+        first = seen.setdefault((row.start, label, *row.fields), row)
+        if first is not row and label and any(row.fields[1:]):
+            row.doubt = f"line {row.line} repeats line {first.line}"
+
+
 def is_unlabelled_total(rows: list[StripRow], entries: list[int]) -> bool:
     """Whether the last row holds about the sum of the others."""
     filled = [j for j in entries if rows[-1].fields[j]]

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from difflib import SequenceMatcher
 from itertools import pairwise
+from statistics import mode
 from typing import Any
 
 from bassette.audit.reading.layout.headings import Tiers, read_tiers
@@ -72,10 +73,9 @@ def heads_of(part: TablePart) -> list[Tiers]:
         line for line in part.rows[:_ROWS_SAMPLED] if any(map(is_number, line.fields[len(heads) :]))
     ]
     if 2 * len(too_long) <= len(extents) or usual <= len(heads):
-        # Rows that are all padded to one length have columns that the heading doesn't reach.
-        lengths = {len(line.fields) for line in part.rows}
-        unheaded = lengths.pop() - len(heads) if too_long and len(lengths) == 1 else 0
-        return heads + [()] * unheaded
+        # Rows that are padded to one length have columns that the heading doesn't reach.
+        length = mode(len(line.fields) for line in part.rows[:_ROWS_SAMPLED])
+        return heads + [()] * (length - len(heads) if len(too_long) >= _FEWEST_ROWS else 0)
     starts = _headed_starts(heads)
     if len(starts) > 1 and usual % starts[1] == 0:
         part.notes.append("The heading has fewer panels than the rows, and is taken to repeat.")

@@ -1,0 +1,109 @@
+"""Cells of which the formula has nothing to say: blanks that are meant, means, and unlabelled rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from bassette.audit.reading.line_kinds import is_summary
+from bassette.errors import quoted
+from bassette.table.cells import Cell, CellGrid, Uncomputable
+from bassette.table.findings import Finding, first_few
+from bassette.table.terms import Diagnosis, FindingKind, Status
+
+_NAMED = 8
+_LONGEST_LOSS = 2  # blanks at a column's end; a longer run is meant
+
+
+@dataclass(frozen=True)
+class MeantBlanks(Finding):
+    headings: list[str]
+
+    kind = FindingKind.UNCHECKED
+
+    @property
+    def text(self) -> str:
+        return (
+            f"Under {first_few([*map(quoted, self.headings)], _NAMED)}, blanks where the formula "
+            f"has a value are taken as meant ({len(self.cells)}): they lie before a column's "
+            "entries begin, after they end, or in a row of totals, of means or with no label."
+        )
+
+
+@dataclass(frozen=True)
+class UnlabelledRow(Finding):
+    label: str
+    where: str
+
+    kind = FindingKind.UNCHECKED
+    fault = True
+
+    @property
+    def text(self) -> str:
+        lack = f"no number in its label, {quoted(self.label)}" if self.label else "no label"
+        return f"The row at {self.where} has {lack}, so it is left unchecked."
+
+
+def allow_for_gaps(witness: CellGrid) -> list[Finding]:
+    """Withdraws the accusations that the table's shape answers."""
+    table, columns = witness.transcription, witness.columns
+    summaries = {i for i, label in enumerate(table.rows) if is_summary(label)}
+    bodies = (
+        [[c for c in column if c.row_index not in summaries] for column in columns]
+        if summaries
+        else columns
+    )
+    meant = [*_before_the_entries(bodies), *_before_the_entries([body[::-1] for body in bodies])]
+    bare = (row for row, label in zip(witness.grid, table.rows, strict=True) if not label)
+    meant += [cell for row in bare for cell in row if cell.status == Status.MISSING]
+    for cell in (cell for i in summaries for cell in witness.grid[i]):
+        if cell.status == Status.MISSING:
+            meant.append(cell)
+        elif cell.status == Status.ERROR and _sums_up(cell, columns[cell.column_index], summaries):
+            cell.status, cell.diagnosis, cell.expected = Status.UNCHECKED, Diagnosis.NONE, None
+            cell.note = "it is the sum or the mean of the entries above, and not the formula's"
+    meant = [*dict.fromkeys(meant)]
+    for cell in meant:
+        cell.status, cell.note, cell.expected = Status.BLANK, "outside its column's entries", None
+    headings = [table.columns[j] for j in sorted({cell.column_index for cell in meant})]
+    findings: list[Finding] = [MeantBlanks(headings, cells=meant)] if meant else []
+    return findings + _unlabelled(witness, summaries)
+
+
+def _before_the_entries(columns: Sequence[Sequence[Cell]]) -> list[Cell]:
+    """The blanks that open the columns, if a run is long or they make a stair, as in a triangle."""
+    runs = []
+    for column in columns:
+        run = [*takewhile(lambda cell: cell.status in (Status.MISSING, Status.BLANK), column)]
+        if len(run) < len(column):  # a column with no entry at all was lost
+            runs.append(run)
+    lengths = set(map(len, runs)) - {0}
+    if len(lengths) < 2 and max(lengths, default=0) <= _LONGEST_LOSS:
+        return []
+    return [cell for run in runs for cell in run if cell.status == Status.MISSING]
+
+
+def _sums_up(cell: Cell, column: Sequence[Cell], summaries: set[int]) -> bool:
+    """Whether it is the sum or the mean of all the entries above, or of their last section."""
+    if cell.number is None or cell.precision is None:
+        return False
+    last = max((i for i in summaries if i < cell.row_index), default=-1)
+    for start in {-1, last}:
+        above = (c for c in column if start < c.row_index < cell.row_index)
+        terms = [c.number.value for c in above if c.number and c.row_index not in summaries]
+        results = (sum(terms), sum(terms) / len(terms)) if terms else ()
+        if any(abs(result - cell.number.value) < cell.precision.unit for result in results):
+            return True
+    return False
+
+
+def _unlabelled(witness: CellGrid, summaries: set[int]) -> list[Finding]:
+    table, findings = witness.transcription, list[Finding]()
+    bare = [i for i, row in enumerate(witness.grid) if row and row[0].row_argument is None]
+    if 2 * len(bare) >= len(table.rows):
+        return []  # the rows are named by words
+    for i in sorted(set(bare) - summaries):
+        skipped = (c for c in witness.grid[i] if c.number and type(c.obstacle) is Uncomputable)
+        if cells := [cell for cell in skipped if (i, cell.column_index) not in table.unsure]:
+            where = table.place(i, cells[0].column_index) or f"position {i + 1}"
+            findings.append(UnlabelledRow(table.rows[i], str(where), cells=cells))
+    return findings
