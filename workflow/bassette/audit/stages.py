@@ -43,7 +43,7 @@ from bassette.support.exact import Rational
 from bassette.table.cells import NO_FORMULA, Cell, CellGrid, NoFormula, Uncomputable
 from bassette.table.findings import Finding
 from bassette.table.notation.labels import numbers_in
-from bassette.table.terms import FindingKind, Status
+from bassette.table.terms import FAULTS, FindingKind, Status
 from bassette.table.transcription import SparseRow, Transcription
 
 Progress = Callable[[int], object]  # told how many more cells are done
@@ -286,7 +286,9 @@ def _suspects_beside_the_formulas(witness: CellGrid, formulas: FormulaTable) -> 
     for cell in bare.cells:
         if (cell.row_index, cell.column_index) not in table.unsure:
             cell.obstacle = obstacle
-        if cell.status == Status.ILLEGIBLE and any(map(str.isalpha, cell.printed)):
-            cell.status, cell.note = Status.UNCHECKED, NO_FORMULA  # it may well be a remark
     count = flag_suspects(bare)
+    for cell in bare.cells:
+        # It may be a remark, or in a notation that no formula has shown.
+        if cell.status in FAULTS and not formulas.ledger.readers.get(cell):
+            cell.status, cell.suspect = Status.UNCHECKED, True
     return [Suspects(count, beside_a_formula=True)] if count else []

@@ -175,6 +175,9 @@ class ReadingOptions(ScanKeys):
     header_line: Annotated[Whole, Between(1)] | None = _option(
         "The line that heads the columns.", int
     )
+    header_start: Annotated[Whole, Between(1)] | None = _option(
+        "The column over which a heading that is too short begins.", int
+    )
     notation: Texts | None = _option("How the entries are written: lsd, base60, …")
     label_notation: str | None = _option("How the row labels are written.")
     # These three are left out of the hash, so that options can be the keys of a cache.

@@ -11,6 +11,7 @@ from bassette.audit.notation.joining import RunFinder
 from bassette.audit.reading.decimal_mark import is_doubtful
 from bassette.audit.reading.formats.plain_text import DELIMITERS
 from bassette.audit.reading.layout.headings import HEADING_REACH
+from bassette.audit.reading.line_kinds import extent
 from bassette.audit.reading.witness import Reading
 from bassette.table.notation.declared import built_in
 from bassette.table.settings import ColumnOptions, DecimalMark, ReadingOptions
@@ -54,6 +55,15 @@ def headings(reading: Reading) -> Iterator[ReadingOptions]:
             yield ReadingOptions(header_lines=count)
 
 
+def heading_starts(reading: Reading) -> Iterator[ReadingOptions]:
+    """A heading that is too short may have lost fields at either end."""
+    part = reading.found.parts[0]
+    if part.heading:
+        lack = len(reading.found.strips[0].heads) - max(extent(x.fields) for x in part.heading)
+        starts = range(1, min(lack + 1, _COLUMNS_TRIED) + 1) if lack > 0 else ()
+        yield from (ReadingOptions(header_start=start) for start in starts)
+
+
 def label_columns(reading: Reading) -> Iterator[ReadingOptions]:
     width = len(reading.found.strips[0].heads)
     positions = dict.fromkeys([*range(1, min(width, _COLUMNS_TRIED) + 1), width])
@@ -92,6 +102,7 @@ PROPOSERS: tuple[Proposer, ...] = (
     decimal_marks,
     delimiters,
     headings,
+    heading_starts,
     label_notations,
     columns_apart,
     label_columns,

@@ -15,7 +15,7 @@ from bassette.audit.reading.line_kinds import (
 )
 from bassette.audit.reading.lines import Block
 from bassette.table.notation.labels import numbers_in
-from bassette.table.settings import ReadingOptions
+from bassette.table.settings import Layout, ReadingOptions
 
 _MOST_REPEATED = 0.5  # of a continuation's labels, which may have slips
 _CONTINUED = re.compile(r"\b(cont(inu\w*|'?d|\b)|conclu|suite|fortsetzung|page\b|p\. ?\d)", re.I)
@@ -76,8 +76,8 @@ class _OpenTable:
         return labels
 
 
-def group_parts(parts: list[TablePart], is_list: bool = False) -> list[FoundTable]:
-    """`is_list` says that the first two fields name a row, so that the first may come again."""
+def group_parts(parts: list[TablePart], options: ReadingOptions) -> list[FoundTable]:
+    is_list = options.layout == Layout.LIST  # so that a row's first field may come again
     tables: list[_OpenTable] = []
     last_heads: list[Tiers] = []
     for part in parts:
@@ -86,7 +86,7 @@ def group_parts(parts: list[TablePart], is_list: bool = False) -> list[FoundTabl
                 lines = [line.number for line in part.heading]
                 tables[-1].parts[-1].passed_over += part.passed_over + lines
             continue
-        heads = heads_of(part)
+        heads = heads_of(part, options.header_start)
         if tables and _repeats_heading(tables[-1], part, heads, last_heads):
             heads = last_heads
         strips = [strip for strip in strips_of(part, heads) if strip.rows]

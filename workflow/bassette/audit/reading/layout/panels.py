@@ -49,8 +49,8 @@ def strips_of(part: TablePart, heads: list[Tiers] | None = None) -> list[Strip]:
     return list(strips.values())
 
 
-def heads_of(part: TablePart) -> list[Tiers]:
-    """A heading for each field of the part's usual row."""
+def heads_of(part: TablePart, start: int | None = None) -> list[Tiers]:
+    """A heading for each field of the part's usual row. `start` is the key `header_start`."""
     extents = [extent(line.fields) for line in part.rows[:_ROWS_SAMPLED]]
     usual, count = Counter(extents).most_common(1)[0]
     if not part.heading:
@@ -67,6 +67,9 @@ def heads_of(part: TablePart) -> list[Tiers]:
         stray = quoted(" ".join(heads.pop(0)))
         part.notes.append(f"The heading {stray} has no column under it, and is passed over.")
     written = len(heads)
+    if start:
+        heads = [()] * (min(start, usual) - 1) + heads
+        return heads + [()] * (usual - len(heads))
     while heads and not heads[-1] and len(heads) > usual:
         heads.pop()
     too_long = [
@@ -80,9 +83,12 @@ def heads_of(part: TablePart) -> list[Tiers]:
     if len(starts) > 1 and usual % starts[1] == 0:
         part.notes.append("The heading has fewer panels than the rows, and is taken to repeat.")
         return heads[: starts[1]] * (usual // starts[1])
-    if written + 1 == usual and part.heading[-1].fields[0]:
-        return [(), *heads]  # R, and aligned text, leave out the corner
-    if part.heading[0].marked_as_heading:
+    # R, and aligned text, leave out the corner. Markup more often loses a span.
+    corner, is_marked = part.heading[-1].fields[0], part.heading[0].marked_as_heading
+    heads_labels = is_marked and not numbers_in(corner) and is_number(part.rows[0].fields[0])
+    if written + 1 == usual and corner and not heads_labels:
+        return [(), *heads]
+    if is_marked:
         part.notes.append("The heading has fewer fields than the rows, and is read from the left.")
         return heads + [()] * (usual - len(heads))
     part.passed_over += [line.number for line in part.heading]

@@ -14,7 +14,7 @@ from bassette.audit.reading.layout.parts import split_parts
 from bassette.audit.reading.line_kinds import is_evident_row, is_number, wording
 from bassette.audit.reading.lines import Block, Line
 from bassette.errors import InputError, quoted
-from bassette.table.settings import Layout, ReadingOptions
+from bassette.table.settings import ReadingOptions
 
 _TABLES_NAMED = 12
 _HEADINGS_NAMED = 4
@@ -43,9 +43,8 @@ class TableSummary:
 
 def tables_in(path: Path, blocks: list[Block], options: ReadingOptions) -> list[FoundTable]:
     """In the file's order, and at least one."""
-    is_list = options.layout == Layout.LIST
     parts = [part for block in blocks for part in split_parts(block)]
-    tables = [table for table in group_parts(parts, is_list) if _has_entries(table)]
+    tables = [table for table in group_parts(parts, options) if _has_entries(table)]
     if not tables:
         if doubtful := next((block for block in blocks if block.unsure), None):
             cell, reason = min(doubtful.unsure.items())
@@ -126,12 +125,11 @@ def _numbered(path: Path, tables: list[FoundTable], number: int | None) -> Found
 def _under_heading(
     path: Path, blocks: list[Block], header_line: int | None, options: ReadingOptions
 ) -> FoundTable:
-    is_list = options.layout == Layout.LIST
     for i, block in enumerate(blocks):
         if header_line is None or any(x.number == header_line and x.filled for x in block.lines):
             parts = split_parts(block, header_line, options.header_lines)
             parts += [part for later in blocks[i + 1 :] for part in split_parts(later)]
-            if not parts or not parts[0].rows or not (tables := group_parts(parts, is_list)):
+            if not parts or not parts[0].rows or not (tables := group_parts(parts, options)):
                 raise InputError(f"{path}: no numbers were found under the heading.")
             if len(tables) == 1:
                 return _with_the_rest(tables[0], blocks)
