@@ -75,11 +75,11 @@ def _before_the_entries(columns: Sequence[Sequence[Cell]]) -> list[Cell]:
     for column in columns:
         run = [*takewhile(lambda cell: cell.status in (Status.MISSING, Status.BLANK), column)]
         if len(run) < len(column):  # a column with no entry at all was lost
-            runs.append(run)
+            runs.append([cell for cell in run if cell.status == Status.MISSING])
     lengths = set(map(len, runs)) - {0}
     if len(lengths) < 2 and max(lengths, default=0) <= _LONGEST_LOSS:
         return []
-    return [cell for run in runs for cell in run if cell.status == Status.MISSING]
+    return [cell for run in runs for cell in run]
 
 
 def _sums_up(cell: Cell, column: Sequence[Cell], summaries: set[int]) -> bool:

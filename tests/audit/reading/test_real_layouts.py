@@ -1,0 +1,124 @@
+"""Layouts of the kinds that machine readings of old books have."""
+
+import csv
+import io
+from math import sqrt
+
+import pytest
+
+from bassette.audit.compare import audit
+from bassette.audit.reading.witness import list_tables, read_table
+from support import bassette
+
+TOWNS = [("Alton", 412, 398), ("Bray", 1207, 1311), ("Crewe", 96, 88), ("Deal", 730, 702)]
+
+
+def written(tmp_path, rows, kind="md"):
+    lines = [[str(field) for field in row] for row in rows]
+    if kind == "md":
+        texts = ["| " + " | ".join(line) + " |" for line in lines]
+        texts.insert(1, "|---" * len(lines[0]) + "|")
+    elif kind == "html":
+        tags = ["th"] + ["td"] * len(lines)
+        cells = (
+            "".join(f"<{t}>{x}</{t}>" for x in line) for t, line in zip(tags, lines, strict=False)
+        )
+        texts = ["<table>", *(f"<tr>{row}</tr>" for row in cells), "</table>"]
+    else:
+        texts = [",".join(line) for line in lines]
+    path = tmp_path / f"table.{kind}"
+    path.write_text("\n".join(texts) + "\n")
+    return path
+
+
+def faults(result):
+    table = result.transcription
+    return [(table.rows[c.row_index], c.status) for c in result.faults()]
+
+
+def roots(rows):
+    return [(n, f"{sqrt(n):.4f}", f"{2 * sqrt(n):.4f}") for n in rows]
+
+
+@pytest.mark.parametrize("kind", ["md", "html", "csv"])
+def test_rows_named_by_words_are_all_rows(tmp_path, kind):
+    long = "The parishes that lie beyond the river and its mouth"
+    rows = [*TOWNS, (long, 51, 60), ("Alton", 7, 9), ("No. 4 ward", 33, 31)]
+    path = written(tmp_path, [("Town", "Males", "Females"), *rows], kind)
+    table = read_table(path)
+    assert len(list_tables(path)) == 1
+    assert (table.columns, table.rows) == (["Males", "Females"], [row[0] for row in rows])
+
+
+def test_columns_of_words_do_not_hide_the_rows(tmp_path):
+    rows = [(name, "north", "fair", "calm", a) for name, a, _ in TOWNS]
+    table = read_table(written(tmp_path, [("Town", "Wind", "Sky", "Sea", "Height"), *rows]))
+    assert (table.columns, len(table.rows)) == (["Height"], 4)
+
+
+def test_spans_that_markdown_lost_go_to_their_groups(tmp_path):
+    heading = [("Town", "1801", "1811"), ("", "Males", "Females", "Males", "Females")]
+    table = read_table(written(tmp_path, [*heading, *((*row, 5, 6) for row in TOWNS)]))
+    assert table.columns == ["1801 Males", "1801 Females", "1811 Males", "1811 Females"]
+
+
+def test_a_long_heading_is_named_by_some_of_its_words(tmp_path):
+    long = "Twice the root of the number that stands in the first column, as it was found by trial"
+    table = read_table(written(tmp_path, [("N", "Root", long), *roots(range(2, 9))], "html"))
+    result = audit(table, ["Twice found: 2*sqrt(printed('N'))"])
+    assert (result.counts()["unchecked"], faults(result)) == (7, [])
+
+
+@pytest.mark.parametrize("foot", [(1, 2, 3), ("Degrees", "11 Signs", 10)])
+def test_a_foot_is_no_row(tmp_path, foot):
+    path = written(tmp_path, [("Deg.", "A", "B"), *roots(range(2, 9)), foot], "html")
+    assert read_table(path).rows == [str(n) for n in range(2, 9)]
+
+
+@pytest.mark.parametrize("heading", [("N", "Root", "Double"), ("Root", "Double", "Weight")])
+def test_the_formula_shows_where_a_short_heading_begins(tmp_path, heading):
+    rows = [(*row, 7 * row[0] % 11) for row in roots(range(2, 14))]
+    path = written(tmp_path, [heading, *rows])
+    done = bassette("audit", path, "--formula", "Root: sqrt(row)", "--format", "csv")
+    cells = [c for c in csv.DictReader(io.StringIO(done.stdout)) if c["status"] != "unchecked"]
+    assert [c["printed"] for c in cells] == [row[1] for row in rows]
+    assert {c["status"] for c in cells} == {"exact", "rounded"}
+
+
+def test_blanks_outside_a_series_are_meant_and_one_inside_is_missing(tmp_path):
+    rows = [[n, *(n * k if k <= n <= k + 8 else "" for k in (1, 2, 3, 4))] for n in range(1, 13)]
+    rows[5][2] = ""
+    result = audit(read_table(written(tmp_path, [("N", 1, 2, 3, 4), *rows], "csv")), "row*col")
+    assert faults(result) == [("6", "missing")]
+    assert any("taken as meant (12)" in finding.text for finding in result.findings)
+
+
+def test_a_blank_in_the_last_row_of_a_full_table_is_missing(tmp_path):
+    rows = [("N", 1, 2), *roots(range(2, 9)), (9, "3.0000", "")]
+    result = audit(read_table(written(tmp_path, rows, "csv")), "col*sqrt(row)")
+    assert faults(result) == [("9", "missing")]
+
+
+@pytest.mark.parametrize(("mean", "accused"), [("1.029", []), ("1.092", [("Mean", "error")])])
+def test_a_mean_of_ratios_is_not_held_to_the_ratio_of_means(tmp_path, mean, accused):
+    rows = [(*row, f"{row[1] / row[2]:.3f}") for row in [*TOWNS, ("Ely", 530, 500)]]
+    rows = [("Town", "Males", "Females", "Ratio"), *rows, ("Mean", 595, 600, mean)]
+    result = audit(
+        read_table(written(tmp_path, rows)), ["Ratio: printed('Males')/printed('Females')"]
+    )
+    assert faults(result) == accused
+
+
+def test_a_remark_in_a_column_with_no_formula_is_only_suspect(tmp_path):
+    rows = [("N", "Root", "Double"), *roots(range(2, 9)), (9, "3.0000", "6 or 7")]
+    result = audit(read_table(written(tmp_path, rows)), ["Root: sqrt(row)"])
+    assert (faults(result), [c.printed for c in result.cells if c.suspect]) == ([], ["6 or 7"])
+
+
+def test_a_row_typed_twice_and_one_with_no_label_are_queried(tmp_path):
+    rows = [("N", 1, 2), *roots([2, 3, 4, 5, 5, 6, 7]), ("", "2.8284", "5.6569"), *roots([9, 10])]
+    result = audit(read_table(written(tmp_path, rows, "csv")), "col*sqrt(row)")
+    queries = {cell.row_index: " ".join(texts) for cell, texts in result.queries().items()}
+    assert sorted(queries) == [4, 7]
+    assert "line 6 repeats line 5" in queries[4]
+    assert "has no label" in queries[7]
