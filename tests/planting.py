@@ -68,6 +68,14 @@ def _value(text):
         return text
 
 
+def _may_be_right(text, sound):
+    """A decimal with a figure more or less at its end may be the true value at that length."""
+    if "." not in text or len(text) == len(sound) or isinstance(_value(text), str):
+        return False
+    places = min(len(one.partition(".")[2]) for one in (text, sound))
+    return abs(float(text) - float(sound)) < 10**-places
+
+
 def plant_and_audit(table, model, seed, slips=5):
     generator, planted = random.Random(seed), {}
     cells = [list(row) for row in table.cells]
@@ -76,7 +84,8 @@ def plant_and_audit(table, model, seed, slips=5):
         kind = generator.choice(KINDS)
         if (i, j) not in planted and "*" not in cells[i][j]:
             text = _slip(kind, table, i, j, generator)
-            if "*" not in text and _value(text) != _value(cells[i][j]):
+            is_wrong = _value(text) != _value(cells[i][j]) and not _may_be_right(text, cells[i][j])
+            if "*" not in text and is_wrong:
                 cells[i][j], planted[i, j] = text, kind
     tally = Counter(planted=slips)
     for cell in audit(replace(table, cells=cells), model).cells:

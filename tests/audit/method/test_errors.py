@@ -83,6 +83,12 @@ def test_the_true_value_rightly_rounded_to_any_length_is_no_fault(formula):
     assert result.counts()["last_digit"] == 0
 
 
+def test_a_longer_number_may_be_cut_short_but_a_shorter_has_lost_a_figure():
+    table = column("sqrt(row)", 30)
+    table.cells[0][0], table.cells[4][0] = "3.316624", "3.8729"  # of 3.3166248 and 3.8729833
+    assert accused(audit(table, "sqrt(row)")) == [4]
+
+
 def derived(relation, operand_places, places, from_printed, seed):
     rng, cells = random.Random(seed), []
     for _ in range(rng.choice([6, 12, 30])):

@@ -169,9 +169,12 @@ def _of_their_own_length(column: list[Cell]) -> list[Cell]:
 
 
 def _is_rightly_rounded(cell: Cell) -> bool:
-    assert cell.number and cell.value
-    rules = rules_giving(cell.number.value, cell.value.number, own_precision(cell.number).unit)
-    return bool(rules & (BIT[Rounding.NEAREST] | BIT.get(cell.rule, 0)))
+    assert cell.number and cell.value and cell.step
+    unit = own_precision(cell.number).unit
+    # A longer number whose every figure is true has lost nothing by being cut short.
+    rule = Rounding.TRUNCATE if unit < cell.step else cell.rule
+    rules = rules_giving(cell.number.value, cell.value.number, unit)
+    return bool(rules & (BIT[Rounding.NEAREST] | BIT.get(rule, 0) | BIT.get(cell.rule, 0)))
 
 
 def _explain(cell: Cell, grid: list[list[Cell]]) -> None:

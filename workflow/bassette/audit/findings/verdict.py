@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 from statistics import median
 
-from bassette.audit.method.allowance import needs_no_rounding
 from bassette.audit.result import Audit, Method
 from bassette.errors import quoted
 from bassette.table.cells import Cell, CellGrid
@@ -13,6 +12,7 @@ from bassette.table.terms import FindingKind, Status
 
 _TWO_PLACES = 100  # steps
 _COLUMNS_NAMED = 8
+_PASSED = (Status.ROUNDED, Status.EXACT, Status.LAST_DIGIT, Status.NOISE)
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,8 @@ def _steps_out(cell: Cell) -> float:
 
 def _least_slips(audit: Audit, method: Method) -> set[float]:
     """In units of the last place, the least that would be a fault in each of the method's cells."""
-    cells = [cell for j in method.columns for cell in audit.columns[j] if cell.comparable]
-    plain = 1 if needs_no_rounding(cells) else 2
+    cells = [cell for j in method.columns for cell in audit.columns[j] if cell.status in _PASSED]
+    plain = 1 if all(cell.status == Status.EXACT for cell in cells) else 2
     # Cells mostly share their step and their leeway, and fractions are slow to divide.
     unlike = {(id(cell.step), cell.leeway): cell for cell in cells}.values()
     return {
@@ -85,7 +85,7 @@ def clean_verdict(audit: Audit) -> CleanVerdict | None:
     """None where there is a fault, or where nothing was checked."""
     counts = audit.counts()
     unchecked = counts[Status.UNCHECKED]
-    if sum(counts.values()) == unchecked + counts[Status.BLANK] or audit.has_fault:
+    if not any(counts[status] for status in _PASSED) or audit.has_fault:
         return None
     text = "No fault was found."
     if unchecked and unchecked == sum(cell.lacks_formula for cell in audit.cells):

@@ -141,6 +141,9 @@ def _scatter(method: Method, cells: list[Cell]) -> str:
     allowed = [cell for cell in cells if cell.leeway is not None]
     if not allowed or (method.kind != MethodKind.UNKNOWN and not any(map(_is_excused, allowed))):
         return ""
+    if all(cell.play and not cell.drift for cell in allowed):
+        reach = _figure(max(cell.leeway or 0 for cell in allowed))
+        return f"The numbers that the formula uses are rounded, which allows up to {reach} steps."
     least, most = (pick(cell.spread for cell in allowed) for pick in (min, max))
     size = f"{_figure(least)} to {_figure(most)}" if most > _VARYING * least else _figure(most)
     text = f"The errors that remain scatter by {size} steps"
