@@ -94,7 +94,8 @@ def _best_rival(
         # Differences have the places of the mantissas beside them.
         is_paid = any(rival.title in other.title for other in paid_for)
         fit, price = fit_of(rival, known), 0.0 if is_paid else MARGIN + math.log2(rank * len(texts))
-        explains_more = fit.fits and len(fit.explained) > len(as_it_is.explained)
+        # One cell that reads better in another notation is a slip, such as a lost point.
+        explains_more = fit.fits and len(fit.explained) > len(as_it_is.explained) + (not is_paid)
         # A slow column that scatters saves nothing, so a tie goes to the first that explains it.
         if explains_more and (
             (saved := fit.saved() - price) > most or (saved == most and not best)
