@@ -50,6 +50,14 @@ def test_where_half_the_cells_are_exact_the_rest_are_slips(formula, count, slips
     assert accused(audit(column(formula, count, errors), formula)) == sorted(rows)
 
 
+def test_every_other_cell_may_be_a_slip_or_else_interpolated():
+    rng = random.Random(4)
+    slips = {i: rng.randint(10, 90) for i in range(1, 40, 2)}
+    assert accused(audit(column("sqrt(row)", 40, slips), "sqrt(row)")) == sorted(slips)
+    sagging = {i: round(i / 2 - 60 + rng.gauss(0, 1)) for i in slips} | {20: 300}
+    assert accused(audit(column("sqrt(row)", 40, sagging), "sqrt(row)")) == [20]
+
+
 @pytest.mark.parametrize("scatter", [0.5, 1, 4])
 def test_slips_stand_out_of_a_scatter_though_they_are_many(scatter):
     rng = random.Random(1)

@@ -7,6 +7,8 @@ if either gives a shorter account than slips do.
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import pairwise
+from statistics import median
 
 from bassette.audit.method.evidence import ROUNDING_SCATTER, bits_within, score
 from bassette.audit.method.rounding import spread, steps_above
@@ -24,6 +26,7 @@ _MARGIN_BITS = 4.0  # against a scatter where half the cells are right, and othe
 # of money give an exact result, it must save as many.
 _OPERAND_BITS = 8.0
 _OPERAND_SCATTERS = 4.0  # beyond which many roundings don't add up
+_LEAST_SAGS, _SAG_TO_CHANGE = 4, 4.0  # unlike sizes; and times its change from one to the next
 _ZERO = Fraction(0)
 
 
@@ -70,10 +73,26 @@ def _allow_for_operands(cells: list[Cell], bits_to_beat: float) -> float:
     return min(bits, bits_to_beat)
 
 
+def _alternates(cells: list[Cell]) -> bool:
+    """Every other cell is out by an amount that changes smoothly: it was interpolated."""
+    misses = [miss_of(cell) for cell in cells[:_MOST_FITTED]]
+    sags = [
+        b - (a + c) / 2 for a, b, c in zip(misses[::2], misses[1::2], misses[2::2], strict=False)
+    ]
+    if len(cells) < _LEAST_FOR_A_COLUMN_ALONE or len({round(sag) for sag in sags}) < _LEAST_SAGS:
+        return False
+    change = max(median(abs(b - a) for a, b in pairwise(sags)), ROUNDING_SCATTER)
+    return abs(median(sags)) > _SAG_TO_CHANGE * change
+
+
 def _allow_scatter(cells: list[Cell], is_stated: bool) -> None:
     astray = sum(c.status not in SOUND and bool(c.residual) for c in cells)
     too_few = astray < max(_LEAST_ASTRAY, _ASTRAY_SHARE * len(cells)) and not is_stated
     if not astray or (too_few and not any(cell.play for cell in cells)):
+        return
+    if not too_few and _alternates(cells):
+        _allow_scatter(cells[::2], is_stated)
+        _allow_scatter(cells[1::2], is_stated)
         return
     is_half_exact = 2 * astray <= len(cells)
     # The few cells that need no working, such as the roots of squares, show nothing of its errors.
