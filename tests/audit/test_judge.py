@@ -5,7 +5,6 @@ import random
 from dataclasses import replace
 
 import pytest
-import yaml
 
 from bassette.audit.compare import audit
 from bassette.audit.reading.witness import read_table
@@ -213,12 +212,19 @@ def test_a_corrupt_first_row_is_not_taken_for_a_heading(tmp_path):
     assert faults(result) == ["1"] * 8
 
 
-def test_init_writes_the_winner_and_an_editor_cannot_flip_it(tmp_path):
-    path = written(tmp_path, cubes(range(21, 26)))
-    assert bassette("init", path, "--formula", "row^3", cwd=tmp_path).returncode == 0
-    description = yaml.safe_load((tmp_path / "data/table/table.yaml").read_text())
-    assert description["decimal"] == "comma"
+@pytest.mark.parametrize("name", ["thousands", "columns apart", "columns together"])
+def test_init_writes_the_winner(tmp_path, name):
+    lines, formula, _, _ = DEPARTURES[name]
+    formulas = map(": ".join, formula.items()) if isinstance(formula, dict) else [formula]
+    options = [word for one in formulas for word in ("--formula", one)]
+    made = bassette("init", written(tmp_path, lines), *options, cwd=tmp_path)
+    again = bassette("audit", "data/table", cwd=tmp_path).stdout
+    assert again.splitlines()[0] == made.stdout.splitlines()[0]
+    assert "read as with" not in again
 
+
+def test_an_editor_cannot_flip_the_reading(tmp_path):
+    path = written(tmp_path, cubes(range(21, 26)))
     judged = audit(read_table(path), "row^3")
     again = audit(judged.transcription.retranscribed({(0, 0): "9261"}), "row^3")
     assert (again.transcription.decimal, told(again)) == (",", told(judged))

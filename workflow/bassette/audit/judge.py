@@ -34,7 +34,7 @@ _BITS_FOR_A_KEY = 2.0  # beside those of its rank
 _WORTH_A_QUESTION = MARGIN / 2
 _MOST_DEPARTURES = 3  # at once
 _FOLLOWED = 2  # readings of one round, from which the next departs further
-_CELLS_HEARD, _COLUMNS_HEARD = 1000, 40
+_CELLS_HEARD, _COLUMNS_HEARD = 600, 30
 _MOST_WORK = 3_000_000  # operations of the formula, in all the hearings together
 # A slip can cost this many times its digits, so no reading gains by calling it a heading.
 _PRICE_OF_LEAVING_OUT = 2.0
@@ -74,7 +74,7 @@ class _Hearing:
     def checked(self) -> int:
         return sum(cell.value is not None for column in self.columns for cell in column.cells)
 
-    @property
+    @cached_property
     def explained(self) -> float:
         return _digits([cell for column in self.columns for cell in column.explained])
 
@@ -227,7 +227,7 @@ def _search(
     """Greedily: each round departs further from the readings that gained most in the last."""
 
     def progress(one: _Hearing) -> tuple[float, int, bool]:
-        return sum(one.savings), one.checked, one.witness is not None
+        return one.explained, one.checked, one.witness is not None
 
     heard, followed = list[_Hearing](), [plain]
     for _ in range(_MOST_DEPARTURES):

@@ -35,6 +35,7 @@ _LONGEST_NAME_BYTES = 100
 _HINTS = {
     "table": "which of the file's tables, as `bassette tables` numbers them",
     "header_line": "the line that heads the columns; delete this if it may move",
+    "columns": "the columns that hold one number between them",
 }
 
 # A witness's file, and for a scan how it is read: its reading is kept in place of a copy.
@@ -61,8 +62,8 @@ def _entry(key: str, value: object, comment: str = "") -> str:
 
 
 def _hint(key: str) -> str:
-    sentence = usages(ReadingOptions)[key].help
-    return _HINTS.get(key) or sentence[0].lower() + sentence[1:].removesuffix(".")
+    sentence = _HINTS.get(key) or usages(ReadingOptions)[key].help
+    return sentence[0].lower() + sentence[1:].removesuffix(".")
 
 
 class _Inferred(NamedTuple):

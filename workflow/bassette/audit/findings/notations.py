@@ -27,7 +27,7 @@ from bassette.table.transcription import Transcription
 
 TrueValue = Callable[[Cell], Fraction | None]
 
-_SAMPLE, _FIRST_LOOK = 24, 6  # cells of a column; the second are enough to drop a hopeless rival
+_SAMPLE, _FIRST_LOOK = 24, 5  # cells of a column; the second are enough to drop a hopeless rival
 _FINE_GRID = 10**12
 _HEADINGS_NAMED = 6
 
@@ -71,7 +71,8 @@ def _best_rival(
     as_it_is = ColumnFit(
         [_compared(c, c.number, present.shown(true) if present else true) for c, true in known]
     )
-    if as_it_is.all_near:
+    missed = [pair for pair, c in zip(known, as_it_is.cells, strict=True) if c not in as_it_is.near]
+    if not missed:
         return None
     restored: dict[object, dict[int, str]] = {}
 
@@ -89,7 +90,7 @@ def _best_rival(
     for rank, rival in enumerate(rivals_of(present, [cell.printed for cell in sample]), 1):
         if (rival.added or rival.modulo) and all(rival.shown(x) == x for _, x in known):
             continue  # it would claim what the column doesn't show
-        if not fit_of(rival, known[:: len(known) // _FIRST_LOOK or 1]).explained:
+        if not fit_of(rival, missed[:: math.ceil(len(missed) / _FIRST_LOOK)]).explained:
             continue
         # Differences have the places of the mantissas beside them.
         is_paid = any(rival.title in other.title for other in paid_for)

@@ -66,16 +66,10 @@ class ColumnFit:
     def fits(self) -> bool:
         return 2 * len(self.explained) > len(self.cells)
 
-    @property
-    def all_near(self) -> bool:
-        """Then no other reading of the same cells need be tried."""
-        return all(
-            c.number
-            and c.value
-            and c.step
-            and abs(c.number.value - c.value.number) < _NEAR_STEPS * c.step
-            for c in self.cells
-        )
+    @cached_property
+    def near(self) -> set[Cell]:
+        """No other reading could do better by these."""
+        return {cell for cell, miss in self._misses.items() if miss < _NEAR_STEPS}
 
     def saved(self) -> float:
         """A rough formula has its due, or a reading would gain by cutting off the last places."""
