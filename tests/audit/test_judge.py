@@ -230,3 +230,11 @@ def test_an_editor_cannot_flip_the_reading(tmp_path):
     assert (again.transcription.decimal, told(again)) == (",", told(judged))
     plain = audit(read_table(path), "row^3/1000").transcription
     assert audit(plain.retranscribed({(0, 0): "9261"}), "row^3").transcription.decimal == "."
+
+
+def test_no_reading_opens_the_file_again(tmp_path):
+    """So a scan's pixels, or a stream, are read once."""
+    path = written(tmp_path, DEPARTURES["a heading and thousands"][0])
+    table = read_table(path)
+    path.unlink()
+    assert audit(table, "row*col").counts()["exact"] == 60
