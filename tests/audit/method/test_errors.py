@@ -50,6 +50,11 @@ def test_where_half_the_cells_are_exact_the_rest_are_slips(formula, count, slips
     assert accused(audit(column(formula, count, errors), formula)) == sorted(rows)
 
 
+def test_a_few_slips_that_grow_make_no_scatter():
+    errors = {12: 1, 13: 8, 14: 55, 15: 360}
+    assert accused(audit(column("sqrt(row)", 16, errors), "sqrt(row)")) == [13, 14, 15]
+
+
 def test_every_other_cell_may_be_a_slip_or_else_interpolated():
     rng = random.Random(4)
     slips = {i: rng.randint(10, 90) for i in range(1, 40, 2)}

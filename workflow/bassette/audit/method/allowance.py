@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import pairwise
 from statistics import median
 
-from bassette.audit.method.evidence import ROUNDING_SCATTER, bits_within, score
+from bassette.audit.method.evidence import CLEAR_STEPS, ROUNDING_SCATTER, bits_within, score
 from bassette.audit.method.rounding import spread, steps_above
 from bassette.audit.result import Method
 from bassette.table.cells import Cell
@@ -22,6 +22,7 @@ _LEAST_FOR_A_COLUMN_ALONE = 16
 _LEAST_ASTRAY, _ASTRAY_SHARE = 3, 0.03
 _MOST_FITTED = 600  # cells
 _MARGIN_BITS = 4.0  # against a scatter where half the cells are right, and otherwise for it
+_WIDE_MARGIN_BITS = 16.0  # against a wide one there, as a shape can be fitted to any few slips
 # Decimal operands are taken for rounded unless that costs so many bits. Where whole numbers or sums
 # of money give an exact result, it must save as many.
 _OPERAND_BITS = 8.0
@@ -114,7 +115,8 @@ def _allow_scatter(cells: list[Cell], is_stated: bool) -> None:
         [steps_above(c.value.number, _ZERO, c.step) for c in worked if c.value and c.step],
         [positions[cell] for cell in sample],
     )
-    if not is_stated and found.bits + (_MARGIN_BITS if is_half_exact else -_MARGIN_BITS) >= bits:
+    margin = _MARGIN_BITS if found.spread.max() <= CLEAR_STEPS else _WIDE_MARGIN_BITS
+    if not is_stated and found.bits + (margin if is_half_exact else -_MARGIN_BITS) >= bits:
         return
     for cell, drift, size, leeway in zip(
         worked, found.drift.tolist(), found.spread.tolist(), found.leeway.tolist(), strict=True

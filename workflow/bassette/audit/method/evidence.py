@@ -23,7 +23,7 @@ _WRONG_DIGIT_SHARE = 0.3  # of slips, that change one digit before the last
 _SMALL_SCATTERS, _MULTIPLES = (0.03, 0.07, 0.15, 0.3, 0.6), (1.0, 1.5, 2.3)
 BITS_FOR_A_SCATTER, _BITS_FOR_A_BIAS = 3.0, 2.0  # the second beside those of its size
 # No scatter hits about half the cells and typically misses the rest by so many steps.
-_ABOUT_HALF, _CLEAR_STEPS = 0.4, 2.5
+_ABOUT_HALF, CLEAR_STEPS = 0.4, 2.5
 # Of the printed number from its value, on average.
 _OFFSETS = {Rounding.TRUNCATE: -0.5, Rounding.CEILING: 0.5}
 
@@ -53,7 +53,7 @@ class Score:
         missed = [self.misses[i] for i in self.missed]
         sizes = -sum(math.log2(_chance_of_a_slip(miss)) for miss in missed)
         is_half_exact = self.count >= _ABOUT_HALF * len(self.misses)
-        if missed and is_half_exact and median(map(abs, missed)) > _CLEAR_STEPS:
+        if missed and is_half_exact and median(map(abs, missed)) > CLEAR_STEPS:
             # These are slips however alike in size, so their likeness must not favour a scatter.
             sizes = min(sizes, _bits_as_scatter(missed))
         return _bits_to_mark(self.reproduced) + sizes
