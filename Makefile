@@ -13,7 +13,7 @@ all: $(INSTALLED)
 scan: $(WITH_SCAN)
 
 test: $(WITH_SCAN)
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadgroup
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: $(INSTALLED)
 	$(BIN)/python -m ruff check .

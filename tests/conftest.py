@@ -1,3 +1,4 @@
+import os
 import shutil
 import signal
 from contextlib import contextmanager
@@ -17,10 +18,23 @@ settings.load_profile("seeded")
 PIPELINE_SECONDS = 600
 ON_DEMAND_SECONDS = 3600
 
+# These take longest, so they go first and the two workers end together.
+SLOW_FOLDERS = ("pipeline", "real", "review", "scan")
+
 
 def pytest_configure():
+    # Each worker has one core. Idle threads of BLAS would spin on the other's.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # So that tests still end what they started when the suite is told to stop.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
+def _group_of(item):
+    """One worker takes a group's tests in order, and so makes what they share only once."""
+    if "built" in item.fixturenames:
+        return "built"
+    folder = item.path.parent.name
+    return folder if folder == "real" else f"{folder}.{item.path.stem}"
 
 
 # First, because xdist reads the groups in the same hook.
@@ -32,9 +46,11 @@ def pytest_collection_modifyitems(items):
         if item.path.parent.name == "real" and not (SHARED / "tables").is_dir():
             item.add_marker(pytest.mark.skip(reason=f"the real files are not in {SHARED}"))
         if "built" in item.fixturenames:
-            # One worker builds the checkout once, and takes its tests in order.
-            item.add_marker(pytest.mark.xdist_group("built"))
             item.add_marker(pytest.mark.timeout(PIPELINE_SECONDS))
+        item.add_marker(pytest.mark.xdist_group(_group_of(item)))
+    items.sort(
+        key=lambda one: (_group_of(one) != "built", one.path.parent.name not in SLOW_FOLDERS)
+    )
 
 
 @pytest.fixture(autouse=True)

@@ -214,7 +214,9 @@ class Checkout:
             shutil.copy2(ROOT / name, root / name)
 
     def snakemake(self, *flags):
-        environment = os.environ | {"PYTHONPATH": str(self.root / "workflow")}
+        # Kernels are kept under the digest of their source, so the copy can share the original's.
+        kernels = {"NUMBA_CACHE_DIR": str(ROOT / "workflow/bassette/__pycache__/kernels")}
+        environment = kernels | os.environ | {"PYTHONPATH": str(self.root / "workflow")}
         return python("-m", "snakemake", *flags, *QUICK, cwd=self.root, env=environment)
 
     def pending(self, *flags):

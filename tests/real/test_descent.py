@@ -1,5 +1,7 @@
 """Other people's transcriptions, collated."""
 
+from functools import cache
+
 from bassette.audit.compare import audit
 from bassette.audit.reading.witness import read_table
 from bassette.edition.establish import establish
@@ -15,9 +17,14 @@ ANNUITIES = {
 }
 
 
+@cache
+def audited(file, name, formula, **keys):
+    return audit(read_table(TABLES / file, name, **keys), formula)
+
+
 def collated(files, formula, printings=None, **keys):
-    tables = [read_table(TABLES / file, name, **keys) for name, file in files.items()]
-    return establish([audit(table, formula) for table in tables], printings)
+    audits = [audited(file, name, formula, **keys) for name, file in files.items()]
+    return establish(audits, printings)
 
 
 def scopes(result, row, column):

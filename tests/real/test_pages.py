@@ -9,7 +9,7 @@ from PIL import Image
 
 pytest.importorskip("onnxruntime")
 
-from bassette.scan.page import read_page
+from bassette.scan import page
 from support import SHARED
 
 # The panels that the transcriber set one under another.
@@ -55,7 +55,7 @@ def printed(name):
 
 @cache
 def read(name):
-    (table,) = read_page(np.asarray(Image.open(SHARED / "pages" / f"{name}.png").convert("L")))
+    (table,) = page.read_page(np.asarray(Image.open(SHARED / "pages" / f"{name}.png").convert("L")))
     return {(cell.row - table.header_lines, cell.column): cell.reading for cell in table.cells}
 
 

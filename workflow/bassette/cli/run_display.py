@@ -17,6 +17,8 @@ from bassette.errors import printable
 
 _BAR_WIDTH = 24
 _REDRAWS_A_SECOND = 4
+# Ctrl-C reaches a job too, which may die of it before we have heard it ourselves.
+_CTRL_C_SECONDS = 0.3
 _STEP_ERROR = "Error: "
 
 
@@ -140,7 +142,7 @@ class RunDisplay(logging.Handler):
             self._bar.update(self._task, description="; ".join(names), refresh=True)
 
     def _report_failure(self, job: dict[str, Any]) -> None:
-        if job["jobid"] in self._failed or self._interrupted.is_set():
+        if job["jobid"] in self._failed or self._interrupted.wait(_CTRL_C_SECONDS):
             return
         self._failed.add(job["jobid"])
         work = self._running.pop(job["jobid"], job["rule_name"])
