@@ -122,3 +122,19 @@ def test_a_row_typed_twice_and_one_with_no_label_are_queried(tmp_path):
     assert sorted(queries) == [4, 7]
     assert "line 6 repeats line 5" in queries[4]
     assert "has no label" in queries[7]
+
+
+def test_a_raised_point_that_was_read_as_a_hyphen_throughout(tmp_path):
+    rows = [[str(field).replace(".", "-") for field in row] for row in roots(range(2, 14))]
+    rows[5][1] = "2-6548"
+    result = audit(read_table(written(tmp_path, [("N", 1, 2), *rows])), "col*sqrt(row)")
+    assert faults(result) == [("7", "error")]
+
+
+def test_a_column_of_ranges_holds_no_decimals(tmp_path):
+    rows = [(n, f"{10 * n}-{10 * n + 9}", n * n) for n in range(8)]
+    result = audit(
+        read_table(written(tmp_path, [("N", "Ages", "Square"), *rows])), ["Square: row^2"]
+    )
+    assert [cell.printed for cell in result.cells if cell.number] == [str(n * n) for n in range(8)]
+    assert faults(result) == []

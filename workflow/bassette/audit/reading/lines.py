@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bassette.errors import InputError
-from bassette.table.notation.column import sign_of
+from bassette.table.notation.column import HYPHEN_POINT, sign_of
 from bassette.table.notation.numbers import is_in_bare_parts, read_number
 from bassette.table.notation.plain import is_blank, is_infinity
 from bassette.table.places import Place, TextPlace
@@ -71,7 +71,8 @@ def reads_as_number(text: str) -> bool:
     """With either decimal mark. A letter may stand for a digit, but not for all of them."""
     if not any(map(str.isnumeric, text)):
         return False
-    return bool(read_number(text) or read_number(text, ",")) or is_in_bare_parts(text)
+    read = read_number(text) or read_number(text, ",") or HYPHEN_POINT.fullmatch(text)
+    return bool(read) or is_in_bare_parts(text)
 
 
 def reads_as_entry(text: str) -> bool:

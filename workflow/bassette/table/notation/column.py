@@ -10,9 +10,12 @@ from bassette.table.notation.plain import Number, is_blank, read_plain, tidied
 
 _NEIGHBOURS = 2  # on each side
 _REACH = 3  # times the neighbours' range
+_HYPHENS_SHARE = 0.3  # of a column; fewer are judged by their neighbours
+_FIRST_RANGE = 10  # as in 0-10; later ones at most double
 _UNEVEN = 4  # times the least step
 # What machines make of a raised point, and a unit set over the point, as in 2s.5.
 _ODD_POINT = re.compile(r"([-+]?\d*)(?:[-,:;'°]|[sl][.·])(\d+)")
+HYPHEN_POINT = re.compile(r"([-+−]? ?\d{1,30})-(\d{1,30})")
 _BARE = {mark: re.compile(rf"[-\d{mark}\n]*") for mark in OTHER_MARK}
 _SIGNED = re.compile(r"([-−–—+]) ?(?=[\d.,·])")
 
@@ -24,6 +27,8 @@ def read_plain_column(texts: Sequence[str], decimal: str) -> list[Number | None]
     ['1.103', '1.130', '1.158', '1.216', '1.276']
     """
     joined = "\n".join(texts)
+    if "-" in joined and _has_hyphens_for_points(texts):
+        texts = [HYPHEN_POINT.sub(rf"\1{decimal}\2", text) for text in texts]
     if OTHER_MARK[decimal] in joined:
         shown = Counter(_mark_shown(text) for text in texts if "." in text or "," in text)
         if 2 * shown[OTHER_MARK[decimal]] > shown.total():
@@ -44,6 +49,14 @@ def read_plain_column(texts: Sequence[str], decimal: str) -> list[Number | None]
             likes = (one for one in _other_readings(text, decimal) if _is_like(one, around))
             numbers[i] = next(likes, number)
     return numbers
+
+
+def _has_hyphens_for_points(texts: Sequence[str]) -> bool:
+    """As in 29-766, for a raised point. In a column of ranges, each would rise."""
+    found = [*filter(None, map(HYPHEN_POINT.fullmatch, texts))]
+    ends = (one.groups() for one in found)
+    ranges = (a.isdecimal() and int(a) < int(b) <= 2 * int(a) + _FIRST_RANGE for a, b in ends)
+    return _HYPHENS_SHARE * sum(map(bool, texts)) < len(found) and not all(ranges)
 
 
 def _mark_shown(text: str) -> str | None:
