@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import takewhile
 
 from bassette.audit.reading.line_kinds import is_summary
@@ -90,7 +91,8 @@ def _sums_up(cell: Cell, column: Sequence[Cell], summaries: set[int]) -> bool:
     for start in {-1, last}:
         above = (c for c in column if start < c.row_index < cell.row_index)
         terms = [c.number.value for c in above if c.number and c.row_index not in summaries]
-        results = (sum(terms), sum(terms) / len(terms)) if terms else ()
+        total = sum(terms, Fraction(0))
+        results = (total, total / len(terms)) if terms else ()
         if any(abs(result - cell.number.value) < cell.precision.unit for result in results):
             return True
     return False

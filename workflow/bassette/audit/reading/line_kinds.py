@@ -45,6 +45,8 @@ def is_total(text: str) -> bool:
 
 def is_summary(label: str) -> bool:
     """Whether it names a row of totals or of means. Of several labels, the last says."""
+    if label.replace(".", "").isdecimal():  # as nearly all of a large table's are
+        return False
     last = label.rpartition(", ")[2]
     return is_total(label) or is_total(last) or bool(_MEAN.match(last))
 
