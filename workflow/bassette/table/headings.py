@@ -65,6 +65,10 @@ def quoted_heading(heading: str, among: Sequence[str]) -> str:
     return repr(shortened(heading, among))
 
 
+def quoted_headings(headings: Sequence[str]) -> Iterator[str]:
+    return (quoted_heading(heading, headings) for heading in headings)
+
+
 def positions_in(name: str) -> range | None:
     """The places from the left that `@3`, `@3-5` or `@3-` names. None for any other name."""
     span = _POSITIONS.fullmatch(name.strip())

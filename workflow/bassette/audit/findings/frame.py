@@ -23,7 +23,7 @@ from bassette.errors import quoted
 from bassette.support.expressions import write_number
 from bassette.table.cells import Cell, CellGrid, Undefined
 from bassette.table.findings import Finding
-from bassette.table.headings import name_for
+from bassette.table.headings import name_for, quoted_heading, quoted_headings
 from bassette.table.terms import FindingKind
 
 _LEAST_CELLS = 3  # fewer could be separate slips
@@ -57,6 +57,7 @@ class ShiftedRows(Finding):
     rows: list[str]  # the label of one, or of the first and the last
     arguments: list[Fraction]  # whose values those hold
     column: str | None  # None for all
+    among: list[str]  # the headings of all
     formula: str  # that would fit, if every row is shifted alike
 
     kind = FindingKind.SHIFTED_ROWS
@@ -70,7 +71,9 @@ class ShiftedRows(Finding):
     def text(self) -> str:
         noun, verb = ("Row", "holds") if len(self.rows) == 1 else ("Rows", "hold")
         rows = " to ".join(map(quoted, self.rows))
-        where = "" if self.column is None else f" of column {quoted(self.column)}"
+        where = (
+            "" if self.column is None else f" of column {quoted_heading(self.column, self.among)}"
+        )
         held = " to ".join(f"{as_float(argument):.10g}" for argument in self.arguments)
         text = f"{noun} {rows}{where} {verb} the values for {held}"
         if self.formula:
@@ -93,7 +96,7 @@ class SwappedColumns(Finding):
 
     @property
     def text(self) -> str:
-        return f"Columns are swapped: {_moves(self.headings, map(quoted, self.sources))}"
+        return f"Columns are swapped: {_moves(self.headings, quoted_headings(self.sources))}"
 
 
 @dataclass(frozen=True)
@@ -134,7 +137,7 @@ class SwappedStretch(Finding):
 
     @property
     def text(self) -> str:
-        left, right, top, bottom = map(quoted, self.labels)
+        left, right, top, bottom = quoted_headings(self.labels)
         return (
             f"Columns {left} and {right} are swapped in rows {top} to {bottom}. "
             "They are audited as what they hold."
@@ -143,8 +146,8 @@ class SwappedStretch(Finding):
 
 def _moves(headings: list[str], sources: Iterable[str]) -> str:
     moves = [
-        f"under {quoted(heading)} stand the values for {source}"
-        for heading, source in zip(headings, sources, strict=True)
+        f"under {heading} stand the values for {source}"
+        for heading, source in zip(quoted_headings(headings), sources, strict=True)
     ]
     return f"{'; '.join(moves[:_MOVES_NAMED])}. They are audited as what they hold."
 
@@ -252,26 +255,29 @@ class _Frame:
             moved.setdefault(cell.column_index, {})[cell.row_index] = self.miss_at(
                 cell, row, column
             )
-        close, loose = [], []
+        close, loose = list[float](), list[float]()
         for j, misses in moved.items():
             stretch = self.witness.columns[j][max(min(misses) - 1, 0) : max(misses) + 2]
             cells = list(filter(_is_evidence, stretch))
             before = self.trial.misses(cells)
             after = [misses.get(c.row_index, miss) for c, miss in zip(cells, before, strict=True)]
             scatter = self.trial.leeways.get(j, NEAR_STEPS) / _SCATTERS
+            # A stretch that is then right, between cells that are right, shows no drift.
+            may_drift = not all(x is not None and abs(x) < 1 for x in after)
+            gain = _bits(before, scatter, may_drift) - _bits(after, scatter, may_drift)
             is_close = mostly([x is not None and abs(x) < NEAR_STEPS for x in misses.values()])
-            (close if is_close else loose).append(_bits(before, scatter) - _bits(after, scatter))
+            (close if is_close else loose).append(gain)
         # Like columns drift alike, so a loose fit in all of them is no more evidence than in one.
         saved = sum(close) + max(loose, default=0.0)
         return saved - _BITS_FOR_A_GUESS - math.log2(len(self.witness.grid))
 
 
-def _bits(misses: list[float | None], scatter: float) -> float:
+def _bits(misses: list[float | None], scatter: float, may_drift: bool) -> float:
     """Each by itself, or as a step from the last: smooth errors may pass through a neighbour's value,
     but only a misplaced stretch begins and ends with a jump.
     """
     sizes = [_MISS_OF_NO_VALUE * (-1) ** i if x is None else x for i, x in enumerate(misses)]
-    steps = [b - a for a, b in pairwise([0.0, *sizes])]
+    steps = [b - a for a, b in pairwise([0.0, *sizes])] if may_drift else sizes
     return min(sum(2 * math.log2(1 + abs(x) / scatter) for x in one) for one in (sizes, steps))
 
 
@@ -522,4 +528,4 @@ def _move(witness: CellGrid, frame: _Frame, repair: Repair, j: int | None) -> No
     ends = sorted({min(repair), max(repair)})
     rows, arguments = [table.rows[i] for i in ends], [repair[i] for i in ends]
     column = None if j is None else table.columns[j]
-    frame.findings.append(ShiftedRows(rows, arguments, column, formula, cells=cells))
+    frame.findings.append(ShiftedRows(rows, arguments, column, table.columns, formula, cells=cells))

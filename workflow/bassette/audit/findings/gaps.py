@@ -9,6 +9,7 @@ from bassette.audit.reading.line_kinds import is_summary
 from bassette.errors import quoted
 from bassette.table.cells import Cell, CellGrid, Uncomputable
 from bassette.table.findings import Finding, first_few
+from bassette.table.headings import quoted_headings
 from bassette.table.terms import Diagnosis, FindingKind, Status
 
 _NAMED = 8
@@ -24,7 +25,7 @@ class MeantBlanks(Finding):
     @property
     def text(self) -> str:
         return (
-            f"Under {first_few([*map(quoted, self.headings)], _NAMED)}, blanks where the formula "
+            f"Under {first_few([*quoted_headings(self.headings)], _NAMED)}, blanks where the formula "
             f"has a value are taken as meant ({len(self.cells)}): they lie before a column's "
             "entries begin, after they end, or in a row of totals, of means or with no label."
         )

@@ -10,6 +10,7 @@ from bassette.audit.method.trial import NEAR_STEPS, Argument, Trial
 from bassette.errors import quoted
 from bassette.table.cells import Cell, CellGrid
 from bassette.table.findings import Finding, first_few
+from bassette.table.headings import quoted_heading
 from bassette.table.terms import FindingKind
 
 _SAMPLE = 12  # cells on which each number of a label is tried
@@ -26,7 +27,8 @@ class LabelsChosen(Finding):
 
     @property
     def text(self) -> str:
-        named = [f"{quoted(label)} as {number}" for label, number in self.numbers]
+        labels = [label for label, _ in self.numbers]
+        named = [f"{quoted_heading(label, labels)} as {number}" for label, number in self.numbers]
         listed = first_few(named, _LABELS_NAMED)
         return f"Labels with several numbers are read by the one that fits their cells: {listed}."
 

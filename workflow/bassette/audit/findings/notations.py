@@ -17,9 +17,9 @@ from bassette.audit.notation.entries import (
 )
 from bassette.audit.notation.precision import assign_precision, own_precision
 from bassette.audit.notation.rivals import rivals_of
-from bassette.errors import quoted
 from bassette.table.cells import Cell, CellGrid, Uncomputable, Value
 from bassette.table.findings import Finding, first_few
+from bassette.table.headings import quoted_headings
 from bassette.table.notation.declared import Notation
 from bassette.table.notation.plain import Number
 from bassette.table.terms import FindingKind
@@ -114,7 +114,7 @@ class NotationAdopted(Finding):
 
     @property
     def text(self) -> str:
-        named = first_few([*map(quoted, self.headings)], _HEADINGS_NAMED)
+        named = first_few([*quoted_headings(self.headings)], _HEADINGS_NAMED)
         return (
             f"Under {named}, entries fit the formula only when read as {self.title}. "
             "They are read so; --notation overrules that."

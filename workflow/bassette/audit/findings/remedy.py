@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from statistics import median_low
 
+from bassette.audit.formulas.arithmetic import length_in_bits
 from bassette.audit.formulas.formula import Formula, free_names, read_formula
 from bassette.audit.formulas.program import Reference, Scope
 from bassette.audit.formulas.work import Budget
@@ -24,6 +25,7 @@ _SAMPLE, _KEENEST, _COLUMNS_TRIED = 24, 5, 12
 _TERMS, _WORK = 100_000, 1_000_000
 _BITS_FOR_A_FORM, _BITS_FOR_A_NUMBER = 6.0, 3.0  # the second beside those of its figures
 _MOST_FIGURES = 20
+_LONGEST_BITS = 4000  # of a value: scaling longer ones is slow
 # What an argument x may have stood for, and what may have been printed of the result x.
 _ARGUMENTS = "x/60 x*60 x/100 x*100 x/10 x*10 x/1000 x/2 2*x x/12 radians(x) degrees(x) 90-x -x"
 _IN_DEGREES = "radians(x) radians(x/60)"
@@ -38,12 +40,15 @@ Apply = Callable[[Fraction, Fraction], Fraction]
 class Remedy:
     formula: str
     score: Score  # of a sample
-    bits: float
     is_a_shift: bool  # so that the labels may be at fault instead
 
 
+def _with_names(tree: Expression, changes: dict[Expression, Expression]) -> Expression:
+    return replaced(tree, changes.get)
+
+
 def _applied(pattern: str, part: Expression) -> Expression:
-    return replaced(read_formula(pattern), {"x": part}.get)
+    return _with_names(read_formula(pattern), {"x": part})
 
 
 def _plus(tree: Expression, number: Fraction) -> Expression:
@@ -57,7 +62,7 @@ def _shifts(tree: Expression, cells: list[Cell], trial: Trial) -> Iterator[Expre
             own = cell.row_argument if name == "row" else cell.column_argument
             if own is not None and (solved := trial.solve(cell, name == "row")) is not None:
                 shifts.append(Fraction(round(2 * (solved - own)), 2))
-        yield from (replaced(tree, {name: _plus(name, by)}.get) for by in shifts if by)
+        yield from (_with_names(tree, {name: _plus(name, by)}) for by in shifts if by)
 
 
 def _with_call(tree: Expression, names: Sequence[str], pattern: str) -> Expression:
@@ -77,14 +82,14 @@ def _other_forms(tree: Expression, headings: list[str]) -> Iterator[Expression]:
     yield _with_call(tree, ["radians", "degrees"], "x")
     yield from (_with_call(tree, [name], f"{other}(x)") for name, other in _CONFUSED.items())
     for name in ("row", "col"):
-        yield from (replaced(tree, {name: _applied(one, name)}.get) for one in _ARGUMENTS.split())
+        yield from (_with_names(tree, {name: _applied(one, name)}) for one in _ARGUMENTS.split())
     if free_names(tree) >= {"row", "col"}:
-        yield replaced(tree, {"row": "col", "col": "row"}.get)
+        yield _with_names(tree, {"row": "col", "col": "row"})
     # A column of differences, and one that is made from another column.
-    after, before = (replaced(tree, {"row": _plus("row", Fraction(by))}.get) for by in (1, -1))
+    after, before = (_with_names(tree, {"row": _plus("row", Fraction(by))}) for by in (1, -1))
     yield from (Operation("-", pair) for pair in ((after, tree), (tree, before)))
     for heading in headings:
-        yield replaced(tree, {"row": Operation("printed", (Text("text", (), heading),))}.get)
+        yield _with_names(tree, {"row": Operation("printed", (Text("text", (), heading),))})
 
 
 def _with_a_number(
@@ -111,7 +116,7 @@ def _with_a_number(
         if exact and _come_near(at(exact)):
             power = math.floor(math.log10(abs(exact.numerator)) - math.log10(exact.denominator))
             lengths = {round(exact, n - power - 1): n for n in range(_MOST_FIGURES, 0, -1)}
-            for number, figures in lengths.items():
+            for number, figures in reversed(lengths.items()):
                 yield written(number), at(number), _BITS_FOR_A_NUMBER + figures * math.log2(10)
 
 
@@ -133,22 +138,20 @@ def find_remedy(witness: CellGrid, indices: Sequence[int], trial: Trial) -> Reme
     if formula is None or not sample:
         return None
     cells = [replace(cell, step=trial.step(cell), authors=None) for cell in sample]
-    found = []
+    best, least = None, -MARGIN_BITS
     for tree, valued, price, is_a_shift in _forms(formula, witness, cells, trial):
+        valued = [c for c in valued if c.value and length_in_bits(c.value.number) < _LONGEST_BITS]
         if 2 * len(valued) <= len(cells):
             continue
         # A level column would fit any formula, once that is scaled down to nothing.
         middle = median_low(cell.number.value for cell in valued if cell.number)
         plainly = sum(math.log2(1 + 2 * x) for x in _steps_from([middle] * len(valued), valued))
         for whole, tried, more in _with_a_number(tree, valued):
-            if _come_near(tried):
+            if price + more - plainly < least and _come_near(tried):
                 fit = score(DIRECT.result, tried)
-                bits = price + more + fit.bits() - plainly
-                found.append(Remedy(write(whole), fit, bits, is_a_shift and not more))
-    best = min(found, key=lambda one: one.bits, default=None)
-    return (
-        best if best and best.bits <= -MARGIN_BITS and best.formula != write(formula.tree) else None
-    )
+                if (bits := price + more + fit.bits() - plainly) < least:
+                    best, least = Remedy(write(whole), fit, is_a_shift and not more), bits
+    return best if best and best.formula != write(formula.tree) else None
 
 
 def _forms(

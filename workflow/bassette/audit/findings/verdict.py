@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from statistics import median
 
 from bassette.audit.result import Audit, Method
-from bassette.errors import quoted
 from bassette.table.cells import Cell, CellGrid
 from bassette.table.findings import Finding, first_few
+from bassette.table.headings import quoted_headings
 from bassette.table.terms import FindingKind, Status
 
 _TWO_PLACES = 100  # steps
@@ -29,7 +29,7 @@ class LastPlacesLost(Finding):
 
     @property
     def text(self) -> str:
-        named = first_few([*map(quoted, self.headings)], _COLUMNS_NAMED)
+        named = first_few([*quoted_headings(self.headings)], _COLUMNS_NAMED)
         return (
             f"The table does not bear out its last places under {named}: errors of up to "
             f"{self.reach:,.0f} steps can't be told from its scatter, so no slip in the last "

@@ -11,7 +11,7 @@ from bassette.audit.notation.entries import column_texts, reading_order, restore
 from bassette.audit.notation.joining import ColumnRun, RunFinder, joined
 from bassette.audit.notation.label_axis import settle_labels
 from bassette.errors import InputError, quoted
-from bassette.table.headings import columns_headed, columns_named
+from bassette.table.headings import columns_headed, columns_named, quoted_headings
 from bassette.table.notation.column import run_on
 from bassette.table.notation.declared import Notation, built_in, declared_notations, notation_named
 from bassette.table.notation.numbers import is_in_bare_parts, read_in
@@ -256,7 +256,7 @@ def _fitted(
 
 
 def _note(title: str, why: str, headings: Sequence[str]) -> str:
-    named = ", ".join(map(quoted, headings[:_HEADINGS_NAMED]))
+    named = ", ".join(quoted_headings(headings[:_HEADINGS_NAMED]))
     if len(headings) > _HEADINGS_NAMED:
         named += ", …"
     return f"Under {named}, entries are read as {title}, {why}; --notation overrules that."

@@ -13,6 +13,7 @@ from bassette.audit.reading.layout.parts import Strip, StripRow
 from bassette.audit.reading.line_kinds import is_number, name_lines, wording
 from bassette.audit.reading.lines import MAX_CELLS, check_size
 from bassette.errors import InputError, quoted
+from bassette.table.headings import quoted_heading
 from bassette.table.notation.labels import numbers_in
 from bassette.table.notation.plain import is_blank
 from bassette.table.places import Place, letters
@@ -187,15 +188,19 @@ def _entry_fields(
         if j in labels or j in unwanted:
             continue
         if labelling.restates_labels(strip, j, labels):
-            notes.append(f"The column {quoted(name)} gives the labels again, and is passed over.")
+            notes.append(
+                f"The column {quoted_heading(name, names)} gives the labels again, and is passed over."
+            )
         elif numbers_in(name) or any(
             is_number(row.fields[j]) or row.why_unsure(j) for row in strip.rows
         ):
             kept.append(j)
         elif name or not all(is_blank(row.fields[j]) for row in strip.rows):
-            notes.append(f"The column {quoted(name)} holds no numbers, and is taken as remarks.")
+            notes.append(
+                f"The column {quoted_heading(name, names)} holds no numbers, and is taken as remarks."
+            )
     if unwanted := unwanted - labels:
-        listed = ", ".join(quoted(names[j] or f"@{j + 1}") for j in sorted(unwanted))
+        listed = ", ".join(quoted_heading(names[j] or f"@{j + 1}", names) for j in sorted(unwanted))
         notes.append(f"Ignored, as asked: {listed}.")
     _check_heading(strip, kept)
     return kept

@@ -14,6 +14,7 @@ from bassette.audit.reading.layout.parts import split_parts
 from bassette.audit.reading.line_kinds import is_evident_row, is_number, wording
 from bassette.audit.reading.lines import Block, Line
 from bassette.errors import InputError, quoted
+from bassette.table.headings import quoted_headings
 from bassette.table.settings import ReadingOptions
 
 _TABLES_NAMED = 12
@@ -34,7 +35,7 @@ class TableSummary:
 
     def describe(self, most_headings: int = _HEADINGS_NAMED) -> str:
         names = [name for name in (self.corner, *self.headings) if name]
-        listed = ", ".join(map(quoted, names[:most_headings]))
+        listed = ", ".join(quoted_headings(names[:most_headings]))
         if len(names) > most_headings:
             listed += ", …"
         title = f"{quoted(self.title)}, " if self.title else ""
