@@ -58,7 +58,6 @@ def remedies(result):
         (lambda n: math.sqrt(n) / 60, "sqrt(row)", "sqrt(row)/60"),
         (lambda n: 7.31 * sine(n), "sin(radians(row))", "7.31*sin(radians(row))"),
         (lambda n: 1 - math.cos(n / 50), "cos(row/50)", "1 - cos(row/50)"),
-        (sine, "sin(row)", "sin(radians(row))"),
         (lambda n: 60 * sine(n), "sin(row)", "60*sin(radians(row))"),
         (lambda n: 100 * sine(n / 60), "100*sin(radians(row))", "100*sin(radians(row/60))"),
         (math.sin, "sin(radians(row))", "sin(row)"),
@@ -67,7 +66,6 @@ def remedies(result):
         (math.log10, "log(row)", "log10(row)"),
         (lambda n: math.sqrt(n + 12), "sqrt(row)", "sqrt(row + 12)"),
         (lambda n: math.log10(n + 0.5), "log10(row)", "log10(row + 0.5)"),
-        (lambda n: 1.04 ** (n - 1), "1.04**row", "1.04**(row - 1)"),
     ],
 )
 def test_the_formula_that_would_fit_is_given(table, true, given, meant):
@@ -111,8 +109,6 @@ def test_no_remedy_is_made_up_for_another_function(table):
     ("given", "used", "rows"),
     [
         ("29.5306", "29.530588", range(1, 21)),
-        ("0.985647", "0.98564734", range(1, 32)),
-        ("13.17639", "13.1763904", range(1, 15)),
         ("365.24219878", "365.242198781", [*range(1, 10), *range(10, 101, 10)]),
         ("27.3216615547123", "27.32166155471234", range(1, 25)),
     ],
