@@ -18,6 +18,7 @@ from bassette.audit.formulas.work import MAX_WORK_IN_TABLE, TooMuchWork
 from bassette.audit.method.rounding import apparent_step, spread
 from bassette.audit.method.savings import MARGIN, ColumnFit, saved_by_smoothness, written_out
 from bassette.audit.notation.precision import own_precision
+from bassette.audit.reading.decimal_mark import is_doubtful
 from bassette.audit.reading.departures import OF_ENTRIES, PROPOSERS, Proposer
 from bassette.audit.reading.witness import Reading
 from bassette.audit.stages import Account, CellsRead, Progress
@@ -163,7 +164,14 @@ def _better_keys(whole: _Hearing, recompute: Recompute) -> tuple[ReadingOptions 
     if not by_formula:
         proposers = OF_ENTRIES
     elif whole.columns and len(whole.fitting) == len(whole.columns):
-        if all(len(column.explained) == len(column.cells) for column in whole.columns):
+        # The quick path. Another decimal mark would spoil as many cells as it could mend.
+        doubtful = Counter(
+            cell in column.explained
+            for column in whole.columns
+            for cell in column.cells
+            if is_doubtful(cell.printed)
+        )
+        if doubtful[True] >= doubtful[False]:
             return None, ""
         proposers = OF_ENTRIES
     work = 0.0
