@@ -55,6 +55,11 @@ def test_a_few_slips_that_grow_make_no_scatter():
     assert accused(audit(column("sqrt(row)", 16, errors), "sqrt(row)")) == [13, 14, 15]
 
 
+def test_many_misses_of_two_or_three_are_the_authors():
+    errors = {1: -2, 5: 3, 6: -2, 11: 2, 17: -3, 20: 2} | {2: 40, 14: -20}
+    assert accused(audit(column("sqrt(row)", 24, errors), "sqrt(row)")) == [2, 14]
+
+
 def test_every_other_cell_may_be_a_slip_or_else_interpolated():
     rng = random.Random(4)
     slips = {i: rng.randint(10, 90) for i in range(1, 40, 2)}

@@ -226,7 +226,7 @@ class _Tracer:
 
     def measure_play(self) -> None:
         """In the columns that miss, move each printed operand by half its last place."""
-        missing = {c.column_index for c in self.witness.cells if 2 * abs(self._miss(c) or 0) > 1}
+        missing = {c.column_index for c in self.witness.cells if round(self._miss(c) or 0)}
         own = {c for c in self.witness.cells if c.comparable and c.column_index in missing}
         uses = [(source, cell) for source, by in self.ledger.readers.items() for cell in by & own]
         if sum(n * n for n in Counter(cell for _, cell in uses).values()) > _MOST_OPERANDS_READ:

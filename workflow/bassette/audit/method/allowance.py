@@ -5,6 +5,7 @@ if either gives a shorter account than slips do.
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
@@ -26,8 +27,10 @@ _WIDE_MARGIN_BITS = 16.0  # against a wide one there, as a shape can be fitted t
 # Decimal operands are taken for rounded unless that costs so many bits. Where whole numbers or sums
 # of money give an exact result, it must save as many.
 _OPERAND_BITS = 8.0
+_COUNTED_PARTS = {1, 20, 240, 480, 960}  # wholes, and shillings to farthings
 _OPERAND_SCATTERS = 4.0  # beyond which many roundings don't add up
 _LEAST_SAGS, _SAG_TO_CHANGE = 4, 4.0  # unlike sizes; and times its change from one to the next
+_ROUGH_SHARE, _ROUGH_STEPS = 0.2, 3.5
 _ZERO = Fraction(0)
 
 
@@ -65,13 +68,22 @@ def _allow_for_operands(cells: list[Cell], bits_to_beat: float) -> float:
         return bits_to_beat
     scatters = [math.hypot(*own) / math.sqrt(3) or ROUNDING_SCATTER for own in moves]
     bits = bits_within(score(lambda cell: cell.authors, cells).misses, scatters)
-    has_decimals = any(c.number and c.number.places and not c.number.spelt for c in cells)
-    are_counts = not has_decimals and needs_no_rounding(cells)
+    parts = {cell.precision.unit.denominator for cell in cells if cell.precision}
+    are_counts = parts <= _COUNTED_PARTS and needs_no_rounding(cells)
     if bits + (_OPERAND_BITS if are_counts else -_OPERAND_BITS) < bits_to_beat:
         for cell, own, scatter in zip(cells, moves, scatters, strict=True):
             cell.drift, cell.spread = 0.0, math.hypot(scatter, ROUNDING_SCATTER)
             cell.leeway = min(sum(own), _OPERAND_SCATTERS * scatter) + 1
     return min(bits, bits_to_beat)
+
+
+def _allow_rough_working(cells: list[Cell]) -> None:
+    """Slips come in every size. Many misses of two or three steps, and few of more, are not slips."""
+    sizes = Counter(round(abs(miss_of(cell))) for cell in cells)
+    rough, beyond = sizes[2] + sizes[3], sum(sizes[size] for size in range(4, 8))
+    if rough - _LEAST_ASTRAY * beyond >= max(_LEAST_CELLS, _ROUGH_SHARE * len(cells)):
+        for cell in cells:
+            cell.spread, cell.leeway = max(cell.spread, 1.0), max(cell.leeway or 0, _ROUGH_STEPS)
 
 
 def _alternates(cells: list[Cell]) -> bool:
@@ -117,6 +129,7 @@ def _allow_scatter(cells: list[Cell], is_stated: bool) -> None:
     )
     margin = _MARGIN_BITS if found.spread.max() <= CLEAR_STEPS else _WIDE_MARGIN_BITS
     if not is_stated and found.bits + (margin if is_half_exact else -_MARGIN_BITS) >= bits:
+        _allow_rough_working(worked)
         return
     for cell, drift, size, leeway in zip(
         worked, found.drift.tolist(), found.spread.tolist(), found.leeway.tolist(), strict=True
