@@ -33,7 +33,7 @@ from bassette.audit.method.fit import recover
 from bassette.audit.method.search import attribute_slips, search, without_a_search
 from bassette.audit.method.stated import StatedMethods
 from bassette.audit.method.summary import sum_up
-from bassette.audit.method.trial import Trial, model_at
+from bassette.audit.method.trial import NEAR_STEPS, Trial, model_at
 from bassette.audit.notation import entries
 from bassette.audit.notation.precision import assign_precision
 from bassette.audit.notation.rivals import as_printed
@@ -42,7 +42,6 @@ from bassette.errors import quoted
 from bassette.support.exact import Rational
 from bassette.table.cells import NO_FORMULA, Cell, CellGrid, NoFormula, Uncomputable
 from bassette.table.findings import Finding
-from bassette.table.notation.labels import numbers_in
 from bassette.table.terms import FAULTS, FindingKind, Status
 from bassette.table.transcription import SparseRow, Transcription
 
@@ -104,9 +103,6 @@ def read_cells(table: Transcription, labels: Mapping[str, Rational] | None = Non
     witness = CellGrid(table, _grid(table))
     assign_precision(witness.columns)
     rows, columns = entries.read_labels(table, labels)
-    for i, parts in enumerate(table.label_parts):
-        if table.rows[i] not in labels:
-            rows[i] = numbers_in(parts[0], table.decimal)
     column_arguments = [max(numbers, default=None) for numbers in columns]
     for numbers, cells in zip(rows, witness.grid, strict=True):
         argument = max(numbers, default=None)
@@ -141,6 +137,7 @@ def recompute(
     findings += [*notations, *parameters, *labels, *misnumbered]
 
     _give_values(witness, trial, doubtful, progress)
+    _doubt_dashes(formulas.ledger, trial)
     traced = trace_slips(witness, trial, formulas.ledger)
     recovered = [found.recovered for found in parameters]
     return Account(witness, model, findings, formulas, trial, recovered, traced)
@@ -273,6 +270,15 @@ def _give_values(
         if progress and (done >= _CELLS_BETWEEN_REPORTS or row is witness.grid[-1]):
             progress(done)
             done = 0
+
+
+def _doubt_dashes(ledger: Ledger, trial: Trial) -> None:
+    """A dash may be nought or a number that is wanting, so it can clear a cell but accuse none."""
+    for cell, obstacle in ledger.on_a_dash.items():
+        miss = trial.miss(cell, cell.value)
+        if miss is None or abs(miss) >= NEAR_STEPS:
+            cell.value, cell.obstacle = None, obstacle
+            trial.set_aside.add(cell)
 
 
 def _suspects_beside_the_formulas(witness: CellGrid, formulas: FormulaTable) -> list[Finding]:

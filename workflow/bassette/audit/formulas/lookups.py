@@ -30,7 +30,7 @@ from bassette.table.cells import (
 )
 from bassette.table.headings import HeadingsAsRead, columns_headed, positions_in
 from bassette.table.notation.labels import numbers_in
-from bassette.table.notation.plain import is_blank
+from bassette.table.notation.plain import is_blank, is_dash
 from bassette.table.transcription import Transcription
 
 _TOTAL_LABEL = re.compile(r"\b(totals?|sum|summa|somme)\b", re.IGNORECASE)
@@ -98,6 +98,7 @@ class Ledger:
     homes: dict[Cell, "FormulaTable"] = field(default_factory=dict)  # of the cells that are read
     mended: dict[Cell, Fraction] = field(default_factory=dict)  # what to read in their place
     computed: dict[tuple[_Place, int], Real | Uncomputable] = field(default_factory=dict)
+    on_a_dash: dict[Cell, Uncomputable] = field(default_factory=dict)  # taken for nought
     resolving: bool = False
 
     def mend(self, cell: Cell, number: Fraction | None) -> None:
@@ -421,7 +422,11 @@ class _View:
         ledger = self.own.formulas.ledger
         if cell.number is None or (cell.row_index, cell.column_index) in formulas.table.unsure:
             kind = OffTheTable if is_blank(cell.printed) else Uncomputable
-            raise kind(f"the formula needs a number in {formulas.name_of(cell)}")
+            obstacle = kind(f"the formula needs a number in {formulas.name_of(cell)}")
+            if not is_dash(cell.printed) or cell.row_index != self.own.cell.row_index:
+                raise obstacle
+            ledger.on_a_dash[self.own.cell] = obstacle
+            return Fraction(0)
         ledger.readers[cell].add(self.own.cell)
         ledger.homes[cell] = formulas
         return ledger.mended.get(cell, cell.number.value)

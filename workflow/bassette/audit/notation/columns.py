@@ -25,7 +25,7 @@ _LARGEST_SHORT_RADIX = 100  # whose parts have two digits at most
 _LONG_DECIMAL = re.compile(r"[-−]?\d*[.,·]\d{3,}")
 _STOP_AND_SPACE = re.compile(r"[-−+]?\d+\. \d\d?\.?")
 _DEGREES_IN_A_CIRCLE = 360
-_LEAST_SHORT_RUN = 3  # cells that leave off a part, for that to be the printer's way
+_LEAST_SHORT_CELLS, _SHORT_SHARE = 3, 0.2  # that leave off a part, for that to be the printer's way
 
 
 @dataclass
@@ -273,7 +273,8 @@ def _with_odd_cells_unsure(
         bare = {i: t for i, t in texts[j].items() if t.isdecimal() or is_in_bare_parts(t)}
         counts = {i: len(pieces.digits) for i, t in bare.items() if (pieces := cut(t))}
         odd = [i for i, count in counts.items() if count != notation.count]
-        if sum(counts[i] < notation.count for i in odd) >= _LEAST_SHORT_RUN:
+        short = sum(counts[i] < notation.count for i in odd)
+        if short >= max(_LEAST_SHORT_CELLS, _SHORT_SHARE * len(counts)):
             odd = [i for i in odd if counts[i] > notation.count]
         full = restored_texts(table, texts, {j: notation})[j] if odd else {}
         for i in odd:

@@ -146,12 +146,13 @@ def read_labels(
         for label, value in stated.items()
     }
 
-    def along(axis: list[str]) -> Candidates:
-        full = without_dittos(axis)
+    def along(axis: list[str], texts: list[str]) -> Candidates:
+        full = without_dittos(texts)
         read = zip(axis, full, numbers_along(full, table.decimal), strict=True)
         return [given.get(printed) or given.get(label) or found for printed, label, found in read]
 
-    rows, columns = along(table.rows), along(table.columns)
+    rows = along(table.rows, [parts[0] for parts in table.label_parts] or table.rows)
+    columns = along(table.columns, table.columns)
     if table.label_notation:
         for i, value in enumerate(label_values(table.rows, table.label_notation, table.decimal)):
             if value is not None and table.rows[i] not in given:

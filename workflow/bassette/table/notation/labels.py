@@ -80,7 +80,7 @@ def read_roman(word: str) -> int | None:
     >>> [read_roman(word) for word in ("XIV", "xiiij", "VIll", "Mix")]
     [14, 14, 8, None]
     """
-    if word.islower():
+    if word.islower() and not word.startswith("ll"):
         word = word.upper()
     word = re.sub("J$", "I", word).translate(_LIKE_A_CAPITAL_I)
     for old, new in _ADDED_UP.items():
@@ -128,6 +128,6 @@ def numbers_along(labels: Sequence[str], decimal: str = ".") -> list[list[Fracti
     for i, word in enumerate(numerals):
         if word and (count := _IN_WORDS.get(word.casefold()) or read_roman(word)):
             # A machine may read II as 11, and XI as X1.
-            others = found[i] if word.isdecimal() or labels[i].strip(" .") != word else []
+            others = found[i] if word.isdecimal() or word.isalpha() else []
             found[i] = [*dict.fromkeys([Fraction(count), *others])]
     return found

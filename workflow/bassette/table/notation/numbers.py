@@ -192,8 +192,13 @@ def read_marked(text: str, decimal: str = ".") -> tuple[Notation, Number] | None
     for notation in built_in().values():
         number = None
         if notation.marks and pieces and marked:
-            own = as_marked(notation, [text], None) if notation.unit_is_largest else notation
-            number = from_pieces(pieces, own)
+            number = from_pieces(pieces, notation)
+            if number and notation.unit_is_largest:
+                # Measures share their marks with many words and initials, as in B 40 or 2 29 in 1780.
+                is_clear = pieces.marks[0] and len("".join(pieces.marks)) > 1
+                number = (
+                    from_pieces(pieces, as_marked(notation, [text], None)) if is_clear else None
+                )
         elif notation.between and ":" not in text:
             number = read_odds(text, notation, decimal)
         elif (notation.bar and any(bar in text for bar in BARS)) or (

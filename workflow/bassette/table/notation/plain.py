@@ -95,6 +95,11 @@ def is_blank(text: str) -> bool:
     return bool(_BLANK.fullmatch(text.translate(_PLAIN_SIGNS)))
 
 
+def is_dash(text: str) -> bool:
+    """Or a row of dots. Either may stand for nought."""
+    return is_blank(text) and any(sign in text.translate(_PLAIN_SIGNS) for sign in "-.…")
+
+
 def is_infinity(text: str) -> bool:
     return bool(re.fullmatch(r"[-+−±]? ?(∞|inf(in(it[ey]|itum)?)?\.?)", text, re.IGNORECASE))
 

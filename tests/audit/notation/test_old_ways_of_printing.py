@@ -1,0 +1,175 @@
+"""Sound tables, printed as old books print them, are sound; and one slip in them is found."""
+
+import math
+from fractions import Fraction
+
+import pytest
+
+from bassette.audit.compare import audit
+from bassette.audit.reading.witness import read_table
+from bassette.table.notation.labels import numbers_along
+from bassette.table.notation.numbers import read_quantity
+from bassette.table.terms import FLAGGED
+
+ROWS = range(1, 15)
+ROMAN = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII", "XIII", "XIV"]
+ROOT, SIGNED = "7.3*sqrt(row)", "(row-6.7)*.37"
+
+
+def audited(folder, heading, lines, formula):
+    rows = [heading, "|".join(["---"] * len(heading.split("|"))), *lines]
+    path = folder / "table.md"
+    path.write_text("".join(f"|{row}|\n" for row in rows), "utf-8")
+    return audit(read_table(path), formula)
+
+
+def astray(result):
+    cells = (cell for cell in result.cells if not cell.lacks_formula)
+    return {c.row_index: c.status for c in cells if c.status not in ("exact", "rounded")}
+
+
+def parts(count, *radices):
+    found, count = [], round(count)
+    for radix in reversed(radices):
+        count, part = divmod(count, radix)
+        found.insert(0, part)
+    return [count, *found]
+
+
+def spaced(count, *radices):
+    return " ".join(map(str, parts(count, *radices)))
+
+
+def root(x, point=".", places=3):
+    return f"{7.3 * math.sqrt(x):.{places}f}".replace(".", point)
+
+
+def first_marked(n, template, count, *radices):
+    return template.format(*parts(count, *radices)) if n == 1 else spaced(count, *radices)
+
+
+def characteristic(x, bar):
+    logarithm = math.log10(x / 17)
+    return bar.format(-math.floor(logarithm)) + f"{logarithm % 1:.5f}"[1:]
+
+
+# The heading, the formula, and the text of row n when it holds the value for x.
+ENTRIES = {
+    "a comma for the point": ("v", ROOT, lambda n, x: root(x, "," if n % 4 == 0 else ".")),
+    "a damaged point": ("v", ROOT, lambda n, x: root(x, {4: "'", 12: "-"}.get(n, " · "))),
+    "commas twice": ("v", "2.1^row", lambda n, x: f"{2.1**x:,.4f}".replace(".", ",")),
+    "commas twice, in threes": ("v", "2.1^row", lambda n, x: f"{2.1**x:,.3f}".replace(".", ",")),
+    "grouped decimals": ("v", "row/7000", lambda n, x: f".{round(x * 1e6 / 7000):07,}"),
+    "leaders": ("v", ROOT, lambda n, x: f"{root(x)} . . . ."),
+    "a unit, then dittos": ("v", ROOT, lambda n, x: root(x) + (" grs." if n == 1 else " do.")),
+    "a unit over the point": ("v", ROOT, lambda n, x: root(x, "″." if n == 1 else ".")),
+    "a supplied value": ("v", ROOT, lambda n, x: f"({root(x)})" if n == 4 else root(x)),
+    "TeX": ("v", "7.3*row", lambda n, x: r"${}^\circ {}^{{\prime}}$".format(*parts(438 * x, 60))),
+    "degrees marked once": ("v", "7.3*row", lambda n, x: first_marked(n, "{}° {}'", 438 * x, 60)),
+    "money marked once": (
+        "v",
+        "row^2*.35",
+        lambda n, x: first_marked(n, "£{} {}s. {}d.", 84 * x * x, 20, 12),
+    ),
+    "dashes for nought": (
+        "l. s. d.",
+        "row*79/120",
+        lambda n, x: " ".join(str(part or "—") for part in parts(158 * x, 20, 12)),
+    ),
+    "lone inches": ("ft. in.", "row/4", lambda n, x: spaced(3 * x, 12).removeprefix("0 ")),
+    "lone degrees": ("° ′", "row*4/3", lambda n, x: spaced(80 * x, 60).removesuffix(" 0")),
+    "feet by primes": ("v", "row*17/12", lambda n, x: "{}′ {}″".format(*parts(17 * x, 12))),
+    "troy": ("oz. dwt. gr.", "row*331/480", lambda n, x: spaced(331 * x, 20, 24)),
+    "troy pounds": ("lb. oz.", "row*23/12", lambda n, x: spaced(23 * x, 12)),
+    "bare hundredweights": ("v", "row*75/112", lambda n, x: spaced(75 * x, 4, 28)),
+    "no signs": ("v", SIGNED, lambda n, x: f"{abs(x - 6.7) * 0.37:.3f}"),
+    "a sign when it changes": (
+        "v",
+        SIGNED,
+        lambda n, x: {1: "−", 7: "+"}.get(n, "") + f"{abs(x - 6.7) * 0.37:.3f}",
+    ),
+    "a column of signs": ("|v", SIGNED, lambda n, x: f"{'+−'[n < 7]}|{abs(x - 6.7) * 0.37:.3f}"),
+    "a bar in TeX": ("v", "log10(row/17)", lambda n, x: characteristic(x, r"$\bar{{{}}}$")),
+    "a lost bar": ("v", "log10(row/17)", lambda n, x: characteristic(x, "{}")),
+}
+
+
+@pytest.mark.parametrize("way", ENTRIES)
+def test_entries_are_read_and_a_slip_among_them_is_found(tmp_path, way):
+    heading, formula, write = ENTRIES[way]
+    lines = [f"{n}|{write(n, n)}" for n in ROWS]
+    result = audited(tmp_path, f"n|{heading}", lines, formula)
+    assert astray(result) == {} and not any(finding.fault for finding in result.findings)
+    lines[9] = f"10|{write(10, 10.37)}"
+    assert astray(audited(tmp_path, f"n|{heading}", lines, formula)) == {9: "error"}
+
+
+# The label of the nth row, and the formula for n.
+LABELS = {
+    "Roman": (lambda n: f"{ROMAN[n - 1]}.", "row"),
+    "old Roman": (lambda n: (ROMAN[n - 1].lower() + " ").replace("iv", "iiii").replace("i ", "j"), "row"),
+    "misread Roman": (lambda n: {2: "11", 3: "lll", 11: "X1"}.get(n, ROMAN[n - 1]), "row"),
+    "Roman after a word": (lambda n: f"Class {ROMAN[n - 1]}", "row"),
+    "ordinals": (lambda n: str(n) + {1: "st year", 2: "d", 3: "d"}.get(n, "th"), "row"),
+    "quarters": (lambda n: f"{n // 4 or ''}{['', '¼', '½', '¾'][n % 4]}", "4*row"),
+    "feet and inches": (lambda n: "{} ft. {} in.".format(*parts(3 * n + 24, 12)), "4*row-8"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("way", LABELS)
+def test_labels_give_their_numbers(tmp_path, way):
+    label, n = LABELS[way]
+    result = audited(tmp_path, "n|v", [f"{label(k)}|{k * k + 7}" for k in ROWS], f"({n})^2+7")
+    assert [cell.status for cell in result.cells] == ["exact"] * len(ROWS)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [["C", "D", "M"], ["I", "V", "X"], ["Civil", "Mild", "Vivid"], ["Fe", "Cl", "Na", "I"]],
+)
+def test_names_are_not_taken_for_numerals(labels):
+    assert all(numbers in ([], [1]) for numbers in numbers_along(labels))
+
+
+@pytest.mark.parametrize("between", [":", " "])
+def test_exact_sixtieths_may_be_of_any_length(tmp_path, between):
+    lines = []
+    for n in (2, 3, 4, 5, 6, 8, 9, 10, 12, 15, 16, 18, 20, 24, 25, 27):
+        digits, rest = [1], Fraction(1, n * n)
+        while rest:
+            digit, rest = divmod(60 * rest, 1)
+            digits.append(digit)
+        lines.append(f"{n}|{between.join(map(str, digits))}")
+    assert astray(audited(tmp_path, "n|v", lines, "1+1/row^2")) == {}
+
+
+def test_each_column_may_have_its_own_decimal_mark(tmp_path):
+    lines = [f"{n}|{n / 4:.2f}|{1.04**n:.5f}".replace("|1.", "|1,") for n in ROWS]
+    assert astray(audited(tmp_path, "n|a|b", lines, ["a: row/4", "b: 1.04^row"])) == {}
+
+
+def test_a_lost_minus_among_others_is_a_slip(tmp_path):
+    lines = [f"{n}|{(n - 6.7) * 0.37:.3f}" for n in ROWS]
+    lines[2] = lines[2].replace("-", "")
+    assert astray(audited(tmp_path, "n|v", lines, SIGNED)) == {2: "error"}
+
+
+def test_cells_that_lost_a_part_are_named_and_not_accused(tmp_path):
+    lines = [f"{n}|{spaced(7300 * math.sqrt(n), 60, 60)}" for n in range(1, 31)]
+    for i in (5, 12, 20):
+        lines[i] = " ".join(lines[i].split(" ")[::2])
+    result = audited(tmp_path, "n|H. M. S.", lines, "7300*sqrt(row)/3600")
+    assert not any(cell.status in FLAGGED for cell in result.cells)
+    assert astray(result).keys() == {5, 12, 20}
+
+
+def test_a_dash_is_nought_where_that_fits_and_accuses_nothing(tmp_path):
+    lines = [f"{n}|{n * n}|{n % 3 or '—'}|{n * n + n % 3}" for n in ROWS]
+    lines[5] = "6|36|—|50"
+    result = audited(tmp_path, "n|a|b|Both", lines, 'Both: printed("a")+printed("b")')
+    assert astray(result) == {5: "unchecked"}
+
+
+def test_a_measure_counts_in_its_largest_part():
+    assert read_quantity("5 ft. 6 in.", "h") == Fraction(11, 2)
+    assert read_quantity("3 lb. 4 oz.", "w") == Fraction(13, 4)
