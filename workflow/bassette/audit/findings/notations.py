@@ -88,7 +88,7 @@ def _best_rival(
 
     best, most = None, as_it_is.saved()
     for rank, rival in enumerate(rivals_of(present, [cell.printed for cell in sample]), 1):
-        if (rival.added or rival.modulo) and all(rival.shown(x) == x for _, x in known):
+        if rival.alters_values and all(rival.shown(x) == x for _, x in known):
             continue  # it would claim what the column doesn't show
         if not fit_of(rival, missed[:: math.ceil(len(missed) / _FIRST_LOOK)]).explained:
             continue
@@ -96,11 +96,11 @@ def _best_rival(
         is_paid = any(rival.title in other.title for other in paid_for)
         fit, price = fit_of(rival, known), 0.0 if is_paid else MARGIN + math.log2(rank * len(texts))
         # One cell that reads better in another notation is a slip, such as a lost point.
-        explains_more = fit.fits and len(fit.explained) > len(as_it_is.explained) + (not is_paid)
+        gains = len(fit.explained) - len(as_it_is.explained), len(fit.near) - len(as_it_is.near)
+        explains_more = max(gains) > (not is_paid)
         # A slow column that scatters saves nothing, so a tie goes to the first that explains it.
-        if explains_more and (
-            (saved := fit.saved() - price) > most or (saved == most and not best)
-        ):
+        saved = fit.saved() - price
+        if fit.fits and explains_more and (saved > most or (saved == most and not best)):
             best, most = rival, saved
     return best
 

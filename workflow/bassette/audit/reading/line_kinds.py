@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from bassette.audit.reading.lines import Line, reads_as_entry, reads_as_number
-from bassette.table.notation.labels import numbers_in, read_roman
+from bassette.table.notation.labels import is_roman, numbers_in
 from bassette.table.notation.numbers import read_number
 
 LONGEST_LABEL = 40
@@ -33,10 +33,8 @@ def is_entry(text: str) -> bool:
 
 
 def is_label(text: str) -> bool:
-    """Short, and led by a number: 12, 7=12, 3 years, No. 4, XII. Other single letters are names."""
-    numeral = text.rstrip(".")
-    is_roman = (numeral == "I" or len(numeral) > 1) and numeral.isupper() and read_roman(numeral)
-    return len(text) <= LONGEST_LABEL and bool(_LABEL.match(text) or is_roman)
+    """Short, and led by a number: 12, 7=12, 3 years, No. 4, XII."""
+    return len(text) <= LONGEST_LABEL and bool(_LABEL.match(text) or is_roman(text))
 
 
 def is_total(text: str) -> bool:

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from bassette.table.notation.numbers import OTHER_MARK, read_in
-from bassette.table.notation.plain import Number, is_blank, read_plain, tidied
+from bassette.table.notation.plain import MAX_NUMBER_LENGTH, Number, is_blank, read_plain, tidied
 
+_SAMPLE = 60  # cells
 _NEIGHBOURS = 2  # on each side
 _REACH = 3  # times the neighbours' range
 _HYPHENS_SHARE = 0.3  # of a column; fewer are judged by their neighbours
@@ -30,7 +31,8 @@ def read_plain_column(texts: Sequence[str], decimal: str) -> list[Number | None]
     if "-" in joined and _has_hyphens_for_points(texts):
         texts = [HYPHEN_POINT.sub(rf"\1{decimal}\2", text) for text in texts]
     if OTHER_MARK[decimal] in joined:
-        shown = Counter(_mark_shown(text) for text in texts if "." in text or "," in text)
+        sample = texts[:: max(1, len(texts) // _SAMPLE)]
+        shown = Counter(_mark_shown(text) for text in sample if "." in text or "," in text)
         if 2 * shown[OTHER_MARK[decimal]] > shown.total():
             decimal = OTHER_MARK[decimal]
     # Plain numbers seldom recur, so they go round the cache.
@@ -41,7 +43,7 @@ def read_plain_column(texts: Sequence[str], decimal: str) -> list[Number | None]
     numbers = list(as_read)
     for i, (text, number) in enumerate(zip(texts, as_read, strict=True)):
         is_usual = number and 2 * places[number.places] > places.total() and text[:1] != "("
-        if is_usual or not text or text.isdecimal():
+        if is_usual or not text or text.isdecimal() or len(text) > MAX_NUMBER_LENGTH:
             continue
         around = [n for n in as_read[max(0, i - _NEIGHBOURS) : i] if n]
         around += [n for n in as_read[i + 1 : i + 1 + _NEIGHBOURS] if n]

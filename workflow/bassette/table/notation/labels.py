@@ -91,6 +91,12 @@ def read_roman(word: str) -> int | None:
         return None
 
 
+def is_roman(label: str) -> bool:
+    """Plainly so, by itself. Of single letters only I counts, since the others are often names."""
+    numeral = unicodedata.normalize("NFKC", label).rstrip(".")
+    return (numeral == "I" or len(numeral) > 1) and numeral.isupper() and bool(read_roman(numeral))
+
+
 def _numeral_in(label: str) -> str | None:
     """The word that counts, in labels such as `IV.`, `Sign IV`, `IV. Drilled` and `Fourth year`."""
     label = unicodedata.normalize("NFKC", label[:_LONGEST])  # Ⅻ is one sign
@@ -113,7 +119,7 @@ def numbers_along(labels: Sequence[str], decimal: str = ".") -> list[list[Fracti
     """
     found = [numbers_in(label, decimal) for label in labels]
     filled = sum(map(bool, labels))
-    if 2 * sum(map(str.isdecimal, labels)) > filled:
+    if 2 * sum(label[:1].isdecimal() for label in labels) > filled:
         return found
     if (
         all(len(label) == 1 and label.isalpha() for label in labels if label)
