@@ -58,11 +58,13 @@ def rivals_of(present: Notation | None, sample: Sequence[str]) -> Iterator[Notat
         yield from measures_for(sample, present.short_lacks)
         return
     base = present or known["fives"]
-    if any(not text.isdecimal() for text in sample):
-        yield from (known[name] for name in ("fives", "bar", "no-bar") if known[name] != base)
+    # These read a lone comma as a point, which is for the table's decimal mark to settle.
+    if any("." in text and "," in text for text in sample):
+        yield known["fives"]
+    yield known["bar" if any(map(sign_of, sample)) else "no-bar"]
     yield from _in_digits(base, sample)
     lengths = {sum(map(str.isdecimal, text)) for text in sample}
-    if not base.abridged and len(lengths) > 1:
+    if not base.abridged and len(lengths) > 1 and any("," not in text for text in sample):
         yield known["abridged"]
         yield from _in_digits(known["abridged"], sample)
     if any(not text.isdecimal() for text in sample):

@@ -42,7 +42,8 @@ def read_plain_column(texts: Sequence[str], decimal: str) -> list[Number | None]
     places = Counter(number.places for number in as_read if number)
     numbers = list(as_read)
     for i, (text, number) in enumerate(zip(texts, as_read, strict=True)):
-        is_usual = number and 2 * places[number.places] > places.total() and text[:1] != "("
+        is_clear = number and not number.glyph and text[:1] != "("
+        is_usual = number and is_clear and 2 * places[number.places] > places.total()
         if is_usual or not text or text.isdecimal() or len(text) > MAX_NUMBER_LENGTH:
             continue
         around = [n for n in as_read[max(0, i - _NEIGHBOURS) : i] if n]
@@ -79,7 +80,7 @@ def _other_readings(text: str, decimal: str) -> Iterator[Number]:
 
 def _is_like(number: Number, around: Sequence[Number]) -> bool:
     """It has the places of a neighbour, and lies among them or not far beyond."""
-    if not any(number.places == other.places for other in around):
+    if not any((number.style, number.places) == (other.style, other.places) for other in around):
         return False
     low, high = min(n.value for n in around), max(n.value for n in around)
     if number.value < 0 <= low:
