@@ -40,7 +40,7 @@ def test_rivers_scatter_more_and_more():
 def test_toomers_chords_run_high_and_have_no_slip():
     result = audited("chords.md", {"Chords l0": "120*sin(radians(row/2))"}, table=4)
     assert "251 right, 97 one over, 12 one under. There is a bias" in result.methods[0].text
-    assert not errors(result)
+    assert result.methods[0].kind == "unknown" and not errors(result)
 
 
 def test_manitius_has_a_wrong_digit_on_top_of_ptolemys_error():

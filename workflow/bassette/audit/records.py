@@ -1,6 +1,5 @@
 """An audit as plain records, one for each cell, ready for a table."""
 
-import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Context
@@ -12,6 +11,7 @@ from typing import Any, TypeVar
 from bassette.audit.findings.verdict import clean_verdict
 from bassette.audit.method.rounding import steps_above
 from bassette.audit.result import Audit, Method
+from bassette.support.exact import as_float
 from bassette.table.cells import Cell, Value
 from bassette.table.findings import first_few
 from bassette.table.terms import Status
@@ -70,16 +70,6 @@ _BARE_POINT = re.compile(r"[-−]?[.,·]\d")
 Locate = Callable[[Cell], tuple[int, int]]
 Batch = dict[str, Sequence[object]]  # by the name of a column, its value for each cell
 _Item = TypeVar("_Item")
-
-
-def as_float(number: Fraction | None) -> float | None:
-    if number is None:
-        return None
-    numerator, denominator = number.as_integer_ratio()
-    try:
-        return numerator / denominator
-    except OverflowError:
-        return math.inf if numerator > 0 else -math.inf
 
 
 def exact_text(value: Value | None) -> str | None:

@@ -1,5 +1,6 @@
 """Exact numbers from what people type."""
 
+import math
 import re
 from fractions import Fraction
 from typing import Any
@@ -47,3 +48,13 @@ def from_lowest_terms(numerator: int, denominator: int) -> Fraction:
     number: Any = object.__new__(Fraction)
     number._numerator, number._denominator = numerator, denominator
     return number
+
+
+def as_float(number: Fraction | None) -> float | None:
+    if number is None:
+        return None
+    numerator, denominator = number.as_integer_ratio()
+    try:
+        return numerator / denominator
+    except OverflowError:
+        return math.inf if numerator > 0 else -math.inf

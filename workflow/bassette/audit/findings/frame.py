@@ -17,9 +17,9 @@ from bassette.audit.findings.remedy import find_remedy
 from bassette.audit.method.contest import MARGIN_BITS
 from bassette.audit.method.rounding import mostly, spread, steps_above
 from bassette.audit.method.trial import NEAR_STEPS, Argument, Trial
-from bassette.audit.records import as_float
 from bassette.audit.result import Labelled
 from bassette.errors import quoted
+from bassette.support.exact import as_float
 from bassette.support.expressions import write_number
 from bassette.table.cells import Cell, CellGrid, Undefined
 from bassette.table.findings import Finding

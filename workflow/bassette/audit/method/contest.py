@@ -207,5 +207,14 @@ def rank(group: ColumnGroup, stated: Stated) -> list[Entrant]:
 def winner(ranking: list[Entrant], is_stated: bool) -> Entrant:
     """The shortest account. That of a method must win by the margin, unless the user states it."""
     direct = next(one for one in ranking if one.candidate is DIRECT)
-    best = next((one for one in ranking if one is not direct), direct)
-    return best if is_stated or best.bits + MARGIN_BITS <= direct.bits else direct
+    others = [one for one in ranking if one is not direct]
+    if is_stated:
+        return next(iter(others), direct)
+    best = next((one for one in others if not _only_follows_a_trend(one, direct)), direct)
+    return best if best.bits + MARGIN_BITS <= direct.bits else direct
+
+
+def _only_follows_a_trend(method: Entrant, direct: Entrant) -> bool:
+    """Some method will take up any small trend in a scatter. The author's leaves no such scatter."""
+    leaves_a_scatter = method.score.bits() + MARGIN_BITS < method.score.bits_as_slips()
+    return leaves_a_scatter and median(map(abs, direct.score.misses)) < 1

@@ -246,7 +246,10 @@ def _without_unit(text: str) -> str:
         return text
     mark = bare_mark(found["unit"])
     is_mark = any(mark in notation.part_marked for notation in built_in().values())
-    is_word = found.re is _UNIT_AFTER and (len(mark) > 2 or mark in _SHORT_UNITS)
+    # A small letter stuck to the figures is more often a stray key than a point of the compass.
+    is_stray = len(mark) == 1 and tidy[-1].islower() and tidy[-2] != " "
+    is_short = mark in _SHORT_UNITS and not is_stray
+    is_word = found.re is _UNIT_AFTER and (len(mark) > 2 or is_short)
     return found["number"] + (found["decimals"] or "") if is_mark or is_word else text
 
 
