@@ -195,3 +195,16 @@ def test_a_fault_in_one_witness_is_one_in_all(tmp_path):
     said = bassette("audit", *files, "--formula", "sqrt(row)").stdout
     assert "judged as in a, which reads the same" in said
     assert "Faults that witnesses share (1)" in said
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_third_of_the_cells_are_not_exact_by_chance(seed):
+    rng = random.Random(seed)
+    errors = {i: rng.choice([-1, 1]) * rng.randint(4, 15) for i in rng.sample(range(20), 13)}
+    assert accused(audit(column("log10(row)", 20, errors), "log10(row)")) == sorted(errors)
+
+
+def test_squares_have_no_scatter_though_most_are_wrong():
+    wrong = {2: 6, 3: 7, 5: 28, 6: 33, 8: 66, 9: 83}
+    table = tabulate(lambda n, _: str(wrong.get(n, n * n)), range(1, 11), ["Value"])
+    assert accused(audit(table, "row^2")) == [n - 1 for n in wrong]

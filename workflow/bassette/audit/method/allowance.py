@@ -31,6 +31,7 @@ _COUNTED_PARTS = {1, 20, 240, 480, 960}  # wholes, and shillings to farthings
 _OPERAND_SCATTERS = 4.0  # beyond which many roundings don't add up
 _LEAST_SAGS, _SAG_TO_CHANGE = 4, 4.0  # unlike sizes; and times its change from one to the next
 _ROUGH_SHARE, _ROUGH_STEPS = 0.2, 3.5
+_MOST_SLIPS_IN_EXACT_WORK = 0.7  # as a share of the cells
 _ZERO = Fraction(0)
 
 
@@ -115,7 +116,8 @@ def _allow_scatter(cells: list[Cell], is_stated: bool) -> None:
     sample = spread(worked, _MOST_FITTED)
     bits = _allow_for_operands(worked, score(lambda cell: cell.authors, sample).bits_as_slips())
     # With nothing to round there is no last-place noise, however many slips are of one unit.
-    if too_few or len(cells) < _LEAST_CELLS or (is_half_exact and needs_no_rounding(cells)):
+    is_exact_work = astray <= _MOST_SLIPS_IN_EXACT_WORK * len(cells) and needs_no_rounding(cells)
+    if too_few or len(cells) < _LEAST_CELLS or is_exact_work:
         return
     # NumPy is slow to import, and a plain table has no use for it.
     from bassette.audit.method import scatter

@@ -22,8 +22,8 @@ _WRONG_DIGIT_SHARE = 0.3  # of slips, that change one digit before the last
 # Scatters, in steps, are tried at these sizes, and at these multiples of the typical miss.
 _SMALL_SCATTERS, _MULTIPLES = (0.03, 0.07, 0.15, 0.3, 0.6), (1.0, 1.5, 2.3)
 BITS_FOR_A_SCATTER, _BITS_FOR_A_BIAS = 3.0, 2.0  # the second beside those of its size
-# No scatter hits about half the cells and typically misses the rest by so many steps.
-_ABOUT_HALF, CLEAR_STEPS = 0.4, 2.5
+# No scatter hits this share of the cells and typically misses the rest by so many steps.
+_MANY_EXACT, CLEAR_STEPS = 0.3, 2.5
 # Of the printed number from its value, on average.
 _OFFSETS = {Rounding.TRUNCATE: -0.5, Rounding.CEILING: 0.5}
 
@@ -52,8 +52,8 @@ class Score:
         """With every cell that is not reproduced taken for a slip."""
         missed = [self.misses[i] for i in self.missed]
         sizes = -sum(math.log2(_chance_of_a_slip(miss)) for miss in missed)
-        is_half_exact = self.count >= _ABOUT_HALF * len(self.misses)
-        if missed and is_half_exact and median(map(abs, missed)) > CLEAR_STEPS:
+        are_many_exact = self.count >= _MANY_EXACT * len(self.misses)
+        if missed and are_many_exact and median(map(abs, missed)) > CLEAR_STEPS:
             # These are slips however alike in size, so their likeness must not favour a scatter.
             sizes = min(sizes, _bits_as_scatter(missed))
         return _bits_to_mark(self.reproduced) + sizes
