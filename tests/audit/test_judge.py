@@ -238,3 +238,43 @@ def test_no_reading_opens_the_file_again(tmp_path):
     table = read_table(path)
     path.unlink()
     assert audit(table, "row*col").counts()["exact"] == 60
+
+
+@pytest.mark.parametrize("letter", "wdmgl")
+def test_a_letter_stuck_to_one_entry_is_no_unit(tmp_path, letter):
+    lines = [(n, f"{math.log10(n):.4f}{letter * (n == 40)}") for n in range(30, 50)]
+    assert faults(audit(read_table(written(tmp_path, [("n", "v"), *lines])), "log10(row)")) == [
+        "40"
+    ]
+
+
+@pytest.mark.parametrize("marked", [{1}, {1, 7}, set(range(2, 13))])
+def test_a_letter_at_the_top_or_on_many_entries_is_a_unit(tmp_path, marked):
+    lines = [(n, f"{2.5 * n}{'W' * (n in marked)}") for n in range(1, 13)]
+    assert not faults(audit(read_table(written(tmp_path, [("n", "v"), *lines])), "2.5*row"))
+
+
+@pytest.mark.parametrize(
+    ("formula", "write"),
+    [
+        ("sqrt(row)", lambda n: f"{n**0.5:.3f}{'+' if round(n**0.5, 3) < n**0.5 else '—'}"),
+        ("1000*row/7", lambda n: f"{1000 * n / 7:.0f}{'+' if 1000 * n % 7 < 4 else '—'}"),
+        ("cos(row/14)", lambda n: f"{abs(math.cos(n / 14)):.3f}{'+' if n < 22 else '-'}"),
+    ],
+)
+def test_a_dash_after_an_entry_is_a_sign_only_near_nought(tmp_path, formula, write):
+    lines = [("n", "v"), *((n, write(n)) for n in range(17, 25))]
+    result = audit(read_table(written(tmp_path, lines)), formula)
+    assert {cell.status for cell in result.cells} <= {"exact", "rounded"}
+
+
+def test_a_reading_that_only_loses_a_sound_row_raises_no_question(tmp_path):
+    heights = [30.004, 30.0, 29.997, 29.994, 29.989, 29.983, 29.972, 29.97, 29.965, 29.966]
+    lines = ["| Time | Count | Barometer | Difference |", "|--|--|--|--|", "| h m | | inches | |"]
+    for i, height in enumerate(heights):
+        time = f"{'' if i else 'A.M. '}{i + 2} {i % 4}"
+        lines.append(f"| {time} | {15 - i % 3} | {height:.3f} | {height - 29.98:+.3f} |")
+    path = tmp_path / "hourly.md"
+    path.write_text("\n".join(lines))
+    result = audit(read_table(path), 'Difference: printed("Barometer")-29.98')
+    assert sum(cell.status == "exact" for cell in result.cells) == len(heights)

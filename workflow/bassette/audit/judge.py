@@ -80,9 +80,14 @@ class _Hearing:
         return _digits([cell for column in self.columns for cell in column.explained])
 
     @property
-    def verdicts(self) -> Counter[object]:
+    def verdicts(self) -> Counter[tuple[object, bool]]:
         cells = ((cell, column) for column in self.fitting for cell in column.cells)
         return Counter((c.number and c.number.value, c in column.explained) for c, column in cells)
+
+    def agrees_with(self, other: "_Hearing") -> bool:
+        """It gives all of the other's verdicts, and any more cells that it reads are sound."""
+        own, others = self.verdicts, other.verdicts
+        return others <= own and all(is_sound for _, is_sound in own - others)
 
     @cached_property
     def saved_on_labels(self) -> float:
@@ -203,7 +208,7 @@ def _better_keys(whole: _Hearing, recompute: Recompute) -> tuple[ReadingOptions 
     for other in others:
         goes_further = best.keys.stated().items() <= other.keys.stated().items()
         is_close = lead - other.lead_over(plain) < MARGIN and not goes_further
-        if is_close and other.verdicts != best.verdicts:
+        if is_close and not best.agrees_with(other):
             if whole.witness is None and not by_formula:
                 return None, ""  # the plain reading's message has asked already
             raise InputError(

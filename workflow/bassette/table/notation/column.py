@@ -4,9 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from statistics import median
 
 from bassette.table.notation.numbers import OTHER_MARK, read_in
-from bassette.table.notation.plain import MAX_NUMBER_LENGTH, Number, is_blank, read_plain, tidied
+from bassette.table.notation.plain import (
+    MAX_NUMBER_LENGTH,
+    Number,
+    is_blank,
+    read_plain,
+    read_with_letters,
+    tidied,
+)
 
 _SAMPLE = 60  # cells
 _NEIGHBOURS = 2  # on each side
@@ -18,6 +26,12 @@ _UNEVEN = 4  # times the least step
 _ODD_POINT = re.compile(r"([-+]?\d*)(?:[-,:;'°]|[sl][.·])(\d+)")
 HYPHEN_POINT = re.compile(r"([-+−]? ?\d{1,30})-(\d{1,30})")
 _BARE = {mark: re.compile(rf"[-\d{mark}\n]*") for mark in OTHER_MARK}
+_STUCK_LETTER = re.compile(r"[-+−]?[\d.,·]*\d[^\W\d]")
+_LETTER = re.compile(r"[^\W\d]")
+_UNIT_SHARE = 0.25  # of a column's entries, for their letters to be units though the first has none
+_DASH_AFTER = re.compile(r"(?<=\d) ?[-−–—]$")
+_PLUS_AFTER = re.compile(r"\d ?\+$", re.MULTILINE)
+_STEPS_FROM_NOUGHT = 2
 _SIGNED = re.compile(r"([-−–—+]) ?(?=[\d.,·])")
 
 
@@ -35,11 +49,15 @@ def read_plain_column(texts: Sequence[str], decimal: str) -> list[Number | None]
         shown = Counter(_mark_shown(text) for text in sample if "." in text or "," in text)
         if 2 * shown[OTHER_MARK[decimal]] > shown.total():
             decimal = OTHER_MARK[decimal]
+    if "+" in joined and _PLUS_AFTER.search(joined):
+        texts = _without_rounding_marks(texts, decimal)
     # Plain numbers seldom recur, so they go round the cache.
     as_read = [read_plain(text, decimal) or read_in(text, None, decimal) for text in texts]
     if _BARE[decimal].fullmatch(joined) and all(as_read):
         return as_read
     places = Counter(number.places for number in as_read if number)
+    for i in _with_stray_letters(texts):
+        as_read[i] = read_with_letters(texts[i], decimal)
     numbers = list(as_read)
     for i, (text, number) in enumerate(zip(texts, as_read, strict=True)):
         is_clear = number and not number.glyph and text[:1] != "("
@@ -52,6 +70,23 @@ def read_plain_column(texts: Sequence[str], decimal: str) -> list[Number | None]
             likes = (one for one in _other_readings(text, decimal) if _is_like(one, around))
             numbers[i] = next(likes, number)
     return numbers
+
+
+def _with_stray_letters(texts: Sequence[str]) -> list[int]:
+    """A unit is printed at the top, or often. Elsewhere the w of 1.6010w is a misread figure."""
+    entries = [text for text in texts if any(map(str.isdecimal, text))]
+    lettered = [text for text in entries if _LETTER.search(text)]
+    if lettered[:1] == entries[:1] or len(lettered) > max(1, _UNIT_SHARE * len(entries)):
+        return []
+    return [i for i, text in enumerate(texts) if _STUCK_LETTER.fullmatch(text)]
+
+
+def _without_rounding_marks(texts: Sequence[str], decimal: str) -> Sequence[str]:
+    """1447+ and 1158— say "a little more" and "a little less". Signs would change near nought."""
+    bare = [_DASH_AFTER.sub("", text) for text in texts]
+    sizes = [number.value for text in bare if (number := read_plain(text, decimal))]
+    steps = [abs(b - a) for a, b in pairwise(sizes)]
+    return bare if steps and min(sizes) > _STEPS_FROM_NOUGHT * median(steps) else texts
 
 
 def _has_hyphens_for_points(texts: Sequence[str]) -> bool:
