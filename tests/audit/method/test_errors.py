@@ -6,6 +6,7 @@ import random
 
 import pytest
 
+from bassette import audit_files
 from bassette.audit.compare import audit
 from bassette.audit.findings.verdict import clean_verdict
 from bassette.table.transcription import Transcription
@@ -208,3 +209,11 @@ def test_squares_have_no_scatter_though_most_are_wrong():
     wrong = {2: 6, 3: 7, 5: 28, 6: 33, 8: 66, 9: 83}
     table = tabulate(lambda n, _: str(wrong.get(n, n * n)), range(1, 11), ["Value"])
     assert accused(audit(table, "row^2")) == [n - 1 for n in wrong]
+
+
+def test_a_few_small_misses_among_exact_cells_are_not_rough_working(tmp_path):
+    misses = {13: 3, 17: -3, 21: 2, 26: -3, 29: 3}
+    lines = [f"{n},{round(math.log10(n), 5) + misses.get(n, 0) / 1e5:.5f}" for n in range(11, 31)]
+    (tmp_path / "logs.csv").write_text("\n".join(["n,log", *lines]))
+    faults = audit_files(tmp_path / "logs.csv", formula="log10(row)").faults
+    assert set(map(int, faults.row)) == set(misses)

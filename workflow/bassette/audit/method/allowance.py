@@ -32,6 +32,7 @@ _OPERAND_SCATTERS = 4.0  # beyond which many roundings don't add up
 _LEAST_SAGS, _SAG_TO_CHANGE = 4, 4.0  # unlike sizes; and times its change from one to the next
 _ROUGH_SHARE, _ROUGH_STEPS = 0.2, 3.5
 _MOST_SLIPS_IN_EXACT_WORK = 0.7  # as a share of the cells
+_MOST_SOUND_IF_ROUGH = 0.6  # an author who gets more cells right than this works closely
 _ZERO = Fraction(0)
 
 
@@ -80,6 +81,8 @@ def _allow_for_operands(cells: list[Cell], bits_to_beat: float) -> float:
 
 def _allow_rough_working(cells: list[Cell]) -> None:
     """Slips come in every size. Many misses of two or three steps, and few of more, are not slips."""
+    if sum(cell.status in SOUND for cell in cells) > _MOST_SOUND_IF_ROUGH * len(cells):
+        return
     sizes = Counter(round(abs(miss_of(cell))) for cell in cells)
     rough, beyond = sizes[2] + sizes[3], sum(sizes[size] for size in range(4, 8))
     if rough - _LEAST_ASTRAY * beyond >= max(_LEAST_CELLS, _ROUGH_SHARE * len(cells)):
