@@ -57,7 +57,7 @@ def test_a_few_slips_that_grow_make_no_scatter():
 
 
 def test_many_misses_of_two_or_three_are_the_authors():
-    errors = {1: -2, 5: 3, 6: -2, 11: 2, 17: -3, 20: 2} | {2: 40, 14: -20}
+    errors = {1: -2, 5: 3, 6: -2, 9: 2, 11: 2, 12: -3, 17: -3, 20: 2, 22: -2} | {2: 40, 14: -20}
     assert accused(audit(column("sqrt(row)", 24, errors), "sqrt(row)")) == [2, 14]
 
 
