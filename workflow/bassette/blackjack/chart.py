@@ -11,22 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bassette.blackjack.cards import ACE, NAMES, RANKS
+from bassette.blackjack.rules import PLAY_NAMES
 
 # D doubles and otherwise hits, Ds otherwise stands, and Rh and Rs surrender likewise.
 # A pair is split (P), played by its total (N), or given a first play of its own.
 PLAYS = ("H", "S", "D", "Ds", "Rh", "Rs", "P", "N")
 H, S, D, DS, RH, RS, P, N = range(len(PLAYS))
 STANDING_PLAYS = (S, DS, RS)  # with three cards or more
-PLAY_NAMES = (
-    "hit",
-    "stand",
-    "double, else hit",
-    "double, else stand",
-    "surrender, else hit",
-    "surrender, else stand",
-    "split",
-    "don't split",
-)
 
 
 class HandKind(StrEnum):

@@ -20,7 +20,6 @@ from bassette.audit.result import Audit
 from bassette.blackjack.cards import ACE, NAMES, RANKS, TEN, best_total, without
 from bassette.blackjack.chart import (
     DS,
-    PLAY_NAMES,
     PLAYS,
     RH,
     ROWS,
@@ -40,7 +39,7 @@ from bassette.blackjack.exact.hands import TIE, Floats
 from bassette.blackjack.exact.strategy import Prices, best_chart
 from bassette.blackjack.files.charts import PrintedChart, joined, read_chart
 from bassette.blackjack.files.vocabulary import PLAY_OF, SURRENDERS, Mark, are_pairs
-from bassette.blackjack.rules import Rules
+from bassette.blackjack.rules import PLAY_NAMES, Rules
 from bassette.errors import InputError, quoted
 from bassette.table.cells import Choice
 from bassette.table.findings import Finding

@@ -11,6 +11,18 @@ from bassette.support.exact import check_whole, to_fraction
 MAX_DECKS = 8
 MAX_HANDS = 8
 DOUBLES = {"any": range(2, 22), "9-11": range(9, 12), "10-11": range(10, 12)}
+ACTIONS = ("stand", "hit", "double", "split", "surrender")
+# A chart's plays in words, in the order of chart.PLAYS.
+PLAY_NAMES = (
+    "hit",
+    "stand",
+    "double, else hit",
+    "double, else stand",
+    "surrender, else hit",
+    "surrender, else stand",
+    "split",
+    "don't split",
+)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """The `--out` folder of `audit` and `edition`, which replace only what either of them wrote."""
 
-import hashlib
 import json
 import os
 from pathlib import Path
@@ -15,7 +14,7 @@ from bassette.errors import InputError
 from bassette.sources.edition_files import publication_of, write_edition, write_page
 from bassette.sources.folder import TableFolder
 from bassette.sources.tables import AuditedTable
-from bassette.support.files import locked, replacing_together, write_text
+from bassette.support.files import digest, locked, replacing_together, write_text
 
 RECORD = ".bassette-audit.json"
 _LOCK = "bassette-audit"
@@ -27,11 +26,6 @@ _EDITION_OUTPUTS = (_CELLS, _PAGE, *EDITION_FILES)
 _ALL_OUTPUTS = (*_EDITION_OUTPUTS, *_APPARATUS, _DISHAS)
 
 Digests = dict[str, list[str]]  # a file's name -> the SHA-256 of each content that is ours
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _read_record(path: Path) -> Digests | None:
@@ -60,7 +54,7 @@ def _ours(out: Path) -> list[Path]:
     digests = _read_record(record)
     if digests is None:
         return []
-    return [record, *(path for path in present if _digest(path) in digests.get(path.name, []))]
+    return [record, *(path for path in present if digest(path) in digests.get(path.name, []))]
 
 
 def _is_among(path: Path, files: list[Path]) -> bool:
@@ -133,12 +127,12 @@ def write_out_folder(
         with locked(out, _LOCK):
             # Asked again, since a file may have been edited while the audit ran.
             ours = _replaceable(out, inputs_of(result.folder), force, edition_only)
-            old = {path.name: [_digest(path)] for path in ours}
+            old = {path.name: [digest(path)] for path in ours}
             wanted = {*old, *(_EDITION_OUTPUTS if edition_only else _ALL_OUTPUTS)}
             if not wanted.isdisjoint([*_APPARATUS, _DISHAS]):
                 _export_apparatus(result, drafts)
             names = [name for name in _ALL_OUTPUTS if name in wanted and (drafts / name).exists()]
-            new = {name: [_digest(drafts / name)] for name in names}
+            new = {name: [digest(drafts / name)] for name in names}
             with replacing_together({out / name: (drafts / name).read_bytes() for name in names}):
                 # The record allows both, so an interruption leaves no file unaccounted for.
                 _write_record(

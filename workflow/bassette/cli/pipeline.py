@@ -55,14 +55,14 @@ def _present_inputs(results: Path, choice: str | list[str]) -> list[Path]:
         return [path for path in make_plan(choice).files if not path.is_relative_to(ROOT)]
 
 
-def _settings_changed(results: Path) -> list[str]:
-    from bassette.project import config, manifest
+def _present_settings(results: Path) -> dict[str, object] | None:
+    """What the config.yaml beside `results` says now."""
+    from bassette.project import config
 
     with chdir(results.absolute().parent):
         if not any(map(Path.is_file, config.USER_FILES)):
-            return []  # the results may have been sent without it
-        configured = config.project_settings()
-    return manifest.read_manifest(results).settings_changed(configured)
+            return None  # the results may have been sent without it
+        return config.project_settings()
 
 
 def verify(
@@ -72,13 +72,16 @@ def verify(
     """Check results against their manifest and their data. Exits with 1 if either has changed."""
     from bassette.project import manifest
 
-    choice = manifest.read_manifest(results).sources
+    recorded = manifest.read_manifest(results)
     try:
-        found = manifest.verify(results, _present_inputs(results, choice))
-        found.settings_changed = _settings_changed(results)
+        inputs, settings = _present_inputs(results, recorded.sources), _present_settings(results)
     except InputError as error:
         found = manifest.verify(results)
         found.inputs_refused.append(str(error))
+    else:
+        found = manifest.verify(results, inputs)
+        if settings is not None:
+            found.settings_changed = recorded.settings_changed(settings)
     differences = {
         "changed": found.changed,
         "missing": found.missing,

@@ -24,7 +24,16 @@ from bassette.blackjack.cards import (
     without,
 )
 from bassette.blackjack.player.systems import MAX_TAG
-from bassette.blackjack.rules import DOUBLES, MAX_DECKS, MAX_HANDS, PRESETS, Rules, make_rules
+from bassette.blackjack.rules import (
+    ACTIONS,
+    DOUBLES,
+    MAX_DECKS,
+    MAX_HANDS,
+    PLAY_NAMES,
+    PRESETS,
+    Rules,
+    make_rules,
+)
 from bassette.claims.checks import check
 from bassette.claims.printed import Positional, compare, read_figure
 from bassette.claims.record import Outcome, Record, over_cases
@@ -48,19 +57,7 @@ from bassette.table.notation.plain import precision_of
 if TYPE_CHECKING:
     from bassette.blackjack.exact.analysis import Analysis
 
-# The engine's own lists of these words come with NumPy and the kernels.
-ACTIONS = ("stand", "hit", "double", "split", "surrender")
 DEALER_ENDINGS = ("17", "18", "19", "20", "21", "bust", "blackjack")
-CHART_PLAYS = (
-    "hit",
-    "stand",
-    "double, else hit",
-    "double, else stand",
-    "surrender, else hit",
-    "surrender, else stand",
-    "split",
-    "don't split",
-)
 INSURES = {"taken": True, "declined": False, **FLAGS}
 # An old estimate is near if it is out by no more than this part of the exact value.
 NEAR_ESTIMATE = Fraction(1, 4)
@@ -347,13 +344,14 @@ def _hand_is_in_its_row(record: Record) -> None:
 
 @check(
     Keys(
-        {**_DEAL, "row": text, "by_total": one_of(CHART_PLAYS), "by_cards": one_of(ACTIONS)},
+        {**_DEAL, "row": text, "by_total": one_of(PLAY_NAMES), "by_cards": one_of(ACTIONS)},
         together=_hand_is_in_its_row,
     )
 )
 def composition(record: Record) -> Outcome:
-    from bassette.blackjack.chart import PLAY_NAMES, PLAYS
+    from bassette.blackjack.chart import PLAYS
     from bassette.blackjack.exact.strategy import best_chart
+    from bassette.blackjack.rules import PLAY_NAMES
 
     rules, up = _rules_of(record), record.text("up")
     by_total = PLAY_NAMES[

@@ -171,8 +171,9 @@ def chart(
     rules: Rules, shoe: ShoeOption = None, style: TableFormatOption = TableFormat.text
 ) -> None:
     """The best total-dependent strategy, and its value."""
-    from bassette.blackjack.chart import PLAY_NAMES, PLAYS
+    from bassette.blackjack.chart import PLAYS
     from bassette.blackjack.exact.strategy import best_chart
+    from bassette.blackjack.rules import PLAY_NAMES
 
     best = best_chart(rules, shoe)
     if unmet := int((best.frequency == 0).sum()):

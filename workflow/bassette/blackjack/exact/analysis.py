@@ -42,11 +42,10 @@ from bassette.blackjack.exact.upcard import (
     doubling_hands,
     insurance_value,
 )
-from bassette.blackjack.rules import Rules
+from bassette.blackjack.rules import ACTIONS, Rules
 from bassette.errors import InputError
 from bassette.support.exact import check_whole
 
-ACTIONS = ("stand", "hit", "double", "split", "surrender")
 _DEALT_PAIRS = PAIRS - DEALT[0]  # their places among the DEALT hands
 
 

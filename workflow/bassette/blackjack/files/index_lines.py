@@ -11,7 +11,7 @@ from enum import Enum, auto
 from typing import NamedTuple, TypeVar
 
 from bassette.blackjack.cards import ACE
-from bassette.blackjack.chart import FIRST_PAIR, INSURANCE, PLAY_NAMES, PLAYS, HandKind, P
+from bassette.blackjack.chart import FIRST_PAIR, INSURANCE, PLAYS, HandKind, P
 from bassette.blackjack.files.vocabulary import (
     PLAY_OF,
     TRUE,
@@ -25,6 +25,7 @@ from bassette.blackjack.files.vocabulary import (
     rows_meant,
     rule_named,
 )
+from bassette.blackjack.rules import PLAY_NAMES
 from bassette.errors import InputError, quoted
 
 
