@@ -111,7 +111,8 @@ class DeclaredNotation(Settings):
 
     sign_carried: bool | None = None  # a sign is printed only when it changes
     unsigned: bool | None = None  # no sign is printed
-    # What is printed is the true value plus `added`, modulo `modulo`.
+    # What is printed is the true value times `times`, plus `added`, modulo `modulo`.
+    times: Annotated[Whole, Between(1)] | None = None
     added: Whole | None = None
     modulo: Annotated[Whole, Between(1)] | None = None
 

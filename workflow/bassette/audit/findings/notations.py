@@ -21,7 +21,7 @@ from bassette.table.cells import Cell, CellGrid, Uncomputable, Value
 from bassette.table.findings import Finding, first_few
 from bassette.table.headings import quoted_headings
 from bassette.table.notation.declared import Notation
-from bassette.table.notation.plain import Number
+from bassette.table.notation.plain import Number, Style, precision_of
 from bassette.table.terms import FindingKind
 from bassette.table.transcription import Transcription
 
@@ -30,6 +30,8 @@ TrueValue = Callable[[Cell], Fraction | None]
 _SAMPLE, _FIRST_LOOK = 24, 5  # cells of a column; the second are enough to drop a hopeless rival
 _FINE_GRID = 10**12
 _HEADINGS_NAMED = 6
+_LEAST_HANDY, _HANDY_SHARE, _COARSEST_FRACTION = 3, 1 / 3, 4
+_LARGEST_LOGARITHM = 20  # nothing else has 10 added
 
 
 def value_by(model: Model) -> TrueValue:
@@ -47,6 +49,8 @@ def value_by(model: Model) -> TrueValue:
 
 def _compared(cell: Cell, number: Number | None, true: Fraction) -> Cell:
     step = own_precision(number).unit if number else None
+    if number and number.style == Style.FRACTION and cell.precision and cell.precision.is_exact:
+        step = cell.precision.unit
     return Cell(
         cell.row_index, cell.column_index, cell.printed, number, value=Value(true), step=step
     )
@@ -90,6 +94,8 @@ def _best_rival(
     for rank, rival in enumerate(rivals_of(present, [cell.printed for cell in sample]), 1):
         if rival.alters_values and all(rival.shown(x) == x for _, x in known):
             continue  # it would claim what the column doesn't show
+        if rival.added and any(abs(x) > _LARGEST_LOGARITHM for _, x in known):
+            continue
         if not fit_of(rival, missed[:: math.ceil(len(missed) / _FIRST_LOOK)]).explained:
             continue
         # Differences have the places of the mantissas beside them.
@@ -103,6 +109,19 @@ def _best_rival(
         if fit.fits and explains_more and (saved > most or (saved == most and not best)):
             best, most = rival, saved
     return best
+
+
+def _allow_handy_fractions(column: list[Cell], true_value: TrueValue) -> None:
+    """Where many are only near their values, as 9⅖ is to 3π, each is rounded to its own parts."""
+    parts = {c: c.number.value.denominator for c in column if c.number}
+    parts = {cell: n if n > 2 else _COARSEST_FRACTION for cell, n in parts.items()}
+    sample = spread([*parts], _SAMPLE)
+    misses = (
+        (c.number.value - true) * parts[c] for c in sample if c.number and (true := true_value(c))
+    )
+    if sum(0 < abs(miss) < 1 for miss in misses) >= max(_LEAST_HANDY, _HANDY_SHARE * len(sample)):
+        for cell, many in parts.items():
+            cell.precision = precision_of(Style.FRACTION, many)
 
 
 @dataclass(frozen=True)
@@ -150,4 +169,7 @@ def adopt_fitting_readings(
         witness.transcription = replace(table, notations=notations)
     if adopted:
         assign_precision(columns)
+    for cells, true_value in zip(columns, true_values, strict=True):
+        if true_value and cells and cells[0].precision and cells[0].precision.is_exact:
+            _allow_handy_fractions(cells, true_value)
     return [NotationAdopted(title, headings) for title, headings in adopted.items()]

@@ -13,8 +13,9 @@ from bassette.table.notation.numbers import DITTO, is_ditto, read_in
 from bassette.table.notation.parts import PartsSpelling, cut, read_parts
 from bassette.table.notation.plain import is_blank
 
-_TAIL = re.compile(rf"(?:{DITTO} ?)?(\*?) ?(\d+)")
+_TAIL = re.compile(rf"(?:{DITTO} ?)?(\*?) ?(\d*[.,·]?\d+)")
 _FULL = re.compile(r"-?[\d .,·\u0304\u0305]*\d")
+_POINT = re.compile(r"(?<!,)[.,·]\d")
 _LEAST_SHORTENED = 5
 _LONGEST_DITTO = 24  # characters, for a ditto under each part
 
@@ -117,7 +118,7 @@ def _digits(text: str) -> str:
 
 def _tail_length(texts: Sequence[str]) -> int | None:
     """How many digits the shortened entries have, if the first entry has more."""
-    lengths = Counter(len(found[2]) for text in texts if (found := _TAIL.fullmatch(text)))
+    lengths = Counter(len(_digits(found[2])) for text in texts if (found := _TAIL.fullmatch(text)))
     first = next((text for text in texts if not is_blank(text)), "")
     shorter = [n for n, _ in lengths.most_common() if n < len(_digits(first))]
     return shorter[0] if shorter and _FULL.fullmatch(first) else None
@@ -132,7 +133,7 @@ def with_leading_digits(texts: Sequence[str]) -> list[str]:
     if length is None:
         return list(texts)
     entries = [
-        (i, bool(short and short[1]), bool(short and len(short[2]) <= length), _digits(text))
+        (i, bool(short and short[1]), bool(short) and len(_digits(text)) <= length, _digits(text))
         for i, text in enumerate(texts)
         if (short := _TAIL.fullmatch(text)) or _FULL.fullmatch(text)
     ]
@@ -150,8 +151,11 @@ def with_leading_digits(texts: Sequence[str]) -> list[str]:
         if (starred and not starred_before) or _starts_again(tails, k, direction, length):
             leading = max(0, leading + direction)
         starred_before = starred
-        if len(digits) == length:
-            restored[i] = _in_the_shape_of(model, f"{leading}{digits}")
+        full = _in_the_shape_of(model, f"{leading}{digits}")
+        # One that has its point has all its places too, or else it has lost a digit.
+        printed = texts[i].lstrip("* ")
+        if len(digits) == length and (not _POINT.search(printed) or full.endswith(printed)):
+            restored[i] = full
     return restored
 
 
@@ -178,7 +182,9 @@ def looks_abridged(texts: Sequence[str]) -> bool:
     if length is None:
         return False
     entries = [text for text in texts if not is_blank(text)]
-    short = [bool((m := _TAIL.fullmatch(text)) and len(m[2]) == length) for text in entries]
+    # Only a formula can show that 9.50 under 10.25 has lost a digit.
+    tails = (m[2].lstrip(".,·") if (m := _TAIL.fullmatch(text)) else "" for text in entries)
+    short = [tail.isdecimal() and len(tail) == length for tail in tails]
     if sum(short) < _LEAST_SHORTENED or 2 * sum(short) < len(entries):
         return False
     full = [text for text, is_short in zip(entries, short, strict=True) if not is_short]

@@ -209,13 +209,16 @@ def _inferred(
 ) -> tuple[Notation | None, str]:
     headed = signs.from_heading(heading, stated.choices)
     marked = signs.from_marks(sample, decimal, stated.own.values())
+    bare = signs.from_bare_parts(sample)
+    if marked and marked.grouped and bare and len(bare.radices) == 1:
+        marked = None  # 13827 3 only looks like digits in fives
     if marked and not (headed and marked.radices and _reads_most(sample, headed, decimal)):
         return marked, "by the marks in the cells"
     # Under `s. d.`, 3.5 may yet be a decimal. Spaces, or three parts, leave no doubt.
     parted = any(is_in_bare_parts(text) or _STOP_AND_SPACE.fullmatch(text) for text in sample)
     if headed and (marked or parted or _all_parts(sample, headed)):
         return headed, "by the marks in the heading"
-    return signs.from_bare_parts(sample), "by the size of the later parts"
+    return bare, "by the size of the later parts"
 
 
 def _reads_most(sample: Sequence[str], notation: Notation, decimal: str) -> bool:

@@ -9,10 +9,12 @@ from bassette.audit.formulas.model import Model
 from bassette.table.cells import Value
 from bassette.table.notation.column import sign_of
 from bassette.table.notation.declared import ENDS, Notation, built_in
+from bassette.table.notation.numbers import ONE_OVER
 from bassette.table.notation.parts import measures_for
 
 _EXTRA_PLACES = 3  # zeros after the point that may have been left out with it
 _BY_THE_FORMULA = ("lsd", "livres", "sexagesimal", "signs", "days", "base60")
+_CYCLES = (360, 24, 12)  # of a circle, a day and a clock
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class AsPrinted:
         return self.model.parameters
 
     def value(self, row: Fraction | None, col: Fraction | None, grid: int) -> Value | None:
-        true = self.model.value(row, col, grid)
+        true = self.model.value(row, col, grid * self.notation.times)
         return true and Value(self.notation.shown(true.number), true.exact)
 
     def with_parameter(self, name: str, value: Fraction) -> "AsPrinted":
@@ -53,10 +55,13 @@ def rivals_of(present: Notation | None, sample: Sequence[str]) -> Iterator[Notat
     yield from _with_signs_understood(present or known["decimal"], sample)
     if present and present.radices:
         yield from _in_other_units(replace(present, modulo=None))
-        for other in (known[name] for name in _BY_THE_FORMULA if name != present.name):
-            yield replace(other, count=present.count, short_lacks=present.short_lacks)
-        yield from measures_for(sample, present.short_lacks)
+        yield from _in_cycles(present)
+        yield from _in_parts(sample, present)
         return
+    if any(text.endswith("%") for text in sample):
+        yield known["percent"]
+    if any(map(ONE_OVER.fullmatch, sample)):
+        yield known["one-over"]
     base = present or known["fives"]
     # These read a lone comma as a point, which is for the table's decimal mark to settle.
     if any("." in text and "," in text for text in sample):
@@ -68,9 +73,22 @@ def rivals_of(present: Notation | None, sample: Sequence[str]) -> Iterator[Notat
         yield known["abridged"]
         yield from _in_digits(known["abridged"], sample)
     if any(not text.isdecimal() for text in sample):
-        yield from (known[name] for name in _BY_THE_FORMULA)
-        yield replace(known["lsd"], first=1, unit=1, title="shillings and pence")
-        yield from measures_for(sample, None)
+        yield from _in_parts(sample, base)
+
+
+def _in_parts(sample: Sequence[str], present: Notation) -> Iterator[Notation]:
+    known, lacks = built_in(), present.short_lacks
+    for name in (name for name in _BY_THE_FORMULA if name != present.name):
+        yield replace(known[name], count=present.count, short_lacks=lacks)
+    yield replace(known["signs"], count=present.count, short_lacks=lacks, modulo=_CYCLES[0])
+    yield from measures_for(sample, lacks)
+
+
+def _in_cycles(notation: Notation) -> Iterator[Notation]:
+    for cycle in _CYCLES if notation.carried else ():
+        yield replace(notation, modulo=cycle, title=f"{notation.title}, modulo {cycle}")
+    if notation.carried:
+        yield replace(notation, modulo=_CYCLES[-1], least=1, title="hours of the clock")
 
 
 def _with_signs_understood(notation: Notation, sample: Sequence[str]) -> Iterator[Notation]:
@@ -101,7 +119,8 @@ def _in_other_units(notation: Notation) -> Iterator[Notation]:
 def _in_digits(base: Notation, sample: Sequence[str]) -> Iterator[Notation]:
     lengths = sorted(sum(map(str.isdecimal, text)) for text in sample)
     placings: list[int | None] = [None]
-    if not any(point in text for text in sample for point in ".,·"):
+    # A printer may set the point in the first entry alone.
+    if not any(point in text for text in sample[1:] for point in ".,·"):
         placings += range(1, lengths[-1] + _EXTRA_PLACES + 1)
     for places in placings:
         shape = base.title if base.abridged else "decimals"

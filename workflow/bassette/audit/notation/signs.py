@@ -24,9 +24,13 @@ _MARKED_SHARE = Fraction(1, 4)  # of a column, since round values are often prin
 _LEAST_BARE_PARTS = 6  # after the first, in a whole column
 _LEAST_BARE_SUMS = 5  # whose shillings and pence all keep in range
 _HEADING_MARK = re.compile(r"[^\W\d_]+|\d+|'+|′+|[^\s\w.,()\[\]]")
+_MISREAD = {"o": "°", "c": "°", "r": "′", "n": "″"}  # as machines read these small marks
 _ORDERS = (2, 3, 4)
 _LIKE_ODDS = re.compile(r"\d+[¼½¾]? ?: ?[1-9]")  # minutes after a colon have two digits
 _SIGNS_IN_A_CIRCLE = 12
+_BARE_DECIMAL = re.compile(r"[-−+]?\d*[.,·]\d+")
+_SMALL_MEASURES = {4: "units and their quarters", 12: "units and their twelfths"}
+_LEAST_MEASURES = 8  # that keep so low, and don't run one way, for them to be no sixtieths
 
 
 def sample_of(texts: Sequence[str]) -> list[str]:
@@ -46,12 +50,15 @@ def marks_in(heading: str) -> list[str]:
 def run_of_marks(marks: Sequence[str], notation: Notation) -> tuple[int, int]:
     """The first part and the length of the longest run of parts that the marks begin with."""
     best = (0, 0)
-    for first in notation.part_marked.get(marks[0], ()):
+    for first in notation.part_marked.get("°" if marks[0] == "o" else marks[0], ()):
         length = 1
         for part, mark in zip(range(first + 1, len(notation.sizes)), marks[1:], strict=False):
             # Seconds and thirds may be headed 2 and 3.
             ordinal = length > 1 and mark == str(part - notation.unit)
-            if not ordinal and part not in notation.part_marked.get(mark, ()):
+            meant = notation.part_marked.get(mark) or notation.part_marked.get(
+                _MISREAD.get(mark, "")
+            )
+            if not ordinal and part not in (meant or ()):
                 break
             length += 1
         best = max(best, (first, length), key=lambda run: run[1])
@@ -76,6 +83,8 @@ def from_marks(sample: Sequence[str], decimal: str, own: Iterable[Notation]) -> 
         return None
     enough = _MARKED_SHARE * len(sample)
     marked = [text for text in unusual if (pieces := cut(text)) and any(pieces.marks)]
+    if _are_decimals(marked, sample):
+        return None
     shown = [found for text in unusual if (found := read_marked(text, decimal))]
     by_name = Counter(notation.name for notation, _ in shown)
     if any(notation.bar for notation, _ in shown):
@@ -94,6 +103,14 @@ def from_marks(sample: Sequence[str], decimal: str, own: Iterable[Notation]) -> 
         if (in_digits or notation.between) and by_name[notation.name] >= enough:
             return notation
     return None
+
+
+def _are_decimals(marked: Sequence[str], sample: Sequence[str]) -> bool:
+    """With one unit, as 5.0m and 7.5m are under a bare 2.5; or with north and south."""
+    cuts = [*filter(None, map(cut, marked))]
+    marks = {mark for pieces in cuts for mark in pieces.marks}
+    has_one_unit = len(marks) == 1 and any(map(_BARE_DECIMAL.fullmatch, sample))
+    return any(pieces.decimals for pieces in cuts) and (has_one_unit or marks == {"n", "s"})
 
 
 def _marked_at_the_top(sample: Sequence[str], notation: Notation) -> bool:
@@ -137,6 +154,12 @@ def from_bare_parts(sample: Sequence[str]) -> Notation | None:
     could_be_money = could_be_money and keeps_in_range(rows, money.radices)
     if could_be_money and _runs_as_smoothly(rows, count, money, sixtieths):
         return money
+    later = [row[1] for row in rows if len(row) == 2]
+    if len(later) >= _LEAST_MEASURES and sorted(later) not in (later, later[::-1]):
+        for radix, title in _SMALL_MEASURES.items():
+            fills_it = len(set(later)) > 2 and {radix - 2, radix - 1} & set(later)
+            if fills_it and keeps_in_range(rows, [radix]):
+                return Notation(str(radix), title, radices=(radix,))
     return sixtieths if keeps_in_range(rows, sixtieths.radices) else None
 
 

@@ -70,6 +70,12 @@ base60:
 odds:
   title: odds
   between: [to, against, à, contre, ":", " in "]
+one-over:
+  title: fractions whose denominator is rounded
+  between: [/]
+percent:
+  title: hundredths, or per cent
+  times: 100
 feet:
   title: feet and inches
   radices: [12, 12]
@@ -157,6 +163,18 @@ years:
   radices: [12]
   names: [years, months]
   marks: [[yrs., y, yr, year], [mo., m, mos, mths, month]]
+  unit: largest
+years-days:
+  title: years of 365 days, and days
+  radices: [365, 24, 60, 60]
+  names: [years, days, hours, minutes, seconds]
+  marks: [[yrs., y, yr, year], [d., da, day], *hours, *time_minutes, *time_seconds]
+  unit: largest
+hogsheads:
+  title: tuns, hogsheads and gallons of wine
+  radices: [4, 63]
+  names: [tuns, hogsheads, gallons]
+  marks: [[tun], [hhds., hhd, hogshead], [gal., gall, gals, galls, gallon]]
   unit: largest
 fives:
   title: digits in groups

@@ -49,11 +49,13 @@ class Notation:
     short_lacks: End | None = None
     sign_carried: bool = False
     unsigned: bool = False
+    times: int = 1
     added: int = 0
     modulo: int | None = None
     # The rest is learnt from a column.
     first: int = 0  # the part that a number without marks begins with
     count: int | None = None  # how many parts such a number has
+    least: int = 0  # where the `modulo` starts again, as a clock does at 1
     stated: bool = False  # by the user, so that no rival reading may replace it
 
     @cached_property
@@ -90,7 +92,7 @@ class Notation:
     @property
     def alters_values(self) -> bool:
         """Whether a table in it prints something else than the true values."""
-        return bool(self.added or self.modulo or self.unsigned)
+        return bool(self.added or self.modulo or self.unsigned or self.times > 1)
 
     def steps_of(self, part: int) -> tuple[int, ...]:
         """The multiples of a part that a table may be rounded to."""
@@ -101,10 +103,10 @@ class Notation:
 
     def shown(self, true_value: Fraction) -> Fraction:
         """What a table in this notation prints for a true value, before rounding."""
-        value = (abs(true_value) if self.unsigned else true_value) + self.added
+        value = (abs(true_value) if self.unsigned else true_value) * self.times + self.added
         if self.modulo is None:
             return value
-        value %= self.modulo
+        value = (value - self.least) % self.modulo + self.least
         # A mantissa of .999996 is printed as 00000.
         if self.places and self.modulo - value < Fraction(1, 2 * 10**self.places):
             return value - self.modulo

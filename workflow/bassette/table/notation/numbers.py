@@ -109,10 +109,12 @@ IN_FIVES = re.compile(
     r"-?(?:\d*[.,·] ?)?(?:\d{5}(?: \d{5})* \d{1,5}|\d{1,4}(?: \d{5})+)"
     r"|-?\d*[.·](?:\d{5}, ?)+\d{1,5}"
 )
+ONE_OVER = re.compile(r"1 ?[/⁄] ?\d+(?:[.,·]\d+)?")
 _DITTOS = re.compile(rf"{DITTO}(?: {DITTO})*")
 _BARE_PARTS = re.compile(
-    r"(?:(?:[-−+] ?)?\d+(?:(?: \d\d?)+|(?: ?: ?\d\d?)+|(?:\. ?\d\d?){2,}|(?: ?\.\. ?\d\d?)+"
-    r"|(?:(?:, | ?· ?)\d\d?){2,})"
+    r"(?:(?:[-−+] ?)?\d+(?:(?: \d\d?)+|(?: \d{1,3}){2,3}|(?: ?„ ?\d\d?)+"
+    r"|(?: ?: ?\d\d?)+|(?:\. ?\d\d?){2,}|(?: ?\.\. ?\d\d?)+"
+    r"|(?:(?:, | ?[·–—] ?)\d\d?){2,})"
     # A dash may stand for a part that is nought.
     r"|(?=.*\d)(?:\d+|[-–—])(?: (?:\d\d?|[-–—])){2,}"
     # Dates are parted like 105/3/6 too, but have a full year or a leading zero.
@@ -199,6 +201,10 @@ def read_marked(text: str, decimal: str = ".") -> tuple[Notation, Number] | None
                 number = (
                     from_pieces(pieces, as_marked(notation, [text], None)) if is_clear else None
                 )
+        elif "/" in notation.between:
+            # With a whole denominator it is an exact fraction, until the formula says otherwise.
+            is_rounded = ONE_OVER.fullmatch(text) and not read_plain(text)
+            number = read_odds(text, notation, decimal) if is_rounded else None
         elif notation.between and ":" not in text:
             number = read_odds(text, notation, decimal)
         elif (notation.bar and any(bar in text for bar in BARS)) or (
@@ -242,7 +248,7 @@ def _in_a_plain_column(text: str, decimal: str) -> Number | None:
 def _without_unit(text: str) -> str:
     tidy = tidied(text[: MAX_NUMBER_LENGTH + 1])
     found = _UNIT_AFTER.fullmatch(tidy) or _UNIT_BEFORE.fullmatch(tidy)
-    if not found or found["unit"] in _MARKS_LIKE_DIGITS:
+    if not found or (found["unit"] in _MARKS_LIKE_DIGITS and not tidy.endswith(" S")):
         return text
     mark = bare_mark(found["unit"])
     is_mark = any(mark in notation.part_marked for notation in built_in().values())

@@ -24,7 +24,7 @@ from bassette.table.notation.plain import (
     write_decimal,
 )
 
-_SEPARATORS = " .,;:-/|·"
+_SEPARATORS = " .,;:-/|·„"
 _NOTE_MARKS = " *†‡?"
 _LEAD = re.compile(r"([-+]?) ?([^\d\s.,+-]{1,4}\.? ?)?(?=\d)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?![\d,])")
@@ -32,6 +32,10 @@ _PART = re.compile(r"(\d+)(\D*)")
 _LAST_FRACTION = re.compile(r"(.*\d\D*?) (\d)/([2-9]|1[0-6])(\D*)")
 # Any other pair, such as 2/6, may be shillings and pence.
 _LONE_FRACTION = re.compile(r"(?:1/[2348]|2/3|3/4|[357]/8)(?![\d/])\D*")
+_SHILLING_STROKE = re.compile(r"\d/\d")
+# Marks that stood over a column's first entry, and were copied into its cell.
+_MARKS_ABOVE = re.compile(r"((?:[^\d\s]{1,5} ){2,})(\d[\d .,·]*)")
+_ZODIAC = "♈♉♊♋♌♍♎♏♐♑♒♓"
 _LAST_DECIMALS = re.compile(r"(.*\d[^\d\s.,·]*)([.,·])(\d+)(\D*)")
 _LOOKS_LIKE_DIGITS = re.compile(r"(?<![^\W\d])[lIO](?=\d)|(?<=\d)[IO]|(?<= )[IO](?![a-z]{2})")
 _POINT_OF_THE_COMPASS = re.compile(
@@ -41,7 +45,8 @@ _POINT_OF_THE_COMPASS = re.compile(
 _DASH_FOR_NOUGHT = re.compile(r"(?:(?:\d+|-) )+-|- - \d+")
 _HOLDS_A_PLACE = re.compile(r"""(?:^| )(?:[-–—"”〃]|,,|\.\.+)(?: |$)""")
 _RAGGED_SHARE = Fraction(2, 3)  # of a column of no one length, the most that are equally long
-_COMMON_RADICES = (2, 3, 4, 6, 8, 10, 12, 14, 16, 20, 24, 28, 30, 32, 40, 60, 100)
+_COMMON_RADICES = (2, 3, 4, 6, 8, 10, 12, 14, 16, 20, 24, 28, 30, 32, 40, 60, 100, 220, 1760)
+_USUAL_RADIX, _ROOM = 100, 3  # a larger one is at most so many times its part
 _RADICES_TRIED, _MOST_UNNAMED_PARTS = 3, 3  # for each part, the least that would hold it
 # A last part counts as the column's if so many cells, and this share, reach it.
 _LEAST_REACHING, _REACHING_SHARE = 2, Fraction(1, 4)
@@ -68,6 +73,12 @@ def cut(text: str) -> Pieces | None:
     if len(text) > MAX_NUMBER_LENGTH:
         return None
     text = _POINT_OF_THE_COMPASS.sub("", tidied(text).rstrip(_NOTE_MARKS))
+    if found := _MARKS_ABOVE.fullmatch(text):
+        marks, parts = (side.split() for side in found.groups())
+        if len(marks) == len(parts):
+            text = " ".join(part + mark for part, mark in zip(parts, marks, strict=True))
+    elif text and text[0] in _ZODIAC:
+        text = f"{_ZODIAC.index(text[0])}ˢ {text[1:].lstrip()}"
     if _DASH_FOR_NOUGHT.fullmatch(text):
         text = text.replace("-", "0")
     start = _LEAD.match(text)
@@ -262,6 +273,8 @@ def from_pieces(pieces: Pieces, notation: Notation) -> Number | None:
 def read_parts(text: str, notation: Notation) -> Number | None:
     """A number in this notation, with its marks or without."""
     pieces = cut(text)
+    if notation.name == "lsd" and notation.first == 1 and _SHILLING_STROKE.fullmatch(text):
+        pieces = Pieces(False, "", text.split("/"), ["/", ""], Fraction(0), 0, ".")
     if number := pieces and from_pieces(pieces, notation):
         return number
     mended = cut(_LOOKS_LIKE_DIGITS.sub(lambda letter: letter[0].translate(DIGIT_FOR_LETTER), text))
@@ -316,6 +329,11 @@ def with_short_entries(notation: Notation, texts: Iterable[str]) -> Notation:
     return replace(notation, short_lacks="last", count=None if is_ragged else count)
 
 
+def _would_fill(top: int, radix: int) -> bool:
+    """Under a far larger radix the part would count for nothing, and any formula might fit."""
+    return top < radix <= max(_USUAL_RADIX, _ROOM * top)
+
+
 def measures_for(texts: Iterable[str], lacks: End | None) -> Iterator[Notation]:
     """Those in which these numbers' parts would keep in range: named ones, and then any."""
     rows = [pieces.digits for pieces in map(cut, texts) if pieces and len(pieces.digits) > 1]
@@ -325,13 +343,21 @@ def measures_for(texts: Iterable[str], lacks: End | None) -> Iterator[Notation]:
     rows = [row for row in rows if len(row) == count]
     # The largest of each part may be a slip.
     tops = [sorted(map(int, part))[-2:][0] for part in zip(*rows, strict=True)][1:]
-    fitting = [[radix for radix in _COMMON_RADICES if radix > top] for top in tops]
-    for notation in built_in().values():
-        for first in range(len(notation.sizes) - count + 1 if notation.unit_is_largest else 0):
-            if all(radix > top for radix, top in zip(notation.radices[first:], tops, strict=False)):
-                *names, last = notation.names[first : first + count]
-                title = f"{', '.join(names)} and {last}"
-                yield replace(notation.beginning_with(first, count), title=title, short_lacks=lacks)
+    fitting = [[radix for radix in _COMMON_RADICES if _would_fill(top, radix)] for top in tops]
+    named = [
+        replace(notation, first=first, count=count, short_lacks=lacks)
+        for notation in built_in().values()
+        if notation.unit_is_largest or notation.name == "lsd"
+        for first in range(len(notation.sizes) - count + 1)
+        if all(map(_would_fill, tops, notation.radices[first:]))
+    ]
+    # The formula may count in any of the parts, or in the one above them all.
+    for offset in (*range(count), -1):
+        for notation in (one for one in named if one.first + offset >= 0):
+            *names, last = notation.names[notation.first : notation.first + count]
+            unit, title = notation.first + offset, f"{', '.join(names)} and {last}"
+            title += f", counted in {notation.names[unit]}" if offset else ""
+            yield replace(notation, unit=unit, title=title)
     if count > _MOST_UNNAMED_PARTS:
         return
     for radices in product(*(some[:_RADICES_TRIED] for some in fitting)):

@@ -32,7 +32,7 @@ DIGIT_FOR_LETTER = str.maketrans("lI|іІOoОоΟοSsBZzЗ", "11111000000558223"
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN_SIGNS = str.maketrans("−–—‐‑’⁄•∙⋅˙‧", "-----'/·····") | _FULL_WIDTH
 _BLANK = re.compile(r"[-*∗.·…_=\s]*|n/?a|nil|none|null", re.IGNORECASE)
-_ORNAMENT = re.compile(r"^[£$€*†‡={]\s*|\s*(?:[£$€%°*†‡?+;,}]+|\[\w\]|[¹²³⁴⁵⁶⁷⁸⁹])$")
+_ORNAMENT = re.compile(r"^[£$€*†‡={]\s*|\s*(?:[£$€%°*†‡?+;,}]+|\[\w\]|&c\.?|[¹²³⁴⁵⁶⁷⁸⁹])$")
 # Dots or dashes that lead the eye along a line. Dots that touch the first digit may stand for more.
 _LEADERS = re.compile(r"^(?:\.(?: ?\.)+|…+|-(?: -)+) |(?<=\S) ?(?:(?:\. ?){2,}|…+|(?:- ?){3,})$")
 _SPACED_POINT = re.compile(r"(?<=[\d°′″'\"]) ?· ?(?=\d)")
@@ -45,6 +45,7 @@ _GROUPED_BEFORE = re.compile(r"([1-9]\d{0,2}(?:\.\d{3})+)\.(\d|\d\d|\d{4,})")
 _BARE_DECIMAL = re.compile(r"(0|[1-9][0-9]*|)(?:([.,])([0-9]+))?")
 _VULGAR = re.compile("[¼-¾⅐-⅞]")
 _FRACTION = re.compile(r"(?:(\d+)[ -])?(\d+) ?/ ?(0*[1-9]\d*)")
+_DECIMAL_AND_FRACTION = re.compile(r"(\d*)[.·](\d+) ([1-7])/([2-8])")  # .06¼
 _SEXAGESIMAL = re.compile(r"(\d+(?:, ?\d\d?)*); ?(\d{1,3}(?:, ?\d{1,3})*)")
 _DECIMAL = re.compile(
     r"(\d*|[1-9]\d{0,2}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})"
@@ -168,6 +169,9 @@ def _unsigned(text: str, decimal: str) -> Number | None:
     if found := _FRACTION.fullmatch(text):
         whole, above, below = found.groups()
         return Number(int(whole or 0) + Fraction(int(above), int(below)), Style.FRACTION, 0, text)
+    if found := _DECIMAL_AND_FRACTION.fullmatch(text):
+        in_last_places = int(found[1] + found[2]) + Fraction(int(found[3]), int(found[4]))
+        return Number(in_last_places / 10 ** len(found[2]), Style.FRACTION, 0, text)
     if found := _SEXAGESIMAL.fullmatch(text):
         before, after = ([int(part) for part in side.split(",")] for side in found.groups())
         value = Fraction(_from_sixties(before + after), 60 ** len(after))

@@ -27,7 +27,8 @@ _SYMBOL = re.compile(r"(?:(?<![^\W\d])[^\W\d]|\))$")  # which takes a power, as 
 _RAISED = str.maketrans("0123456789-−+n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺ⁿ")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d])-\n(?=[a-z])")
-_TEX_FRACTION = re.compile(r"\\[dt]?frac\s*(?:\{\s*(\d+)\s*\}|(\d))\s*(?:\{\s*(\d+)\s*\}|(\d))")
+_TEX_TERM = r"\s*(?:\{\s*(\d+(?:(?:[.,·]|\\cdot ?)\d+)?)\s*\}|(\d))"
+_TEX_FRACTION = re.compile(rf"\\[dt]?frac{_TEX_TERM}{_TEX_TERM}")
 _TEX_WORDS = re.compile(r"\\(?:text(?:bf|it|rm)?|math(?:rm|bf|it))\s*\{([^{}]*)\}")
 _TEX_BAR = re.compile(r"\\(?:bar|overline)\s*(?:\{(\d+)\}|(\d))")
 _TEX_MARK = re.compile(r"\^\{([°′ ]+)\}|\^([°′]|(?<=\d\^)[hmsd](?![\w^]))|(?<=\d)\{([.,·])\}")
