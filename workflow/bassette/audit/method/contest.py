@@ -14,7 +14,7 @@ from bassette.audit.method.rounding import BIT, mostly, rules_giving, spread, st
 from bassette.audit.method.stated import Stated
 from bassette.audit.method.ways import WAYS, Way
 from bassette.table.cells import Cell
-from bassette.table.terms import Rounding
+from bassette.table.terms import MethodKind, Rounding
 
 _TELLING_CELLS, _SIFTING_CELLS = 9, 36
 # Of the cells that the direct way misses the furthest may be slips. So the telling ones are among
@@ -37,6 +37,7 @@ LEAST_CELLS = 6
 _BITS_FOR_THE_KIND = math.log2(len(WAYS))
 MARGIN_BITS = 4.0  # that a departure from the plain account must save, once it has paid its price
 _LEAST_MISSED = 2  # cells: any method with a free number would mend one
+_TOWERING = 3  # times the other cells
 # Where the direct way reproduces this share and misses the rest by so many steps, those are slips.
 _PLAIN_SHARE, _GROSS_STEPS = 0.9, 3
 # What puts most cells out by this share of their values, and so many steps, is another formula.
@@ -88,13 +89,28 @@ class Screening:
                 return 0
         return len(self.cells) - min(missed)
 
+    def _comes_near(self, result: Result) -> bool:
+        return mostly([comes_near(cell, result) for cell in self.telling])
+
     def finalists(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         counts = []
         for candidate in candidates:
             result = cache(candidate.result)
             if not self.is_idle(result) and (count := self._reproduced(result)):
                 counts.append((count, candidate))
+            elif candidate.kind == MethodKind.CONSTANT and self._comes_near(result):
+                counts.append((0, candidate))
         return _best_of(counts)
+
+
+def comes_near(cell: Cell, result: Result) -> bool:
+    """From far off, as the author's constant does where his other steps were rough."""
+    assert cell.number and cell.value and cell.step
+    printed, step = cell.number.value, cell.step
+    if abs(steps_above(printed, cell.value.number, step)) < _FOREIGN_STEPS:
+        return False
+    value = result(cell)
+    return value is not None and abs(steps_above(printed, value, step)) < _WILD_STEPS
 
 
 def _is_moved(cell: Cell, result: Result) -> bool:
@@ -117,8 +133,16 @@ class Entrant:
     bits: float  # to write down the method, and then the table with its help
 
 
+def _misses_a_tower(direct: Score) -> bool:
+    """A cell far larger than the rest, as 1000 is after 1 to 10, alone shows a constant's last digits."""
+    sizes = [abs(cell.value.number) for cell in direct.cells if cell.value]
+    return any(sum(_TOWERING * x > sizes[i] for x in sizes) <= 2 for i in direct.missed[-1:])
+
+
 def _is_plain(direct: Score) -> bool:
     missed = direct.missed
+    if _misses_a_tower(direct):
+        return False
     if len(missed) < _LEAST_MISSED:
         return True
     if direct.count < _PLAIN_SHARE * len(direct.cells):
@@ -163,7 +187,8 @@ def _sought(group: ColumnGroup, direct: Score) -> Iterator[Candidate]:
     for way in WAYS.values():
         for sample, upwards in _samples(way, group, direct):
             screening = Screening(sample, in_order=way.is_chain)
-            if len(screening.telling) >= _LEAST_MISSED:
+            shows_a_constant = way is WAYS[MethodKind.CONSTANT] and _misses_a_tower(direct)
+            if len(screening.telling) >= _LEAST_MISSED or shows_a_constant:
                 hints = Hints(telling=screening.telling, is_idle=screening.is_idle, upwards=upwards)
                 yield from screening.finalists(way.propose(group, hints))
 

@@ -98,7 +98,11 @@ def without_a_search(
 def _is_better_without(candidate: Candidate, column: Column) -> bool:
     cells = spread(_comparable([column]), SCORED_CELLS)
     ours, direct = score(candidate.result, cells), score(DIRECT.result, cells)
-    return direct.bits() + MARGIN_BITS <= ours.bits() or not mostly(ours.reproduced)
+    serves = mostly(ours.reproduced) or (
+        candidate.kind == MethodKind.CONSTANT
+        and mostly([contest.comes_near(cell, candidate.result) for cell in cells])
+    )
+    return direct.bits() + MARGIN_BITS <= ours.bits() or not serves
 
 
 def _rivals(chosen: Entrant, ranking: list[Entrant], cells: list[Cell]) -> list[Rival]:

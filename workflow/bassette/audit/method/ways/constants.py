@@ -19,6 +19,7 @@ from bassette.table.terms import MethodKind, Rounding
 
 _MOST_CONSTANTS = 8
 _MOST_FIGURES, _MOST_SOLVED_FIGURES = 12, 24
+_ROUND_FIGURES = 2  # a constant with no more is meant exactly
 _FINE_GRID = 10**40
 _SCOUTS, _JUDGES = 15, 150  # cells that place the constant roughly, and closely
 _NUDGE = Fraction(1, 10**12)  # relative, to see how a cell answers to the constant
@@ -123,8 +124,11 @@ class _Constant:
         if self.part == "pi":
             yield from _OLD_VALUES_OF_PI
 
-    def solved_values(self) -> Iterator[tuple[Fraction, float]]:
-        """The shortest numbers that suit the most cells, each with the bits that it takes to give."""
+    def solved_values(self, by_one_cell: bool) -> Iterator[tuple[Fraction, float]]:
+        """The shortest numbers that suit the most cells, each with the bits that it takes to give.
+
+        Some number would mend any one cell, so that can only lengthen a constant that looks rounded.
+        """
         rough = self._rough()
         if rough is None:
             return
@@ -145,7 +149,9 @@ class _Constant:
                     if low < value < high:
                         change = abs(value - self.true)
                         bits = math.log2(2 + change / max(place, high - low))
-                        yield value, bits + (0 if change < given < 1 else _BITS_FOR_A_WRONG_ONE)
+                        is_longer = change < given < 1
+                        if not by_one_cell or (is_longer and given in places[_ROUND_FIGURES:]):
+                            yield value, bits + (0 if is_longer else _BITS_FOR_A_WRONG_ONE)
                         break
 
     def candidate(self, value: Fraction, bits: float) -> Candidate:
@@ -194,6 +200,6 @@ def other_constants(group: ColumnGroup, hints: Hints) -> Iterator[Candidate]:
             # 3 for π is an old value, but 1 for 1.05 is another formula.
             if not is_typed or constant.is_slight(scouts, value):
                 yield constant.candidate(value, bits + math.log2(len(short)))
-        for value, value_bits in dict(constant.solved_values()).items():
+        for value, value_bits in dict(constant.solved_values(len(hints.telling) < 2)).items():
             if value != true and value not in short:
                 yield constant.candidate(value, bits + value_bits)
