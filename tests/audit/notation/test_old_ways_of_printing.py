@@ -76,6 +76,49 @@ ENTRIES = {
         "row*79/120",
         lambda n, x: " ".join(str(part or "—") for part in parts(158 * x, 20, 12)),
     ),
+    "a unit left off the first": ("v", "row*2.5", lambda n, x: f"{2.5 * x:.1f}" + "m" * (n > 1)),
+    "years and days": ("v", "row*150/365", lambda n, x: spaced(150 * x, 365)),
+    "years, days and hours": ("v", "row*354.375", lambda n, x: spaced(8505 * x, 365, 24)),
+    "quarters": ("v", "row*1811.75", lambda n, x: spaced(7247 * x, 4)),
+    "shillings and pence, in pence": ("v", "row*17", lambda n, x: spaced(17 * x, 12)),
+    "a stroke for shillings": ("v", "row*7/12", lambda n, x: spaced(7 * x, 12).replace(" ", "/")),
+    "dashes between parts": (
+        "v",
+        "row*307/240",
+        lambda n, x: spaced(307 * x, 20, 12).replace(" ", "—"),
+    ),
+    "marks above the first": (
+        "v",
+        "row*537/480",
+        lambda n, x: first_marked(n, "oz. dwt. gr. {} {} {}", 537 * x, 20, 24),
+    ),
+    "whole days dropped": ("H. M.", "row*3.3", lambda n, x: spaced(198 * x % 1440, 60)),
+    "hours of the clock": ("H. M.", "row*1.6", lambda n, x: spaced((96 * x - 60) % 720 + 60, 60)),
+    "signs of the zodiac": (
+        "v",
+        "row*43.2",
+        lambda n, x: f"{chr(ord('♈') + int(43.2 * x / 30) % 12)} {spaced(2592 * x % 1800, 60)}",
+    ),
+    "one over a decimal": (
+        "v",
+        "1/(row*8.5913)",
+        lambda n, x: rf"$\frac{{1}}{{{8.5913 * x:.2f}}}$",
+    ),
+    "one over a whole number": ("v", "1/(row*85.913)", lambda n, x: f"1/{85.913 * x:.0f}"),
+    "per cent": ("v", "row/37", lambda n, x: f"{x / 0.37:.2f}%"),
+    "whole part dropped": (
+        "v",
+        "29.7+row*.067",
+        lambda n, x: f"{29.7 + 0.067 * x:.3f}"[2 * (n > 1) :],
+    ),
+    "thousands dropped": (
+        "v",
+        "86050+row*.67",
+        lambda n, x: f"{86050 + 0.67 * x:.2f}"[3 * (n > 1) :],
+    ),
+    "a point in the first alone": ("v", "1.05^-row", lambda n, x: f"{1.05**-x:.6f}"[1 + (n > 1) :]),
+    "et cetera": ("v", "row/7", lambda n, x: f"{x / 7:.4f} &c."),
+    "north and south": ("v", SIGNED, lambda n, x: f"{abs(x - 6.7) * 0.37:.3f} {'NS'[x < 6.7]}"),
     "lone inches": ("ft. in.", "row/4", lambda n, x: spaced(3 * x, 12).removeprefix("0 ")),
     "lone degrees": ("° ′", "row*4/3", lambda n, x: spaced(80 * x, 60).removesuffix(" 0")),
     "feet by primes": ("v", "row*17/12", lambda n, x: "{}′ {}″".format(*parts(17 * x, 12))),
@@ -173,3 +216,60 @@ def test_a_dash_is_nought_where_that_fits_and_accuses_nothing(tmp_path):
 def test_a_measure_counts_in_its_largest_part():
     assert read_quantity("5 ft. 6 in.", "h") == Fraction(11, 2)
     assert read_quantity("3 lb. 4 oz.", "w") == Fraction(13, 4)
+
+
+def test_handy_fractions_are_each_rounded_to_their_own_parts(tmp_path):
+    near = [divmod(Fraction(n * math.pi).limit_denominator(5), 1) for n in ROWS]
+    lines = [f"{n}|{whole} {rest or ''}" for n, (whole, rest) in zip(ROWS, near, strict=True)]
+    lines[2] = "3|8 2/5"
+    assert astray(audited(tmp_path, "n|v", lines, "row*pi")) == {2: "error"}
+
+
+def test_quarters_are_known_without_a_formula_for_them(tmp_path):
+    weights = [17471, 14151, 12364, 11988, 8711, 7525, 5462, 4938, 3855, 2127]
+    lines = [f"{n}|{spaced(w, 4)}|{spaced(7 * w, 4)}" for n, w in enumerate(weights, 1)]
+    assert astray(audited(tmp_path, "n|One|Seven", lines, 'Seven: 7*printed("One")')) == {}
+
+
+def test_a_lost_nought_is_not_taken_for_abridging(tmp_path):
+    lines = [f"{n}|{n * 1.17e-5:.7f}".replace("0.00", "0.0", 1 < n < 10) for n in range(1, 18)]
+    assert astray(audited(tmp_path, "n|v", lines, "row*0.0000117")) == dict.fromkeys(
+        range(1, 9), "error"
+    )
+
+
+def test_a_column_in_an_unknown_notation_is_unchecked_and_not_accused(tmp_path):
+    lines = [f"{n}|{n * n}|{n} fl. {n + 3} kr." if n > 3 else f"{n}|{n * n}|{n}" for n in ROWS]
+    result = audited(tmp_path, "n|a|b", lines, ["a: row^2", "b: row"])
+    assert set(astray(result).values()) == {"unchecked"} and result.has_fault
+
+
+def test_a_derived_column_may_spare_its_end_rows(tmp_path):
+    formulas = ["a: row^2", "b: 2*row-1"]
+    for blank, statuses in ((1, {0: "blank"}), (14, {13: "blank"}), (5, {4: "missing"})):
+        lines = [f"{n}|{n * n}|{'' if n == blank else 2 * n - 1}" for n in ROWS]
+        assert astray(audited(tmp_path, "n|a|b", lines, formulas)) == statuses
+    lines = [f"{n}|{2 * n}|{'' if n == 1 else 3 * n}" for n in ROWS]
+    assert astray(audited(tmp_path, "n|2|3", lines, "row*col")) == {0: "missing"}
+
+
+@pytest.mark.parametrize(("last", "status"), [("6283.185", "noise"), ("6283.785", "error")])
+def test_a_far_larger_row_may_show_a_longer_constant(tmp_path, last, status):
+    lines = [*(f"{n}|{n * math.tau:.3f}" for n in range(1, 8)), f"1000|{last}"]
+    assert astray(audited(tmp_path, "n|v", lines, "row*6.2832")) == {7: status}
+
+
+def test_an_old_pi_with_rough_steps_is_no_misfit(tmp_path):
+    lines = [f"{n}|{22 / 7 * round(math.sqrt(n), 5):.5f}" for n in range(10, 51)]
+    result = audited(tmp_path, "n|v", lines, "pi*sqrt(row)")
+    assert [method.kind for method in result.methods] == ["constant"] and not result.has_fault
+
+
+def test_a_stretch_copied_from_the_next_column_is_no_scatter(tmp_path):
+    def entry(degrees):
+        return round(94 * math.sin(math.radians(2 * degrees)) + degrees % 3 - 1)
+
+    lines = [f"{n}|{entry(n + 30)}|{entry(n + (30 if n < 13 else 60))}" for n in range(31)]
+    formulas = ["a: 94*sin(radians(2*row+60))", "b: 94*sin(radians(2*row+120))"]
+    accused = {cell.row_index for cell in audited(tmp_path, "n|a|b", lines, formulas).faults()}
+    assert set(range(4, 13)) <= accused <= set(range(13))

@@ -42,7 +42,7 @@ from bassette.errors import quoted
 from bassette.support.exact import Rational
 from bassette.table.cells import NO_FORMULA, Cell, CellGrid, NoFormula, Uncomputable
 from bassette.table.findings import Finding
-from bassette.table.terms import FAULTS, FindingKind, Status
+from bassette.table.terms import FAULTS, Status
 from bassette.table.transcription import SparseRow, Transcription
 
 Progress = Callable[[int], object]  # told how many more cells are done
@@ -171,12 +171,9 @@ def verdicts(account: Account) -> Audit:
     own = account.copy()
     witness, formulas, findings = own.witness, own.formulas, list(own.findings)
     if misfit := refuse_misfits(witness, own.trial, own.methods):
-        if misfit.is_total:
-            # Under the wrong formula, whatever seemed misplaced fitted by chance.
-            findings = [one for one in findings if one.kind != FindingKind.SHIFTED_ROWS]
-        findings.append(misfit)
+        findings = [*(one for one in findings if not misfit.voids(one)), misfit]
     scores = give_statuses(witness, own.methods)
-    findings += allow_for_gaps(witness)
+    findings += allow_for_gaps(witness, own.trial.models)
     findings += [*report_unchecked(witness, own.trial), *report_lost_places(witness)]
     findings += _suspects_beside_the_formulas(witness, formulas)
     findings += record_slips(own.traced, formulas)

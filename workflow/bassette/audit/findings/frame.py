@@ -455,8 +455,8 @@ def _fresh_numberings(
         anchor = first + round((solved - first) / spacing) * spacing
         for step in (spacing, -spacing):
             guess: dict[int, Argument] = {k: anchor + (k - i) * step for k in block}
-            # Labels that are all right but for their sign show a slip in the formula instead.
-            if step == spacing or guess[block[0]] != -first:
+            # A printer doesn't renumber across nought: there the formula fits by its symmetry.
+            if all(first * (guess[k] or 0) >= 0 for k in (block[0], block[-1])):
                 yield guess
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import takewhile
 
+from bassette.audit.formulas.model import Model
 from bassette.audit.reading.line_kinds import is_summary
 from bassette.errors import quoted
 from bassette.table.cells import Cell, CellGrid, Uncomputable
@@ -45,7 +46,7 @@ class UnlabelledRow(Finding):
         return f"The row at {self.where} has {lack}, so it is left unchecked."
 
 
-def allow_for_gaps(witness: CellGrid) -> list[Finding]:
+def allow_for_gaps(witness: CellGrid, models: Sequence[Model]) -> list[Finding]:
     """Withdraws the accusations that the table's shape answers."""
     table, columns = witness.transcription, witness.columns
     summaries = {i for i, label in enumerate(table.rows) if is_summary(label)}
@@ -54,7 +55,13 @@ def allow_for_gaps(witness: CellGrid) -> list[Finding]:
         if summaries
         else columns
     )
-    meant = [*_before_the_entries(bodies), *_before_the_entries([body[::-1] for body in bodies])]
+    meant = []
+    for ends in (bodies, [body[::-1] for body in bodies]):
+        runs = _opening_blanks(ends)
+        lengths = set(map(len, runs))
+        # A long run is meant, and so is a stair, as in a triangle.
+        is_shape = len(lengths) > 1 or max(lengths, default=0) > _LONGEST_LOSS
+        meant += [c for run in runs for c in run if is_shape or _is_spared(c, witness, models)]
     bare = (row for row, label in zip(witness.grid, table.rows, strict=True) if not label)
     meant += [cell for row in bare for cell in row if cell.status == Status.MISSING]
     for cell in (cell for i in summaries for cell in witness.grid[i]):
@@ -71,17 +78,23 @@ def allow_for_gaps(witness: CellGrid) -> list[Finding]:
     return findings + _unlabelled(witness, summaries)
 
 
-def _before_the_entries(columns: Sequence[Sequence[Cell]]) -> list[Cell]:
-    """The blanks that open the columns, if a run is long or they make a stair, as in a triangle."""
+def _opening_blanks(columns: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
     runs = []
     for column in columns:
         run = [*takewhile(lambda cell: cell.status in (Status.MISSING, Status.BLANK), column)]
         if len(run) < len(column):  # a column with no entry at all was lost
             runs.append([cell for cell in run if cell.status == Status.MISSING])
-    lengths = set(map(len, runs)) - {0}
-    if len(lengths) < 2 and max(lengths, default=0) <= _LONGEST_LOSS:
-        return []
-    return [cell for run in runs for cell in run]
+    return [*filter(None, runs)]
+
+
+def _is_spared(cell: Cell, witness: CellGrid, models: Sequence[Model]) -> bool:
+    """An end row needs no working where it is the base of the others, or has none to differ from.
+
+    But it is lost if the same formula is worked beside it, or if the last line holds nothing.
+    """
+    row, own = witness.grid[cell.row_index], models[cell.column_index].description
+    beside = {models[other.column_index].description for other in row if other.number}
+    return own not in beside and (bool(beside) or cell.row_index == 0)
 
 
 def _sums_up(cell: Cell, column: Sequence[Cell], summaries: set[int]) -> bool:

@@ -29,6 +29,7 @@ _GROSS_SHARE, _LARGE_SHARE = 0.2, 0.02
 _SMOOTH_STEPS, _SMOOTH_SHARE, _SMOOTH_TIMES, _TIMES_ROOT_OF_CELLS = 30, 1e-4, 10, 2
 _SECOND_DIFFERENCE_TO_SCATTER = 1.4826 / math.sqrt(6)
 _LEAST_ROUGHNESS = 0.3
+_LEAST_RIGHT, _RIGHT_SHARE, _TELLING_FIGURES = 6, 0.25, 3
 _LABELS_NAMED = 8
 _NO_VERDICT = (Status.UNCHECKED, Status.BLANK)
 _COLUMNS_TRIED, _CELLS_COMPARED, _EXACT_SHARE = 12, 24, 0.85  # for a remedy
@@ -72,6 +73,11 @@ class FormulaMisfit(_OfColumns):
     is_total: bool  # no column that could be tried is left
 
     kind = FindingKind.FORMULA_MISFIT
+
+    def voids(self, other: Finding) -> bool:
+        """Under the wrong formula, whatever seemed misplaced fitted by chance."""
+        is_within = self.is_total or all(c.column_index in self.columns for c in other.cells)
+        return other.kind == FindingKind.SHIFTED_ROWS and is_within
 
     @property
     def text(self) -> str:
@@ -137,6 +143,19 @@ def _is_beyond_scatter(cells: list[Cell], trial: Trial) -> bool:
     return is_smooth and typical > _SMOOTH_STEPS and share > _SMOOTH_SHARE
 
 
+def _is_borne_out(cells: list[Cell], trial: Trial) -> bool:
+    """By many long numbers that are right. A wrong formula would leave them by degrees."""
+    valued = [c for c in spread(cells, _CELLS_SAMPLED) if c.value]
+    misses = [abs(miss or 0.0) for miss in trial.misses(valued)]
+    right = {
+        c.number.value
+        for c, miss in zip(valued, misses, strict=True)
+        if c.number and miss < 1 and c.number.figures >= _TELLING_FIGURES
+    }
+    between = sum(NEAR_STEPS <= miss < _SMOOTH_STEPS for miss in misses)
+    return len(right) >= max(_LEAST_RIGHT, _RIGHT_SHARE * len(valued)) and between <= 1
+
+
 def _is_excused(column: list[Cell], tolerance: Fraction | None, trial: Trial) -> bool:
     """By a method, or by a tolerance, that most of its cells keep to."""
     cells = spread([cell for cell in column if cell.comparable], _CELLS_SAMPLED)
@@ -194,6 +213,7 @@ def refuse_misfits(
         j
         for j, flags in enumerate(far)
         if mostly(flags)
+        and not _is_borne_out(telling[j], trial)
         and not _is_excused(columns[j], tolerances.get(j), trial)
         and (_is_beyond_scatter(telling[j], trial) or _has_an_exact_remedy(witness, j, trial))
     ]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import groupby, pairwise
 
 from bassette.audit.findings.diagnose import diagnose, name_slip_in_noise
 from bassette.audit.method.allowance import allow_for_scatter, miss_of, needs_no_rounding
@@ -26,6 +27,8 @@ from bassette.table.terms import Diagnosis, MethodKind, Rounding, Status
 _RAGGED_CELLS, _RAGGED_SHARE = 2, Fraction(1, 4)
 # In steps: with no more scatter than this, the author all but surely had the expected figure.
 _PLAIN_SPREAD = 0.36
+_LEAST_UNREAD = 3
+_LEAST_COPIES, _APART = 4, 2.5  # cells in a run, and times the miss of their originals
 _ASTRAY = (Status.ERROR, Status.LAST_DIGIT)
 
 Settler = Callable[[list[Cell]], dict[Cell, Mask]]
@@ -49,7 +52,12 @@ def give_statuses(
         own = [columns[j] for j in method.columns]
         allow_for_scatter(method, own)
         _weigh_deviations([cell for column in own for cell in column])
+    for column in columns:
+        _doubt_the_notation(column)
     grid = [] if witness.is_sparse else witness.grid
+    for left, right in pairwise(columns) if grid else ():
+        _accuse_copies(left, right)
+        _accuse_copies(right, left)
     for cell in witness.cells:
         if cell.status in _ASTRAY:
             _explain(cell, grid)
@@ -80,6 +88,15 @@ def _apply_rules(witness: CellGrid, settle: Settler) -> list[RuleScore]:
     return scores
 
 
+def _doubt_the_notation(column: list[Cell]) -> None:
+    """Where most entries have figures and yet can't be read, the fault is not the printer's."""
+    unread = [c for c in column if c.number is None and any(map(str.isdecimal, c.printed))]
+    if len(unread) >= _LEAST_UNREAD and len(unread) > sum(bool(c.number) for c in column):
+        for cell in (cell for cell in unread if cell.status == Status.ILLEGIBLE):
+            cell.status, cell.expected = Status.UNCHECKED, None
+            cell.note = "its notation isn't known, and --notation can state it"
+
+
 def _reproduced(cell: Cell) -> Status:
     assert cell.number and cell.value and cell.step
     if cell.value.exact and cell.number.value == cell.value.number:
@@ -103,7 +120,13 @@ def _expected(cell: Cell, rule: Rounding) -> Fraction | None:
             round_to(true, cell.step, one) for one in (rule, Rounding.NEAREST)
         ):
             return cell.number.value
-    return round_to(basis, cell.step, rule)
+    expected, nearest = (round_to(basis, cell.step, one) for one in (rule, Rounding.NEAREST))
+    # No accusation may rest on a rule that is in doubt, or that hardly any author has.
+    if cell.number and cell.rule in (Rounding.UNDETERMINED, Rounding.CEILING):
+        printed = cell.number.value
+        if abs(printed - nearest) <= cell.step < abs(printed - expected):
+            return nearest
+    return expected
 
 
 def _status(cell: Cell) -> tuple[Status, str]:
@@ -153,6 +176,22 @@ def _weigh_deviations(cells: list[Cell]) -> None:
                 cell.status = Status.NOISE
 
 
+def _accuse_copies(column: list[Cell], beside: list[Cell]) -> None:
+    """No scatter repeats the next column figure for figure, where their values are well apart."""
+
+    def is_a_copy(pair: tuple[Cell, Cell]) -> bool:
+        cell, other = pair
+        if cell.printed != other.printed or not (cell.comparable and other.comparable):
+            return False
+        return abs(miss_of(cell)) > _APART * max(1, abs(miss_of(other)))
+
+    if any(cell.status == Status.NOISE for cell in column):
+        for are_copies, run in groupby(zip(column, beside, strict=True), is_a_copy):
+            cells = [cell for cell, _ in run]
+            for cell in cells if are_copies and len(cells) >= _LEAST_COPIES else ():
+                cell.status = Status.ERROR
+
+
 def _right_as_far_as_printed(cell: Cell) -> bool:
     if not (cell.number and cell.value and cell.number.style != Style.FRACTION):
         return False
@@ -172,7 +211,8 @@ def _is_rightly_rounded(cell: Cell) -> bool:
     assert cell.number and cell.value and cell.step
     unit = own_precision(cell.number).unit
     # A longer number whose every figure is true has lost nothing by being cut short.
-    rule = Rounding.TRUNCATE if unit < cell.step else cell.rule
+    is_cut_short = unit < cell.step or (cell.precision and cell.precision.is_exact)
+    rule = Rounding.TRUNCATE if is_cut_short else cell.rule
     rules = rules_giving(cell.number.value, cell.value.number, unit)
     return bool(rules & (BIT[Rounding.NEAREST] | BIT.get(rule, 0) | BIT.get(cell.rule, 0)))
 
