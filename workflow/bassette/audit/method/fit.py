@@ -8,18 +8,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from bassette.audit.formulas.model import Model
-from bassette.audit.method.estimation.problem import (
-    LARGEST,
-    Problem,
-    Search,
-    evenly,
-    with_values,
-)
-from bassette.audit.method.estimation.round_values import (
-    ROUND_CHANCE,
-    Writing,
-    in_decimals,
-)
+from bassette.audit.method.estimation.problem import LARGEST, Problem, Search, with_values
+from bassette.audit.method.estimation.round_values import Writing, in_decimals
 from bassette.audit.method.trial import Trial
 from bassette.audit.result import Recovered
 from bassette.errors import InputError, quoted
@@ -32,7 +22,6 @@ _MOST_CELLS_FITTED = 1000
 _GOOD_SHARE, _GAIN_APART = 0.9, 0.1
 _CLOSER_APART = 3  # ...or if the cells are then so many times closer
 _LEAST_CELLS_EACH = 3  # to a parameter, for a column's closeness to mean anything
-_SAME_VALUE, _AS_GOOD = 1e-3, 0.05  # of two starts: relatively, and in their misfit
 _SHOWN_SHARE = 0.2  # of a standard error, that the last place shown resolves
 
 
@@ -53,55 +42,11 @@ class _Fit(NamedTuple):
         return [abs(excess) for excess in excesses if not math.isnan(excess)]
 
 
-def _least_squares(problem: Problem, start: list[float], column: str | None) -> list[Recovered]:
-    # SciPy is slow to import, and one exact interval doesn't need it.
-    from bassette.audit.method.estimation.estimates import estimates
-    from bassette.audit.method.estimation.regression import Inseparable, fits_closely, solve
-
-    try:
-        return estimates(solve(problem, start), column)
-    except Inseparable:
-        # Far from the table, a sound formula may well lose its hold on a parameter.
-        if len(problem.cells) > len(start) and not fits_closely(problem, start):
-            return []
-        raise
-
-
-def _better_start(problem: Problem, found: float | None, given: float) -> float | None:
-    """The best value next to the user's, unless the search found that or a better one."""
-    from bassette.audit.method.estimation.regression import judges_of, misfit, polish
-
-    (near,) = polish(problem, [given])
-    judges = judges_of(problem)
-    if found is None:
-        return near if problem.searches[0].admits(near) else None
-    if math.isclose(near, found, rel_tol=_SAME_VALUE):
-        return found
-    return near if misfit(judges, [near]) <= misfit(judges, [found]) + _AS_GOOD else found
-
-
-def _fit_one(problem: Problem, given: float | None, column: str | None) -> list[Recovered]:
-    from bassette.audit.method.estimation.exact import IntervalFinder
-
-    finder = IntervalFinder(problem)
-    start = finder.start()
-    if given is not None and (start is None or not math.isclose(start, given, rel_tol=_SAME_VALUE)):
-        start = _better_start(problem, start, given)
-    if start is None:
-        return []
-    interval = finder.fit(start, column)
-    if interval and finder.is_exact(interval):
-        adopted, writing = Fraction(interval.adopted), Writing.of(problem.cells)
-        half = Fraction(interval.high - interval.low) / 2
-        is_round = writing.roundest(adopted - half, adopted + half).chance <= ROUND_CHANCE
-        return [replace(interval, round_value=writing.exactly(adopted) if is_round else None)]
-    from bassette.audit.method.estimation.regression import polish
-
-    return _least_squares(problem, polish(problem, [start]), column)
-
-
 def _fit(problem: Problem, cells: list[Cell], column: str | None) -> _Fit | None:
-    problem = problem.on(evenly([cell for cell in cells if cell.number], _MOST_CELLS_FITTED))
+    # SciPy is slow to import, and most audits fit nothing.
+    from bassette.audit.method.estimation import estimates, regression
+
+    problem = problem.on([cell for cell in cells if cell.number]).sample(_MOST_CELLS_FITTED)
     if not problem.cells:
         return None
     known = {
@@ -114,14 +59,15 @@ def _fit(problem: Problem, cells: list[Cell], column: str | None) -> _Fit | None
         float(known[one.name]) if one.name in known and one.admits(float(known[one.name])) else None
         for one in problem.searches
     ]
-    if len(given) == 1:
-        found = _fit_one(problem, given[0], column)
-    else:
-        from bassette.audit.method.estimation.regression import best_start
-
-        start = best_start(problem, given)
-        found = _least_squares(problem, start, column) if start else []
-    return _Fit(problem, found) if found else None
+    if not (start := regression.best_start(problem, given)):
+        return None
+    try:
+        return _Fit(problem, estimates.estimates(regression.solve(problem, start), column))
+    except regression.Inseparable:
+        # Far from the table, a sound formula may well lose its hold on a parameter.
+        if len(problem.cells) > len(start) and not regression.fits_closely(problem, start):
+            return None
+        raise
 
 
 def _typical_miss(fits: list[_Fit]) -> float:

@@ -1,15 +1,18 @@
 """From a least-squares solution to each parameter's interval, and the values to go on with."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy.fft import dct
 from scipy.optimize import brentq
 from scipy.special import stdtr
 
-from bassette.audit.method.estimation.exact import UNIFORM_DEVIATION, Region, exact_regions
+from bassette.audit.method.estimation.exact import Region, exact_regions
 from bassette.audit.method.estimation.regression import (
     ROUNDING_VARIANCE,
     Array,
@@ -132,113 +135,125 @@ def uncertainty_of(solution: Solution) -> Uncertainty:
     return Uncertainty(*np.array(columns).T)
 
 
-# From a least-squares solution to each parameter's interval, and the values to go on with.
-
 _RULES = (Rounding.NEAREST, Rounding.TRUNCATE, Rounding.CEILING)
 _RULE_SHARE = 0.8  # of the cells, below which a rule leads only by chance
 # One interval in twenty misses the truth. A value this round is taken from one so much wider.
 _STRIKING_CHANCE, _WIDENING = 0.01, 2
 _NEGLIGIBLE_STEPS = 0.02  # by which cutting an estimate short may move a cell
-_CELLS_EACH_FOR_EXACT = 10  # with fewer to a parameter, a table with errors may be met by chance
-_BUT_FOR_TIES = 0.95  # round values make exact halves, which the author may have sent either way
+_CELLS_EACH_FOR_EXACT = 10  # with fewer to each of several, errors may be met by chance
+# Exact halves, or noise in the last place, nudge an exact interval off the author's round values.
+# So values that reproduce only this share as many cells are taken if they are so many times rounder.
+_NEARLY, _ROUNDER = 0.85, 30
 _MIDDLE_SHARE = 0.25  # of an exact interval, within which a value that isn't round is cut short
 
 
-def _roundest(writing: Writing, centre: Fraction, low: float, high: float) -> Round:
-    return writing.roundest(centre + Fraction(low), centre + Fraction(high))
+class _Offer(NamedTuple):
+    """For one parameter: a value that may be round, and one to take if it isn't."""
+
+    roundest: Round
+    cut_short: Fraction
 
 
-def _cut_short(value: Fraction, resolution: float) -> Fraction:
-    return to_places(value, places_for(resolution))
+class _Choice(NamedTuple):
+    values: list[Fraction]
+    round_ones: set[int]
+    rule: Rounding
+    explained: int
 
 
-def _adopt_likely(
-    solution: Solution, spread: Uncertainty, writing: Writing
-) -> tuple[list[Fraction], set[int]]:
-    """The values, and which are round. Each choice moves and narrows those that remain."""
+# Given the moves from the centre of the parameters that are fixed, an offer for one of the others.
+Offers = Callable[[int, dict[int, float]], _Offer | None]
+
+
+def _likely_offer(
+    solution: Solution, spread: Uncertainty, k: int, fixed: dict[int, float]
+) -> _Offer:
     centre, slopes = solution.centre, solution.slopes[solution.sound]
-    alone = np.linalg.norm(influence(slopes), axis=1)
-    values: dict[int, Fraction] = {}
-    round_ones = set()
-    while free := [k for k in range(len(centre)) if k not in values]:
-        moved = np.array([float(x - centre[k]) - spread.estimate[k] for k, x in values.items()])
-        effects = influence(slopes[:, free])
-        shifts = -effects @ (slopes[:, list(values)] @ moved)
-        middles = dict(zip(free, spread.estimate[free] + shifts, strict=True))
-        offers = []
-        for k, narrowing in zip(free, np.linalg.norm(effects, axis=1) / alone[free], strict=True):
-            reach = narrowing * (np.array([spread.low[k], spread.high[k]]) - spread.estimate[k])
-            offer = _roundest(writing, centre[k], *(middles[k] + reach))
-            wider = _roundest(writing, centre[k], *(middles[k] + _WIDENING * reach))
-            striking = wider.chance < min(_STRIKING_CHANCE, offer.chance)
-            offers.append((wider if striking else offer, k))
-        offer, k = min(offers)
-        if offer.chance <= ROUND_CHANCE:
-            values[k] = offer.value
-            round_ones.add(k)
-        else:
-            resolution = _NEGLIGIBLE_STEPS / np.abs(slopes[:, k]).max()
-            values[k] = _cut_short(centre[k] + Fraction(middles[k]), resolution)
-    return [values[k] for k in range(len(centre))], round_ones
+    free = [i for i in range(len(centre)) if i not in fixed]
+    effects = influence(slopes[:, free])[free.index(k)]
+    moved = np.array([move - spread.estimate[i] for i, move in fixed.items()])
+    middle = centre[k] + Fraction(spread.estimate[k] - effects @ (slopes[:, list(fixed)] @ moved))
+    narrowing = np.linalg.norm(effects) / np.linalg.norm(influence(slopes)[k])
+    reach = [Fraction(narrowing * (x[k] - spread.estimate[k])) for x in (spread.low, spread.high)]
+    writing = Writing.of(solution.problem.cells)
+    within, wider = (writing.roundest(*(middle + n * x for x in reach)) for n in (1, _WIDENING))
+    is_striking = wider.chance < min(_STRIKING_CHANCE, within.chance)
+    places = places_for(_NEGLIGIBLE_STEPS / np.abs(slopes[:, k]).max())
+    return _Offer(wider if is_striking else within, to_places(middle, places))
 
 
-def _adopt_exact(
-    centre: list[Fraction], region: Region, writing: Writing, round_first: bool
-) -> tuple[list[Fraction], set[int]] | None:
-    """Values that lie in the region together, and which are round."""
-    values: dict[int, Fraction] = {}
-    round_ones = set()
+def _exact_offer(
+    solution: Solution, region: Region, k: int, fixed: dict[int, float]
+) -> _Offer | None:
+    if not (moves := region.ends(k, fixed)):
+        return None
+    low, high = (solution.centre[k] + Fraction(move) for move in moves)
+    middle = to_places((low + high) / 2, places_for(_MIDDLE_SHARE * float(high - low)))
+    return _Offer(Writing.of(solution.problem.cells).roundest(low, high), middle)
+
+
+def _choose(
+    solution: Solution, offer_for: Offers, rules: Sequence[Rounding], chance: float = ROUND_CHANCE
+) -> _Choice | None:
+    """The roundest value is fixed first, which moves and narrows those that remain."""
+    centre, problem, values, round_ones = solution.centre, solution.problem, {}, set()
     while free := [k for k in range(len(centre)) if k not in values]:
         fixed = {k: float(x - centre[k]) for k, x in values.items()}
-        spans = {k: span for k in free if (span := region.ends(k, fixed))}
-        if len(spans) < len(free):
+        offers = [(offer, k) for k in free if (offer := offer_for(k, fixed))]
+        if len(offers) < len(free):
             return None
-        offer, k = min((_roundest(writing, centre[k], *spans[k]), k) for k in free)
-        if round_first and offer.chance <= ROUND_CHANCE:
-            values[k] = offer.value
+        offer, k = min(offers)
+        values[k] = offer.cut_short
+        if offer.roundest.chance <= chance:
+            values[k] = offer.roundest.value
             round_ones.add(k)
-        else:
-            low, high = spans[k]
-            middle = centre[k] + Fraction((low + high) / 2)
-            values[k] = _cut_short(middle, _MIDDLE_SHARE * (high - low))
-    return [values[k] for k in range(len(centre))], round_ones
+    point = [values[k] for k in range(len(centre))]
+    rule = max(rules, key=lambda rule: problem.explained(point, rule))
+    if len(rules) > 1 and problem.explained(point, rule) < _RULE_SHARE * len(problem.cells):
+        rule = Rounding.NEAREST
+    return _Choice(point, round_ones, rule, problem.explained(point, rule))
+
+
+def _adopted(solution: Solution, spread: Uncertainty, regions: list[Region]) -> _Choice:
+    """The roundest of the choices that reproduce most."""
+    found = [
+        _choose(solution, partial(_exact_offer, solution, region), [region.rule], chance)
+        for region in regions
+        # A round value on the region's very edge may be rounded the other way.
+        for chance in (ROUND_CHANCE, -math.inf)
+    ]
+    choices = [*filter(None, found)]
+    likely = _choose(solution, partial(_likely_offer, solution, spread), _RULES)
+    if likely and (likely.round_ones or not choices):
+        choices.append(likely)
+    most = max(one.explained for one in choices)
+
+    def oddness(one: _Choice) -> int:
+        parts = math.prod(value.denominator for value in one.values)
+        return parts if one.explained == most else parts * _ROUNDER
+
+    return min((one for one in choices if one.explained >= _NEARLY * most), key=oddness)
 
 
 def estimates(solution: Solution, column: str | None) -> list[Recovered]:
     """One for each parameter. `column` is the heading, if one is fitted alone."""
     problem, centre = solution.problem, solution.centre
-    writing, spread = Writing.of(problem.cells), uncertainty_of(solution)
-    values, round_ones = _adopt_likely(solution, spread, writing)
-    rule = max(_RULES, key=lambda rule: problem.explained(values, rule))
-    if problem.explained(values, rule) < _RULE_SHARE * len(problem.cells):
-        rule = Rounding.NEAREST
+    spread, regions = uncertainty_of(solution), exact_regions(solution)
+    values, round_ones, rule, by_adopted = _adopted(solution, spread, regions)
     low, high, moves, errors = spread.low, spread.high, spread.estimate, spread.std_error
-
-    regions = exact_regions(solution) if len(centre) > 1 else []
-    choices = [
-        (problem.explained(choice[0], region.rule), len(choice[1]), region.rule, choice)
-        for region in regions
-        # A round value on the region's very edge may be rounded the other way.
-        for round_first in (True, False)
-        if (choice := _adopt_exact(centre, region, writing, round_first))
-    ]
-    exact = bool(choices) and len(problem.cells) >= _CELLS_EACH_FOR_EXACT * len(centre)
-    if choices:
-        most_explained = max(choice[0] for choice in choices)
-        good = [choice for choice in choices if choice[0] >= _BUT_FOR_TIES * most_explained]
-        _, _, rule, (values, round_ones) = max(good, key=lambda choice: (choice[1], choice[0]))
-        unknown = math.nan, math.nan
-        ends = np.array([[r.ends(k, {}) or unknown for k in range(len(centre))] for r in regions])
-        least, most = np.nanmin(ends[:, :, 0], axis=0), np.nanmax(ends[:, :, 1], axis=0)
+    has_enough = len(centre) == 1 or len(problem.cells) >= _CELLS_EACH_FOR_EXACT * len(centre)
+    exact = bool(regions) and has_enough
+    if regions:
+        ends = {r.rule: [r.extent(k) for k in range(len(centre))] for r in regions}
+        least, most = (pick([*ends.values()], axis=(0, 2)) for pick in (np.nanmin, np.nanmax))
         low, high = np.minimum(low, least), np.maximum(high, most)
         if exact:
-            own = ends[[region.rule for region in regions].index(rule)]
-            low, high, moves = least, most, np.nanmean(own, axis=1)
-            errors = (high - low) * UNIFORM_DEVIATION
-
+            rule = rule if rule in ends else regions[0].rule
+            low, high, moves = least, most, np.nanmean(ends[rule], axis=1)
+            errors = (high - low) * math.sqrt(ROUNDING_VARIANCE)
     estimate = [x + Fraction(move) for x, move in zip(centre, moves, strict=True)]
-    by_adopted = problem.explained(values, rule)
     explained = max(by_adopted, problem.explained(estimate, rule))
+    writing = Writing.of(problem.cells)
     return [
         Recovered(
             name,

@@ -15,11 +15,9 @@ from bassette.table.notation.numbers import read_quantity
 from bassette.table.terms import Rounding
 
 LARGEST = 10**100  # of a parameter or a value, so that floats can hold them
-GROSS_STEPS = 3  # a cell further out than this may be a slip, and a nearer one is arithmetic
 _STEP_OF_EXACT_FRACTIONS = Fraction(1, 10**12)  # which have no last place
 _SEARCH_DECADES = 6  # on either side of 1, when no range is given
 _SEARCH_PARTS = 240  # of a range that is given
-_SLIP_SHARE, _LEAST_SOUND_EACH = 0.15, 5  # of cells that may stand aside; cells to a parameter
 
 Point = Sequence[Fraction | float]  # a value for each parameter
 
@@ -64,18 +62,6 @@ def searches_in(fit: str | Iterable[str] | None) -> list[Search]:
     return searches
 
 
-def evenly(cells: list[Cell], most: int) -> list[Cell]:
-    if len(cells) <= most:
-        return cells
-    return [cells[(2 * i + 1) * len(cells) // (2 * most)] for i in range(most)]
-
-
-def may_stand_aside(slips: int, cells: int, parameters: int) -> bool:
-    """Whether so many gross slips leave enough cells for an exact interval."""
-    few = slips <= max(1, _SLIP_SHARE * cells)
-    return slips == 0 or (few and cells - slips >= _LEAST_SOUND_EACH * parameters)
-
-
 def with_values(model: Model, values: Mapping[str, Fraction]) -> Model:
     for name, value in values.items():
         if name in model.parameters:
@@ -97,6 +83,12 @@ class Problem:
 
     def on(self, cells: list[Cell]) -> "Problem":
         return replace(self, cells=cells)
+
+    def sample(self, most: int) -> "Problem":
+        """On so many of its cells, evenly spaced."""
+        count = len(self.cells)
+        most = min(most, count)
+        return self.on([self.cells[(2 * i + 1) * count // (2 * most)] for i in range(most)])
 
     def step(self, cell: Cell) -> Fraction:
         """The unit of the cell's residual."""

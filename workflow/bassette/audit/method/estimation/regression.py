@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, pairwise
+from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import median_filter
-from scipy.optimize import least_squares
+from scipy.optimize import bisect, least_squares
 
-from bassette.audit.method.estimation.problem import LARGEST, Problem, evenly
+from bassette.audit.method.estimation.problem import LARGEST, Problem, Search
 from bassette.errors import InputError, quoted
 
 Array = NDArray[np.float64]
@@ -135,7 +137,8 @@ def solve(problem: Problem, start: list[float]) -> Solution:
     centre = [Fraction(x) for x in start]
     found = zip(problem.cells, problem.excesses(centre), strict=True)
     problem = problem.on([cell for cell, excess in found if not math.isnan(excess)])
-    if len(problem.cells) <= len(start):
+    # One cell bounds a lone parameter, but several would pass through as many cells for nothing.
+    if len(start) > 1 and len(problem.cells) <= len(start):
         raise Inseparable(
             f"fitting {', '.join(problem.names)} needs at least {len(start) + 1} cells that the "
             f"formula can compute, and there are {len(problem.cells)}."
@@ -169,6 +172,7 @@ _JUDGES_EACH, _LEAST_JUDGES = 6, 24  # cells by which starts are compared: to a 
 _USUAL_SIZES = (1.0, 0.1, 0.01, 10.0)
 _DRAWN, _DECADES, _NEGATIVE_SHARE = 300, 3, 0.25  # random starts, of sizes to 10**±3
 _NEAR_ONE_SHARE = 0.3  # of random values: the base of a power must be near 1
+_SCOUTS, _MOST_ROOTS = 7, 20  # cells that are solved for a lone parameter; roots taken from each
 _MOST_STARTS, _AGREEING_STARTS = 40, 5
 _EVALUATIONS = 60  # in one descent, not counting those for slopes
 _UNDEFINED = 1e70  # steps, for a cell with no value
@@ -184,7 +188,7 @@ def _residuals(point: Array, problem: Problem) -> Array:
     return np.clip(found, -_UNDEFINED, _UNDEFINED)
 
 
-def misfit(problem: Problem, point: Sequence[float]) -> float:
+def _misfit(problem: Problem, point: Sequence[float]) -> float:
     """The mean logarithm of the residuals, to which a slip adds little."""
     return float(np.mean(np.log1p(np.abs(_residuals(np.array(point), problem)))))
 
@@ -217,76 +221,95 @@ def _from_the_top(problem: Problem, point: Array) -> Array:
     """Fit ever more of the first rows, so as not to lose count of a wave's periods."""
     size = _OPENING_CELLS_EACH * len(point) + 1
     while size < len(problem.cells):
-        point = _descend(problem.on(evenly(problem.cells[:size], _LEAST_JUDGES)), point)
+        point = _descend(problem.on(problem.cells[:size]).sample(_LEAST_JUDGES), point)
         size *= _GROWTH
     return point
 
 
-def judges_of(problem: Problem) -> Problem:
+def _judges_of(problem: Problem) -> Problem:
     """The same problem on a sample of its cells."""
-    most = max(_LEAST_JUDGES, _JUDGES_EACH * len(problem.searches))
-    return problem.on(evenly(problem.cells, most))
+    return problem.sample(max(_LEAST_JUDGES, _JUDGES_EACH * len(problem.searches)))
 
 
-def polish(problem: Problem, point: Sequence[float]) -> list[float]:
+def _polish(problem: Problem, point: Sequence[float]) -> list[float]:
     """The best values next to `point`."""
-    judges, start = judges_of(problem), np.array(point, dtype=float)
+    judges, start = _judges_of(problem), np.array(point, dtype=float)
     defined = np.abs(_residuals(start, judges)) < _UNDEFINED
     judges = judges.on([cell for cell, kept in zip(judges.cells, defined, strict=True) if kept])
     if len(judges.cells) < len(point):
         return list(point)
-    if misfit(judges, point) > _AS_ROUNDED:
+    if _misfit(judges, point) > _AS_ROUNDED:
         descended = _descend(judges, start)
-        if misfit(judges, descended.tolist()) < misfit(judges, point):
+        if _misfit(judges, descended.tolist()) < _misfit(judges, point):
             start = descended
     return [float(x) for x in _shed_slips(judges, start)]
 
 
+def _roots(alone: Problem) -> Iterator[list[float]]:
+    """The values of a lone parameter at which one cell is just as printed."""
+    (search,), (cell,) = alone.searches, alone.cells
+    assert cell.number
+    size = float(cell.number.value / alone.step(cell))
+
+    def gap(x: float, past_a_pole: bool = False) -> float:
+        """A pole beside a root hides its change of sign, but not from the reciprocals."""
+        (excess,) = alone.excesses([x])
+        return -excess if past_a_pole and excess + size < 0 else excess
+
+    for (low, below), (high, above) in pairwise((x, gap(x)) for x in search.points):
+        crosses = below * above <= 0 and below != above
+        if crosses or below * above * (below + size) * (above + size) < 0:
+            with suppress(ValueError):  # the formula has no value somewhere between
+                yield [bisect(gap, low, high, args=(not crosses,))]
+
+
+def _drawn(search: Search, random: np.random.Generator) -> Array:
+    if search.has_range:
+        return random.uniform(search.points[0], search.points[-1], _DRAWN)
+    signs = np.where(random.random(_DRAWN) < _NEGATIVE_SHARE, -1, 1)
+    anywhere = signs * 10 ** random.uniform(-_DECADES, _DECADES, _DRAWN)
+    near_one = 1 + random.choice([-1, 1], _DRAWN) * 10 ** random.uniform(-_DECADES, 0, _DRAWN)
+    return np.where(random.random(_DRAWN) < _NEAR_ONE_SHARE, near_one, anywhere)
+
+
+def _oddness(point: Sequence[float]) -> float:
+    """Of values that do equally well, such as a phase and that plus 360°, the plainest is taken."""
+    return sum(math.log1p(abs(x)) + (x < 0) for x in point)
+
+
 def _starts(judges: Problem, given: Sequence[float | None]) -> Iterator[list[float]]:
-    """The user's values and ordinary sizes first, then the best and the rest of many at random."""
+    """The user's values and ordinary sizes first, then the best and the rest of many others."""
     for size in _USUAL_SIZES:
-        yield [
-            value
-            if value is not None
-            else (search.points[0] + search.points[-1]) / 2
-            if search.has_range
-            else size
-            for search, value in zip(judges.searches, given, strict=True)
-        ]
-    random = np.random.default_rng(0)
-    columns = []
-    for search in judges.searches:
-        if search.has_range:
-            columns.append(random.uniform(search.points[0], search.points[-1], _DRAWN))
-        else:
-            signs = np.where(random.random(_DRAWN) < _NEGATIVE_SHARE, -1, 1)
-            anywhere = signs * 10 ** random.uniform(-_DECADES, _DECADES, _DRAWN)
-            near_one = 1 + random.choice([-1, 1], _DRAWN) * 10 ** random.uniform(
-                -_DECADES, 0, _DRAWN
-            )
-            columns.append(np.where(random.random(_DRAWN) < _NEAR_ONE_SHARE, near_one, anywhere))
-    drawn = np.column_stack(columns).tolist()
-    ranked = sorted(drawn, key=lambda point: misfit(judges, point))
-    for promising, any_other in zip(ranked, drawn, strict=True):
+        usual = [median(one.points) if one.has_range else size for one in judges.searches]
+        yield [x if own is None else own for x, own in zip(usual, given, strict=True)]
+    if len(given) == 1:
+        scouts = (judges.on([cell]) for cell in judges.sample(_SCOUTS).cells)
+        roots = (root for one in scouts for root in islice(_roots(one), _MOST_ROOTS))
+        others = sorted(roots, key=_oddness)
+    else:
+        random = np.random.default_rng(0)
+        others = np.column_stack([_drawn(one, random) for one in judges.searches]).tolist()
+    ranked = sorted(others, key=lambda point: _misfit(judges, point) // _SAME_MISFIT)
+    for promising, any_other in zip(ranked, others, strict=True):
         yield promising
         yield any_other
 
 
 def best_start(problem: Problem, given: Sequence[float | None]) -> list[float] | None:
     """`given` has the user's starting value for each parameter, or None."""
-    judges = judges_of(problem)
+    judges = _judges_of(problem)
     found: list[tuple[float, list[float]]] = []
     tried: list[list[float]] = []
     for start in islice(_starts(judges, given), _MOST_STARTS):
         if start in tried:
             continue
         tried.append(start)
-        points = [polish(problem, start)]
-        if len(tried) <= len(_USUAL_SIZES) and misfit(judges, points[0]) > _AS_ROUNDED:
-            points.append(polish(problem, _from_the_top(problem, np.array(start)).tolist()))
+        points = [_polish(problem, start)]
+        if len(tried) <= len(_USUAL_SIZES) and _misfit(judges, points[0]) > _AS_ROUNDED:
+            points.append(_polish(problem, _from_the_top(problem, np.array(start)).tolist()))
         for point in points:
             if all(search.admits(x) for search, x in zip(problem.searches, point, strict=True)):
-                found.append((misfit(judges, point), point))
+                found.append((_misfit(judges, point), point))
         least = min((score for score, _ in found), default=math.inf)
         agreeing = sum(score <= least + _SAME_MISFIT for score, _ in found)
         if least <= _AS_ROUNDED or (agreeing >= _AGREEING_STARTS and _is_close(judges, least)):
@@ -295,16 +318,13 @@ def best_start(problem: Problem, given: Sequence[float | None]) -> list[float] |
     if least >= math.log(_UNDEFINED):
         return None
     best = [point for score, point in found if score <= least + _SAME_MISFIT]
-    if any(value is not None for value in given):
-        return best[0]
-    # Of values that do equally well, such as a phase and that plus 360°, take the plainest.
-    return min(best, key=lambda point: sum(math.log1p(abs(x)) + (x < 0) for x in point))
+    return best[0] if any(value is not None for value in given) else min(best, key=_oddness)
 
 
 def fits_closely(problem: Problem, point: Sequence[float]) -> bool:
     """Whether the model follows the table at all, at these values."""
-    judges = judges_of(problem)
-    score = misfit(judges, point)
+    judges = _judges_of(problem)
+    score = _misfit(judges, point)
     return score <= _AS_ROUNDED or _is_close(judges, score)
 
 
