@@ -141,6 +141,12 @@ def test_a_set_value_or_a_range_chooses_among_equals():
     assert adopted(fitted(table, formula + "+b", ["a=-9:0", "b"])) == {"a": -3, "b": 0}
 
 
+@pytest.mark.parametrize(("formula", "truth"), [("sin(radians(row+a))", 40), ("1/(a-row/7)", 9)])
+def test_a_lone_parameter_is_found_without_whole_turns_and_beside_a_pole(formula, truth):
+    function = {40: lambda x: sine(x + 40, 1), 9: lambda x: 1 / (9 - x / 7)}[truth]
+    assert adopted(fitted(noisy_table(function, ROWS, "rounding", 0), formula, "a")) == {"a": truth}
+
+
 def test_a_close_starting_value_lets_mantissas_be_read():
     table = tabulate(lambda x, _: f"{math.log10(1.5 * x) % 1:.5f}"[2:], range(101, 141), [0])
     result = fitted(table, "log10(a*row)", "a", a=F(3, 2))

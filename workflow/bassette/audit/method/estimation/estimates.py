@@ -12,7 +12,7 @@ from scipy.fft import dct
 from scipy.optimize import brentq
 from scipy.special import stdtr
 
-from bassette.audit.method.estimation.exact import Region, exact_regions
+from bassette.audit.method.estimation.exact import RULES, Moves, Region, exact_regions
 from bassette.audit.method.estimation.regression import (
     ROUNDING_VARIANCE,
     Array,
@@ -135,7 +135,6 @@ def uncertainty_of(solution: Solution) -> Uncertainty:
     return Uncertainty(*np.array(columns).T)
 
 
-_RULES = (Rounding.NEAREST, Rounding.TRUNCATE, Rounding.CEILING)
 _RULE_SHARE = 0.8  # of the cells, below which a rule leads only by chance
 # One interval in twenty misses the truth. A value this round is taken from one so much wider.
 _STRIKING_CHANCE, _WIDENING = 0.01, 2
@@ -162,12 +161,10 @@ class _Choice(NamedTuple):
 
 
 # Given the moves from the centre of the parameters that are fixed, an offer for one of the others.
-Offers = Callable[[int, dict[int, float]], _Offer | None]
+Offers = Callable[[int, Moves], _Offer | None]
 
 
-def _likely_offer(
-    solution: Solution, spread: Uncertainty, k: int, fixed: dict[int, float]
-) -> _Offer:
+def _likely_offer(solution: Solution, spread: Uncertainty, k: int, fixed: Moves) -> _Offer:
     centre, slopes = solution.centre, solution.slopes[solution.sound]
     free = [i for i in range(len(centre)) if i not in fixed]
     effects = influence(slopes[:, free])[free.index(k)]
@@ -182,9 +179,7 @@ def _likely_offer(
     return _Offer(wider if is_striking else within, to_places(middle, places))
 
 
-def _exact_offer(
-    solution: Solution, region: Region, k: int, fixed: dict[int, float]
-) -> _Offer | None:
+def _exact_offer(solution: Solution, region: Region, k: int, fixed: Moves) -> _Offer | None:
     if not (moves := region.ends(k, fixed)):
         return None
     low, high = (solution.centre[k] + Fraction(move) for move in moves)
@@ -223,7 +218,7 @@ def _adopted(solution: Solution, spread: Uncertainty, regions: list[Region]) -> 
         for chance in (ROUND_CHANCE, -math.inf)
     ]
     choices = [*filter(None, found)]
-    likely = _choose(solution, partial(_likely_offer, solution, spread), _RULES)
+    likely = _choose(solution, partial(_likely_offer, solution, spread), RULES)
     if likely and (likely.round_ones or not choices):
         choices.append(likely)
     most = max(one.explained for one in choices)
@@ -244,7 +239,9 @@ def estimates(solution: Solution, column: str | None) -> list[Recovered]:
     has_enough = len(centre) == 1 or len(problem.cells) >= _CELLS_EACH_FOR_EXACT * len(centre)
     exact = bool(regions) and has_enough
     if regions:
-        ends = {r.rule: [r.extent(k) for k in range(len(centre))] for r in regions}
+        ends = {
+            r.rule: [r.ends(k, {}) or [math.nan] * 2 for k in range(len(centre))] for r in regions
+        }
         least, most = (pick([*ends.values()], axis=(0, 2)) for pick in (np.nanmin, np.nanmax))
         low, high = np.minimum(low, least), np.maximum(high, most)
         if exact:
