@@ -175,6 +175,14 @@ def test_a_clean_verdict_carries_its_limit_everywhere(tmp_path):
     assert witness["clean_verdict"]["smallest_slip"] == 2
 
 
+def test_a_clean_verdict_owns_that_a_short_cell_hides_more():
+    table = column("sqrt(row)", 30)
+    table.cells[1][0] = "3.5"  # for 3.46410
+    verdict = clean_verdict(audit(table, "sqrt(row)"))
+    assert verdict.smallest_slip == 20_000
+    assert "is 2 in the last place, but up to 20,000 in cells" in verdict.limit
+
+
 def test_no_clean_verdict_where_nothing_was_checked():
     assert clean_verdict(audit(column("sqrt(row)", 20))) is None
     blank = audit(tabulate(lambda *_: "-", range(1, 9), ["Value"]), "0*row")

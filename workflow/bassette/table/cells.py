@@ -79,6 +79,7 @@ class Cell:
     diagnosis: Diagnosis = Diagnosis.NONE
     origin: Origin = Origin.UNKNOWN
     note: str = ""
+    column_unit: Fraction | None = None  # the last place that it lacks, if it is judged without
     suspect: bool = False
     choice: Choice | None = None
     opinion: str = ""  # of a cell that a machine read from a page: printed or misread

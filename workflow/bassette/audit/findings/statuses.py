@@ -45,7 +45,10 @@ def give_statuses(
     scores = _apply_rules(witness, settle)
     own_length = [cell for column in columns for cell in _of_their_own_length(column)]
     for cell in own_length:
-        cell.precision = own_precision(cell.number) if cell.number else cell.precision
+        if cell.number and (usual := cell.precision):
+            cell.precision = own_precision(cell.number)
+            if cell.status in _ASTRAY and cell.precision.unit > usual.unit:
+                cell.column_unit = usual.unit
     if own_length:
         scores = _apply_rules(witness, settle)
     for method in methods or [Method(tuple(range(len(columns))), MethodKind.DIRECT)]:

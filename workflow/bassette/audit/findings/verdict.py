@@ -2,8 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 from statistics import median
 
+from bassette.audit.method.rounding import steps_above
 from bassette.audit.result import Audit, Method
 from bassette.table.cells import Cell, CellGrid
 from bassette.table.findings import Finding, first_few
@@ -59,15 +61,18 @@ def _steps_out(cell: Cell) -> float:
     return float(abs(cell.number.value - cell.expected) / cell.step)
 
 
-def _least_slips(audit: Audit, method: Method) -> set[float]:
-    """In units of the last place, the least that would be a fault in each of the method's cells."""
+def _least_slips(audit: Audit, method: Method) -> set[tuple[float, bool]]:
+    """In units of the last place, the least that would be a fault, and if the cell is short."""
     cells = [cell for j in method.columns for cell in audit.columns[j] if cell.status in _PASSED]
     plain = 1 if all(cell.status == Status.EXACT for cell in cells) else 2
     # Cells mostly share their step and their leeway, and fractions are slow to divide.
-    unlike = {(id(cell.step), cell.leeway): cell for cell in cells}.values()
+    unlike = {(id(c.step), c.leeway, id(c.column_unit)): c for c in cells}.values()
     return {
-        (plain if c.leeway is None else max(2, math.floor(c.leeway) + 1))
-        * float(c.step / c.precision.unit)
+        (
+            (plain if c.leeway is None else max(2, math.floor(c.leeway) + 1))
+            * steps_above(c.step, Fraction(0), c.column_unit or c.precision.unit),
+            bool(c.column_unit),
+        )
         for c in unlike
         if c.step and c.precision
     }
@@ -95,7 +100,11 @@ def clean_verdict(audit: Audit) -> CleanVerdict | None:
     sizes = {size for method in audit.methods for size in _least_slips(audit, method)}
     if not sizes:
         return CleanVerdict(text, None, "")
-    least, most = min(sizes), max(sizes)
+    greatest = max(size for size, _ in sizes)
+    usual = [size for size, is_short in sizes if not is_short] or [greatest]
+    least, most = min(usual), max(usual)
     limit = f"The smallest slip that would have been caught is {most:,.0f} in the last place"
-    limit += "." if least == most else f" ({least:,.0f} in some cells)."
-    return CleanVerdict(text, most, limit)
+    limit += "" if least == most else f" ({least:,.0f} in some cells)"
+    if greatest > most:
+        limit += f", but up to {greatest:,.0f} in cells that pass only at their own shorter length"
+    return CleanVerdict(text, greatest, f"{limit}.")
