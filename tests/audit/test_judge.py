@@ -127,6 +127,14 @@ def test_the_formula_settles_the_reading(tmp_path, name):
         assert keys in line
 
 
+def test_with_no_formula_smoothness_joins_columns(tmp_path):
+    parts = [(n, *sixtieths(n**0.5 * 7)) for n in range(20, 50)]
+    (line,) = told(audit(read_table(written(tmp_path, [("n", "Whole", "Fraction"), *parts]))))
+    assert '"parts": ["#1", "#2"]' in line
+    unrelated = [(n, round(n**1.5), n) for n in range(20, 50)]
+    assert not told(audit(read_table(written(tmp_path, [("n", "Weight", "Age"), *unrelated]))))
+
+
 def test_slips_are_found_under_a_departure(tmp_path):
     lines = cubes()
     lines[5] = (15, "3.735")

@@ -16,10 +16,11 @@ from typing import cast
 
 from bassette.audit.formulas.work import MAX_WORK_IN_TABLE, TooMuchWork
 from bassette.audit.method.rounding import apparent_step, spread
-from bassette.audit.method.savings import MARGIN, ColumnFit, saved_by_smoothness, written_out
+from bassette.audit.method.savings import MARGIN, ColumnFit
 from bassette.audit.notation.precision import own_precision
+from bassette.audit.notation.signs import saved_by_smoothness, written_out
 from bassette.audit.reading.decimal_mark import is_doubtful
-from bassette.audit.reading.departures import OF_ENTRIES, PROPOSERS, Proposer
+from bassette.audit.reading.departures import OF_ENTRIES, PROPOSERS, Proposer, decimal_marks
 from bassette.audit.reading.witness import Reading
 from bassette.audit.stages import Account, CellsRead, Progress
 from bassette.errors import InputError
@@ -62,7 +63,12 @@ class _Hearing:
     def savings(self) -> list[float]:
         if self.by_formula:
             return [column.saved() for column in self.columns]
-        return [saved_by_smoothness(column.cells) for column in self.columns]
+        return [
+            saved_by_smoothness(
+                [(c.printed, c.number.value, c.step) for c in cells if c.number and c.step]
+            )
+            for cells in (column.cells for column in self.columns)
+        ]
 
     @cached_property
     def fitting(self) -> list[ColumnFit]:
@@ -165,10 +171,9 @@ def _with_note(recomputed: Recomputed, note: str) -> Recomputed:
 
 def _better_keys(whole: _Hearing, recompute: Recompute) -> tuple[ReadingOptions | None, str]:
     """Those that beat the plain reading, if any do, and a line for the user, if one is due."""
-    reading, by_formula, proposers = whole.reading, whole.by_formula, PROPOSERS
-    if not by_formula:
-        proposers = OF_ENTRIES
-    elif whole.columns and len(whole.fitting) == len(whole.columns):
+    reading, by_formula = whole.reading, whole.by_formula
+    proposers = PROPOSERS if by_formula else OF_ENTRIES
+    if by_formula and whole.columns and len(whole.fitting) == len(whole.columns):
         # The quick path. Another decimal mark would spoil as many cells as it could mend.
         doubtful = Counter(
             cell in column.explained
@@ -178,7 +183,7 @@ def _better_keys(whole: _Hearing, recompute: Recompute) -> tuple[ReadingOptions 
         )
         if doubtful[True] >= doubtful[False]:
             return None, ""
-        proposers = OF_ENTRIES
+        proposers = (decimal_marks,)
     work = 0.0
 
     def hear(sample: Reading, keys: ReadingOptions, price: float) -> _Hearing:

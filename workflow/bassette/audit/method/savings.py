@@ -1,4 +1,4 @@
-"""The bits that a formula, or mere smoothness, saves in writing down a column as it was read.
+"""The bits that a formula saves in writing down a column as it was read.
 
 Readings differ in which fields are cells, but the file's digits are the same in all. So each is
 credited with what it saves on writing them out: a number that it leaves unchecked saves nothing,
@@ -6,24 +6,19 @@ and 1.600 is worth no more than 1600.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise
 from statistics import median_low
 
 from bassette.audit.method.evidence import score
 from bassette.audit.method.rounding import steps_above
+from bassette.audit.notation.signs import written_out
 from bassette.table.cells import Cell
 
 MARGIN = 6.0  # bits by which a departure from the plain reading must win, once it has paid
 _NEAR_STEPS = 2
-_HIGHEST_DIFFERENCES = 4
-
-
-def written_out(texts: Iterable[str]) -> float:
-    return math.log2(10) * sum(sign.isnumeric() for text in texts for sign in text)
 
 
 def _bits_for(steps: float) -> float:
@@ -90,17 +85,3 @@ class ColumnFit:
         above = [Fraction(0), *(cell.number.value for cell in cells[:-1] if cell.number)]
         which = math.log2(math.comb(len(self.cells), len(cells)))
         return sum(map(_bits_from, above, cells)) - score(lambda cell: None, cells).bits() - which
-
-
-def saved_by_smoothness(cells: Sequence[Cell]) -> float:
-    """Each number is foretold from those above it, by the order of differences that does best."""
-    known = [(c.printed, c.number.value, c.step) for c in cells if c.number and c.step]
-    differences, best = [number for _, number, _ in known], 0.0
-    for order in range(1, _HIGHEST_DIFFERENCES + 1):
-        differences = [b - a for a, b in pairwise(differences)]
-        saved = (
-            written_out([text]) - _bits_for(2 * steps_above(difference, Fraction(0), step))
-            for (text, _, step), difference in zip(known[order:], differences, strict=True)
-        )
-        best = max(best, sum(max(0.0, bits) for bits in saved))
-    return best

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, takewhile
-from math import prod
+from itertools import takewhile
 
 from bassette.audit.notation.signs import (
     MOST,
@@ -12,9 +11,8 @@ from bassette.audit.notation.signs import (
     from_heading,
     keeps_in_range,
     marks_in,
-    roughness,
     run_of_marks,
-    value_of,
+    saved_as_one,
 )
 from bassette.table.notation.declared import Notation, built_in
 from bassette.table.notation.labels import numbers_in
@@ -24,8 +22,7 @@ from bassette.table.transcription import Transcription
 
 GAP = "–"  # stands in a joined cell for a part that was left empty
 _PART = re.compile(r"[-−+£]? ?(\d{1,15})(?:[.,]\d+| ?[¼½¾])?[^\d\s]{0,3}")
-_LEAST_ROWS = 8  # for smoothness to be evidence
-_SMOOTHER = 4  # times, for each part that is joined on
+_BITS_FOR_A_JOIN = 8  # that columns must save as one number, or one for each row if that is more
 _LONGEST_UNNAMED = 3  # letters in the heading of a later part that has no mark
 
 
@@ -45,13 +42,14 @@ def _shared_words(headings: Sequence[str]) -> str:
     return " ".join(alike[0] for alike in takewhile(lambda alike: len(set(alike)) == 1, words))
 
 
-def _first_stands_apart(rows: Sequence[Sequence[int]], radices: Sequence[int]) -> bool:
-    """A first part changes only as the second starts again, so the rest alone would jump there."""
-    rest = [value_of(row[1:], radices[1:]) for row in rows]
-    span = prod(radices[: len(rows[0]) - 1])
-    changes = sum(a[0] != b[0] for a, b in pairwise(rows))
-    steps = [b - a for a, b in pairwise(rest)]
-    return changes > 1 and not any(2 * abs(b - a) > span for a, b in pairwise(steps))
+def _saved_if_cut(rows: Sequence[Sequence[int]], radices: Sequence[int]) -> float:
+    """As two numbers or more, cut wherever that saves most."""
+    best = 0.0
+    for k in range(1, len(rows[0])):
+        left, right = [row[:k] for row in rows], [row[k:] for row in rows]
+        rest = max(saved_as_one(right, radices[k:]), _saved_if_cut(right, radices[k:]))
+        best = max(best, saved_as_one(left, radices) + rest)
+    return best
 
 
 class RunFinder:
@@ -127,30 +125,22 @@ class RunFinder:
         return " ".join(dict.fromkeys(filter(None, headings)))
 
     def by_smoothness(self, j: int, stated: Notation | None) -> ColumnRun | None:
-        """A true part makes the run of numbers smoother. Any other column makes it no better."""
-        stop = j + 1
-        while stop < len(self.headings) and self._may_follow(j, stop):
-            stop += 1
-        if stop == j + 1 or not self._is_whole(j):
-            return None
-        best, least = None, 0.0
+        """The run that saves most bits as one number, of those that it would be dearer to cut."""
+        later = takewhile(lambda k: self._may_follow(j, k), range(j + 1, len(self.headings)))
+        run, best, most = (j, *later), None, 0.0
         for notation in [stated] if stated else [built_in()["sexagesimal"], built_in()["lsd"]]:
-            for length in range(2, min(stop - j, len(notation.sizes)) + 1):
-                columns = tuple(range(j, j + length))
+            for length in range(2, min(len(run), len(notation.sizes)) + 1):
+                columns = run[:length]
                 rows = self.rows(columns, complete=True)
-                if len(rows) < _LEAST_ROWS or not keeps_in_range(rows, notation.radices):
+                if not self._is_whole(j) or not keeps_in_range(rows, notation.radices):
                     break
-                shorter, longer = (
-                    roughness([value_of(row[:n], notation.radices) for row in rows])
-                    / prod(notation.radices[: n - 1])
-                    for n in (length - 1, length)
-                )
-                if _SMOOTHER * longer >= shorter or _first_stands_apart(rows, notation.radices):
-                    continue
-                if best is None or longer < least:
+                saved = saved_as_one(rows, notation.radices)
+                if saved > max(
+                    most, _saved_if_cut(rows, notation.radices) + max(_BITS_FOR_A_JOIN, len(rows))
+                ):
                     fitted = replace(notation, count=length)
                     evidence = "because only together do they run smoothly"
-                    best, least = ColumnRun(columns, fitted, self._named(columns), evidence), longer
+                    best, most = ColumnRun(columns, fitted, self._named(columns), evidence), saved
         return best
 
     def _may_follow(self, first: int, j: int) -> bool:

@@ -1,5 +1,6 @@
 """What a column's marks and numbers show of its notation. Each test works on a sample."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -25,7 +26,7 @@ _LEAST_BARE_PARTS = 6  # after the first, in a whole column
 _LEAST_BARE_SUMS = 5  # whose shillings and pence all keep in range
 _HEADING_MARK = re.compile(r"[^\W\d_]+|\d+|'+|′+|[^\s\w.,()\[\]]")
 _MISREAD = {"o": "°", "c": "°", "r": "′", "n": "″"}  # as machines read these small marks
-_ORDERS = (2, 3, 4)
+_HIGHEST_DIFFERENCES = 4
 _LIKE_ODDS = re.compile(r"\d+[¼½¾]? ?: ?[1-9]")  # minutes after a colon have two digits
 _SIGNS_IN_A_CIRCLE = 12
 _BARE_DECIMAL = re.compile(r"[-−+]?\d*[.,·]\d+")
@@ -150,10 +151,11 @@ def from_bare_parts(sample: Sequence[str]) -> Notation | None:
         return None
     money, sixtieths = built_in()["lsd"], built_in()["sexagesimal"]
     count = Counter(map(len, rows)).most_common(1)[0][0]
-    could_be_money = count in (3, 4) and len(rows) >= _LEAST_BARE_SUMS
-    could_be_money = could_be_money and keeps_in_range(rows, money.radices)
-    if could_be_money and _runs_as_smoothly(rows, count, money, sixtieths):
-        return money
+    if count in (3, 4) and len(rows) >= _LEAST_BARE_SUMS and keeps_in_range(rows, money.radices):
+        # The small later parts may only be those of a function that grows slowly.
+        full = [row for row in rows if len(row) == count]
+        if saved_as_one(full, money.radices) > saved_as_one(full, sixtieths.radices):
+            return money
     later = [row[1] for row in rows if len(row) == 2]
     if len(later) >= _LEAST_MEASURES and sorted(later) not in (later, later[::-1]):
         for radix, title in _SMALL_MEASURES.items():
@@ -161,15 +163,6 @@ def from_bare_parts(sample: Sequence[str]) -> Notation | None:
             if fills_it and keeps_in_range(rows, [radix]):
                 return Notation(str(radix), title, radices=(radix,))
     return sixtieths if keeps_in_range(rows, sixtieths.radices) else None
-
-
-def _runs_as_smoothly(rows: list[list[int]], count: int, ours: Notation, other: Notation) -> bool:
-    """Or else the small later parts are only those of a function that grows slowly."""
-    full = [row for row in rows if len(row) == count]
-    in_last_parts = [
-        roughness([value_of(row, notation.radices) for row in full]) for notation in (ours, other)
-    ]
-    return in_last_parts[0] < in_last_parts[1]
 
 
 def goes_round(texts: Iterable[str]) -> bool:
@@ -194,12 +187,28 @@ def value_of(parts: Sequence[int], radices: Sequence[int]) -> int:
     return value
 
 
-def roughness(values: Sequence[int]) -> float:
-    """The usual size of the high differences, leaving out the largest, which slips make."""
-    differences, found = [b - a for a, b in pairwise(values)], []
-    for order in _ORDERS:
-        differences = [b - a for a, b in pairwise(differences)]
-        kept = sorted(map(abs, differences))[: int(MOST * len(differences))]
-        if kept:
-            found.append(sum(kept) / len(kept) / 2**order)
-    return min(found, default=0.0)
+def written_out(texts: Iterable[str]) -> float:
+    """The bits in their digits."""
+    return math.log2(10) * sum(sign.isnumeric() for text in texts for sign in text)
+
+
+def saved_by_smoothness(numbers: Sequence[tuple[str, Fraction | int, Fraction | int]]) -> float:
+    """In bits, by foretelling each from those above it. Each has its text, value and last place."""
+    differences, best = [value for _, value, _ in numbers], 0.0
+    for order in range(1, _HIGHEST_DIFFERENCES + 1):
+        # The first few have too few above them, and keep their differences of lower order.
+        differences[order:] = [b - a for a, b in pairwise(differences[order - 1 :])]
+        saved = (
+            written_out([text]) - math.log2(1 + 2 * abs(difference) // step)
+            for (text, _, step), difference in zip(numbers[1:], differences[1:], strict=True)
+        )
+        best = max(best, sum(max(0.0, bits) for bits in saved))
+    return best
+
+
+def saved_as_one(rows: Sequence[Sequence[int]], radices: Sequence[int]) -> float:
+    """The same, if each row holds the parts of one number. Each is worth two digits or more."""
+    texts = ("".join(f"{part:02}" for part in row) for row in rows)
+    return saved_by_smoothness(
+        [(text, value_of(row, radices), 1) for text, row in zip(texts, rows, strict=True)]
+    )

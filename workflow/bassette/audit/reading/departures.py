@@ -108,6 +108,5 @@ PROPOSERS: tuple[Proposer, ...] = (
     label_columns,
     columns_joined,
 )
-# These change how entries are read, and not which they are. So smoothness can judge them, and they
-# are worth trying where the formula fits all but a few cells.
-OF_ENTRIES: tuple[Proposer, ...] = (decimal_marks,)
+# These change how the entries are read, and not which they are. So smoothness can judge them.
+OF_ENTRIES: tuple[Proposer, ...] = (decimal_marks, columns_joined)
