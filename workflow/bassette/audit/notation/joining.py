@@ -47,6 +47,8 @@ def _saved_if_cut(rows: Sequence[Sequence[int]], radices: Sequence[int]) -> floa
     best = 0.0
     for k in range(1, len(rows[0])):
         left, right = [row[:k] for row in rows], [row[k:] for row in rows]
+        if len(right[0]) > 1 and left.count(left[0]) == len(left):
+            continue  # first parts that never change go with the rest
         rest = max(saved_as_one(right, radices[k:]), _saved_if_cut(right, radices[k:]))
         best = max(best, saved_as_one(left, radices) + rest)
     return best
