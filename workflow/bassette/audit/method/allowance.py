@@ -8,8 +8,6 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import pairwise
-from statistics import median
 
 from bassette.audit.method.evidence import CLEAR_STEPS, ROUNDING_SCATTER, bits_within, score
 from bassette.audit.method.rounding import spread, steps_above
@@ -29,7 +27,6 @@ _WIDE_MARGIN_BITS = 16.0  # against a wide one there, as a shape can be fitted t
 _OPERAND_BITS = 8.0
 _COUNTED_PARTS = {1, 20, 240, 480, 960}  # wholes, and shillings to farthings
 _OPERAND_SCATTERS = 4.0  # beyond which many roundings don't add up
-_LEAST_SAGS, _SAG_TO_CHANGE = 4, 4.0  # unlike sizes; and times its change from one to the next
 _ROUGH_SHARE, _ROUGH_STEPS = 0.2, 3.5
 _MOST_SLIPS_IN_EXACT_WORK = 0.7  # as a share of the cells
 _MOST_SOUND_IF_ROUGH = 0.6  # an author who gets more cells right than this works closely
@@ -90,26 +87,10 @@ def _allow_rough_working(cells: list[Cell]) -> None:
             cell.spread, cell.leeway = max(cell.spread, 1.0), max(cell.leeway or 0, _ROUGH_STEPS)
 
 
-def _alternates(cells: list[Cell]) -> bool:
-    """Every other cell is out by an amount that changes smoothly: it was interpolated."""
-    misses = [miss_of(cell) for cell in cells[:_MOST_FITTED]]
-    sags = [
-        b - (a + c) / 2 for a, b, c in zip(misses[::2], misses[1::2], misses[2::2], strict=False)
-    ]
-    if len(cells) < _LEAST_FOR_A_COLUMN_ALONE or len({round(sag) for sag in sags}) < _LEAST_SAGS:
-        return False
-    change = max(median(abs(b - a) for a, b in pairwise(sags)), ROUNDING_SCATTER)
-    return abs(median(sags)) > _SAG_TO_CHANGE * change
-
-
 def _allow_scatter(cells: list[Cell], is_stated: bool) -> None:
     astray = sum(c.status not in SOUND and bool(c.residual) for c in cells)
     too_few = astray < max(_LEAST_ASTRAY, _ASTRAY_SHARE * len(cells)) and not is_stated
     if not astray or (too_few and not any(cell.play for cell in cells)):
-        return
-    if not too_few and _alternates(cells):
-        _allow_scatter(cells[::2], is_stated)
-        _allow_scatter(cells[1::2], is_stated)
         return
     is_half_exact = 2 * astray <= len(cells)
     # The few cells that need no working, such as the roots of squares, show nothing of its errors.

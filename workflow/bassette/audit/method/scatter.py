@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from statistics import NormalDist
 
 import numpy as np
@@ -17,10 +18,10 @@ Floats = NDArray[np.float64]
 _FALSE_ALARM, _LEAST_MULTIPLE, _GREATEST_MULTIPLE = 0.01, 4.0, 6.5
 _KEPT_WITHIN = 3.5  # scatters, for a cell to count in the estimate
 # A fit starts from the scatter that this share of the cells keep to. The second bears many slips.
-_CORES = (0.5, 0.25)
+_CORES, _CORE_OF_BOTH_HALVES = (0.5, 0.25), 0.75
 _BITS_FOR_A_CHOICE = 2.0  # beside half the logarithm of the number of cells, for each parameter
 _LEAST_SCATTER = 0.1  # in steps, beside rounding: a smaller one can't be estimated
-_LEAST_FOR_A_TREND, _LEAST_FOR_A_SHAPE = 8, 12
+_LEAST_FOR_A_TREND, _LEAST_FOR_A_SHAPE, _LEAST_FOR_A_SAG = 8, 12, 16
 _GROWTHS = (1.0, 2.0, 3.0, 4.5, 6.0)  # e-foldings of the scatter from one end to the other
 _MARGIN = 0.1  # of a shape at its smallest
 _ROUNDS = 6
@@ -100,11 +101,14 @@ def fit_scatter(
         trends += [[level, along], [level, value]]
     if len(y) >= _LEAST_FOR_A_SHAPE:
         trends += [[level, along, along**2]]
-    fits = [
-        (_fit(y, np.column_stack(terms), level, sample, core), terms)
-        for terms in trends
-        for core in _CORES
-    ]
+    starts = list(product(trends, _CORES))
+    if len(y) >= _LEAST_FOR_A_SAG:
+        # If every other entry was interpolated, those sag, mostly by as much as the values bend.
+        odd, bend = np.array(positions) % 2, np.pad(np.diff(value, 2), 1, mode="edge")
+        for half in (odd, 1 - odd):
+            for sag in ([value, half * bend / (np.ptp(bend) or 1)], [half, half * along]):
+                starts.append(([level, *sag], _CORE_OF_BOTH_HALVES))
+    fits = [(_fit(y, np.column_stack(terms), level, sample, core), terms) for terms, core in starts]
     best, trend = min(fits, key=lambda fit: fit[0].bits)
     for shape in _shapes(along, value) if len(y) >= _LEAST_FOR_A_SHAPE else ():
         # Errors that grow along a table often drift as they grow.
