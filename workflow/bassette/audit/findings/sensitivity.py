@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bassette.audit.findings.statuses import give_statuses
-from bassette.audit.method.rounding import Mask, settle_step
 from bassette.audit.notation.entries import read_columns, read_entry
 from bassette.audit.notation.precision import assign_precision
 from bassette.audit.result import Audit
-from bassette.table.cells import Cell, CellGrid
+from bassette.table.cells import CellGrid
 from bassette.table.terms import FLAGGED, REPRODUCED, Diagnosis
 
 COLUMNS = {
@@ -30,27 +29,11 @@ def slips(text: str) -> Iterator[tuple[str, str]]:
             yield Diagnosis.TRANSPOSITION, text[:i] + following + digit + text[i + 2 :]
 
 
-class _ChangedColumns:
-    """Settles a column anew only if its numbers or precisions have changed since the last time."""
-
-    def __init__(self) -> None:
-        self._last: dict[Cell, tuple[object, dict[Cell, Mask]]] = {}
-
-    def settle(self, column: list[Cell]) -> dict[Cell, Mask]:
-        if not column:
-            return {}
-        head, state = column[0], [(cell.number, cell.precision) for cell in column]
-        if head not in self._last or self._last[head][0] != state:
-            self._last[head] = state, settle_step(column)
-        return self._last[head][1]
-
-
 def plant_every_slip(original: Audit) -> Iterator[dict[str, str | int]]:
     """One record for each slip in each sound cell. Precision and rounding are inferred anew."""
     table = original.transcription
     trial = CellGrid(table, [[replace(cell) for cell in row] for row in original.grid])
     _, notations = read_columns(table)
-    changed = _ChangedColumns()
     for sound in original.cells:
         if sound.status not in REPRODUCED:
             continue
@@ -63,7 +46,7 @@ def plant_every_slip(original: Audit) -> Iterator[dict[str, str | int]]:
         for kind, text in slips(sound.printed):
             target.printed, target.number = text, read_entry(text, notation, table.decimal)
             assign_precision(trial.columns)
-            give_statuses(trial, original.methods, changed.settle)
+            give_statuses(trial, original.methods)
             yield {
                 "witness": table.witness,
                 "row": table.rows[sound.row_index],

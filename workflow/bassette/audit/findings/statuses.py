@@ -1,7 +1,7 @@
 """Give each cell its status, once the values are recomputed."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import groupby, pairwise
 
@@ -9,7 +9,6 @@ from bassette.audit.findings.diagnose import diagnose, name_slip_in_noise
 from bassette.audit.method.allowance import allow_for_scatter, miss_of, needs_no_rounding
 from bassette.audit.method.rounding import (
     BIT,
-    Mask,
     round_to,
     rules_by_column,
     rules_giving,
@@ -31,18 +30,11 @@ _LEAST_UNREAD = 3
 _LEAST_COPIES, _APART = 4, 2.5  # cells in a run, and times the miss of their originals
 _ASTRAY = (Status.ERROR, Status.LAST_DIGIT)
 
-Settler = Callable[[list[Cell]], dict[Cell, Mask]]
 
-
-def give_statuses(
-    witness: CellGrid, methods: Sequence[Method], settle: Settler = settle_step
-) -> list[RuleScore]:
-    """By these `methods`, or as a direct table if there are none. Returns how each rule does.
-
-    `settle` does what `settle_step` does, for a caller who can spare some of that work.
-    """
+def give_statuses(witness: CellGrid, methods: Sequence[Method]) -> list[RuleScore]:
+    """By these `methods`, or as a direct table if there are none. Returns how each rule does."""
     columns = witness.columns
-    scores = _apply_rules(witness, settle)
+    scores = _apply_rules(witness)
     own_length = [cell for column in columns for cell in _of_their_own_length(column)]
     for cell in own_length:
         if cell.number and (usual := cell.precision):
@@ -50,7 +42,7 @@ def give_statuses(
             if cell.status in _ASTRAY and cell.precision.unit > usual.unit:
                 cell.column_unit = usual.unit
     if own_length:
-        scores = _apply_rules(witness, settle)
+        scores = _apply_rules(witness)
     for method in methods or [Method(tuple(range(len(columns))), MethodKind.DIRECT)]:
         own = [columns[j] for j in method.columns]
         allow_for_scatter(method, own)
@@ -67,9 +59,9 @@ def give_statuses(
     return scores
 
 
-def _apply_rules(witness: CellGrid, settle: Settler) -> list[RuleScore]:
+def _apply_rules(witness: CellGrid) -> list[RuleScore]:
     columns = witness.columns
-    masks = [settle(column) for column in columns]
+    masks = [settle_step(column) for column in columns]
     scores = score_rules([Counter(column.values()) for column in masks])
     unsure, no_diagnosis = witness.transcription.unsure, Diagnosis.NONE
     for j, rules in rules_by_column(scores).items():

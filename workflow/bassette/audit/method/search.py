@@ -2,8 +2,7 @@
 
 import math
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -181,20 +180,16 @@ class _Search:
         """Empty if the search runs out of work."""
         for column in columns:
             settle_step(column)
-        with self._limited_work() as budget:
-            try:
-                return contest.rank(ColumnGroup(columns, self.trial, budget), stated)
-            except InputError:
-                self._was_cut_short = True
-                return []
-
-    @contextmanager
-    def _limited_work(self) -> Iterator[Budget]:
-        """The limit holds for the search alone: the winner must then serve every cell."""
         budget = copy(self._work_left)
-        yield budget
-        self._work_left = copy(budget)
-        budget.work, budget.terms = math.inf, sys.maxsize
+        try:
+            return contest.rank(ColumnGroup(columns, self.trial, budget), stated)
+        except InputError:
+            self._was_cut_short = True
+            return []
+        finally:
+            # The limit holds for the search alone: the winner must then serve every cell.
+            self._work_left = copy(budget)
+            budget.work, budget.terms = math.inf, sys.maxsize
 
     def _no_such_form(self, column: Column, kind: MethodKind) -> InputError:
         heading = self.witness.transcription.columns[column[0].column_index]
