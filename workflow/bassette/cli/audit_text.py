@@ -1,10 +1,10 @@
 """An audit for the terminal: each witness, what they show together, and the editor's decisions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from typing import Any
 
-from bassette.audit.findings.verdict import clean_verdict
-from bassette.audit.records import Writer, method_summary, rounding_summary
+from bassette.audit.records import Writer, method_summary
 from bassette.audit.result import Audit
 from bassette.edition.decisions import Ruling
 from bassette.edition.descent.summary import counted
@@ -73,7 +73,7 @@ def _noise(audit: Audit) -> Iterator[str]:
         yield f"Noise is no fault: {', and '.join(causes)}."
 
 
-def _witness(audit: Audit) -> Iterator[str]:
+def _witness(audit: Audit, summary: Mapping[str, Any]) -> Iterator[str]:
     table, writer = audit.transcription, Writer(audit)
 
     def listing(title: str, cells: list[Cell], most: int = MOST_LISTED) -> Iterator[str]:
@@ -99,7 +99,7 @@ def _witness(audit: Audit) -> Iterator[str]:
 
     yield _tally(audit)
     yield from table.notes
-    yield from rounding_summary(audit)
+    yield from summary["rounding"]
     yield from method_summary(audit)
     yield from (finding.text for finding in audit.findings)
     faults = audit.faults()
@@ -129,8 +129,8 @@ def _witness(audit: Audit) -> Iterator[str]:
     else:
         yield f"{len(one_off)} cells are one off in the last place, and are not counted as faults."
     yield from _noise(audit)
-    if verdict := clean_verdict(audit):
-        yield from filter(None, (verdict.text, verdict.limit))
+    if verdict := summary["clean_verdict"]:
+        yield from filter(None, (verdict["text"], verdict["limit"]))
 
 
 def _origin(placement: Placement) -> str:
@@ -252,7 +252,7 @@ def _of_the_editor(edition: Edition) -> Iterator[str]:
 
 
 def describe(result: AuditedTable) -> str:
-    parts = [list(_witness(audit)) for audit in result.audits]
+    parts = [list(lines) for lines in map(_witness, result.audits, result.summaries)]
     if len(result.audits) > 1:
         parts.append(list(across_the_witnesses(result.edition)))
     parts.append(list(_of_the_editor(result.edition)))

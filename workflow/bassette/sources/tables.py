@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,11 @@ class AuditedTable:
     def title(self) -> str:
         return self.folder.settings.title or self.audits[0].transcription.witness
 
+    @cached_property
+    def summaries(self) -> list[dict[str, Any]]:
+        """Of each witness, as the terminal and the records both give it."""
+        return [records.summary(audit) for audit in self.audits]
+
     def about(self) -> dict[str, Any]:
         """All but the cells. One witness has nothing to be collated with."""
         edition, descent = asdict(self.edition.record()), self.edition.descent
@@ -52,7 +58,7 @@ class AuditedTable:
             "title": self.title,
             "citation": self.folder.settings.citation or "",
             "provenance": self.folder.settings.provenance or "",
-            "witnesses": [records.summary(audit) for audit in self.audits],
+            "witnesses": self.summaries,
             "collation": [entry for entry in edition["entries"] if len(entry["readings"]) > 1],
             "edition": edition,
             "descent": asdict(record) if (record := descent.record()) else {},
