@@ -57,7 +57,12 @@ class _Hearing:
         columns = self.witness.columns if self.witness else []
         columns = columns[:: math.ceil(len(columns) / _COLUMNS_HEARD) or 1]
         sampled = (_to_check(spread(column, _CELLS_HEARD // len(columns))) for column in columns)
-        return [ColumnFit(_with_steps(cells)) for cells in sampled if cells]
+        unsure = self.witness.transcription.unsure if self.witness else {}
+        return [
+            ColumnFit(_with_steps(cells))
+            for cells in sampled
+            if any((cell.row_index, cell.column_index) not in unsure for cell in cells)
+        ]
 
     @cached_property
     def savings(self) -> list[float]:
@@ -100,10 +105,9 @@ class _Hearing:
         """A label that goes on by the step before it need not be written."""
         if self.witness is None:
             return 0.0
-        rows = [row[0] for row in self.witness.grid if row and row[0].row_argument is not None]
-        xs = [cell.row_argument or 0 for cell in rows]
-        even = (rows[i] for i in range(2, len(xs)) if xs[i] - xs[i - 1] == xs[i - 1] - xs[i - 2])
-        return written_out(self.witness.transcription.rows[cell.row_index] for cell in even)
+        xs = [x for row in self.witness.grid if row and (x := row[0].row_argument) is not None]
+        runs = zip(xs, xs[1:], xs[2:], strict=False)
+        return written_out(str(c) for a, b, c in runs if c - b == b - a != 0)
 
     def lead_over(self, plain: "_Hearing") -> float:
         """In bits, after its own price, and that of what it gives up."""

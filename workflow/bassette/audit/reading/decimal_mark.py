@@ -30,7 +30,9 @@ def with_decimal_mark(path: Path, table: Transcription, split_by: str) -> Transc
     votes: Counter[str] = Counter()
     wholes: Counter[int] = Counter()
     doubtful, doubtful_columns = [], set()
-    for _, j, text in table.listed():
+    for i, j, text in table.listed():
+        if table.unsure and (i, j) in table.unsure:
+            continue
         if "." not in text and "," not in text:
             if len(text) in (2, 3) and text.isdecimal():
                 wholes[j] += 1
