@@ -82,7 +82,7 @@ def test_what_is_stated_can_be_read_again():
             HEAD + "columns: {a: {x: 1}}",
             "'columns.a.x' is not a known key (the keys are notation, parts)",
         ),
-        (HEAD + "layout: table", "layout must be grid or list, not 'table'"),
+        (HEAD + "layout: table", "layout must be grid, list or pairs, not 'table'"),
         (HEAD + "header_line: 0", "header_line must be at least 1, not '0'"),
         (HEAD + "header_line: 1.5", "header_line must be a whole number, not '1.5'"),
         (HEAD + "table: 1e999", "table must be a number of at most 30 digits, not '1e999'"),

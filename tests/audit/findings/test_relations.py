@@ -111,7 +111,7 @@ def test_a_label_out_of_its_run_is_the_slip(tmp_path):
     [
         (['Dead: computed("Living")', 'Living: computed("Dead")'], "cycle: row .1. under .*Dead"),
         (['Dead: computed("Living")'], "has no formula"),
-        (["Deaths: row"], "headings are .Living., .Dead"),
+        (["Deaths: row"], "@2 .Living., @3 .Dead"),
         (['printed("Alive")'], "No column is headed"),
         (["row", "col"], "Two formulas have no heading"),
         (['printed("Living", "other")'], "Write printed"),

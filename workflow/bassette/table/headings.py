@@ -1,6 +1,7 @@
 """Find the column that a user means by a heading, without asking for its every stop and capital.
 
-Small headings are scanned with slips, so in a scan a near likeness will do.
+Failing that, a near likeness will do, and is reported: words may be abridged or in another order,
+and small headings are scanned with slips.
 """
 
 import re
@@ -8,7 +9,7 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from bassette.errors import InputError, quoted
 from bassette.table.findings import Finding
@@ -24,10 +25,26 @@ _SHORTEST_MISREAD = 4  # letters: one slip makes `cot` of `cos`
 _LETTERS_TO_A_SLIP = 3
 _MOST_SLIPS = 3  # in one word
 _WORDS_OF_A_PHRASE = 4  # from which its `in` or `of` may be read as any other little word
+_SHORTEST_STEM = 3  # letters of an abridged word, or one fewer before a stop
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
+    "sigma sigma tau upsilon phi chi psi omega"
+)
+_SPELT_OUT = str.maketrans(
+    {chr(ord("α") + k): f" {name} " for k, name in enumerate(_GREEK.split())}
+    | {chr(ord("Α") + k): f" {name.title()} " for k, name in enumerate(_GREEK.split())}
+    | {raised: f" {k}" for k, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
+    | {"′": "'", "’": "'", "″": "''", "º": "o"}
+)
 
 
 def _words(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+    return " ".join(_WORD.findall(text.translate(_SPELT_OUT).casefold()))
+
+
+def _symbols(text: str) -> str:
+    r"""Capitals and primes tell symbols apart, but τ, tau and TeX's \tau are one."""
+    return re.sub(r"[\\$^_{}\s]", "", text.translate(_SPELT_OUT))
 
 
 def _letters(text: str) -> str:
@@ -78,18 +95,36 @@ def positions_in(name: str) -> range | None:
     return range(int(span[1]), int(last) + 1)
 
 
+def _places(table: Transcription) -> list[tuple[int, ...]]:
+    return table.positions or [(j + 2,) for j in range(len(table.columns))]
+
+
+def _listed(table: Transcription, columns: Sequence[int]) -> str:
+    places, headings = _places(table), table.columns
+    named = [f"@{places[j][0]} {quoted_heading(headings[j], headings)}" for j in columns]
+    return ", ".join(named[:_HEADINGS_NAMED] + ["…"] * (len(named) > _HEADINGS_NAMED))
+
+
+def _how_to_name(table: Transcription, columns: Sequence[int] = ()) -> str:
+    columns = columns or range(len(table.columns))
+    example = f"@{_places(table)[columns[0]][0]}"
+    return (
+        f"Name a column by words of its heading or by its position, as in '{example}: …' or "
+        f'printed("{example}"): {_listed(table, columns)}.'
+    )
+
+
 def _columns_at(name: str, table: Transcription) -> list[int]:
     """The columns of entries that a position names. A number in several parts stands at each."""
     span = positions_in(name) or range(0)
-    places = table.positions or [(j + 2,) for j in range(len(table.columns))]
-    found = [j for j, own in enumerate(places) if any(place in span for place in own)]
+    if len(span) == 1 and span[0] > table.panel_width > 0:  # counted on into a further panel
+        place = (span[0] - 1) % table.panel_width + 1
+        span = range(place, place + 1)
+    found = [j for j, own in enumerate(_places(table)) if any(place in span for place in own)]
     if not found:
-        listed = ", ".join(
-            f"@{own[0]} {quoted_heading(heading, table.columns)}"
-            for own, heading in zip(places, table.columns[:_HEADINGS_NAMED], strict=False)
-        )
         raise InputError(
-            f"No entries stand at {quoted(name)}, counting the labels too; they are at {listed}."
+            f"No entries stand at {quoted(name)}, counting the labels too; "
+            f"they are at {_listed(table, range(len(table.columns)))}."
         )
     return found
 
@@ -98,11 +133,14 @@ def columns_named(name: str, table: Transcription) -> list[int]:
     """Those that a user means by a position or a heading, or an InputError that lists the choices."""
     if name not in table.columns and positions_in(name) is not None:
         return _columns_at(name, table)
-    headings = table.columns
-    if found := columns_headed(name, headings):
+    if found := columns_headed(name, table.columns):
         return found
-    listed = ", ".join(quoted_heading(one, headings) for one in headings[:_HEADINGS_NAMED])
-    raise InputError(f"No column is headed {quoted(name)}; the headings are {listed}.")
+    why = ""
+    if columns_headed(name, table.label_headings or [table.corner]):
+        why = ", but for that of the row labels (--label-columns chooses another)"
+    elif columns_headed(name, table.remarks):
+        why = ", but for one in which no number can be read"
+    raise InputError(f"No column is headed {quoted(name)}{why}. {_how_to_name(table)}")
 
 
 def _comes_in_order(name: str, heading: str) -> bool:
@@ -118,6 +156,7 @@ def columns_headed(name: str, headings: Sequence[str]) -> list[int]:
     if bare_number:
         tests.append(lambda heading: numbers_in(heading) == bare_number)
     elif _words(name):
+        tests.append(lambda heading: _symbols(heading) == _symbols(name))
         tests.append(lambda heading: _letters(heading) == _letters(name))
         tests.append(lambda heading: f" {_words(name)} " in f" {_words(heading)} ")
         tests.append(lambda heading: _comes_in_order(name, heading))
@@ -133,7 +172,7 @@ def name_for(j: int, table: Transcription) -> str:
     is_plain = re.fullmatch(r"\w[\w .]*", heading) and len(heading) <= _LONGEST_SHOWN
     if is_plain and columns_headed(heading, table.columns) == [j]:
         return heading
-    position = f"@{table.positions[j][0] if table.positions else j + 2}"
+    position = f"@{_places(table)[j][0]}"
     return position if _columns_at(position, table) == [j] else heading
 
 
@@ -179,6 +218,35 @@ def _likenesses(name: str, heading: str) -> Iterator[tuple[int, str]]:
             yield sum(filter(None, slips)), " ".join(run)
 
 
+def _stems(text: str) -> list[tuple[str, int]]:
+    """Each word, and how few letters it may stand for another with. A long s is often read as f."""
+    words = re.findall(r"([^\W_]+)(\.?)", _bare(text).replace("f", "s"))
+    return [(word, _SHORTEST_STEM - len(stop)) for word, stop in words]
+
+
+def _has_each_stem(name: str, heading: str) -> bool:
+    def agree(*both: tuple[str, int]) -> bool:
+        (short, fewest), (long, _) = sorted(both, key=lambda stem: len(stem[0]))
+        return short == long or (long.isalpha() and len(short) >= fewest and long.startswith(short))
+
+    theirs = _stems(heading)
+    return all(any(agree(own, other) for other in theirs) for own in _stems(name))
+
+
+def _loosely_headed(name: str, table: Transcription) -> list[int]:
+    """By words that are abridged or out of order, or that begin in the heading on the left."""
+    if not any(map(str.isalpha, name)):
+        return []
+    if found := [j for j, heading in enumerate(table.columns) if _has_each_stem(name, heading)]:
+        return found
+    words = f"{_words(name)} "
+    return [
+        j
+        for j, (left, own) in enumerate(pairwise(map(_words, [table.corner, *table.columns])))
+        if f"{left} {own} ".startswith(words) and len(words) > len(left) + 1
+    ]
+
+
 @dataclass(frozen=True)
 class HeadingTaken(Finding):
     given: str
@@ -218,7 +286,7 @@ class HeadingsAsRead:
         self._taken: dict[str, Finding] = {}
 
     def __call__(self, name: str) -> list[int]:
-        """An InputError if there is none. In a scan, one misreading of `name` will do."""
+        """An InputError if there is none. Where one heading alone is like `name`, that will do."""
         headings = self._table.columns
         headed = columns_headed(name, headings)
         if positions_in(name) is not None:
@@ -232,17 +300,20 @@ class HeadingsAsRead:
             if len(nearest) == 1:
                 self._taken[name] = HeadingTaken(name, nearest[0])
                 return columns_named(nearest[0], self._table)
+        others = [self._table.corner, *self._table.label_headings, *self._table.remarks]
+        if not headed and not columns_headed(name, others):
+            loose = _loosely_headed(name, self._table)
+            if len(loose) == 1:
+                self._taken[name] = HeadingTaken(name, shortened(headings[loose[0]], headings))
+                return loose
         return headed or columns_named(name, self._table)
 
     def only(self, name: str) -> int:
         """The one column that `name` fits."""
         first, *others = found = self(name)
         if others:
-            headings = self._table.columns
-            listed = (quoted_heading(headings[j], headings) for j in found[:_HEADINGS_NAMED])
-            raise InputError(
-                f"The heading {quoted(name)} fits several columns: {', '.join(listed)}."
-            )
+            advice = _how_to_name(self._table, found)
+            raise InputError(f"The heading {quoted(name)} fits several columns. {advice}")
         return first
 
     @property

@@ -47,6 +47,7 @@ def usages(kind: type[Settings]) -> dict[str, Usage]:
 class Layout(StrEnum):
     GRID = "grid"
     LIST = "list"  # a line for each cell: row, column, entry
+    PAIRS = "pairs"  # a label and its entry share a cell
 
 
 class DecimalMark(StrEnum):
@@ -152,7 +153,9 @@ class ReadingOptions(ScanKeys):
     {'layout': 'list', 'header_line': 3}
     """
 
-    layout: Layout | None = _option("grid, or list for lines of row, column, entry.")
+    layout: Layout | None = _option(
+        "grid; list for lines of row, column, entry; or pairs for cells such as 3 = 219."
+    )
     encoding: str | None = _option(
         "Of text that isn't Unicode: cp1252, cp850, latin2, mac-roman, …"
     )
@@ -178,6 +181,9 @@ class ReadingOptions(ScanKeys):
     )
     header_start: Annotated[Whole, Between(1)] | None = _option(
         "The column over which a heading that is too short begins.", int
+    )
+    panels: Annotated[Whole, Between(1)] | None = _option(
+        "How many panels stand side by side, each with its own labels.", int
     )
     notation: Texts | None = _option("How the entries are written: lsd, base60, …")
     label_notation: str | None = _option("How the row labels are written.")

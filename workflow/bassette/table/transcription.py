@@ -68,6 +68,9 @@ class Transcription:
     # Where labels fill several columns: each one's heading, and each row's text under them.
     label_headings: list[str] = field(default_factory=list)
     label_parts: list[tuple[str, ...]] = field(default_factory=list)
+    label_positions: tuple[int, ...] = field(default=(1,), compare=False)  # as in `positions`
+    panel_width: int = field(default=0, compare=False)  # if like panels stand side by side
+    remarks: list[str] = field(default_factory=list, compare=False)  # headings over no numbers
     # Why a cell, by row and column, can't be trusted to stand where it does. It goes unchecked.
     unsure: dict[tuple[int, int], str] = field(default_factory=dict)
     # By a cell's `place`, the fields of its line that no column took.

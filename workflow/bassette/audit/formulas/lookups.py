@@ -34,6 +34,7 @@ from bassette.table.notation.plain import is_blank, is_dash
 from bassette.table.transcription import Transcription
 
 _TOTAL_LABEL = re.compile(r"\b(totals?|sum|summa|somme)\b", re.IGNORECASE)
+_CARRIED = re.compile(r"\W*(carried|brought) (forward|over|up|down)\b", re.IGNORECASE)
 _OWN_TOTAL = Operation("total", ())
 _CELLS_NAMED_IN_A_CYCLE = 6
 
@@ -154,7 +155,7 @@ class FormulaTable:
             rows = columns_headed(heading, self.table.rows) if adds_up or not is_a_column else []
             self.by_row |= dict.fromkeys(rows, charged(formula))
             for j in self.as_read(heading) if is_a_column or not rows else ():
-                if taken.setdefault(j, heading) != heading:
+                if named[taken.setdefault(j, heading)].tree != formula.tree:
                     raise InputError(
                         f"The column {quoted(self.table.columns[j])} has two formulas, "
                         f"for {quoted(taken[j])} and for {quoted(heading)}."
@@ -242,9 +243,13 @@ class FormulaTable:
 
     def label_headed(self, heading: str | Fraction) -> int | None:
         """Which of a row's labels stands under a heading that no column of entries has."""
+        if heading == "":
+            return None
         if heading not in self._labels_by_heading:
             table, found = self.table, []
-            if isinstance(heading, str) and heading and not columns_headed(heading, table.columns):
+            if isinstance(heading, str) and (span := positions_in(heading)):
+                found = [k for k, place in enumerate(table.label_positions) if place == span[0]]
+            elif isinstance(heading, str) and not columns_headed(heading, table.columns):
                 found = columns_headed(heading, table.label_headings or [table.corner])
             self._labels_by_heading[heading] = found[0] if len(found) == 1 else None
         return self._labels_by_heading[heading]
@@ -256,10 +261,10 @@ class FormulaTable:
             cell = self.grid[self.row(reference.row)][0]
         number = cell.row_argument
         if k:
-            text = self.table.label_parts[cell.row_index][k]
-            number = max(numbers_in(text, self.table.decimal), default=None)
+            numbers = numbers_in(self.table.label_parts[cell.row_index][k], self.table.decimal)
+            number = numbers[0] if len(numbers) == 1 else None
         if number is None:
-            raise Uncomputable(f"the row has no number under {quoted(str(reference.heading))}")
+            raise Uncomputable(f"the row has no one number under {quoted(str(reference.heading))}")
         return number
 
     def row(self, argument: Fraction | None) -> int:
@@ -276,7 +281,8 @@ class FormulaTable:
         return self._cells[row_index, column_index]
 
     def is_total_row(self, i: int) -> bool:
-        return i in self.by_row or bool(_TOTAL_LABEL.search(self.table.rows[i]))
+        label = self.table.rows[i]  # a sum that is brought forward to the first row is a term
+        return i in self.by_row or bool(_TOTAL_LABEL.search(label) or (i and _CARRIED.match(label)))
 
     def is_total_column(self, j: int) -> bool:
         return bool(_TOTAL_LABEL.search(self.table.columns[j]))

@@ -11,10 +11,12 @@ from bassette.audit.notation.joining import RunFinder
 from bassette.audit.reading.decimal_mark import is_doubtful
 from bassette.audit.reading.formats.plain_text import DELIMITERS
 from bassette.audit.reading.layout.headings import HEADING_REACH
+from bassette.audit.reading.layout.shared_cells import paired_columns
+from bassette.audit.reading.layout.tables import tables_in
 from bassette.audit.reading.line_kinds import extent
 from bassette.audit.reading.witness import Reading
 from bassette.table.notation.declared import built_in
-from bassette.table.settings import ColumnOptions, DecimalMark, ReadingOptions
+from bassette.table.settings import ColumnOptions, DecimalMark, Layout, ReadingOptions
 
 # It may raise InputError, as a reading does at the step where it is refused.
 Proposer = Callable[[Reading], Iterator[ReadingOptions]]
@@ -22,6 +24,8 @@ Proposer = Callable[[Reading], Iterator[ReadingOptions]]
 _LINES_SAMPLED = 40
 _COLUMNS_TRIED = 4  # from the left, as labels or as the first part of a number
 _MOST_HEADING_LINES = 3
+_BULK = 0.8  # of the rows
+_MARKED_UP = ("page", "pipe")
 _LABEL_NOTATIONS = ("decimal", "degrees", "lsd")
 _JOINED_NOTATIONS = {"sexagesimal": (2, 3), "lsd": (3,)}  # with their usual counts of parts
 
@@ -41,6 +45,27 @@ def delimiters(reading: Reading) -> Iterator[ReadingOptions]:
         # Within a field, any white space has become one space.
         if 2 * sum((mark.strip() or " ") in text for text in texts) > len(texts):
             yield ReadingOptions(delimiter=name)
+
+
+def tables(reading: Reading) -> Iterator[ReadingOptions]:
+    """The file's one marked-up table, where the others are its prose or scraps of its heading."""
+    found = tables_in(reading.path, reading.blocks, reading.options)
+    marked = [table for table in found if table.block.split_by in _MARKED_UP]
+    rows = sum(table.row_count for table in marked)
+    for table in marked if len(found) > 1 else ():
+        if table.block is marked[0].block is marked[-1].block and table.row_count >= _BULK * rows:
+            yield ReadingOptions(table=found.index(table) + 1)
+
+
+def pairs(reading: Reading) -> Iterator[ReadingOptions]:
+    if reading.path.is_file() and any(0 in paired_columns(block) for block in reading.blocks):
+        yield ReadingOptions(layout=Layout.PAIRS)
+
+
+def panels(reading: Reading) -> Iterator[ReadingOptions]:
+    """A heading such as Diff. may come round again without beginning a panel."""
+    if any(row.start for strip in reading.found.strips for row in strip.rows):
+        yield ReadingOptions(panels=1)
 
 
 def headings(reading: Reading) -> Iterator[ReadingOptions]:
@@ -101,6 +126,9 @@ def columns_joined(reading: Reading) -> Iterator[ReadingOptions]:
 PROPOSERS: tuple[Proposer, ...] = (
     decimal_marks,
     delimiters,
+    tables,
+    pairs,
+    panels,
     headings,
     heading_starts,
     label_notations,

@@ -15,7 +15,9 @@ _DIGITS_TO_A_LETTER = 2
 _PLAIN = r"-?(?:[0-9]{1,30}(?:\.[0-9]{1,30})?|\.[0-9]{1,30})"
 _PLAIN_ROW = re.compile(rf"{_PLAIN}(?:\t{_PLAIN})+")
 # Places that spaces part, as in 1 2 50, are one number whatever their notation turns out to be.
-_EVIDENT_NUMBER = re.compile(rf"{_PLAIN}|[0-9]+,[0-9]+|[0-9]+(?: [0-9]{{1,2}}){{1,8}}")
+_EVIDENT_NUMBER = re.compile(
+    rf"{_PLAIN}(?: do\.| ditto)?|[0-9]+,[0-9]+|[0-9]+(?: [0-9]{{1,2}}){{1,8}}"
+)
 _LABEL = re.compile(r"(?:[^\W\d]{1,5}\W{0,3})?\W{0,2}[\d¼-¾]")
 _TOTAL = re.compile(r"\W*(the )?(grand |sub-?)?(tota(l|ux)|sum(s|m[ae]|\b)|somm[ae]|in all)", re.I)
 _MEAN = re.compile(r"\W*(?:\w+ )?(means?|averages?|medium)\b", re.I)
@@ -60,6 +62,11 @@ def is_mostly_figures(line: Line) -> bool:
     return sum(map(str.isdigit, text)) > _DIGITS_TO_A_LETTER * sum(map(str.isalpha, text))
 
 
+def is_all_counts(line: Line) -> bool:
+    """Each field begins with a figure, as in `1 foot, 12 inches`: a row, or a heading."""
+    return all(text[:1].isdecimal() for text in line.fields)
+
+
 def is_evident_row(line: Line) -> bool:
     """A label with a number in it, and mostly entries after it."""
     if _PLAIN_ROW.fullmatch("\t".join(line.fields)):
@@ -94,6 +101,12 @@ def label_value(text: str) -> Fraction | int | None:
     if text.isdecimal() and len(text) <= LONGEST_LABEL:
         return int(text)
     return max(numbers_in(text), default=None)
+
+
+def is_in_step(line: Line, rows: list[Line]) -> bool:
+    """Whether its label is the one that two rows lead up to, of which the nearer is first."""
+    own, first, second, *_ = [*(label_value(each.fields[0]) for each in (line, *rows)), None, None]
+    return first is not None and second is not None and own == 2 * first - second
 
 
 def wording(text: str) -> str:

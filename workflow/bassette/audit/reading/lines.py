@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from bassette.errors import InputError
-from bassette.table.notation.column import HYPHEN_POINT, sign_of
+from bassette.table.notation.column import HYPHEN_POINT
 from bassette.table.notation.numbers import is_in_bare_parts, read_number
 from bassette.table.notation.plain import is_blank, is_infinity
 from bassette.table.places import Place, TextPlace
@@ -18,7 +18,6 @@ MAX_CELLS = 250_000
 MAX_FIELDS = 4 * MAX_CELLS
 
 LONGEST_TITLE = 160
-_LINES_SAMPLED = 60
 _FIELDS_OF_A_LISTED_CELL = 3  # its row, its column and its value
 
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\u00ad]")
@@ -57,6 +56,7 @@ class Block:
     lines: list[Line]
     split_by: str  # a delimiter's name, or the format's
     title: str = ""  # its caption, or the heading or short sentence just before it
+    texts_above: list[str] = field(default_factory=list)  # the short ones, from the top
     sheet: str | None = None
     notes: list[str] = field(default_factory=list)  # for the user, such as on hidden rows
     # From a line's number and a field's index, where that cell stands in the file.
@@ -102,20 +102,3 @@ def as_title(text: str) -> str:
     """`text` on one line, or nothing if it is too long or wordless to be a table's title."""
     title = " ".join(text.split())
     return title if len(title) <= LONGEST_TITLE and any(map(str.isalpha, title)) else ""
-
-
-def with_signs_joined(block: Block) -> Block:
-    """The signs in a column of their own belong to the numbers on their right."""
-    top = block.lines[:_LINES_SAMPLED]
-    for j in {j for line in top for j, text in enumerate(line.fields[:-1]) if text == "+" and j}:
-        pairs = [line.fields[j : j + 2] for line in block.lines if len(line.fields) > j + 1]
-        if not any(reads_as_number(text) for text, _ in pairs):
-            block = replace(block, lines=[_with_sign_moved(line, j) for line in block.lines])
-    return block
-
-
-def _with_sign_moved(line: Line, j: int) -> Line:
-    sign, number = [*line.fields[j : j + 2], "", ""][:2]
-    if len(sign) != 1 or not sign_of(sign + number):
-        return line
-    return replace(line, fields=[*line.fields[:j], "", sign + number, *line.fields[j + 2 :]])

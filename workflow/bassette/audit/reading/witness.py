@@ -14,6 +14,11 @@ from bassette.audit.reading.decimal_mark import with_decimal_mark
 from bassette.audit.reading.formats.detect import check_for_sheets, read_blocks
 from bassette.audit.reading.layout.assembly import assemble, from_list, with_distinct_headings
 from bassette.audit.reading.layout.grouping import FoundTable
+from bassette.audit.reading.layout.shared_cells import (
+    with_pairs_parted,
+    with_signs_joined,
+    with_symbols_left_out,
+)
 from bassette.audit.reading.layout.tables import (
     TableSummary,
     apart,
@@ -21,7 +26,7 @@ from bassette.audit.reading.layout.tables import (
     summarise,
     tables_in,
 )
-from bassette.audit.reading.lines import Block, with_signs_joined
+from bassette.audit.reading.lines import Block
 from bassette.errors import InputError
 from bassette.scan.options import ScanOptions, scan_format, scan_options
 from bassette.support.collector import collector_paused
@@ -98,9 +103,9 @@ class Reading:
         return replace(with_notations(table, self.options), source=self)
 
     def under(self, keys: ReadingOptions) -> "Reading":
-        """With further options. Only a delimiter opens the file again."""
+        """With further options. Only a delimiter or a layout opens the file again."""
         options = self.options.over(keys)
-        blocks = blocks_in(self.path, options) if keys.delimiter else self.blocks
+        blocks = blocks_in(self.path, options) if keys.delimiter or keys.layout else self.blocks
         return replace(self, options=options, blocks=blocks)
 
     def top(self, fields: int) -> "Reading":
@@ -125,7 +130,11 @@ def blocks_in(path: Path, options: ReadingOptions) -> list[Block]:
     blocks = read_blocks(
         path, options.delimiter, options.sheet, may_be_list, scan, options.encoding
     )
-    return [piece for block in blocks for piece in apart(with_signs_joined(block))]
+    if options.layout == Layout.PAIRS:
+        blocks = [*map(with_pairs_parted, blocks)]
+    return [
+        one for block in blocks for one in apart(with_symbols_left_out(with_signs_joined(block)))
+    ]
 
 
 def transcribe(path: Path, found: FoundTable, name: str, options: ReadingOptions) -> Transcription:

@@ -29,6 +29,7 @@ _COUNTS = (
     "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth",
 )
 _IN_WORDS = {word: n for words in _COUNTS for n, word in enumerate(words.split(), 1)}
+_IN_WORDS |= {"once": 1, "twice": 2, "thrice": 3}
 
 
 def _stands_for_its_value(number: Number) -> bool:

@@ -1,7 +1,9 @@
 """The tables of an HTML page, by the standard's parsing rules and table model."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
@@ -43,6 +45,8 @@ _CHARSET = re.compile(r"charset\s*=\W*([\w.-]+)", re.I)
 # To the standard and to browsers. The parser takes these labels literally, and would lose every dash.
 _MEANS_WINDOWS_1252 = re.compile(r"(?:us-)?ascii|iso[-_]?8859[-_]1|latin-?1", re.I)
 _DEEPEST = 2000  # the parser's time grows with the square of the depth
+_BOX = re.compile(r"(\d{1,6}) \d+ (\d{1,6}) ")  # left, top, right
+_MOST_TEXTS_ABOVE = 30
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "figcaption"}
 
 
@@ -288,6 +292,8 @@ class _PageReader:
                 else:
                     (heads if is_head and not heads else bodies).append(rows)
         block = self.grids.block([*heads, *bodies, *feet], "page", title)
+        if not table.css_first("caption"):
+            block.texts_above = _texts_above(table)
         if hidden:
             block.notes.append(f"Hidden in the page, and not read: {some_of(hidden)}.")
         if any(line.filled for line in block.lines):
@@ -323,6 +329,28 @@ class _PageReader:
                 holders.append(node)
             cells.append(cell)
         return MarkedRow(source_line, cells)
+
+
+def _texts_above(table: LexborNode) -> list[str]:
+    """The short blocks just before a table, but for those that a layout's boxes put in the margin."""
+    is_wrapped = table.parent and len([*islice(table.parent.iter(), 2)]) == 1
+    node = table.parent if table.parent and is_wrapped else table
+    left, right = _sides(node) or (0, math.inf)
+    texts: list[str] = []
+    while node.prev and len(texts) < _MOST_TEXTS_ABOVE:
+        node = node.prev
+        if node.tag not in ("p", "div") and (node.text() or "").strip():
+            break
+        if node.is_element_node and left <= sum(_sides(node) or (left, left)) / 2 <= right:
+            if node.css_first("table") or not as_title(node.text()):
+                break
+            texts.insert(0, as_title(shown_text(node)[0]))
+    return texts
+
+
+def _sides(node: LexborNode) -> tuple[float, float] | None:
+    box = _BOX.match(node.attributes.get("data-bbox") or "")
+    return (int(box[1]), int(box[2])) if box else None
 
 
 def _holds_a_table(cell: LexborNode) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from bassette.audit.reading.layout import label_columns as labelling
+from bassette.audit.reading.layout.damage import misplaced_cells
 from bassette.audit.reading.layout.grouping import FoundTable
 from bassette.audit.reading.layout.headings import column_names
 from bassette.audit.reading.layout.parts import Strip, StripRow
@@ -19,8 +20,6 @@ from bassette.table.notation.plain import is_blank
 from bassette.table.places import Place, letters
 from bassette.table.transcription import SparseRow, Transcription
 
-_ROWS_SAMPLED = 100
-_USUAL_SHARE = 0.7
 _DOUBTS_NAMED = 12
 _DENSE_SHARE = 0.25  # of a grid's cells, from which plain lists take no more room
 
@@ -62,7 +61,7 @@ def assemble(
                 labels = [j for j in labels if j not in unwanted] or [
                     min(set(range(len(strip.heads) + 1)) - unwanted, default=0) % len(strip.heads)
                 ]
-            entries = _entry_fields(strip, set(labels), unwanted, table.notes)
+            entries = _entry_fields(strip, set(labels), unwanted, table)
             if not places.strips:
                 _name_labels(table, strip, labels, inferred=not label_columns)
             if entries:
@@ -77,6 +76,8 @@ def assemble(
         if len(row) < len(table.columns):
             row += [None] * (len(table.columns) - len(row))
     table.place = places
+    if len(found.strips) == 1:
+        table.panel_width = min((row.start for row in found.strips[0].rows if row.start), default=0)
     _name_doubts(table)
     heading = found.parts[0].heading
     if len(heading) > 1:
@@ -181,9 +182,9 @@ def _ignored(strips: Sequence[Strip], ignore: Sequence[str]) -> list[set[int]]:
 
 
 def _entry_fields(
-    strip: Strip, labels: set[int], unwanted: set[int], notes: list[str]
+    strip: Strip, labels: set[int], unwanted: set[int], table: Transcription
 ) -> list[int]:
-    kept, names = [], strip.names
+    kept, names, notes = [], strip.names, table.notes
     for j, name in enumerate(names):
         if j in labels or j in unwanted:
             continue
@@ -196,6 +197,7 @@ def _entry_fields(
         ):
             kept.append(j)
         elif name or not all(is_blank(row.fields[j]) for row in strip.rows):
+            table.remarks.append(name)
             notes.append(
                 f"The column {quoted_heading(name, names)} holds no numbers, and is taken as remarks."
             )
@@ -229,6 +231,7 @@ def _name_labels(table: Transcription, strip: Strip, labels: list[int], inferred
     names = strip.names
     on_the_left = [j for j in labels if j != _on_the_right(strip, labels)]
     table.corner = " / ".join(dict.fromkeys(names[j] for j in on_the_left if names[j]))
+    table.label_positions = tuple(j + 1 for j in labels)
     if len(labels) > 1:
         table.label_headings = [names[j] for j in labels]
     if labels == [0] or not inferred:
@@ -282,8 +285,7 @@ def _add_strip(
         (dict(zip(indices, strip.rows, strict=True)), dict(zip(targets, entries, strict=True)))
     )
     column_of = dict(zip(entries, targets, strict=True))
-    for i, j in sorted(_wrongly_split(strip.rows, entries, right)):
-        reason = f"the cells on line {strip.rows[i].line} seem to be split wrongly"
+    for i, j, reason in misplaced_cells(strip.rows, entries, right):
         table.unsure[indices[i], column_of[j]] = reason
     for index, row in zip(indices, strip.rows, strict=True):
         if row.doubt:
@@ -348,38 +350,3 @@ def _name_doubts(table: Transcription) -> None:
     if len(rows_by_reason) > _DOUBTS_NAMED:
         more = len(rows_by_reason) - _DOUBTS_NAMED
         table.notes.append(f"Cells on {more} more lines are left unchecked for like reasons.")
-
-
-def _wrongly_split(
-    rows: list[StripRow], entries: list[int], right_label: int | None
-) -> set[tuple[int, int]]:
-    """The row and field of each cell whose bounds were drawn wrongly, so that none is accused.
-
-    `right_label` is the field of labels on the right, if any.
-    """
-    usual = {j: _usual_spaces(rows, j) for j in entries}
-    found = set()
-    for i, row in enumerate(rows):
-        if "" not in row.fields:
-            continue
-        if right_label is not None and not row.fields[right_label]:
-            found.add((i, entries[-1]))  # it may have swallowed the label
-        for j in entries:
-            empty = [k for k in (j - 1, j + 1) if k in usual and not row.fields[k]]
-            if empty and _holds_two(row.fields[j], usual[j]):
-                found |= {(i, k) for k in (j, *empty)}
-    return found
-
-
-def _usual_spaces(rows: list[StripRow], field: int) -> int | None:
-    texts = [text for row in rows[:_ROWS_SAMPLED] if (text := row.fields[field])]
-    for spaces, count in Counter(text.count(" ") for text in texts).most_common(1):
-        if count >= _USUAL_SHARE * len(texts):
-            return spaces
-    return None
-
-
-def _holds_two(text: str, usual_spaces: int | None) -> bool:
-    if usual_spaces is None or text.count(" ") != 2 * usual_spaces + 1 or "/" in text:
-        return False
-    return all(word[-1].isdecimal() and is_number(word) for word in text.split(" "))

@@ -8,6 +8,9 @@ from bassette.audit.reading.layout.panels import heads_of, strips_of
 from bassette.audit.reading.layout.parts import Strip, TablePart
 from bassette.audit.reading.line_kinds import (
     heading_key,
+    is_in_step,
+    is_label,
+    is_total,
     same_labels,
     table_number,
     worded_alike,
@@ -89,7 +92,7 @@ def group_parts(parts: list[TablePart], options: ReadingOptions) -> list[FoundTa
         heads = heads_of(part, options.header_start)
         if tables and _repeats_heading(tables[-1], part, heads, last_heads):
             heads = last_heads
-        strips = [strip for strip in strips_of(part, heads) if strip.rows]
+        strips = [strip for strip in strips_of(part, heads, options.panels) if strip.rows]
         if not strips:
             continue
         if not tables or not _continues(tables[-1], part, strips[0], is_list):
@@ -105,6 +108,8 @@ def _repeats_heading(
     """A continuation may repeat the heading in part, abridge its corner, or have none."""
     if len(heads) != len(last):  # the same words will do, though the columns past them run out
         return bool(part.heading) and heads + [()] * (len(last) - len(heads)) == last
+    if _is_next_page(table, part, heads, last):
+        return True
     if not part.heading:
         return not part.title or part.block is table.parts[-1].block or _goes_on(table, part)
     earlier = next((other.heading for other in reversed(table.parts) if other.heading), [])
@@ -113,6 +118,15 @@ def _repeats_heading(
         return all(any(same_labels(a.fields, b.fields) for b in more) for a in fewer)
     short, long = sorted((wording(" ".join(heads[0])), wording(" ".join(last[0]))), key=len)
     return long.startswith(short) and heads[1:] == last[1:]
+
+
+def _is_next_page(
+    table: _OpenTable, part: TablePart, heads: list[Tiers], last: list[Tiers]
+) -> bool:
+    """Its labels keep step, whatever running title stands between, under like words or none."""
+    pairs = zip(map(" ".join, heads), map(" ".join, last), strict=True)
+    alike = all(worded_alike(a, b) and numbers_in(a) == numbers_in(b) for a, b in pairs)
+    return (alike or not part.heading) and is_in_step(part.rows[0], table.parts[-1].rows[:-3:-1])
 
 
 def _goes_on(table: _OpenTable, part: TablePart) -> bool:
@@ -125,11 +139,20 @@ def _continues(table: _OpenTable, part: TablePart, strip: Strip, is_list: bool) 
     if part.block.sheet != first.block.sheet or len(numbers) > 1:
         return False
     if same := table.under(strip):
+        if not part.heading and part.block is not first.block and _is_closed(same, strip):
+            return bool(_CONTINUED.search(part.title))
         # Under one heading, labels that come again belong to another table.
         return _share_known(strip, table.labels(same), is_list) <= _MOST_REPEATED or _is_overlap(
             same, strip
         )
     return _has_further_columns(table, part, strip)
+
+
+def _is_closed(earlier: Strip, strip: Strip) -> bool:
+    """Names can't show that they go on, as numbers do. So a list needs a heading, and no total yet."""
+    last = earlier.rows[-1].fields[0]
+    are_names = not any(is_label(row.fields[0]) for row in strip.rows[:2])
+    return are_names and (not any(earlier.heads) or not last or is_total(last))
 
 
 def _is_overlap(earlier: Strip, strip: Strip) -> bool:

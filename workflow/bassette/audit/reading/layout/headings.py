@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import dropwhile, groupby, pairwise
 
 from bassette.audit.reading.line_kinds import (
     decimal_places,
     extent,
     holds_numbers,
+    is_all_counts,
     is_evident_row,
+    is_in_step,
     is_label,
     is_number,
     is_prose,
@@ -18,13 +21,17 @@ from bassette.audit.reading.line_kinds import (
     wording,
 )
 from bassette.audit.reading.lines import Line
-from bassette.table.notation.labels import numbers_in
+from bassette.table.notation.labels import is_ordinal, numbers_in
 
 Tiers = tuple[str, ...]
 
 HEADING_REACH = 4  # lines above the first row
 _MOST_TIERS = 6
 _LINES_SAMPLED = 400
+_MOST_WORDS_OUTSIDE = 5  # in a column's heading that stands outside the table
+_FEWEST_PHRASES = 3  # since a title often has two
+_NEXT_PHRASE = re.compile(r"(?<=\.) (?=[A-Z\d])")
+_YEAR = re.compile(r"(?:1\d|20)\d\d\b")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d])[-¬] (?=[a-zß-ÿ])")
 
 
@@ -93,7 +100,9 @@ def _main_line(lines: list[Line]) -> tuple[int | None, int] | None:
         if len(lines[i].fields) == width or spans_the_table(i - 1) or i == labelled[-1]
     )
     # Rows whose labels are words, or that are illegible, may come before it.
-    while first > 1 and (spans_the_table(first - 2) or holds_numbers(lines[first - 2])):
+    while first > 1 and (
+        any(map(spans_the_table, (first - 2, first - 3))) or holds_numbers(lines[first - 2])
+    ):
         above, before = lines[first - 1], lines[first - 2]
         if above.marked_as_heading and not above.fields[0]:
             break
@@ -108,6 +117,8 @@ def _main_line(lines: list[Line]) -> tuple[int | None, int] | None:
         if not (like_a_row or is_number(above.fields[0])):
             break
         first -= 1
+    if first and _is_row_with_units(lines[first - 1], lines[first : first + 2]):
+        first -= 1
     upwards = range(first - 1, max(first - HEADING_REACH, 0) - 1, -1)
     main = next(filter(spans_the_table, upwards), None)
     if main is None:
@@ -115,6 +126,11 @@ def _main_line(lines: list[Line]) -> tuple[int | None, int] | None:
     if main is None and _heads_with_numbers(lines[first], lines[first + 1 : first + 3]):
         return first, first + 1
     return main, first
+
+
+def _is_row_with_units(line: Line, rows: list[Line]) -> bool:
+    is_heading = line.marked_as_heading or is_ordinal(line.fields[0]) or line.filled < 2
+    return not is_heading and is_all_counts(line) and is_in_step(line, rows)
 
 
 def _in_order(line: Line) -> bool:
@@ -136,6 +152,10 @@ def _numbers_the_columns(lines: list[Line], index: int) -> bool:
         above or not _in_order(line)
     ):
         return False
+    if line.marked_as_heading and (_in_order(line) or above):
+        return True
+    if _is_like_its_columns(line, below):
+        return False
     if line.marked_as_heading:
         return True
     if not above:
@@ -145,6 +165,23 @@ def _numbers_the_columns(lines: list[Line], index: int) -> bool:
     return lacks_a_label and _in_order(line) and line.filled > 1
 
 
+def _is_like_its_columns(line: Line, below: list[Line]) -> bool:
+    """Named, and with numbers of the size of those under them, which no years or even steps are."""
+    texts = {j: text for j, text in enumerate(line.fields) if j and text}
+    if not line.fields[0] or all(map(_YEAR.match, texts.values())):
+        return False
+    if len(texts) == 1:  # one number shows no order
+        return all(map(is_number, texts.values()))
+    values = [label_value(text) or 0 for text in texts.values()]
+    if len(values) > 2 and len({b - a for a, b in pairwise(values)}) == 1:
+        return False
+    for j, text in texts.items():
+        lengths = [len(entry) for row in below for entry in row.fields[j : j + 1] if entry]
+        if not (lengths and is_number(text) and min(lengths) <= len(text) <= max(lengths) + 1):
+            return False
+    return decimal_places(line) >= min(map(decimal_places, below))
+
+
 def _heads_with_numbers(line: Line, rows: list[Line]) -> bool:
     """Whether what looks like a first row is a heading whose corner has a number: `£1 for years`.
 
@@ -152,9 +189,7 @@ def _heads_with_numbers(line: Line, rows: list[Line]) -> bool:
     """
     if len(rows) < 2 or not all(map(is_evident_row, rows)) or _repeats(line.fields[1:]):
         return False
-    corner, label, following = (each.fields[0] for each in (line, *rows))
-    own, first, second = map(label_value, (corner, label, following))
-    in_step = first is not None and second is not None and own == 2 * first - second
+    corner, label, in_step = line.fields[0], rows[0].fields[0], is_in_step(line, rows)
     worded = bool(wording(corner)) and not worded_alike(corner, label)
     marked = line.marked_as_heading and not rows[0].marked_as_heading
     coarser = decimal_places(line) < min(map(decimal_places, rows))
@@ -190,6 +225,36 @@ def _is_upper_tier(line: Line, below: Line, row: Line) -> bool:
 def _repeats(texts: list[str]) -> bool:
     filled = [text for text in texts if text]
     return len(set(filled)) < len(filled)
+
+
+def heads_among(texts: list[str], width: int) -> list[Tiers]:
+    """A heading that a machine set outside its table, as one line or as a block for each column."""
+    for phrases in (_NEXT_PHRASE.split(texts[-1]), texts[-width:]) if texts else ():
+        are_headings = (
+            wording(text) and len(text.split()) <= _MOST_WORDS_OUTSIDE and not table_number(text)
+            for text in phrases
+        )
+        if len(phrases) == width >= _FEWEST_PHRASES and all(are_headings):
+            return [_mended((text,)) for text in phrases]
+    return []
+
+
+def with_spans_restored(lines: list[Line], width: int) -> list[Line]:
+    """Markdown writes a span as one field. It lies over the run of headings on the next line."""
+    top, *lower = lines
+    if not lower or not top.marked_as_heading or not len(top.fields) < width:
+        return lines
+    below, *rest = lower
+    under = below.fields + [""] * (width - len(below.fields))
+    spanned = frozenset(j for j in range(2, width) if under[j - 1] and under[j])
+    is_placed = not under[0] or len(below.fields) == width
+    comes_round = any(under[j] == under[1] for j in spanned)  # so the run is of several spans
+    if len(top.fields) + len(spanned) != width or comes_round or not is_placed:
+        return lines
+    texts = iter(top.fields)
+    fields = ["" if j in spanned else next(texts) for j in range(width)]
+    restored = replace(top, fields=fields, spanned_from_left=spanned)
+    return [restored, replace(below, fields=under), *rest]
 
 
 def _spread(line: Line, below: list[str]) -> list[str]:

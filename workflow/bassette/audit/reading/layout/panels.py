@@ -7,7 +7,12 @@ from itertools import pairwise
 from statistics import mode
 from typing import Any
 
-from bassette.audit.reading.layout.headings import Tiers, read_tiers
+from bassette.audit.reading.layout.headings import (
+    Tiers,
+    heads_among,
+    read_tiers,
+    with_spans_restored,
+)
 from bassette.audit.reading.layout.parts import Strip, StripRow, TablePart
 from bassette.audit.reading.line_kinds import extent, is_number, label_value, name_lines, wording
 from bassette.audit.reading.lines import Line
@@ -22,11 +27,12 @@ _REGULAR_SHARE = 0.7  # of the steps between labels
 _RUN_TOGETHER_DIGITS = 2  # by which a label that swallowed its entry outgrows the others
 
 
-def strips_of(part: TablePart, heads: list[Tiers] | None = None) -> list[Strip]:
-    """One strip, or one for each kind of panel. `heads` stands in for the part's own heading."""
-    heads = heads or heads_of(part)
+def strips_of(part: TablePart, heads: list[Tiers], panels: int | None) -> list[Strip]:
+    """One strip, or one for each kind of panel. `panels` is that key."""
     starts = _headed_starts(heads)
-    if len(starts) == 1:
+    if panels:
+        starts = list(range(0, len(heads), max(-(-len(heads) // panels), 2)))
+    elif len(starts) == 1:
         starts = _starts_by_labels(part.rows[:_ROWS_SAMPLED], heads)
     if len(starts) == 1:
         return [Strip(heads, _whole_rows(part, len(heads)))]
@@ -58,8 +64,12 @@ def heads_of(part: TablePart, start: int | None = None) -> list[Tiers]:
             usual = max(extent(line.fields) for line in part.rows)
         elif len({len(line.fields) for line in part.rows}) == 1:
             usual = max(extents)
-        return [()] * max(usual, 2)
-    heads, title = read_tiers(part.heading)
+        if heads := heads_among(part.texts_above, usual):
+            part.notes.append(
+                "The heading is taken from the text above the table; --header-lines 0 overrules that."
+            )
+        return heads or [()] * max(usual, 2)
+    heads, title = read_tiers(with_spans_restored(part.heading, usual))
     if part.block.scan:
         heads = _alike_in_each_panel(heads)
     part.title = part.title or title

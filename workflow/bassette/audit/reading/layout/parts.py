@@ -11,6 +11,7 @@ from bassette.audit.reading.line_kinds import (
     extent,
     heading_key,
     holds_numbers,
+    is_all_counts,
     is_entry,
     is_evident_row,
     is_label,
@@ -25,6 +26,8 @@ from bassette.audit.reading.line_kinds import (
     wording,
 )
 from bassette.audit.reading.lines import Block, Line
+from bassette.table.notation.numbers import is_ditto
+from bassette.table.notation.plain import is_blank
 from bassette.table.places import Place
 
 _MOST_TITLE_LINES = 4
@@ -46,6 +49,7 @@ class TablePart:
     passed_over: list[int] = field(default_factory=list)
     lost_pieces: list[int] = field(default_factory=list)  # lines with fields that fit no panel
     notes: list[str] = field(default_factory=list)
+    texts_above: list[str] = field(default_factory=list)  # which may be its heading, if it has none
 
     def place(self, line_number: int, field_index: int) -> Place:
         return self.block.place(line_number, self._origin(field_index))
@@ -119,6 +123,8 @@ def split_parts(
         above = stretch[: heading.start]
         title = _title(above, block, opens_the_block=start == 0)
         part = TablePart(block, origins, stretch[heading.start : first], title)
+        if start == 0 and header_lines is None:
+            part.texts_above = block.texts_above or [block.title]
         part.passed_over = [line.number for line in above]
         part.passed_over += [
             number
@@ -154,13 +160,23 @@ def _filled_lines(block: Block) -> tuple[list[Line], set[int], list[int]]:
         if not any(line.fields):
             gap = True
             continue
-        lines.append(line if len(used) == width else _narrowed(line, origins))
+        lines.append(_with_degree_marks(line if len(used) == width else _narrowed(line, origins)))
         if worded:
             lines[-1] = replace(lines[-1], worded=worded)
         if gap:
             after_gap.add(id(lines[-1]))
         gap = False
     return lines, after_gap, origins
+
+
+def _with_degree_marks(line: Line) -> Line:
+    """In a line of units, a machine reads ° as a nought, which would pass for a label."""
+    if line.fields[0] != "0":
+        return line
+    units = [text for text in line.fields if text != "0" and not is_blank(text)]
+    if all(map(is_ditto, units)) or any(map(is_entry, units)) or re.search(r"\d", "".join(units)):
+        return line
+    return replace(line, fields=["°" if text == "0" else text for text in line.fields])
 
 
 def _worded_columns(lines: list[Line], origins: list[int]) -> frozenset[int]:
@@ -196,23 +212,34 @@ def _counts_the_columns(line: Line) -> bool:
     return len(bare) > 1 and bare in counts
 
 
+def _is_no_row(counting: Line, far: Line, near: Line) -> bool:
+    """Whether a line 1, 2, 3 is unlike the two rows beside it, as it isn't in a table of products."""
+    labels = [line.fields[0] for line in (far, near)]
+    is_counted = labels[0] != labels[1] and all(map(is_label, labels))
+    in_step = is_counted and _comes_next(labels, counting.fields[0])
+    return counting.filled >= _FEWEST_COLUMN_NUMBERS and not in_step
+
+
 def _column_numbers(
     lines: list[Line], evident: set[int], header_line: int | None
 ) -> dict[int, int]:
-    """By `id`, the numbers of the lines such as (1), (2), (3) that stand under a heading."""
+    """By `id`, the numbers of the lines such as (1), (2), (3) that stand over or under a heading."""
     found = {}
-    for above, line, below in zip(lines, lines[1:], lines[2:], strict=False):
-        if id(above) in evident or above.filled < 2 or line.number == header_line:
+    for i, (line, below, next_below) in enumerate(zip(lines, lines[1:], lines[2:], strict=False)):
+        if i and (id(lines[i - 1]) in evident or lines[i - 1].filled < 2):
             continue
-        if not _counts_the_columns(line):
+        if line.number == header_line or not _counts_the_columns(line):
             continue
-        texts = [text for text in line.fields if text]
-        bracketed = all(text[0] in "([" for text in texts)
-        # Without brackets it may be the first row of a multiplication table.
-        before_the_first_row = line.fields[0] == "1" and below.fields[0] in ("0", "1")
-        if bracketed or (
-            before_the_first_row and len(texts) >= _FEWEST_COLUMN_NUMBERS and decimal_places(below)
-        ):
+        if not i:
+            numbers_them = bool(line.fields[0]) and not any(map(is_number, below.fields))
+        elif all(text[0] in "([" for text in line.fields if text):
+            numbers_them = True
+        else:
+            first, second, *_ = [*map(label_value, below.fields), None]
+            are_products = first is not None and second == 2 * first and not decimal_places(below)
+            is_first = line.fields[0].rstrip(".") == "1"
+            numbers_them = is_first and not are_products and _is_no_row(line, next_below, below)
+        if numbers_them:
             found[id(line)] = line.number
     return found
 
@@ -330,7 +357,9 @@ def _gather(part: TablePart, lines: list[Line], evident: set[int]) -> None:
     for i, line in enumerate(lines):
         if line.fields == heading:
             continue
-        if id(line) in evident or _is_doubtful_row(line, width, part.rows):
+        if id(line) in evident or (
+            _is_doubtful_row(line, width, part.rows) and not _names_a_section(lines, i)
+        ):
             part.rows.append(line)
         elif row := _unsplit_row(lines, i, part.rows, evident):
             part.rows.append(row)
@@ -340,12 +369,21 @@ def _gather(part: TablePart, lines: list[Line], evident: set[int]) -> None:
         part.passed_over.append(part.rows.pop().number)
 
 
+def _names_a_section(lines: list[Line], index: int) -> bool:
+    """A lone number, such as a year, that is out of order among the labels about it."""
+    if lines[index].filled > 1:
+        return False
+    start = min(max(index - 1, 0), len(lines) - 3)
+    labels = [label_value(line.fields[0]) for line in lines[start : start + 3] if line.fields[0]]
+    values = [value for value in labels if value is not None]
+    return values not in (sorted(values), sorted(values, reverse=True))
+
+
 def _is_foot(line: Line, part: TablePart) -> bool:
     """A line under the rows that numbers the columns, or heads them for reading upwards."""
-    corner, before = line.fields[0], [row.fields[0] for row in part.rows[-3:-1]]
     if _counts_the_columns(line):
-        return line.filled >= _FEWEST_COLUMN_NUMBERS and not _comes_next(before, corner)
-    corners = (above.fields[0] for above in part.heading)
+        return _is_no_row(line, *part.rows[-3:-1])
+    corner, corners = line.fields[0], (above.fields[0] for above in part.heading)
     return (
         bool(wording(corner))
         and not is_label(corner)
@@ -379,7 +417,7 @@ def _unsplit_row(lines: list[Line], index: int, rows: list[Line], evident: set[i
 def _is_doubtful_row(line: Line, width: int, rows: list[Line]) -> bool:
     """A row may have a word for a label, or be all illegible or empty. A numbered footnote is no row."""
     label = line.fields[0]
-    if not any(map(is_number, line.fields)):
+    if not any(map(is_number, line.fields)) and not is_all_counts(line):
         return False
     if len(label) > LONGEST_LABEL:  # a sentence, unless the rows are named by words
         named = not rows or not is_number(rows[-1].fields[0])
