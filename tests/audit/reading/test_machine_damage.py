@@ -96,6 +96,15 @@ def test_a_row_that_lost_its_entries_is_still_a_row(audited):
     assert tally(audited(markdown(rows), FORMULAS)) == (18, 2)
 
 
+def test_an_illegible_row_labelled_nought_is_no_line_of_units(audited):
+    assert tally(audited(markdown([HEADING, [0, "blot", 0], *ROWS]), FORMULAS)) == (21, 1)
+
+
+def test_words_that_span_a_row_are_not_accused(audited):
+    text = html([HEADING, *ROWS]).replace("<td>3.8730</td><td>225", "<td colspan=2>Not observed")
+    assert tally(audited(text, FORMULAS)) == (18, 0)
+
+
 def test_a_first_row_of_products_numbers_no_columns(saved):
     rows = [["N", "Twice", "Thrice"], *([n, 2 * n, 3 * n] for n in (1, 10, 11, 12))]
     assert read_table(saved(markdown(rows))).rows == ["1", "10", "11", "12"]

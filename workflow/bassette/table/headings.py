@@ -26,6 +26,7 @@ _LETTERS_TO_A_SLIP = 3
 _MOST_SLIPS = 3  # in one word
 _WORDS_OF_A_PHRASE = 4  # from which its `in` or `of` may be read as any other little word
 _SHORTEST_STEM = 3  # letters of an abridged word, or one fewer before a stop
+_LONG_S = re.compile(r"f(?=[a-z]{2})|(?<=[a-z]{2})f(?=[a-z])")  # it ends no word
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
     "sigma sigma tau upsilon phi chi psi omega"
@@ -220,7 +221,7 @@ def _likenesses(name: str, heading: str) -> Iterator[tuple[int, str]]:
 
 def _stems(text: str) -> list[tuple[str, int]]:
     """Each word, and how few letters it may stand for another with. A long s is often read as f."""
-    words = re.findall(r"([^\W_]+)(\.?)", _bare(text).replace("f", "s"))
+    words = re.findall(r"([^\W_]+)(\.?)", _LONG_S.sub("s", _bare(text)))
     return [(word, _SHORTEST_STEM - len(stop)) for word, stop in words]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from typing import Any
 
 from bassette.audit.reading.lines import Line, reads_as_entry, reads_as_number
 from bassette.table.notation.labels import is_roman, numbers_in
@@ -103,10 +104,16 @@ def label_value(text: str) -> Fraction | int | None:
     return max(numbers_in(text), default=None)
 
 
+def keep_step(labels: list[str]) -> bool:
+    """Whether any three of them in a row go up or down by one step."""
+    values: list[Any] = [*map(label_value, labels)]
+    runs = zip(values, values[1:], values[2:], strict=False)
+    return any(None not in (a, b, c) and b - a == c - b != 0 for a, b, c in runs)
+
+
 def is_in_step(line: Line, rows: list[Line]) -> bool:
     """Whether its label is the one that two rows lead up to, of which the nearer is first."""
-    own, first, second, *_ = [*(label_value(each.fields[0]) for each in (line, *rows)), None, None]
-    return first is not None and second is not None and own == 2 * first - second
+    return keep_step([each.fields[0] for each in (line, *rows)])
 
 
 def wording(text: str) -> str:

@@ -152,12 +152,10 @@ def _numbers_the_columns(lines: list[Line], index: int) -> bool:
         above or not _in_order(line)
     ):
         return False
-    if line.marked_as_heading and (_in_order(line) or above):
-        return True
+    if line.marked_as_heading:
+        return bool(above) or _in_order(line) or not _is_like_its_columns(line, below)
     if _is_like_its_columns(line, below):
         return False
-    if line.marked_as_heading:
-        return True
     if not above:
         return not is_label(line.fields[0]) and _in_order(line)
     # Under words, only the want of a label shows a further line of the heading.

@@ -12,13 +12,13 @@ from bassette.audit.reading.line_kinds import is_label, is_total, label_value, w
 from bassette.errors import InputError, quoted
 from bassette.table.headings import columns_headed, positions_in, quoted_heading
 from bassette.table.notation.labels import numbers_in
+from bassette.table.notation.numbers import is_ditto
 
 _ROWS_SAMPLED = 400
 _MOST_LABEL_COLUMNS = 3
 _SPANNED_SHARE = 0.3  # of rows that repeat or omit the label above, in a column that spans
 _MOST = 0.8
 _TOTAL_TOLERANCE = Fraction(1, 10)  # a total may be wrong, and so may what it sums
-_DITTO = re.compile(r"|[\"”“„〃″]|,,|''|d(itt)?o\.?|id(em|\.)", re.I)
 
 
 def columns_named(names: Sequence[str], strip: Strip) -> dict[str, list[int]]:
@@ -111,7 +111,7 @@ def _carried_down(rows: list[StripRow], columns: list[int]) -> list[tuple[str, .
         texts = [row.fields[j] for j in columns]
         if not any(is_total(row.fields[j]) for j in range(min(2, len(row.fields)))):
             for k, text in enumerate(texts):
-                if not _DITTO.fullmatch(text):
+                if text and not is_ditto(text):
                     break
                 texts[k] = above[k]
             above = texts

@@ -14,7 +14,15 @@ from bassette.audit.reading.layout.headings import (
     with_spans_restored,
 )
 from bassette.audit.reading.layout.parts import Strip, StripRow, TablePart
-from bassette.audit.reading.line_kinds import extent, is_number, label_value, name_lines, wording
+from bassette.audit.reading.line_kinds import (
+    extent,
+    is_entry,
+    is_number,
+    keep_step,
+    label_value,
+    name_lines,
+    wording,
+)
 from bassette.audit.reading.lines import Line
 from bassette.errors import quoted
 from bassette.table.notation.labels import numbers_in
@@ -190,6 +198,8 @@ def _whole_rows(part: TablePart, width: int) -> list[StripRow]:
     for i, line in enumerate(part.rows):
         if len(line.fields) == width:
             rows.append(StripRow(line.fields, part, line.number))
+            if len(line.spanned_from_left) == width - 2 > 0 and not is_entry(line.fields[1]):
+                rows[-1].doubt = f"words span the entries on line {line.number}"
             continue
         row = StripRow(_padded(line.fields, 0, width), part, line.number)
         if any(map(is_number, line.fields[width:])) or _is_cut_short(part.rows, i, width):
@@ -221,20 +231,11 @@ def _is_cut_short(lines: list[Line], index: int, width: int) -> bool:
 
 def _follows(lines: list[Line], index: int, start: int, text: str) -> bool:
     """Whether `text` is the label that the rows about it lead one to expect in this panel."""
-
-    def at(offset: int) -> object:
-        i = index + offset
-        if 0 <= i < len(lines) and start < len(lines[i].fields):
-            return label_value(lines[i].fields[start])
-        return None
-
-    value = label_value(text)
-    runs: list[tuple[Any, ...]] = [
-        (at(-2), at(-1), value),
-        (at(-1), value, at(1)),
-        (value, at(1), at(2)),
-    ]
-    return any(None not in (a, b, c) and b - a == c - b != 0 for a, b, c in runs)
+    before, after = (
+        ["".join(line.fields[start : start + 1]) for line in side]
+        for side in (lines[max(index - 2, 0) : index], lines[index + 1 : index + 3])
+    )
+    return keep_step([*before, text, *after])
 
 
 def _pieces(part: TablePart, index: int, bounds: list[tuple[int, int]]) -> list[StripRow | None]:

@@ -19,6 +19,7 @@ from bassette.audit.reading.line_kinds import (
     is_number,
     is_prose,
     is_total,
+    keep_step,
     label_value,
     same_labels,
     table_number,
@@ -36,6 +37,7 @@ _LONGEST_STRIDE = 2  # from one row's label to the next, in steps
 _FEWEST_COLUMN_NUMBERS = 3  # without brackets
 _LINES_SAMPLED = 60
 _FEWEST_WORDS, _STRAY_SHARE = 3, 0.25  # in a column of words; and the share that may be numbers
+_UNITS = re.compile(r"(?:[°′″'\"’”]|[^\W\d]{1,6}\.|(?:[hmsd]|feet|inch(?:es)?|days)\b| )+$", re.I)
 _ANY_DELIMITER = re.compile(r"[\s,;|]+")
 
 
@@ -174,7 +176,7 @@ def _with_degree_marks(line: Line) -> Line:
     if line.fields[0] != "0":
         return line
     units = [text for text in line.fields if text != "0" and not is_blank(text)]
-    if all(map(is_ditto, units)) or any(map(is_entry, units)) or re.search(r"\d", "".join(units)):
+    if all(map(is_ditto, units)) or any(map(is_entry, units)) or not all(map(_UNITS.match, units)):
         return line
     return replace(line, fields=["°" if text == "0" else text for text in line.fields])
 
@@ -407,11 +409,7 @@ def _unsplit_row(lines: list[Line], index: int, rows: list[Line], evident: set[i
         return None  # it may be the page's number
     if fields[0] in before + after:
         return None  # a catchword, or a page's number that happens to be in step
-    labels = [label_value(text) for text in (*before, fields[0], *after)]
-    for a, b, c in zip(labels, labels[1:], labels[2:], strict=False):
-        if a is not None and b is not None and c is not None and b - a == c - b:
-            return Line(line.number, fields)
-    return None
+    return Line(line.number, fields) if keep_step([*before, fields[0], *after]) else None
 
 
 def _is_doubtful_row(line: Line, width: int, rows: list[Line]) -> bool:

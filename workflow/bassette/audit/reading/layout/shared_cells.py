@@ -1,6 +1,7 @@
 """Part an entry from what shares its cell, or join it to a sign that doesn't."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from dataclasses import replace
 
@@ -8,7 +9,6 @@ from bassette.audit.reading.line_kinds import holds_numbers
 from bassette.audit.reading.lines import Block, Line, reads_as_number
 from bassette.errors import quoted
 from bassette.table.notation.column import sign_of
-from bassette.table.places import Place
 
 _LINES_SAMPLED = 60
 _FEWEST_CELLS = 3
@@ -55,10 +55,16 @@ def with_pairs_parted(block: Block) -> Block:
             fields += [label, entry] if j in labelled else [entry if j in paired and pair else text]
         return Line(line.number, fields, marked_as_heading=line.marked_as_heading)
 
-    def place(number: int, index: int) -> Place:
-        return block.place(number, index - sum(j + k < index for k, j in enumerate(labelled)))
-
-    return replace(block, lines=[*map(parted, block.lines)], place=place)
+    width = max((len(line.fields) for line in block.lines), default=0)
+    origins = sorted([*range(width), *labelled])
+    return replace(
+        block,
+        lines=[*map(parted, block.lines)],
+        place=lambda number, index: block.place(number, origins[min(index, len(origins) - 1)]),
+        unsure={
+            (number, bisect_right(origins, j) - 1): why for (number, j), why in block.unsure.items()
+        },
+    )
 
 
 def with_symbols_left_out(block: Block) -> Block:
@@ -66,6 +72,8 @@ def with_symbols_left_out(block: Block) -> Block:
     for j, texts in _columns(block).items():
         forms = Counter(_symbol_in(text, j) for text in texts)
         for symbol, count in forms.items():
+            if symbol and symbol.isalpha() and any(map(reads_as_number, texts)):
+                continue  # the column is found, and its notation will read the word
             if symbol and count >= max(_MOST * len(texts), _FEWEST_CELLS):
                 note = (
                     f"What stands beside the numbers at @{j + 1} is passed over: {quoted(symbol)}."
