@@ -105,6 +105,11 @@ def test_words_that_span_a_row_are_not_accused(audited):
     assert tally(audited(text, FORMULAS)) == (18, 0)
 
 
+def test_working_under_the_mean_is_no_row_of_the_formula(audited):
+    rows = [HEADING, *ROWS, ["Mean", "3.9198", 248], ["10 less the root", "6.0802", ""]]
+    assert tally(audited(markdown(rows), FORMULAS)) == (20, 0)
+
+
 def test_a_first_row_of_products_numbers_no_columns(saved):
     rows = [["N", "Twice", "Thrice"], *([n, 2 * n, 3 * n] for n in (1, 10, 11, 12))]
     assert read_table(saved(markdown(rows))).rows == ["1", "10", "11", "12"]

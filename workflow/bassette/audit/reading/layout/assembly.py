@@ -269,6 +269,7 @@ def _add_strip(
     else:
         texts = [row.fields[labels[0]] for row in strip.rows]
     labelling.doubt_repeated_rows(strip.rows, texts)
+    labelling.doubt_workings(strip.rows, texts)
     if not texts[-1] and all(texts[:-1]) and labelling.is_unlabelled_total(strip.rows, entries):
         texts[-1] = "Total"
     if table.label_headings:

@@ -8,7 +8,14 @@ from itertools import pairwise
 from typing import Any
 
 from bassette.audit.reading.layout.parts import Strip, StripRow
-from bassette.audit.reading.line_kinds import is_label, is_total, label_value, wording
+from bassette.audit.reading.line_kinds import (
+    is_label,
+    is_number,
+    is_summary,
+    is_total,
+    label_value,
+    wording,
+)
 from bassette.errors import InputError, quoted
 from bassette.table.headings import columns_headed, positions_in, quoted_heading
 from bassette.table.notation.labels import numbers_in
@@ -18,6 +25,7 @@ _ROWS_SAMPLED = 400
 _MOST_LABEL_COLUMNS = 3
 _SPANNED_SHARE = 0.3  # of rows that repeat or omit the label above, in a column that spans
 _MOST = 0.8
+_MOST_WORKINGS = 8  # lines
 _TOTAL_TOLERANCE = Fraction(1, 10)  # a total may be wrong, and so may what it sums
 
 
@@ -162,6 +170,16 @@ def doubt_repeated_rows(rows: list[StripRow], labels: list[str]) -> None:
         first = seen.setdefault((row.start, label, *row.fields), row)
         if first is not row and label and any(row.fields[1:]):
             row.doubt = f"line {row.line} repeats line {first.line}"
+
+
+def doubt_workings(rows: list[StripRow], labels: list[str]) -> None:
+    """Under the total or mean of numbered rows, a line such as `10 - log x` is further working."""
+    start = max(len(labels) - _MOST_WORKINGS, 1)
+    end = next((i for i in range(start, len(labels)) if is_summary(labels[i])), None)
+    if end is not None and all(map(is_number, labels[:end][-_MOST_WORKINGS:])):
+        for row, label in zip(rows[end:], labels[end:], strict=True):
+            if wording(label) and label[0].isdecimal() and not is_summary(label):
+                row.doubt = f"line {row.line} is working, under the table's last row"
 
 
 def is_unlabelled_total(rows: list[StripRow], entries: list[int]) -> bool:
