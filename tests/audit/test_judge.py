@@ -135,6 +135,14 @@ def test_with_no_formula_smoothness_joins_columns(tmp_path):
     assert not told(audit(read_table(written(tmp_path, [("n", "Weight", "Age"), *unrelated]))))
 
 
+def test_with_no_formula_small_random_counts_are_not_joined(tmp_path):
+    rng = random.Random(1)
+    counts = [(n, *(rng.randint(0, 11) for _ in range(12))) for n in range(1, 100)]
+    assert (
+        len(audit(read_table(written(tmp_path, [("n", *"ABCEFGIJKUVW"), *counts]))).columns) == 12
+    )
+
+
 def test_slips_are_found_under_a_departure(tmp_path):
     lines = cubes()
     lines[5] = (15, "3.735")

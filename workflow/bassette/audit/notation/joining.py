@@ -23,6 +23,7 @@ from bassette.table.transcription import Transcription
 GAP = "–"  # stands in a joined cell for a part that was left empty
 _PART = re.compile(r"[-−+£]? ?(\d{1,15})(?:[.,]\d+| ?[¼½¾])?[^\d\s]{0,3}")
 _BITS_FOR_A_JOIN = 8  # that columns must save as one number, or one for each row if that is more
+_PARTS_TRIED = 2  # past so many, one that adds nothing ends the run
 _LONGEST_UNNAMED = 3  # letters in the heading of a later part that has no mark
 
 
@@ -44,14 +45,17 @@ def _shared_words(headings: Sequence[str]) -> str:
 
 def _saved_if_cut(rows: Sequence[Sequence[int]], radices: Sequence[int]) -> float:
     """As two numbers or more, cut wherever that saves most."""
-    best = 0.0
-    for k in range(1, len(rows[0])):
-        left, right = [row[:k] for row in rows], [row[k:] for row in rows]
-        if len(right[0]) > 1 and left.count(left[0]) == len(left):
-            continue  # first parts that never change go with the rest
-        rest = max(saved_as_one(right, radices[k:]), _saved_if_cut(right, radices[k:]))
-        best = max(best, saved_as_one(left, radices) + rest)
-    return best
+    count = len(rows[0])
+    # First parts that never change go with the rest.
+    fixed = len([*takewhile(lambda parts: len(set(parts)) == 1, zip(*rows, strict=True))])
+    from_there = {count: 0.0}
+    for start in reversed(range(count)):
+        stops = range(start + 1, count + 1) if start else range(min(fixed + 1, count - 1), count)
+        from_there[start] = max(
+            saved_as_one([row[start:stop] for row in rows], radices[start:]) + from_there[stop]
+            for stop in stops
+        )
+    return from_there[0]
 
 
 class RunFinder:
@@ -143,6 +147,8 @@ class RunFinder:
                     fitted = replace(notation, count=length)
                     evidence = "because only together do they run smoothly"
                     best, most = ColumnRun(columns, fitted, self._named(columns), evidence), saved
+                elif length > _PARTS_TRIED:
+                    break
         return best
 
     def _may_follow(self, first: int, j: int) -> bool:

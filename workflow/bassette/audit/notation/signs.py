@@ -195,12 +195,13 @@ def written_out(texts: Iterable[str]) -> float:
 def saved_by_smoothness(numbers: Sequence[tuple[str, Fraction | int, Fraction | int]]) -> float:
     """In bits, by foretelling each from those above it. Each has its text, value and last place."""
     differences, best = [value for _, value, _ in numbers], 0.0
+    in_full = [(written_out([text]), step) for text, _, step in numbers]
     for order in range(1, _HIGHEST_DIFFERENCES + 1):
         # The first few have too few above them, and keep their differences of lower order.
         differences[order:] = [b - a for a, b in pairwise(differences[order - 1 :])]
         saved = (
-            written_out([text]) - math.log2(1 + 2 * abs(difference) // step)
-            for (text, _, step), difference in zip(numbers[1:], differences[1:], strict=True)
+            full - math.log2(1 + abs(2 * difference // step))
+            for (full, step), difference in zip(in_full[1:], differences[1:], strict=True)
         )
         best = max(best, sum(max(0.0, bits) for bits in saved))
     return best

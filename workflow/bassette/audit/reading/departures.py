@@ -4,7 +4,7 @@ To propose another, write a function that yields keys, likeliest first, and list
 It need not be sure, nor look at what the user stated: a key that is stated is never changed.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product
 
 from bassette.audit.notation.joining import RunFinder
@@ -17,6 +17,7 @@ from bassette.audit.reading.line_kinds import extent
 from bassette.audit.reading.witness import Reading
 from bassette.table.notation.declared import built_in
 from bassette.table.settings import ColumnOptions, DecimalMark, Layout, ReadingOptions
+from bassette.table.transcription import Transcription
 
 # It may raise InputError, as a reading does at the step where it is refused.
 Proposer = Callable[[Reading], Iterator[ReadingOptions]]
@@ -111,16 +112,33 @@ def columns_apart(reading: Reading) -> Iterator[ReadingOptions]:
         yield ReadingOptions(notation=("decimal",))
 
 
+def _as_one(heading: str, notation: str, columns: Sequence[int]) -> ReadingOptions:
+    parts = tuple(f"#{j + 1}" for j in columns)
+    return ReadingOptions(columns={heading: ColumnOptions(notation=notation, parts=parts)})
+
+
+def _unheaded(table: Transcription) -> RunFinder:
+    top = zip(*table.cells[:_LINES_SAMPLED], strict=True)
+    return RunFinder([""] * len(table.columns), [[text or "" for text in one] for one in top])
+
+
 def columns_joined(reading: Reading) -> Iterator[ReadingOptions]:
     """Whole numbers side by side, under the heading of the first."""
-    table = reading.unjoined
-    top = zip(*table.cells[:_LINES_SAMPLED], strict=True)
-    finder = RunFinder(table.columns, [[text or "" for text in column] for column in top])
+    headings, finder = reading.unjoined.columns, _unheaded(reading.unjoined)
     for name, counts in _JOINED_NOTATIONS.items():
-        for (j, heading), count in product(enumerate(table.columns[:_COLUMNS_TRIED]), counts):
+        for (j, heading), count in product(enumerate(headings[:_COLUMNS_TRIED]), counts):
             if heading and finder.fits(range(j, j + count), built_in()[name]):
-                parts = tuple(f"#{j + k + 1}" for k in range(count))
-                yield ReadingOptions(columns={heading: ColumnOptions(notation=name, parts=parts)})
+                yield _as_one(heading, name, range(j, j + count))
+
+
+def columns_smooth_together(reading: Reading) -> Iterator[ReadingOptions]:
+    """Whatever their headings say, unless those have joined some already."""
+    headings, finder = reading.table.columns, _unheaded(reading.unjoined)
+    if len(headings) < len(reading.unjoined.columns):
+        return
+    for j, heading in enumerate(headings[:_COLUMNS_TRIED]):
+        if heading and (run := finder.by_smoothness(j, None)):
+            yield _as_one(heading, run.notation.name, run.columns)
 
 
 PROPOSERS: tuple[Proposer, ...] = (
@@ -137,4 +155,4 @@ PROPOSERS: tuple[Proposer, ...] = (
     columns_joined,
 )
 # These change how the entries are read, and not which they are. So smoothness can judge them.
-OF_ENTRIES: tuple[Proposer, ...] = (decimal_marks, columns_joined)
+OF_ENTRIES: tuple[Proposer, ...] = (decimal_marks, columns_smooth_together)

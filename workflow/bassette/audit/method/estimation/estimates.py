@@ -191,7 +191,8 @@ def _choose(
     solution: Solution, offer_for: Offers, rules: Sequence[Rounding], chance: float = ROUND_CHANCE
 ) -> _Choice | None:
     """The roundest value is fixed first, which moves and narrows those that remain."""
-    centre, problem, values, round_ones = solution.centre, solution.problem, {}, set()
+    centre, problem = solution.centre, solution.problem
+    values, round_ones = dict[int, Fraction](), set[int]()
     while free := [k for k in range(len(centre)) if k not in values]:
         fixed = {k: float(x - centre[k]) for k, x in values.items()}
         offers = [(offer, k) for k in free if (offer := offer_for(k, fixed))]

@@ -33,7 +33,8 @@ class Region:
         slopes, signs = self.solution.slopes[self.kept], self.solution.signs[self.kept]
         moves = np.array([fixed.get(i, 0.0) for i in range(slopes.shape[1])])
         free = [i for i in range(len(moves)) if i not in fixed]
-        middle = {Rounding.TRUNCATE: signs / 2, Rounding.CEILING: -1 / 2}.get(self.rule, 0.0)
+        offset = {Rounding.TRUNCATE: 1 / 2, Rounding.CEILING: -1 / 2}.get(self.rule, 0.0)
+        middle = offset * (signs if self.rule == Rounding.TRUNCATE else 1)
         targets = middle - excess[self.kept] - slopes @ moves
         # In orthogonal coordinates the solver's tolerances mean the same for every parameter.
         basis, triangle = np.linalg.qr(slopes[:, free])
