@@ -1,6 +1,7 @@
 """Sound tables, printed as old books print them, are sound; and one slip in them is found."""
 
 import math
+import random
 from fractions import Fraction
 
 import pytest
@@ -225,9 +226,12 @@ def test_handy_fractions_are_each_rounded_to_their_own_parts(tmp_path):
     assert astray(audited(tmp_path, "n|v", lines, "row*pi")) == {2: "error"}
 
 
-def test_quarters_are_known_without_a_formula_for_them(tmp_path):
-    weights = [17471, 14151, 12364, 11988, 8711, 7525, 5462, 4938, 3855, 2127]
-    lines = [f"{n}|{spaced(w, 4)}|{spaced(7 * w, 4)}" for n, w in enumerate(weights, 1)]
+@pytest.mark.parametrize("radices", [[4], [12], [16], [4, 28], [20, 24], [60]])
+def test_a_measure_is_known_by_how_low_its_parts_keep(tmp_path, radices):
+    weights = random.Random(1).sample(range(1000, 20000), 14)
+    lines = [
+        f"{n}|{spaced(w, *radices)}|{spaced(7 * w, *radices)}" for n, w in enumerate(weights, 1)
+    ]
     assert astray(audited(tmp_path, "n|One|Seven", lines, 'Seven: 7*printed("One")')) == {}
 
 
@@ -273,3 +277,32 @@ def test_a_stretch_copied_from_the_next_column_is_no_scatter(tmp_path):
     formulas = ["a: 94*sin(radians(2*row+60))", "b: 94*sin(radians(2*row+120))"]
     accused = {cell.row_index for cell in audited(tmp_path, "n|a|b", lines, formulas).faults()}
     assert set(range(4, 13)) <= accused <= set(range(13))
+
+
+def test_readings_that_rise_and_fall_keep_the_whole_part_above(tmp_path):
+    hundredths = [53, 85, 12, 40, 91, 33, 27, 60]
+    lines = [f"{n}|{'29' * (n == 1)}.{h}|{h - 50} " for n, h in enumerate(hundredths, 1)]
+    assert (
+        astray(audited(tmp_path, "n|Height|Over", lines, 'Over: 100*printed("Height")-2950')) == {}
+    )
+
+
+def test_signs_may_follow_whole_numbers(tmp_path):
+    lines = [f"{n}|{abs(3 * n - 20)} {'+-'[n < 7]}" for n in ROWS]
+    assert astray(audited(tmp_path, "n|v", lines, "3*row-20")) == {}
+
+
+def test_blanks_in_a_pattern_are_meant(tmp_path):
+    def statuses(printed, formula, value):
+        lines = [f"{n}|{n * n}|{value(n) if n in printed else ''}" for n in range(3, 16)]
+        return set(astray(audited(tmp_path, "n|a|b", lines, f"b: {formula}")).values())
+
+    assert statuses({3, 6, 9, 12, 15}, "7*row", lambda n: 7 * n) == {"blank"}
+    assert statuses({3, 4, 9}, "floor(sqrt(row))", math.isqrt) == {"blank"}
+    assert statuses({3, 4, 6, 9, 10, 12, 15}, "7*row", lambda n: 7 * n) == {"missing"}
+
+
+@pytest.mark.parametrize(("padded", "errors"), [({3, 9, 11}, {}), ({9}, {8: "error"})])
+def test_padding_with_noughts_is_a_habit_or_a_slip(tmp_path, padded, errors):
+    lines = [f"{n}|{42200 // n / 100 if n in padded else 422 / n:.3f}" for n in ROWS]
+    assert astray(audited(tmp_path, "n|v", lines, "422/row")) == errors

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from bassette.audit.formulas.model import Model
 from bassette.audit.reading.line_kinds import is_summary
@@ -28,7 +28,8 @@ class MeantBlanks(Finding):
         return (
             f"Under {first_few([*quoted_headings(self.headings)], _NAMED)}, blanks where the formula "
             f"has a value are taken as meant ({len(self.cells)}): they lie before a column's "
-            "entries begin, after they end, or in a row of totals, of means or with no label."
+            "entries begin, after they end, in a regular pattern, or in a row of totals, of means or with "
+            "no label."
         )
 
 
@@ -62,6 +63,7 @@ def allow_for_gaps(witness: CellGrid, models: Sequence[Model]) -> list[Finding]:
         # A long run is meant, and so is a stair, as in a triangle.
         is_shape = len(lengths) > 1 or max(lengths, default=0) > _LONGEST_LOSS
         meant += [c for run in runs for c in run if is_shape or _is_spared(c, witness, models)]
+    meant += [cell for body in bodies for cell in _in_a_pattern(body)]
     bare = (row for row, label in zip(witness.grid, table.rows, strict=True) if not label)
     meant += [cell for row in bare for cell in row if cell.status == Status.MISSING]
     for cell in (cell for i in summaries for cell in witness.grid[i]):
@@ -95,6 +97,19 @@ def _is_spared(cell: Cell, witness: CellGrid, models: Sequence[Model]) -> bool:
     row, own = witness.grid[cell.row_index], models[cell.column_index].description
     beside = {models[other.column_index].description for other in row if other.number}
     return own not in beside and (bool(beside) or cell.row_index == 0)
+
+
+def _in_a_pattern(column: Sequence[Cell]) -> list[Cell]:
+    """The blanks of a column that is worked every so many rows, or printed only when it changes."""
+    blanks = [cell for cell in column if cell.status == Status.MISSING]
+    if len(blanks) <= _LONGEST_LOSS:
+        return []
+    spacings = [b - a for a, b in pairwise(i for i, cell in enumerate(column) if cell.number)]
+    is_regular = len(spacings) > _LONGEST_LOSS and min(spacings) == max(spacings) > 1
+    repeats = sum(
+        b.status == Status.MISSING and a.expected == b.expected for a, b in pairwise(column)
+    )
+    return blanks if is_regular or repeats == len(blanks) else []
 
 
 def _sums_up(cell: Cell, column: Sequence[Cell], summaries: set[int]) -> bool:

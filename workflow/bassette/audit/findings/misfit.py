@@ -30,6 +30,7 @@ _SMOOTH_STEPS, _SMOOTH_SHARE, _SMOOTH_TIMES, _TIMES_ROOT_OF_CELLS = 30, 1e-4, 10
 _SECOND_DIFFERENCE_TO_SCATTER = 1.4826 / math.sqrt(6)
 _LEAST_ROUGHNESS = 0.3
 _LEAST_RIGHT, _RIGHT_SHARE, _TELLING_FIGURES = 6, 0.25, 3
+_LIKE_TIMES = 3
 _LABELS_NAMED = 8
 _NO_VERDICT = (Status.UNCHECKED, Status.BLANK)
 _COLUMNS_TRIED, _CELLS_COMPARED, _EXACT_SHARE = 12, 24, 0.85  # for a remedy
@@ -156,6 +157,18 @@ def _is_borne_out(cells: list[Cell], trial: Trial) -> bool:
     return len(right) >= max(_LEAST_RIGHT, _RIGHT_SHARE * len(valued)) and between <= 1
 
 
+def _strays_like(j: int, rough: list[int], columns: list[list[Cell]], trial: Trial) -> bool:
+    """A formula that serves other columns roughly is no less right for one that strays as far."""
+
+    def typical(k: int) -> float:
+        return median(abs(x or 0.0) for x in trial.misses(spread(columns[k], _CELLS_COMPARED)))
+
+    alike = [k for k in rough if trial.models[k].description == trial.models[j].description]
+    return len(alike) > 1 and 0 < typical(j) <= _LIKE_TIMES * max(
+        map(typical, alike[:_COLUMNS_TRIED])
+    )
+
+
 def _is_excused(column: list[Cell], tolerance: Fraction | None, trial: Trial) -> bool:
     """By a method, or by a tolerance, that most of its cells keep to."""
     cells = spread([cell for cell in column if cell.comparable], _CELLS_SAMPLED)
@@ -217,6 +230,8 @@ def refuse_misfits(
         and not _is_excused(columns[j], tolerances.get(j), trial)
         and (_is_beyond_scatter(telling[j], trial) or _has_an_exact_remedy(witness, j, trial))
     ]
+    rough = [j for j, flags in enumerate(far) if mostly(flags) and j not in wrong]
+    wrong = [j for j in wrong if not _strays_like(j, rough, telling, trial)]
     failing = [j for j in wrong if len(far[j]) > _LEAST_CELLS]
     tested = [j for j, flags in enumerate(far) if flags]
     cells = sum(len(far[j]) for j in tested)

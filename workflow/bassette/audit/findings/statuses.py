@@ -27,6 +27,7 @@ _RAGGED_CELLS, _RAGGED_SHARE = 2, Fraction(1, 4)
 # In steps: with no more scatter than this, the author all but surely had the expected figure.
 _PLAIN_SPREAD = 0.36
 _LEAST_UNREAD = 3
+_LEAST_PADDED, _PADDED_FIGURES = 3, 3  # cells, and the figures before their noughts
 _LEAST_COPIES, _APART = 4, 2.5  # cells in a run, and times the miss of their originals
 _ASTRAY = (Status.ERROR, Status.LAST_DIGIT)
 
@@ -49,6 +50,7 @@ def give_statuses(witness: CellGrid, methods: Sequence[Method]) -> list[RuleScor
         _weigh_deviations([cell for column in own for cell in column])
     for column in columns:
         _doubt_the_notation(column)
+        _allow_for_padding(column)
     grid = [] if witness.is_sparse else witness.grid
     for left, right in pairwise(columns) if grid else ():
         _accuse_copies(left, right)
@@ -90,6 +92,27 @@ def _doubt_the_notation(column: list[Cell]) -> None:
         for cell in (cell for cell in unread if cell.status == Status.ILLEGIBLE):
             cell.status, cell.expected = Status.UNCHECKED, None
             cell.note = "its notation isn't known, and --notation can state it"
+
+
+def _allow_for_padding(column: list[Cell]) -> None:
+    """An author may stop short and fill up with noughts, as in 140.660 for 422/3."""
+    errors = [cell for cell in column if cell.status == Status.ERROR]
+    padded = [cell for cell in errors if _is_padded(cell)]
+    if len({cell.printed for cell in padded}) >= max(_LEAST_PADDED, len(errors) / 2):
+        for cell in padded:
+            cell.status, cell.expected = Status.ROUNDED, cell.number and cell.number.value
+            cell.note = "right as far as it goes, and filled up with noughts"
+
+
+def _is_padded(cell: Cell) -> bool:
+    if not (cell.number and cell.value and cell.precision) or cell.number.style != Style.DECIMAL:
+        return False
+    figures = cell.number.plain.replace(".", "").lstrip("-0")
+    kept = len(figures.rstrip("0"))
+    unit = cell.precision.unit * 10 ** (len(figures) - kept)
+    return (
+        _PADDED_FIGURES <= kept < len(figures) and abs(cell.number.value - cell.value.number) < unit
+    )
 
 
 def _reproduced(cell: Cell) -> Status:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from bassette.audit.notation.joining import GAP
 from bassette.audit.notation.signs import MOST
@@ -140,6 +140,8 @@ def with_leading_digits(texts: Sequence[str]) -> list[str]:
     tails = [int(digits[-length:]) for *_, digits in entries]
     rising = sum((b > a) - (b < a) for a, b in pairwise(tails)) >= 0
     direction = 1 if rising else -1
+    # Readings that rise and fall, as a barometer's do, show each change of their whole part.
+    may_wrap = not _POINT.search(texts[entries[-1][0]]) or _run_one_way(tails)
     restored, model, leading, starred_before = list(texts), "", 0, False
     for k, (i, starred, is_short, digits) in enumerate(entries):
         if not is_short:
@@ -148,7 +150,9 @@ def with_leading_digits(texts: Sequence[str]) -> list[str]:
             continue
         if not model:
             continue
-        if (starred and not starred_before) or _starts_again(tails, k, direction, length):
+        if (starred and not starred_before) or (
+            may_wrap and _starts_again(tails, k, direction, length)
+        ):
             leading = max(0, leading + direction)
         starred_before = starred
         full = _in_the_shape_of(model, f"{leading}{digits}")
@@ -157,6 +161,11 @@ def with_leading_digits(texts: Sequence[str]) -> list[str]:
         if len(digits) == length and (not _POINT.search(printed) or full.endswith(printed)):
             restored[i] = full
     return restored
+
+
+def _run_one_way(values: Sequence[int]) -> bool:
+    rises = [b > a for a, b in pairwise(values) if a != b]
+    return max(rises.count(True), rises.count(False)) >= MOST * len(rises)
 
 
 def _starts_again(tails: Sequence[int], k: int, direction: int, length: int) -> bool:
@@ -191,6 +200,10 @@ def looks_abridged(texts: Sequence[str]) -> bool:
     recurs = any(before and not after for before, after in pairwise(short))
     if len({len(_digits(text)) for text in full}) > 1:
         return False
+    if all(len(text) > length + 2 for text in full) and all(
+        map(_POINT.match, compress(entries, short))
+    ):
+        return True  # .57 under 29.53
     if not recurs and all(text.isdecimal() for text in full):
         return False
     restored = [text for text in with_leading_digits(entries) if _FULL.fullmatch(text)]

@@ -11,6 +11,7 @@ from bassette.audit.notation.entries import column_texts, reading_order, restore
 from bassette.audit.notation.joining import ColumnRun, RunFinder, joined
 from bassette.audit.notation.label_axis import settle_labels
 from bassette.errors import InputError, quoted
+from bassette.table.findings import first_few
 from bassette.table.headings import columns_headed, columns_named, quoted_headings
 from bassette.table.notation.column import run_on
 from bassette.table.notation.declared import Notation, built_in, declared_notations, notation_named
@@ -66,11 +67,12 @@ def settle_notations(table: Transcription, options: ReadingOptions) -> Transcrip
     told = _told_of(runs)
     notations: list[Notation | None] = []
     across = None if stated.default else _abridged_across(table)
-    for j, heading in enumerate(table.columns):
-        sample = signs.sample_of([*texts[j].values()])
+    samples = [signs.sample_of([*column.values()]) for column in texts]
+    measures = signs.small_measures(samples)
+    for j, (heading, sample) in enumerate(zip(table.columns, samples, strict=True)):
         notation = chosen.get(j) or from_runs[j] or _default_for(sample, stated.default)
         if notation is None:
-            notation, why = _inferred(heading, sample, table.decimal, stated)
+            notation, why = _inferred(heading, sample, table.decimal, stated, measures.get(j))
             if notation is None and (across or _is_abridged(texts[j])):
                 notation, why = built_in()["abridged"], "since the entries then run evenly"
             if notation:
@@ -205,12 +207,17 @@ def _default_for(sample: Sequence[str], default: Notation | None) -> Notation | 
 
 
 def _inferred(
-    heading: str, sample: Sequence[str], decimal: str, stated: _StatedNotations
+    heading: str,
+    sample: Sequence[str],
+    decimal: str,
+    stated: _StatedNotations,
+    measure: Notation | None,
 ) -> tuple[Notation | None, str]:
-    headed = signs.from_heading(heading, stated.choices)
+    # Under `oz. dr.` there may be 16 drams to the ounce, or 8.
+    likely = [n for n in stated.choices if measure and set(measure.radices) <= set(n.radices)]
+    headed = signs.from_heading(heading, [*stated.own.values(), *likely, *stated.choices])
     marked = signs.from_marks(sample, decimal, stated.own.values())
-    bare = signs.from_bare_parts(sample)
-    if marked and marked.grouped and bare and len(bare.radices) == 1:
+    if marked and marked.grouped and measure:
         marked = None  # 13827 3 only looks like digits in fives
     if marked and not (headed and marked.radices and _reads_most(sample, headed, decimal)):
         return marked, "by the marks in the cells"
@@ -218,7 +225,7 @@ def _inferred(
     parted = any(is_in_bare_parts(text) or _STOP_AND_SPACE.fullmatch(text) for text in sample)
     if headed and (marked or parted or _all_parts(sample, headed)):
         return headed, "by the marks in the heading"
-    return bare, "by the size of the later parts"
+    return signs.from_bare_parts(sample, measure), "by the size of the later parts"
 
 
 def _reads_most(sample: Sequence[str], notation: Notation, decimal: str) -> bool:
@@ -259,9 +266,7 @@ def _fitted(
 
 
 def _note(title: str, why: str, headings: Sequence[str]) -> str:
-    named = ", ".join(quoted_headings(headings[:_HEADINGS_NAMED]))
-    if len(headings) > _HEADINGS_NAMED:
-        named += ", …"
+    named = first_few([*quoted_headings(headings)], _HEADINGS_NAMED)
     return f"Under {named}, entries are read as {title}, {why}; --notation overrules that."
 
 

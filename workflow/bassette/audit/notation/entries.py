@@ -51,7 +51,11 @@ def _runs_across(columns: Sequence[Mapping[int, str]]) -> bool:
     """Whether leading digits are carried along the rows: then only the first column starts full."""
     tops = [next(filter(None, column.values()), "") for column in columns]
     lengths = [sum(map(str.isdecimal, text)) for text in tops]
-    return len(lengths) > 1 and 0 < lengths[1] < lengths[0]
+    # Where .57 stands under 29.53, the digits come from above, whatever is beside it.
+    downwards = tops[0][:1].isdecimal() and any(
+        t.startswith((".", "·")) for t in columns[0].values()
+    )
+    return len(lengths) > 1 and 0 < lengths[1] < lengths[0] and not downwards
 
 
 def restored_texts(

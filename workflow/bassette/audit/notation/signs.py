@@ -5,9 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import chain, pairwise
+from math import log2, prod
+from statistics import mode
 
-from bassette.table.notation.declared import Notation, bare_mark, built_in
+from bassette.table.notation.declared import Notation, bare_mark, built_in, notation_named
 from bassette.table.notation.digits import DigitsSpelling
 from bassette.table.notation.numbers import (
     IN_FIVES,
@@ -30,8 +32,8 @@ _HIGHEST_DIFFERENCES = 4
 _LIKE_ODDS = re.compile(r"\d+[¼½¾]? ?: ?[1-9]")  # minutes after a colon have two digits
 _SIGNS_IN_A_CIRCLE = 12
 _BARE_DECIMAL = re.compile(r"[-−+]?\d*[.,·]\d+")
-_SMALL_MEASURES = {4: "units and their quarters", 12: "units and their twelfths"}
-_LEAST_MEASURES = 8  # that keep so low, and don't run one way, for them to be no sixtieths
+_LARGEST_MEASURE = 24  # larger radices are too like each other to be told apart by size
+_BITS_FOR_A_MEASURE, _BITS_FOR_A_SLIP, _LEAST_FIRST_PARTS = 10, 6, 4
 
 
 def sample_of(texts: Sequence[str]) -> list[str]:
@@ -141,27 +143,63 @@ def keeps_in_range(rows: Sequence[Sequence[int]], radices: Sequence[int]) -> boo
     return bool(rows) and kept >= MOST * len(rows)
 
 
-def from_bare_parts(sample: Sequence[str]) -> Notation | None:
-    """Cells such as 1 2 50 are in sixtieths, unless they all keep to shillings and pence."""
+def _bare_rows(sample: Sequence[str]) -> list[list[int]]:
+    """The parts of each cell, if most cells are in bare parts."""
+    rows = [[*map(int, one.digits)] for one in bare_pieces(filter(is_in_bare_parts, sample))]
+    return rows if 2 * len(rows) > len(sample) else []
+
+
+def _tightest(rows: list[list[int]]) -> tuple[int, ...] | None:
+    """The radices under which these parts take the fewest bits, if far fewer than sixtieths do."""
+    count = mode(map(len, rows))
+    rows = [row for row in rows if len(row) == count]
+    later = [row[1:] for row in rows]
+    # Sixtieths keep low too, in a column that changes slowly or steadily.
+    if sorted(later) in (later, later[::-1]) or len({row[0] for row in rows}) < _LEAST_FIRST_PARTS:
+        return None
+    in_sixtieths = (count - 1) * log2(60)
+
+    def bits(radices: tuple[int, ...]) -> float:
+        kept = sum(keeps_in_range([row], radices) for row in rows)
+        return kept * log2(prod(radices)) + (len(rows) - kept) * (in_sixtieths + _BITS_FOR_A_SLIP)
+
+    known = (n.radices[k : k + count - 1] for n in with_marks() for k in range(len(n.radices)))
+    best = min((one for one in known if len(one) == count - 1), key=bits, default=None)
+    if not best or best[0] > _LARGEST_MEASURE or 60 in best:
+        return None
+    return best if bits(best) + _BITS_FOR_A_MEASURE < len(rows) * in_sixtieths else None
+
+
+def small_measures(samples: Iterable[Sequence[str]]) -> dict[int, Notation]:
+    """By column, for bare parts that keep far below 60. Columns that are alike share one."""
+    bare = {j: rows for j, rows in enumerate(map(_bare_rows, samples)) if rows}
+    found = {}
+    for count in {len(rows[0]) for rows in bare.values()}:
+        alike = {j: rows for j, rows in bare.items() if len(rows[0]) == count}
+        if any(map(_tightest, alike.values())) and (
+            radices := _tightest([*chain(*alike.values())])
+        ):
+            measure = notation_named(",".join(map(str, radices)), {})
+            found |= {j: measure for j, rows in alike.items() if keeps_in_range(rows, radices)}
+    return found
+
+
+def from_bare_parts(sample: Sequence[str], measure: Notation | None) -> Notation | None:
+    """Cells such as 1 2 50 are in sixtieths, unless they keep to money or to a small `measure`."""
     if 2 * sum(bool(_LIKE_ODDS.fullmatch(text)) for text in sample) > len(sample):
         return built_in()["odds"]
-    pieces = bare_pieces(text for text in sample if is_in_bare_parts(text))
-    rows = [[*map(int, found.digits)] for found in pieces]
-    if 2 * len(rows) <= len(sample) or sum(len(row) - 1 for row in rows) < _LEAST_BARE_PARTS:
+    rows = _bare_rows(sample)
+    if sum(len(row) - 1 for row in rows) < _LEAST_BARE_PARTS:
         return None
     money, sixtieths = built_in()["lsd"], built_in()["sexagesimal"]
-    count = Counter(map(len, rows)).most_common(1)[0][0]
+    count = mode(map(len, rows))
+    if measure:
+        return money if count > 2 and measure.radices == money.radices[: count - 1] else measure
     if count in (3, 4) and len(rows) >= _LEAST_BARE_SUMS and keeps_in_range(rows, money.radices):
         # The small later parts may only be those of a function that grows slowly.
         full = [row for row in rows if len(row) == count]
         if saved_as_one(full, money.radices) > saved_as_one(full, sixtieths.radices):
             return money
-    later = [row[1] for row in rows if len(row) == 2]
-    if len(later) >= _LEAST_MEASURES and sorted(later) not in (later, later[::-1]):
-        for radix, title in _SMALL_MEASURES.items():
-            fills_it = len(set(later)) > 2 and {radix - 2, radix - 1} & set(later)
-            if fills_it and keeps_in_range(rows, [radix]):
-                return Notation(str(radix), title, radices=(radix,))
     return sixtieths if keeps_in_range(rows, sixtieths.radices) else None
 
 

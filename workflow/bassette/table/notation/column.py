@@ -86,7 +86,9 @@ def _without_rounding_marks(texts: Sequence[str], decimal: str) -> Sequence[str]
     bare = [_DASH_AFTER.sub("", text) for text in texts]
     sizes = [number.value for text in bare if (number := read_plain(text, decimal))]
     steps = [abs(b - a) for a, b in pairwise(sizes)]
-    return bare if steps and min(sizes) > _STEPS_FROM_NOUGHT * median(steps) else texts
+    if steps and min(sizes) > _STEPS_FROM_NOUGHT * median(steps):
+        return bare
+    return [text if size == text else f"-{size}" for text, size in zip(texts, bare, strict=True)]
 
 
 def _has_hyphens_for_points(texts: Sequence[str]) -> bool:
