@@ -420,24 +420,16 @@ def _shifted(arguments: list[Argument], i: int) -> Argument:
     if 0 <= i < len(arguments):
         return arguments[i]
     end, inner = (0, 1) if i < 0 else (len(arguments) - 1, len(arguments) - 2)
-    return _continued(arguments, end, inner, i)
-
-
-def _continued(arguments: list[Argument], end: int, inner: int, i: int) -> Argument:
-    if not (0 <= end < len(arguments) and 0 <= inner < len(arguments)):
-        return None
-    last, before = arguments[end], arguments[inner]
+    last, before = arguments[end], arguments[inner % len(arguments)]
     return None if last is None or before is None else last + (last - before) * abs(i - end)
 
 
 def _guesses(block: list[int], arguments: list[Argument]) -> Iterator[dict[int, Argument]]:
-    """What a block of bad rows may really be: shifted, reversed, or wrongly numbered."""
+    """What a block of bad rows may really be: shifted, or reversed."""
     first, last = block[0], block[-1]
     for shift in _SHIFTS:
         yield {i: _shifted(arguments, i + shift) for i in block}
     yield {i: arguments[first + last - i] for i in block}
-    yield {i: _continued(arguments, last + 1, last + 2, i) for i in block}
-    yield {i: _continued(arguments, first - 1, first - 2, i) for i in block}
 
 
 def _fresh_numberings(

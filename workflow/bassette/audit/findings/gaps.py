@@ -101,7 +101,7 @@ def _is_spared(cell: Cell, witness: CellGrid, models: Sequence[Model]) -> bool:
 
 def _in_a_pattern(column: Sequence[Cell]) -> list[Cell]:
     """The blanks of a column that is worked every so many rows, or printed only when it changes."""
-    blanks = [cell for cell in column if cell.status == Status.MISSING]
+    blanks = [cell for cell in column if cell.number is None and cell.status == Status.MISSING]
     if len(blanks) <= _LONGEST_LOSS:
         return []
     spacings = [b - a for a, b in pairwise(i for i, cell in enumerate(column) if cell.number)]

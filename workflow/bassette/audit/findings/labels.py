@@ -116,8 +116,7 @@ def settle_labels(
 def _implied(arguments: list[Fraction | None], i: int) -> Fraction | None:
     """What the rows on both sides say that this one is, if it lies outside them."""
     before, own, after = arguments[i - 1 : i + 2]
-    if before is None or own is None or after is None or before < own < after:
-        return None
+    assert before is not None and own is not None and after is not None
     if before >= own >= after or before == after:
         return None
     step = (after - before) / 2

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from bassette.audit.findings.diagnose import diagnose, name_slip_in_noise
 from bassette.audit.method.allowance import allow_for_scatter, miss_of, needs_no_rounding
@@ -20,7 +20,7 @@ from bassette.audit.notation.precision import own_precision
 from bassette.audit.result import Method, RuleScore
 from bassette.table.cells import Cell, CellGrid, Undefined
 from bassette.table.notation.plain import Style, is_blank, is_infinity
-from bassette.table.terms import Diagnosis, MethodKind, Rounding, Status
+from bassette.table.terms import REPRODUCED, Diagnosis, MethodKind, Rounding, Status
 
 # A column is ragged when so many of its cells, and over this share, have lengths of their own.
 _RAGGED_CELLS, _RAGGED_SHARE = 2, Fraction(1, 4)
@@ -48,14 +48,14 @@ def give_statuses(witness: CellGrid, methods: Sequence[Method]) -> list[RuleScor
         own = [columns[j] for j in method.columns]
         allow_for_scatter(method, own)
         _weigh_deviations([cell for column in own for cell in column])
-    for column in columns:
-        _doubt_the_notation(column)
-        _allow_for_padding(column)
     grid = [] if witness.is_sparse else witness.grid
-    for left, right in pairwise(columns) if grid else ():
-        _accuse_copies(left, right)
-        _accuse_copies(right, left)
-    for cell in witness.cells:
+    odd = [cell for cell in witness.cells if cell.status not in REPRODUCED]
+    for j in sorted({cell.column_index for cell in odd}):
+        _doubt_the_notation(columns[j])
+        _allow_for_padding(columns[j])
+        for beside in columns[max(0, j - 1) : j + 2] if grid else ():
+            _accuse_copies(columns[j], beside)
+    for cell in odd:
         if cell.status in _ASTRAY:
             _explain(cell, grid)
     return scores
@@ -100,7 +100,8 @@ def _allow_for_padding(column: list[Cell]) -> None:
     padded = [cell for cell in errors if _is_padded(cell)]
     if len({cell.printed for cell in padded}) >= max(_LEAST_PADDED, len(errors) / 2):
         for cell in padded:
-            cell.status, cell.expected = Status.ROUNDED, cell.number and cell.number.value
+            assert cell.number
+            cell.status, cell.expected = Status.ROUNDED, cell.number.value
             cell.note = "right as far as it goes, and filled up with noughts"
 
 

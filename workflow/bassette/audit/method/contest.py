@@ -135,7 +135,7 @@ class Entrant:
 
 def _misses_a_tower(direct: Score) -> bool:
     """A cell far larger than the rest, as 1000 is after 1 to 10, alone shows a constant's last digits."""
-    sizes = [abs(cell.value.number) for cell in direct.cells if cell.value]
+    sizes = [abs(cell.value.number) for cell in direct.cells if cell.value] if direct.missed else []
     return any(sum(_TOWERING * x > sizes[i] for x in sizes) <= 2 for i in direct.missed[-1:])
 
 

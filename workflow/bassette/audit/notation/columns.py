@@ -64,7 +64,10 @@ def settle_notations(table: Transcription, options: ReadingOptions) -> Transcrip
         for heading, notation in stated.by_heading.items()
         for j in columns_named(heading, table)
     }
-    told = _told_of(runs)
+    told: dict[tuple[str, str], list[str]] = {}  # headings, by their notation and its reason
+    for run in (run for run in runs if run.evidence):
+        why = f"from {len(run.columns)} columns, joined {run.evidence}"
+        told.setdefault((run.notation.title, why), []).append(run.heading)
     notations: list[Notation | None] = []
     across = None if stated.default else _abridged_across(table)
     samples = [signs.sample_of([*column.values()]) for column in texts]
@@ -186,16 +189,6 @@ def _inferred_runs(
             runs.append(run)
             taken |= set(run.columns)
     return runs
-
-
-def _told_of(runs: Sequence[ColumnRun]) -> dict[tuple[str, str], list[str]]:
-    """The headings to name in a note, by their notation and the reason for it."""
-    told: dict[tuple[str, str], list[str]] = {}
-    for run in runs:
-        if run.evidence:
-            why = f"from {len(run.columns)} columns, joined {run.evidence}"
-            told.setdefault((run.notation.title, why), []).append(run.heading)
-    return told
 
 
 def _default_for(sample: Sequence[str], default: Notation | None) -> Notation | None:

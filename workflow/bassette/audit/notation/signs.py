@@ -145,6 +145,9 @@ def keeps_in_range(rows: Sequence[Sequence[int]], radices: Sequence[int]) -> boo
 
 def _bare_rows(sample: Sequence[str]) -> list[list[int]]:
     """The parts of each cell, if most cells are in bare parts."""
+    # Any majority has a cell in the first half.
+    if not any(map(is_in_bare_parts, sample[: len(sample) // 2 + 1])):
+        return []
     rows = [[*map(int, one.digits)] for one in bare_pieces(filter(is_in_bare_parts, sample))]
     return rows if 2 * len(rows) > len(sample) else []
 
