@@ -176,7 +176,7 @@ def _tightest(rows: list[list[int]]) -> tuple[int, ...] | None:
 def small_measures(samples: Iterable[Sequence[str]]) -> dict[int, Notation]:
     """By column, for bare parts that keep far below 60. Columns that are alike share one."""
     bare = {j: rows for j, rows in enumerate(map(_bare_rows, samples)) if rows}
-    found = {}
+    found: dict[int, Notation] = {}
     for count in {len(rows[0]) for rows in bare.values()}:
         alike = {j: rows for j, rows in bare.items() if len(rows[0]) == count}
         if any(map(_tightest, alike.values())) and (
