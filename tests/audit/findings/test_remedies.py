@@ -184,3 +184,9 @@ def test_long_headings_stay_distinct(tmp_path):
     (tmp_path / "long.csv").write_text("".join([f"n,{','.join(heads)}\n", *lines]))
     said = bassette("audit", tmp_path / "long.csv", "--formula", "row**2").stdout
     assert "…4 per cent: 46" in said and "…5 per cent: 86" in said
+
+
+def test_an_offset_that_is_right_beats_a_far_shift_that_is_nearly_so(tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_text("C,F\n" + "".join(f"{n},{n * 1.8 + 32:.1f}\n" for n in range(0, 60, 5)))
+    assert "--formula 'row*1.8 + 32'" in bassette("audit", path, "--formula", "row*1.8").stdout

@@ -55,14 +55,18 @@ def _plus(tree: Expression, number: Fraction) -> Expression:
     return Operation("+" if number > 0 else "-", (tree, abs(number)))
 
 
-def _shifts(tree: Expression, cells: list[Cell], trial: Trial) -> Iterator[Expression]:
+def _shifts(
+    tree: Expression, cells: list[Cell], trial: Trial
+) -> Iterator[tuple[Expression, float]]:
+    """Each with the bits of its size, or a far shift that is nearly right would beat an offset."""
     for name in sorted(free_names(tree) & {"row", "col"}):
         shifts = [Fraction(1), Fraction(-1)]
         for cell in spread(cells, _KEENEST):
             own = cell.row_argument if name == "row" else cell.column_argument
             if own is not None and (solved := trial.solve(cell, name == "row")) is not None:
                 shifts.append(Fraction(round(2 * (solved - own)), 2))
-        yield from (_with_names(tree, {name: _plus(name, by)}) for by in shifts if by)
+        for by in filter(None, shifts):
+            yield _with_names(tree, {name: _plus(name, by)}), math.log2(math.ceil(abs(by)))
 
 
 def _with_call(tree: Expression, names: Sequence[str], pattern: str) -> Expression:
@@ -164,7 +168,7 @@ def _forms(
     table, own = witness.transcription, {cell.column_index for cell in cells}
     others = [j for j in range(len(table.columns))[:_COLUMNS_TRIED] if j not in own]
     beside = {name_for(j, table): j for j in others if not witness.is_sparse}
-    shifts, budget = list(_shifts(formula.tree, cells, trial)), Budget(_TERMS, _WORK)
+    shifts, budget = dict(_shifts(formula.tree, cells, trial)), Budget(_TERMS, _WORK)
     for tree in dict.fromkeys([*shifts, *_other_forms(formula.tree, [*beside])]):
         valued, changed = [], formula.rewritten(tree, budget)
         for cell in cells if tree != formula.tree else ():
@@ -172,7 +176,7 @@ def _forms(
             with suppress(Uncomputable, InputError):
                 value = changed.value(cell.row_argument, cell.column_argument, trial.grid, row)
                 valued.append(replace(cell, value=value))
-        yield tree, valued, _BITS_FOR_A_FORM, tree in shifts
+        yield tree, valued, _BITS_FOR_A_FORM + shifts.get(tree, 0.0), tree in shifts
 
 
 @dataclass(frozen=True)
