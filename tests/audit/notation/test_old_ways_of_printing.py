@@ -226,6 +226,24 @@ def test_handy_fractions_are_each_rounded_to_their_own_parts(tmp_path):
     assert astray(audited(tmp_path, "n|v", lines, "row*pi")) == {2: "error"}
 
 
+def test_slips_in_fractions_that_need_no_rounding_are_not_handy(tmp_path):
+    entries = ["5⅓", "11", "16⅓", "22", "27⅓", "33", "38½", "44", "49½"]
+    lines = [f"{n}|{entry}" for n, entry in enumerate(entries, 1)]
+    result = audited(tmp_path, "Rods|Yards", lines, "11*row/2")
+    assert astray(result) == {0: "error", 2: "error", 4: "error"}
+
+
+def test_marks_of_rounding_are_no_signs_in_a_column_that_starts_near_nought(tmp_path):
+    areas = {n: math.pi * n * n / 4 for n in range(1, 13)}
+    lines = [f"{n}|{x:.2f}{'+' if round(x, 2) < x else '—'}" for n, x in areas.items()]
+    assert astray(audited(tmp_path, "n|Area", lines, "pi*row^2/4")) == {}
+
+
+def test_signs_that_follow_their_numbers_may_alternate(tmp_path):
+    lines = [f"{n}|{1 / n**2:.4f}{'—' if n % 2 else '+'}" for n in range(1, 13)]
+    assert astray(audited(tmp_path, "n|Term", lines, "(-1)^row/row^2")) == {}
+
+
 @pytest.mark.parametrize("radices", [[4], [12], [16], [4, 28], [20, 24], [60]])
 def test_a_measure_is_known_by_how_low_its_parts_keep(tmp_path, radices):
     weights = random.Random(1).sample(range(1000, 20000), 14)

@@ -116,8 +116,12 @@ def _allow_handy_fractions(column: list[Cell], true_value: TrueValue) -> None:
     parts = {c: c.number.value.denominator for c in column if c.number}
     parts = {cell: n if n > 2 else _COARSEST_FRACTION for cell, n in parts.items()}
     sample = spread([*parts], _SAMPLE)
+    # A value in parts that the column prints elsewhere had no need to be rounded.
+    in_use = {1} | {cell.number.value.denominator for cell in column if cell.number}
     misses = (
-        (c.number.value - true) * parts[c] for c in sample if c.number and (true := true_value(c))
+        (c.number.value - true) * parts[c]
+        for c in sample
+        if c.number and (true := true_value(c)) and true.denominator not in in_use
     )
     if sum(0 < abs(miss) < 1 for miss in misses) >= max(_LEAST_HANDY, _HANDY_SHARE * len(sample)):
         for cell, many in parts.items():

@@ -32,6 +32,7 @@ _UNIT_SHARE = 0.25  # of a column's entries, for their letters to be units thoug
 _DASH_AFTER = re.compile(r"(?<=\d) ?[-−–—]$")
 _PLUS_AFTER = re.compile(r"\d ?\+$", re.MULTILINE)
 _STEPS_FROM_NOUGHT = 2
+_IN_ORDER_SHARE, _MOST_CHANGES_OF_SIGN = 0.9, 2
 _SIGNED = re.compile(r"([-−–—+]) ?(?=[\d.,·])")
 
 
@@ -87,6 +88,13 @@ def _without_rounding_marks(texts: Sequence[str], decimal: str) -> Sequence[str]
     sizes = [number.value for text in bare if (number := read_plain(text, decimal))]
     steps = [abs(b - a) for a, b in pairwise(sizes)]
     if steps and min(sizes) > _STEPS_FROM_NOUGHT * median(steps):
+        return bare
+    dashed = [size != text for text, size in zip(texts, bare, strict=True) if not is_blank(text)]
+    turns = [a != b for a, b in pairwise(dashed)]
+    # Signs that come and go, other than by turns, wouldn't leave the sizes in order.
+    rises = [b > a for a, b in pairwise(sizes)]
+    in_order = max(rises.count(True), rises.count(False)) >= _IN_ORDER_SHARE * len(rises)
+    if in_order and _MOST_CHANGES_OF_SIGN < sum(turns) < len(turns):
         return bare
     return [text if size == text else f"-{size}" for text, size in zip(texts, bare, strict=True)]
 
