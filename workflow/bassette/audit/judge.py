@@ -20,7 +20,13 @@ from bassette.audit.method.savings import MARGIN, ColumnFit
 from bassette.audit.notation.precision import own_precision
 from bassette.audit.notation.signs import saved_by_smoothness, written_out
 from bassette.audit.reading.decimal_mark import is_doubtful
-from bassette.audit.reading.departures import OF_ENTRIES, PROPOSERS, Proposer, decimal_marks
+from bassette.audit.reading.departures import (
+    OF_ENTRIES,
+    PROPOSERS,
+    Proposer,
+    decimal_marks,
+    rings_in_labels,
+)
 from bassette.audit.reading.witness import Reading
 from bassette.audit.stages import Account, CellsRead, Progress
 from bassette.errors import InputError
@@ -91,6 +97,10 @@ class _Hearing:
         return _digits([cell for column in self.columns for cell in column.explained])
 
     @property
+    def near(self) -> int:
+        return sum(len(column.near) for column in self.columns)
+
+    @property
     def verdicts(self) -> Counter[tuple[object, bool]]:
         cells = ((cell, column) for column in self.fitting for cell in column.cells)
         return Counter((c.number and c.number.value, c in column.explained) for c, column in cells)
@@ -101,19 +111,25 @@ class _Hearing:
         return others <= own and all(is_sound for _, is_sound in own - others)
 
     @cached_property
-    def saved_on_labels(self) -> float:
-        """A label that goes on by the step before it need not be written."""
+    def even_labels(self) -> list[str]:
+        """Those that go on by the step before them, and so need not be written."""
         if self.witness is None:
-            return 0.0
+            return []
         xs = [x for row in self.witness.grid if row and (x := row[0].row_argument) is not None]
         runs = zip(xs, xs[1:], xs[2:], strict=False)
-        return written_out(str(c) for a, b, c in runs if c - b == b - a != 0)
+        return [str(c) for a, b, c in runs if c - b == b - a != 0]
+
+    def spoils(self, plain: "_Hearing") -> bool:
+        """An exact column can't be bettered, though a cell of it may turn out to be a heading."""
+        kept = sum(column.exact for column in self.columns)
+        return self.by_formula and kept < sum(max(0, one.exact - 1) for one in plain.columns)
 
     def lead_over(self, plain: "_Hearing") -> float:
         """In bits, after its own price, and that of what it gives up."""
         heard = [sum(_digits(column.cells) for column in one.fitting) for one in (plain, self)]
         lost = _PRICE_OF_LEAVING_OUT * max(0.0, heard[0] - heard[1])
-        lost += max(0.0, plain.saved_on_labels - self.saved_on_labels)
+        # By their count, or a few long labels that fall evenly by chance would pay for a whole run.
+        lost += written_out(plain.even_labels[len(self.even_labels) :])
         return sum(self.savings) - sum(plain.savings) - self.price - lost
 
 
@@ -185,9 +201,12 @@ def _better_keys(whole: _Hearing, recompute: Recompute) -> tuple[ReadingOptions 
             for cell in column.cells
             if is_doubtful(cell.printed)
         )
-        if doubtful[True] >= doubtful[False]:
+        proposers = (decimal_marks,) if doubtful[True] < doubtful[False] else ()
+        # Minutes are so like hundredths that a formula roughly fits either.
+        if any(len(column.near) < len(column.cells) for column in whole.columns):
+            proposers += (rings_in_labels,)
+        if not proposers:
             return None, ""
-        proposers = (decimal_marks,)
     work = 0.0
 
     def hear(sample: Reading, keys: ReadingOptions, price: float) -> _Hearing:
@@ -204,12 +223,13 @@ def _better_keys(whole: _Hearing, recompute: Recompute) -> tuple[ReadingOptions 
     if not any(_proposals(sample, proposers)):
         return None, ""
     plain = whole if sample is reading else hear(sample, ReadingOptions(), 0.0)
-    working = [one for one in _search(plain, proposers, hear) if one.fitting]
+    searched = _search(plain, proposers, hear)
+    working = [one for one in searched if one.fitting and not one.spoils(plain)]
     if not working:
         return None, ""
     best, *others = sorted(working, key=lambda one: -one.lead_over(plain))
     lead, keys = best.lead_over(plain), _as_typed(best.keys)
-    explains_more = best.explained > plain.explained or not by_formula
+    explains_more = (best.explained, best.near) > (plain.explained, plain.near) or not by_formula
     if plain.witness and (lead < _WORTH_A_QUESTION or not explains_more):
         return None, ""
     if plain.witness and lead < MARGIN:

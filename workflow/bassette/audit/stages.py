@@ -173,7 +173,7 @@ def verdicts(account: Account) -> Audit:
     if misfit := refuse_misfits(witness, own.trial, own.methods):
         findings = [*(one for one in findings if not misfit.voids(one)), misfit]
     scores = give_statuses(witness, own.methods)
-    findings += allow_for_gaps(witness, own.trial.models)
+    findings += allow_for_gaps(witness, formulas)
     findings += [*report_unchecked(witness, own.trial), *report_lost_places(witness)]
     findings += _suspects_beside_the_formulas(witness, formulas)
     findings += record_slips(own.traced, formulas)

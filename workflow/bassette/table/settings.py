@@ -109,6 +109,7 @@ class DeclaredNotation(Settings):
     places: _DigitCount | None = None  # the point is left out, before so many last digits
     point_after: _DigitCount | None = None  # or after so many first ones
     abridged: bool | None = None  # leading digits are printed only when they change
+    ring_point: bool | None = None  # a ring before the last digits is the point, as in 1°875
 
     sign_carried: bool | None = None  # a sign is printed only when it changes
     unsigned: bool | None = None  # no sign is printed

@@ -1,11 +1,12 @@
 """Cells of which the formula has nothing to say: blanks that are meant, means, and unlabelled rows."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise, takewhile
 
-from bassette.audit.formulas.model import Model
+from bassette.audit.formulas.lookups import FormulaTable
 from bassette.audit.reading.line_kinds import is_summary
 from bassette.errors import quoted
 from bassette.table.cells import Cell, CellGrid, Uncomputable
@@ -15,6 +16,7 @@ from bassette.table.terms import Diagnosis, FindingKind, Status
 
 _NAMED = 8
 _LONGEST_LOSS = 2  # blanks at a column's end; a longer run is meant
+_WORDS = re.compile(r"\D*[^\W\d]{3}\D*")
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class UnlabelledRow(Finding):
         return f"The row at {self.where} has {lack}, so it is left unchecked."
 
 
-def allow_for_gaps(witness: CellGrid, models: Sequence[Model]) -> list[Finding]:
+def allow_for_gaps(witness: CellGrid, formulas: FormulaTable) -> list[Finding]:
     """Withdraws the accusations that the table's shape answers."""
     table, columns = witness.transcription, witness.columns
     summaries = {i for i, label in enumerate(table.rows) if is_summary(label)}
@@ -56,14 +58,14 @@ def allow_for_gaps(witness: CellGrid, models: Sequence[Model]) -> list[Finding]:
         if summaries
         else columns
     )
-    meant = []
-    for ends in (bodies, [body[::-1] for body in bodies]):
-        runs = _opening_blanks(ends)
-        lengths = set(map(len, runs))
-        # A long run is meant, and so is a stair, as in a triangle.
-        is_shape = len(lengths) > 1 or max(lengths, default=0) > _LONGEST_LOSS
-        meant += [c for run in runs for c in run if is_shape or _is_spared(c, witness, models)]
-    meant += [cell for body in bodies for cell in _in_a_pattern(body)]
+    worked_rows = [witness.grid[i] for i in formulas.by_row if i not in summaries]
+    outside = _beyond_the_ends(bodies, witness.grid, formulas)
+    outside += _beyond_the_ends(worked_rows, columns, formulas, are_rows=True)
+    for cell in (cell for cell in outside if cell.status == Status.ILLEGIBLE):
+        cell.status, cell.diagnosis, cell.expected = Status.UNCHECKED, Diagnosis.NONE, None
+        cell.note = "a word outside its column's entries"
+    meant = [cell for cell in outside if cell.status == Status.MISSING]
+    meant += [cell for line in (*bodies, *worked_rows) for cell in _in_a_pattern(line)]
     bare = (row for row, label in zip(witness.grid, table.rows, strict=True) if not label)
     meant += [cell for row in bare for cell in row if cell.status == Status.MISSING]
     for cell in (cell for i in summaries for cell in witness.grid[i]):
@@ -80,23 +82,49 @@ def allow_for_gaps(witness: CellGrid, models: Sequence[Model]) -> list[Finding]:
     return findings + _unlabelled(witness, summaries)
 
 
-def _opening_blanks(columns: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
-    runs = []
-    for column in columns:
-        run = [*takewhile(lambda cell: cell.status in (Status.MISSING, Status.BLANK), column)]
-        if len(run) < len(column):  # a column with no entry at all was lost
-            runs.append([cell for cell in run if cell.status == Status.MISSING])
-    return [*filter(None, runs)]
+def _beyond_the_ends(
+    lines: Sequence[list[Cell]],
+    across: Sequence[list[Cell]],
+    formulas: FormulaTable,
+    are_rows: bool = False,
+) -> list[Cell]:
+    """What is meant to lie outside the entries of these columns or rows."""
+
+    def working(cell: Cell) -> str | None:
+        model = formulas.model_of(cell)
+        return model.description if model else None
+
+    def is_spared(cell: Cell) -> bool:
+        """An end needs no working where it is the base of the others, or has none to differ from.
+
+        But it is lost if the same formula is worked beside it, or if the last line holds nothing.
+        """
+        position = cell.column_index if are_rows else cell.row_index
+        beside = {working(other) for other in across[position] if other.number}
+        return working(cell) not in beside and (bool(beside) or position == 0)
+
+    outside = []
+    for ends in (lines, [line[::-1] for line in lines]):
+        runs = [*filter(None, map(_opening_blanks, ends))]
+        lengths = set(map(len, runs))
+        # A long run is meant, and so is a stair, as in a triangle.
+        is_shape = len(lengths) > 1 or max(lengths, default=0) > _LONGEST_LOSS
+        outside += [cell for run in runs for cell in run if is_shape or is_spared(cell)]
+    return outside
 
 
-def _is_spared(cell: Cell, witness: CellGrid, models: Sequence[Model]) -> bool:
-    """An end row needs no working where it is the base of the others, or has none to differ from.
+def _opening_blanks(line: Sequence[Cell]) -> list[Cell]:
+    """With any words among them. A word next to an entry may be a garbled one."""
 
-    But it is lost if the same formula is worked beside it, or if the last line holds nothing.
-    """
-    row, own = witness.grid[cell.row_index], models[cell.column_index].description
-    beside = {models[other.column_index].description for other in row if other.number}
-    return own not in beside and (bool(beside) or cell.row_index == 0)
+    def is_word(cell: Cell) -> bool:
+        return cell.status == Status.ILLEGIBLE and bool(_WORDS.fullmatch(cell.printed))
+
+    run = [*takewhile(lambda c: c.status in (Status.MISSING, Status.BLANK) or is_word(c), line)]
+    if len(run) == len(line):  # one with no entry at all was lost
+        return []
+    while run and is_word(run[-1]):
+        run.pop()
+    return [cell for cell in run if cell.status != Status.BLANK]
 
 
 def _in_a_pattern(column: Sequence[Cell]) -> list[Cell]:

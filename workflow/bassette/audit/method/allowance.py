@@ -101,7 +101,8 @@ def _allow_scatter(cells: list[Cell], is_stated: bool) -> None:
     bits = _allow_for_operands(worked, score(lambda cell: cell.authors, sample).bits_as_slips())
     # With nothing to round there is no last-place noise, however many slips are of one unit.
     is_exact_work = astray <= _MOST_SLIPS_IN_EXACT_WORK * len(cells) and needs_no_rounding(cells)
-    if too_few or len(cells) < _LEAST_CELLS or is_exact_work:
+    has_no_last_place = any(cell.precision and cell.precision.is_exact for cell in cells)
+    if too_few or len(cells) < _LEAST_CELLS or is_exact_work or has_no_last_place:
         return
     # NumPy is slow to import, and a plain table has no use for it.
     from bassette.audit.method import scatter

@@ -15,6 +15,7 @@ RULES: tuple[Rounding, ...] = tuple(rule for rule in Rounding if rule != Roundin
 _WINS_TO_A_LOSS, _LEAD, _DEVIATIONS = 3, 2, 3
 _LEAD_OF_ONE_COLUMN = 3  # for a step or a rule of its own
 _KEEPING_SHARE = Fraction(4, 5)  # of a column's values, that make a coarse step worth trying
+_LEAST_DIFFERENT = 3  # numbers: totals that all read 100 show no step, and no method
 # Significant figures show when so many numbers are longer, and this share of those end in zero.
 _LEAST_PADDED, _PADDED_SHARE = 3, Fraction(9, 10)
 
@@ -157,6 +158,11 @@ def mostly(flags: list[bool]) -> bool:
     return 2 * sum(flags) > len(flags)
 
 
+def vary(cells: Iterable[Cell]) -> bool:
+    """Whether they have enough different numbers to show how they were computed."""
+    return len({cell.number.value for cell in cells if cell.number}) >= _LEAST_DIFFERENT
+
+
 def spread(cells: list[Cell], most: int) -> list[Cell]:
     """A sample from end to end. Its stride is irrational, so as not to fall in with the table's own."""
     if len(cells) <= most:
@@ -177,9 +183,12 @@ def _coarse_steps(cells: list[Cell]) -> list[Step]:
     steps = [
         Step(multiple)
         for multiple in precision.steps
-        if sum(units % multiple == 0 for units in counted) >= _KEEPING_SHARE * len(counted)
+        if len(keeping := [units for units in counted if units % multiple == 0])
+        >= _KEEPING_SHARE * len(counted)
+        and len(set(keeping)) >= _LEAST_DIFFERENT
     ]
-    if precision.unit == 1 and precision.spelling is None:
+    padded = {units for units in counted if units % 10 == 0}
+    if precision.unit == 1 and precision.spelling is None and len(padded) >= _LEAST_DIFFERENT:
         figures = sorted(len(str(abs(units)).rstrip("0")) for units in counted)
         steps.append(Step(figures=figures[int(_KEEPING_SHARE * len(figures))] or 1))
     return steps

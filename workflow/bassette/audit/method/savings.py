@@ -66,6 +66,12 @@ class ColumnFit:
         """No other reading could do better by these."""
         return {cell for cell, miss in self._misses.items() if miss < _NEAR_STEPS}
 
+    @cached_property
+    def exact(self) -> int:
+        """How many cells the formula gives with nothing to round, if it gives most of them so."""
+        count = sum(not miss for miss in self._misses.values())
+        return count if 2 * count > len(self.cells) else 0
+
     def saved(self) -> float:
         """A rough formula has its due, or a reading would gain by cutting off the last places."""
         close = [cell for cell in self._misses if cell in self.explained]

@@ -25,7 +25,7 @@ _LEAST_FOR_A_TREND, _LEAST_FOR_A_SHAPE, _LEAST_FOR_A_SAG = 8, 12, 16
 _GROWTHS = (1.0, 2.0, 3.0, 4.5, 6.0)  # e-foldings of the scatter from one end to the other
 _MARGIN = 0.1  # of a shape at its smallest
 _ROUNDS = 6
-_LARGEST = 1e100
+_LARGEST = 1e50  # its fourth power is among the weights, and must not overflow
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from bassette.audit.method import contest
 from bassette.audit.method.candidate import DIRECT, Attribution, Candidate, ColumnGroup
 from bassette.audit.method.contest import MARGIN_BITS, SCORED_CELLS, Entrant
 from bassette.audit.method.evidence import Score, score
-from bassette.audit.method.rounding import best_step, mostly, settle_step, spread
+from bassette.audit.method.rounding import best_step, mostly, settle_step, spread, vary
 from bassette.audit.method.stated import Stated
 from bassette.audit.method.trial import Trial
 from bassette.audit.method.ways import WAYS
@@ -57,7 +57,7 @@ def direct_score(columns: list[Column]) -> Score:
 def _calls_for_a_search(columns: list[Column], stated: Stated) -> bool:
     if stated.kind or stated.tolerance is not None:
         return stated.kind in WAYS
-    return contest.is_worth_a_search(direct_score(columns))
+    return contest.is_worth_a_search(direct_score(columns)) and vary(_comparable(columns))
 
 
 def _groups(

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from bassette.audit.formulas.model import Model
+from bassette.audit.notation.signs import have_rings
 from bassette.table.cells import Value
 from bassette.table.notation.column import sign_of
 from bassette.table.notation.declared import ENDS, Notation, built_in
@@ -52,6 +53,8 @@ def rivals_of(present: Notation | None, sample: Sequence[str]) -> Iterator[Notat
     if not sample or (present and (present.stated or present.between)):
         return
     known = built_in()
+    if have_rings(sample):
+        yield known["ring-point"]
     yield from _with_signs_understood(present or known["decimal"], sample)
     if present and present.radices:
         yield from _in_other_units(replace(present, modulo=None))

@@ -13,6 +13,7 @@ from bassette.table.notation.declared import Notation, bare_mark, built_in, nota
 from bassette.table.notation.digits import DigitsSpelling
 from bassette.table.notation.numbers import (
     IN_FIVES,
+    RING,
     is_ditto,
     is_in_bare_parts,
     read_in,
@@ -79,12 +80,19 @@ def from_heading(heading: str, choices: Iterable[Notation]) -> Notation | None:
     return None
 
 
+def have_rings(sample: Sequence[str]) -> bool:
+    """Whether many are like 12°38, which may be a machine's reading of 12·38."""
+    return bool(sample) and sum(map(bool, map(RING.search, sample))) >= _MARKED_SHARE * len(sample)
+
+
 def from_marks(sample: Sequence[str], decimal: str, own: Iterable[Notation]) -> Notation | None:
     """The notation that the cells' own marks show. `own` are the user's, and come first."""
     unusual = [text for text in sample if not read_plain(text, decimal) or IN_FIVES.fullmatch(text)]
     if not unusual:
         return None
     enough = _MARKED_SHARE * len(sample)
+    if sum(len(found[1]) > 2 for found in map(RING.search, unusual) if found) >= enough:
+        return built_in()["ring-point"]  # minutes have two digits at most
     marked = [text for text in unusual if (pieces := cut(text)) and any(pieces.marks)]
     if _are_decimals(marked, sample):
         return None

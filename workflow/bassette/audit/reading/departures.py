@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product
 
 from bassette.audit.notation.joining import RunFinder
+from bassette.audit.notation.signs import have_rings
 from bassette.audit.reading.decimal_mark import is_doubtful
 from bassette.audit.reading.formats.plain_text import DELIMITERS
 from bassette.audit.reading.layout.headings import HEADING_REACH
@@ -103,6 +104,11 @@ def label_notations(reading: Reading) -> Iterator[ReadingOptions]:
         yield from (ReadingOptions(label_notation=name) for name in _LABEL_NOTATIONS)
 
 
+def rings_in_labels(reading: Reading) -> Iterator[ReadingOptions]:
+    if have_rings(reading.table.rows[:_LINES_SAMPLED]):
+        yield ReadingOptions(label_notation="ring-point")
+
+
 def columns_apart(reading: Reading) -> Iterator[ReadingOptions]:
     """A column of ordinary numbers is joined to no other."""
     apart, joined = reading.unjoined.columns, reading.table.columns
@@ -150,6 +156,7 @@ PROPOSERS: tuple[Proposer, ...] = (
     headings,
     heading_starts,
     label_notations,
+    rings_in_labels,
     columns_apart,
     label_columns,
     columns_joined,

@@ -189,6 +189,9 @@ no-bar:
   grouped: true
   bar: true
   bar_omitted: true
+ring-point:
+  title: decimals with a ring for the point
+  ring_point: true
 unsigned:
   title: numbers without their signs
   unsigned: true

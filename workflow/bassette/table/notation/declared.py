@@ -47,6 +47,7 @@ class Notation:
     point_after: int | None = None
     abridged: bool = False
     short_lacks: End | None = None
+    ring_point: bool = False
     sign_carried: bool = False
     unsigned: bool = False
     times: int = 1

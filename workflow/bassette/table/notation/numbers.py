@@ -109,6 +109,7 @@ IN_FIVES = re.compile(
     r"-?(?:\d*[.,·] ?)?(?:\d{5}(?: \d{5})* \d{1,5}|\d{1,4}(?: \d{5})+)"
     r"|-?\d*[.·](?:\d{5}, ?)+\d{1,5}"
 )
+RING = re.compile(r"(?<![^\d+−-])[°º˚](\d+)$")  # between digits, with no mark of minutes after
 ONE_OVER = re.compile(r"1 ?[/⁄] ?\d+(?:[.,·]\d+)?")
 _DITTOS = re.compile(rf"{DITTO}(?: {DITTO})*")
 _BARE_PARTS = re.compile(
@@ -220,6 +221,8 @@ def read_in(text: str, notation: Notation | None, decimal: str = ".") -> Number 
     """The number in a cell of a column that has this notation, or none in particular."""
     if notation is None:
         return read_plain(text, decimal) or _in_a_plain_column(text, decimal)
+    if notation.ring_point:
+        text = RING.sub(r"·\1", text) if decimal == "." else RING.sub(r",\1", text)
     if notation.radices:
         in_sixties = set(notation.radices) == {60} and notation.unit == notation.first
         if ";" in text and (in_sixties or notation.counts_from_the_end):
@@ -231,7 +234,7 @@ def read_in(text: str, notation: Notation | None, decimal: str = ".") -> Number 
         )
     if notation.is_in_digits:
         return read_digits(text, notation)
-    if notation.unsigned or notation.sign_carried:
+    if notation.unsigned or notation.sign_carried or notation.ring_point:
         return read_in(text, None, decimal)
     return read_plain(text, decimal) or read_with_letters(text, decimal)
 
