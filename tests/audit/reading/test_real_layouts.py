@@ -138,3 +138,92 @@ def test_a_column_of_ranges_holds_no_decimals(tmp_path):
     )
     assert [cell.printed for cell in result.cells if cell.number] == [str(n * n) for n in range(8)]
     assert faults(result) == []
+
+
+def arguments(result):
+    return [float(row[0].row_argument) for row in result.grid]
+
+
+@pytest.mark.parametrize(
+    "labels, meant",
+    [
+        ("1750 51 52 53 54", [1750, 1751, 1752, 1753, 1754]),
+        ("1798 99 1800 01 02", [1798, 1799, 1800, 1801, 1802]),
+        ("29.80 90 30.00 10 20", [29.8, 29.9, 30, 30.1, 30.2]),
+        ("1750 53 54 61 75", [1750, 1753, 1754, 1761, 1775]),  # only the formula shows it
+        ("100 90 80 70 60", [100, 90, 80, 70, 60]),
+        ("200 90 80 70 60", [200, 90, 80, 70, 60]),  # and here it shows the opposite
+    ],
+)
+def test_labels_take_their_leading_digits_from_above(tmp_path, labels, meant):
+    rows = [(label, f"{sqrt(x):.4f}") for label, x in zip(labels.split(), meant, strict=True)]
+    result = audit(read_table(written(tmp_path, [("N", "Root"), *rows])), "sqrt(row)")
+    assert (arguments(result), faults(result)) == (meant, [])
+
+
+def test_panels_of_shortened_labels_are_read_downwards(tmp_path):
+    left, right = ["29.80", "90", "30.00", "10"], ["30.20", "30", "40", "50"]
+    rows = [(a, 1.5, b, 2.5) for a, b in zip(left, right, strict=True)]
+    assert read_table(written(tmp_path, [("Inch", "Feet") * 2, *rows])).rows == left + right
+
+
+@pytest.mark.parametrize("first", [(12, 24, 40), (12, 24, 36), (1500, 1700, 1900)])
+def test_a_first_line_that_the_total_needs_is_a_row(tmp_path, first):
+    rest = [("Asia", 5, 10, 17), ("Africa", 31, 62, 70)]
+    sums = [36 + first[0], 72 + first[1], 87 + first[2] + 30]  # the last is a slip
+    table = read_table(written(tmp_path, [("Europe", *first), *rest, ("Total", *sums)]))
+    assert table.rows[0] == "Europe"
+    assert faults(audit(table, ["Total: total()"])) == [("Total", "error")]
+    assert read_table(written(tmp_path, [("Land", *first), *rest, ("Total", 36, 72, 87)])).rows == [
+        "Asia",
+        "Africa",
+        "Total",
+    ]
+
+
+def test_a_name_is_carried_down_only_where_the_numbers_start_again(tmp_path):
+    def labels(numbers):
+        names = ["Equator", "", "", "Paris", "", ""]
+        rows = [(name, n, f"{sqrt(n):.4f}") for name, n in zip(names, numbers, strict=True)]
+        return read_table(written(tmp_path, [("Place", "Lat.", "Root"), *rows])).rows
+
+    assert labels([0, 15, 30, 49, 50, 60]) == ["0", "15", "30", "49", "50", "60"]
+    assert labels([1, 11, 21, 2, 12, 22])[2:5] == ["Equator, 21", "Paris, 2", "Paris, 12"]
+
+
+def test_lines_that_count_on_from_the_heading_are_not_accused(tmp_path):
+    heading = [("Year", *range(7)), range(7, 15), range(15, 23)]
+    rows = [(r, *((r + c) % 7 + 1 for c in range(7))) for r in range(100, 1300, 100)]
+    rows[3] = (400, 9, *rows[3][2:])
+    result = audit(read_table(written(tmp_path, [*heading, *rows])), "(row + col) % 7 + 1")
+    assert faults(result) == [("400", "error")]
+    assert [one.fault for one in result.findings if "'7', '15'" in one.text] == [False]
+
+
+def test_a_whole_row_that_does_not_fit_is_one_fault(tmp_path):
+    rows = [(r, *(r * c for c in range(2, 16))) for r in range(11, 21)]
+    rows[4] = (15, *(900 + c**3 % 97 for c in range(2, 16)))
+    result = audit(read_table(written(tmp_path, [("N", *range(2, 16)), *rows])), "row * col")
+    assert faults(result) == []
+    assert [one.labels for one in result.findings if one.fault] == [["15"]]
+    assert {cell.status for cell in result.grid[4]} == {"unchecked"}
+
+
+@pytest.mark.parametrize(
+    "heading, rows",
+    [
+        (["Third", "Fourth"], [(0.5, 3), (0.3, 1), (0.2, 2)]),
+        (["Deg.", "Min."], [(0.5, 30), (1.25, 15), (2.75, 45)]),
+        (["First", "Second", "Third", "Fourth"], [(5, 3, 8, 1), (3, 1, 2, 7), (2, 9, 4, 4)]),
+    ],
+)
+def test_columns_that_cannot_be_parts_are_not_joined(tmp_path, heading, rows):
+    numbered = [(n, *row) for n, row in enumerate(rows, 11)]
+    assert read_table(written(tmp_path, [("No", *heading), *numbered])).columns == heading
+
+
+def test_a_wide_row_of_totals_is_no_stray_row(tmp_path):
+    rows = [(r, *(r * c for c in range(2, 16))) for r in range(11, 21)]
+    rows.append(("Total of 10", *(155 * c for c in range(2, 16))))
+    result = audit(read_table(written(tmp_path, [("N", *range(2, 16)), *rows])), "row * col")
+    assert not any("Next to nothing" in one.text for one in result.findings)

@@ -17,6 +17,7 @@ from bassette.audit.findings.notations import TrueValue, adopt_fitting_readings,
 from bassette.audit.findings.relations import Traced, record_slips, trace_slips
 from bassette.audit.findings.second_opinion import give_opinions
 from bassette.audit.findings.statuses import give_statuses
+from bassette.audit.findings.stray_rows import find_stray_rows
 from bassette.audit.findings.verdict import report_lost_places
 from bassette.audit.formulas.lookups import (
     FormulaTable,
@@ -174,6 +175,10 @@ def verdicts(account: Account) -> Audit:
         findings = [*(one for one in findings if not misfit.voids(one)), misfit]
     scores = give_statuses(witness, own.methods)
     findings += allow_for_gaps(witness, formulas)
+    if stray := find_stray_rows(witness):
+        own = account.copy()  # whose cells have no statuses yet
+        stray = replace(stray, cells=stray.set_aside(own.witness))
+        return verdicts(replace(own, findings=[*own.findings, stray]))
     findings += [*report_unchecked(witness, own.trial), *report_lost_places(witness)]
     findings += _suspects_beside_the_formulas(witness, formulas)
     findings += record_slips(own.traced, formulas)

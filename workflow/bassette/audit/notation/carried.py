@@ -84,6 +84,8 @@ def _filled(tokens: list[str], above: list[str], notation: Notation) -> list[str
 def label_values(labels: Sequence[str], notation: Notation, decimal: str) -> list[Fraction | None]:
     """Labels in a notation. One that has only minutes keeps the degree of the label above."""
     labels = without_dittos(labels)
+    if notation.abridged:
+        labels = with_leading_digits(labels)
     if not notation.radices:
         numbers = (read_in(label, notation, decimal) for label in labels)
         return [number.value if number else None for number in numbers]
@@ -161,6 +163,12 @@ def with_leading_digits(texts: Sequence[str]) -> list[str]:
         if len(digits) == length and (not _POINT.search(printed) or full.endswith(printed)):
             restored[i] = full
     return restored
+
+
+def may_be_abridged(labels: Sequence[str]) -> bool:
+    """Whether most labels are short enough to take leading digits from the first."""
+    restored = with_leading_digits(labels)
+    return 2 * sum(a != b for a, b in zip(labels, restored, strict=True)) >= len(labels) > 0
 
 
 def _run_one_way(values: Sequence[int]) -> bool:

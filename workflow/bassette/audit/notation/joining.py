@@ -22,6 +22,8 @@ from bassette.table.transcription import Transcription
 
 GAP = "–"  # stands in a joined cell for a part that was left empty
 _PART = re.compile(r"[-−+£]? ?(\d{1,15})(?:[.,]\d+| ?[¼½¾])?[^\d\s]{0,3}")
+_FRACTION = re.compile(r"\.\d|,(?!\d{3}\b)\d|[¼½¾]")  # a comma may set off thousands
+_ORDINALS = ("second", "third")  # that are also the names of parts
 _BITS_FOR_A_JOIN = 8  # that columns must save as one number, or one for each row if that is more
 _PARTS_TRIED = 2  # past so many, one that adds nothing ends the run
 _LONGEST_UNNAMED = 3  # letters in the heading of a later part that has no mark
@@ -69,6 +71,10 @@ class RunFinder:
         texts = [text for text in self.texts[j] if not is_blank(text) and not is_ditto(text)]
         return sum(bool(_PART.fullmatch(text)) for text in texts) >= MOST * len(texts)
 
+    def _has_fractions(self, j: int) -> bool:
+        texts = [text for text in self.texts[j] if not is_blank(text)]
+        return 2 * sum(bool(_FRACTION.search(text)) for text in texts) > len(texts)
+
     def _is_whole(self, j: int) -> bool:
         return sum(text.lstrip("-−").isdecimal() for text in self.texts[j]) * 2 > len(self.texts[j])
 
@@ -84,6 +90,8 @@ class RunFinder:
     def fits(self, columns: Sequence[int], notation: Notation) -> bool:
         if columns[-1] >= len(self.headings) or not all(map(self._holds_parts, columns)):
             return False
+        if any(map(self._has_fractions, columns[:-1])):  # only a last part can
+            return False
         return keeps_in_range(self.rows(columns), notation.radices[notation.first :])
 
     def _stem(self, j: int) -> str:
@@ -93,6 +101,8 @@ class RunFinder:
 
     def by_marks(self, j: int, choices: Sequence[Notation]) -> ColumnRun | None:
         """Each column is headed by a mark, or the first by them all."""
+        if self.last_marks[j] in _ORDINALS and "first" in self.last_marks[max(j - 2, 0) : j]:
+            return None  # First, Second and Third count the columns
         best = None
         for notation in choices:
             first, length = run_of_marks(self.last_marks[j : j + len(notation.sizes)], notation)

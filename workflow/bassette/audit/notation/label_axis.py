@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
-from bassette.audit.notation.carried import label_values
+from bassette.audit.notation.carried import label_values, may_be_abridged
 from bassette.audit.notation.joining import RunFinder, joined, joined_text
 from bassette.audit.notation.signs import SAMPLE, from_heading, from_marks, usual_count, with_marks
 from bassette.table.notation.declared import Notation, built_in
@@ -49,6 +49,18 @@ def _runs_evenly(labels: Sequence[str], notation: Notation, decimal: str) -> boo
     return count >= _EVEN_SHARE * (len(values) - 1)
 
 
+def _lack_leading_digits(labels: Sequence[str], decimal: str) -> bool:
+    """As 1750, 51, 52 do: restored, they go by one step from the very first."""
+    if len(labels) < _LEAST_LABELS or not may_be_abridged(labels):
+        return False
+    values = [v for v in label_values(labels, built_in()["abridged"], decimal) if v is not None]
+    steps = [b - a for a, b in pairwise(values)]
+    as_printed = label_values(labels, built_in()["decimal"], decimal)
+    if values == as_printed or not steps or not steps[0]:  # 100, 90, 80 lack nothing
+        return False
+    return steps.count(steps[0]) >= _EVEN_SHARE * (len(labels) - 1)
+
+
 def _with_count(labels: Sequence[str], notation: Notation, decimal: str) -> Notation:
     """Whether a bare number is a whole degree, or minutes under the degree above."""
     as_minutes = replace(notation, count=2)
@@ -61,6 +73,8 @@ def _from_labels(
     table: Transcription, own: Sequence[Notation], choices: Sequence[Notation]
 ) -> Notation | None:
     labels = [label for label in table.rows[: 2 * SAMPLE] if label]
+    if _lack_leading_digits(labels, table.decimal):
+        return built_in()["abridged"]
     if all(label.isdecimal() or is_ordinal(label) for label in labels):
         return None
     cuts = [pieces for label in labels if not label.isdecimal() and (pieces := cut(label))]

@@ -7,6 +7,7 @@ It need not be sure, nor look at what the user stated: a key that is stated is n
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product
 
+from bassette.audit.notation.carried import may_be_abridged
 from bassette.audit.notation.joining import RunFinder
 from bassette.audit.notation.signs import have_rings
 from bassette.audit.reading.decimal_mark import is_doubtful
@@ -102,6 +103,8 @@ def label_notations(reading: Reading) -> Iterator[ReadingOptions]:
     table = reading.table
     if table.label_notation or not all(map(str.isdecimal, table.rows)):
         yield from (ReadingOptions(label_notation=name) for name in _LABEL_NOTATIONS)
+    if not table.label_notation and may_be_abridged(table.rows[:_LINES_SAMPLED]):
+        yield ReadingOptions(label_notation="abridged")
 
 
 def rings_in_labels(reading: Reading) -> Iterator[ReadingOptions]:

@@ -15,6 +15,7 @@ from bassette.audit.reading.line_kinds import (
     is_label,
     is_number,
     is_prose,
+    is_total,
     label_value,
     table_number,
     worded_alike,
@@ -152,6 +153,8 @@ def _numbers_the_columns(lines: list[Line], index: int) -> bool:
         above or not _in_order(line)
     ):
         return False
+    if _is_in_the_total(line, lines[index + 1 : index + _LINES_SAMPLED]):
+        return False
     if line.marked_as_heading:
         return bool(above) or _in_order(line) or not _is_like_its_columns(line, below)
     if _is_like_its_columns(line, below):
@@ -161,6 +164,20 @@ def _numbers_the_columns(lines: list[Line], index: int) -> bool:
     # Under words, only the want of a label shows a further line of the heading.
     lacks_a_label = not line.fields[0] and all(row.fields[0] for row in below)
     return lacks_a_label and _in_order(line) and line.filled > 1
+
+
+def _is_in_the_total(line: Line, below: list[Line]) -> bool:
+    """Whether more columns add up with this line than without it. Markup can't outweigh that."""
+    end = next((i for i, row in enumerate(below) if is_total(row.fields[0])), 0)
+    if not end or not line.fields[0]:
+        return False
+    with_it = without_it = 0
+    for j in range(1, min(len(line.fields), len(below[end].fields))):
+        texts = ("".join(row.fields[j : j + 1]) for row in (line, *below[: end + 1]))
+        own, *terms, total = (label_value(text) or 0 for text in texts)
+        with_it += own + sum(terms) == total
+        without_it += sum(terms) == total
+    return with_it > without_it
 
 
 def _is_like_its_columns(line: Line, below: list[Line]) -> bool:

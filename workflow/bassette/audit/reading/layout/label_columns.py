@@ -18,7 +18,7 @@ from bassette.audit.reading.line_kinds import (
 )
 from bassette.errors import InputError, quoted
 from bassette.table.headings import columns_headed, positions_in, quoted_heading
-from bassette.table.notation.labels import numbers_in
+from bassette.table.notation.labels import numbers_along, numbers_in
 from bassette.table.notation.numbers import is_ditto
 
 _ROWS_SAMPLED = 400
@@ -65,9 +65,28 @@ def infer_label_columns(strip: Strip) -> list[int]:
     count = 1
     while count < min(len(names) - 1, _MOST_LABEL_COLUMNS) and _needs_another(strip, rows, count):
         count += 1
+    first = 1 if count == 2 and names[0] != names[1] and _names_single_rows(rows) else 0
     if len(names) > count + 1 and _has_labels_on_the_right(names, rows):
         return [*range(count), len(names) - 1]
-    return list(range(count))
+    return list(range(first, count))
+
+
+def _names_single_rows(rows: list[StripRow]) -> bool:
+    """Whether the first column only names a row here and there, as `Equator` does beside 0°.
+
+    A name that spans rows is known by the labels beside it, which start again at the next name.
+    """
+    names = [row.fields[0] for row in rows if row.fields[0]]
+    if len(set(names)) < len(names) or any(numbers_along(names)):
+        return False
+    if any(is_ditto(name) or is_summary(name) for name in names):
+        return False
+    numbered = [(row, x) for row in rows if (x := label_value(row.fields[1])) is not None]
+    rises = [(row, x > above) for (_, above), (row, x) in pairwise(numbered)]
+    usual = 2 * sum(rise for _, rise in rises) > len(rises)
+    against = [row for row, rise in rises if rise != usual]
+    is_one_run = len(against) <= (1 - _MOST) * len(rises) and not any(r.fields[0] for r in against)
+    return is_one_run and len({x for _, x in numbered}) >= _MOST * len(rows)
 
 
 def _needs_another(strip: Strip, rows: list[StripRow], count: int) -> bool:

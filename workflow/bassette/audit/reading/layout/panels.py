@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from difflib import SequenceMatcher
+from fractions import Fraction
 from itertools import pairwise
 from statistics import mode
 from typing import Any
@@ -32,6 +33,7 @@ _ALIKE, _ALIKE_CORNERS = 0.8, 0.4
 _ROWS_SAMPLED = 200
 _FEWEST_ROWS = 3  # to tell panels by their labels alone
 _REGULAR_SHARE = 0.7  # of the steps between labels
+_LONGEST_LEAP = 5  # from one band to the next, in times the range of a line's labels
 _RUN_TOGETHER_DIGITS = 2  # by which a label that swallowed its entry outgrows the others
 
 
@@ -306,11 +308,19 @@ def _bands(pieces: list[list[StripRow | None]]) -> list[list[list[StripRow | Non
             and len(values) > 1
             and (last[0] < last[-1] < min(values) or last[0] > last[-1] > max(values))
         )
-        if not bands or (beyond and line[0]):
+        if not bands or (beyond and line[0] and not _is_shortened(line, bands[-1][-1])):
             bands.append([])
         bands[-1].append(line)
         last = values
     return bands
+
+
+def _is_shortened(line: list[StripRow | None], above: list[StripRow | None]) -> bool:
+    """Labels that have dropped their leading digits, as 90 has under 29.80, only seem to leap."""
+    own, last = ([row.fields[0] for row in rows if row] for rows in (line, above))
+    first, start, end = (Fraction(label_value(text) or 0) for text in (own[0], last[0], last[-1]))
+    digits = [sum(map(str.isdecimal, text)) for text in (own[0], last[0])]
+    return digits[0] < digits[1] and abs(first - end) > _LONGEST_LEAP * abs(end - start)
 
 
 def _likeness(first: Tiers, second: Tiers) -> float:
