@@ -99,6 +99,13 @@ def test_a_blank_in_the_last_row_of_a_full_table_is_missing(tmp_path):
     assert faults(result) == [("9", "missing")]
 
 
+@pytest.mark.parametrize("lost", [2, 12])
+def test_an_end_entry_is_missing_where_every_column_follows_from_the_labels(tmp_path, lost):
+    rows = [(n, n**2, "" if n == lost else n**3) for n in range(2, 13)]
+    table = read_table(written(tmp_path, [("N", "Square", "Cube"), *rows], "csv"))
+    assert faults(audit(table, ["Square: row**2", "Cube: row**3"])) == [(str(lost), "missing")]
+
+
 @pytest.mark.parametrize(("mean", "accused"), [("1.029", []), ("1.092", [("Mean", "error")])])
 def test_a_mean_of_ratios_is_not_held_to_the_ratio_of_means(tmp_path, mean, accused):
     rows = [(*row, f"{row[1] / row[2]:.3f}") for row in [*TOWNS, ("Ely", 530, 500)]]

@@ -95,13 +95,18 @@ def _beyond_the_ends(
         return model.description if model else None
 
     def is_spared(cell: Cell) -> bool:
-        """An end needs no working where it is the base of the others, or has none to differ from.
+        """Whether there is a reason for an end to be left unworked.
 
-        But it is lost if the same formula is worked beside it, or if the last line holds nothing.
+        None will do if the same formula is worked beside it, or if the last line holds nothing.
         """
         position = cell.column_index if are_rows else cell.row_index
         beside = {working(other) for other in across[position] if other.number}
-        return working(cell) not in beside and (bool(beside) or position == 0)
+        if working(cell) in beside or (position > 0 and not beside):
+            return False
+        is_derived = bool(getattr(formulas.model_of(cell), "lookups", None))
+        is_beside_observations = None in beside
+        has_run_out = cell.value is not None and cell.value.number <= 0
+        return is_derived or is_beside_observations or has_run_out
 
     outside = []
     for ends in (lines, [line[::-1] for line in lines]):
