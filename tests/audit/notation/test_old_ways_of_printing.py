@@ -267,7 +267,7 @@ def test_a_column_in_an_unknown_notation_is_unchecked_and_not_accused(tmp_path):
 
 
 def test_a_derived_column_may_spare_its_end_rows(tmp_path):
-    formulas = ["a: row^2", "b: 2*row-1"]
+    formulas = ["a: row^2", 'b: 2*printed("a")/row-1']
     for blank, statuses in ((1, {0: "blank"}), (14, {13: "blank"}), (5, {4: "missing"})):
         lines = [f"{n}|{n * n}|{'' if n == blank else 2 * n - 1}" for n in ROWS]
         assert astray(audited(tmp_path, "n|a|b", lines, formulas)) == statuses
