@@ -4,7 +4,7 @@ import yaml
 
 from bassette.project.steps.report_page import outline_of
 from bassette.project.steps.table_audits import audit
-from bassette.report.page import findings_text, report_page
+from bassette.report.page import PAPER, findings_text, report_pages
 from bassette.report.results import Results
 from bassette.sources.plan import plan_for
 from bassette.sources.source import open_source
@@ -13,7 +13,7 @@ from bassette.sources.source import open_source
 def report_on(results, *folders, downloads=()):
     """The page on the sources in these `folders`, whose `results` are made already."""
     plan, results = plan_for([open_source(folder) for folder in folders]), Results(results)
-    return report_page(results, outline_of(plan, results), list(downloads))
+    return report_pages(results, outline_of(plan, results), list(downloads))[PAPER]
 
 
 def described(folder, **about):

@@ -11,7 +11,7 @@ from bassette.report.outline import (
     ReportedStatements,
     VerdictReader,
 )
-from bassette.report.page import report_page
+from bassette.report.page import PAPER, report_pages
 from bassette.report.results import Results
 from support import ROOT
 
@@ -21,7 +21,7 @@ def page_of(folder):
     results, (file,) = Results(folder), folder.glob("claims/*.parquet")
     claims = VerdictReader(results).take(file.stem, len(results.rows(f"claims/{file.stem}")))
     source = ReportedSource("A text", Citation("A text"), [], [ReportedStatements(claims)])
-    return report_page(results, Outline([source], {}), [])
+    return report_pages(results, Outline([source], {}), [])[PAPER]
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """Figures, the report, and the manifest.
 
 Inputs:  the Parquet files under results/, and the sources' descriptions
-Outputs: results/figures/, results/{report.html,findings.txt,manifest.json}
+Outputs: results/{figures,report}/, results/{report.html,findings.txt,manifest.json}
 """
 
 
@@ -86,6 +86,7 @@ rule report_page:
         claims=CLAIM_PARTS,
     output:
         page=captioned("results/report.html", "The findings, with their evidence.", "Report"),
+        companions=[f"results/{companion.path}" for companion in PLAN.companions],
         findings="results/findings.txt",
     params:
         job=step(

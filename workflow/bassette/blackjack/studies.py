@@ -2,11 +2,14 @@
 
 from typing import TypedDict
 
-from bassette.report.studies import Caption, Contribution, Result, Study
+from bassette.report.studies import Caption, Companion, Contribution, Result, Study
 from bassette.sources.source import Source
+
+_BLACKJACK = Companion("blackjack", "Blackjack: exact play, and counting cards")
 
 _CHART = Study(
     "strategy_chart",
+    companion=_BLACKJACK,
     chapter="blackjack",
     models=("blackjack",),
     figures={
@@ -30,6 +33,7 @@ _CHART = Study(
 
 _EXACT = Study(
     "exact_blackjack",
+    companion=_BLACKJACK,
     chapter="blackjack",
     shows_statements=True,
     figures={
@@ -54,6 +58,7 @@ _EXACT = Study(
 
 _BY_HAND = Study(
     "hand_calculation",
+    companion=Companion("baldwin", "Blackjack by hand: a calculation redone"),
     chapter="blackjack",
     shows_statements=True,
     models=("blackjack",),
@@ -75,6 +80,7 @@ _BY_HAND = Study(
 
 _COUNTING = Study(
     "blackjack_counting",
+    companion=_BLACKJACK,
     chapter="counting",
     shows_statements=True,
     figures={

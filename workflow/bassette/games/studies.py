@@ -1,6 +1,8 @@
 """The studies of Bassette and Pharaon: their results, their figures' captions, and their chapters."""
 
-from bassette.report.studies import Caption, Contribution, Result, Study
+from bassette.report.studies import Caption, Companion, Contribution, Result, Study
+
+_DETAILS = Companion("details", "The evidence in full")
 
 _FAIR_FACES = Result(
     "bassette/fair_face", "For each state of Bassette, the face at which neither side gains."
@@ -8,6 +10,7 @@ _FAIR_FACES = Result(
 
 _TABLE = Study(
     "bassette_table",
+    companion=_DETAILS,
     chapter="table",
     models=("bassette", "dalembert"),
     is_headline=True,
@@ -36,6 +39,7 @@ _TABLE = Study(
 
 _SIMULATION = Study(
     "bassette_simulation",
+    companion=_DETAILS,
     chapter="bassette",
     figures={
         "simulated_against_exact": Caption(
@@ -69,6 +73,7 @@ _SIMULATION = Study(
 
 _GAMES = Study(
     "banking_games",
+    companion=_DETAILS,
     chapter="games",
     shows_tables=True,
     figures={
@@ -103,6 +108,7 @@ _GAMES = Study(
 
 _PER_CENT = Study(
     "gain_per_cent",
+    companion=Companion("britannica", "Later retellings, and the banker’s gain per cent"),
     chapter="retelling",
     shows_statements=True,
     reported=(Result("gain_per_cent", "The banker’s gain per cent under each way of averaging."),),

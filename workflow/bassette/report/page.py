@@ -1,22 +1,27 @@
-"""The report: one file that needs no network and no script."""
+"""The report: a paper and its companion pages, each a file that needs no network and no script."""
 
 import base64
+import html
+import posixpath
 import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from itertools import islice
+from urllib.parse import unquote
 
 from markupsafe import Markup
 
 from bassette.errors import printable
-from bassette.report.audit.page import render
+from bassette.report.audit.page import templates
 from bassette.report.bibliography import bibtex, joined
 from bassette.report.outline import Outline
 from bassette.report.results import Results
-from bassette.report.studies import Contribution, Result, every_study, every_subject
+from bassette.report.studies import Companion, Contribution, Result, every_study, every_subject
 from bassette.support.spreadsheets import BYTE_ORDER_MARK, csv_text
 from bassette.support.store import stream_records
+
+PAPER = "report.html"
 
 # What each file that the report offers holds.
 
@@ -66,8 +71,8 @@ def _templates(
 
 def _chapters(subjects: list[Contribution]) -> list[str]:
     return [
-        "chapter_errata.html",
         *_templates(subjects, lambda subject: subject.first_chapters),
+        "chapter_errata.html",
         "chapter_statements.html",
         *_templates(subjects, lambda subject: subject.chapters),
         "chapter_audits.html",
@@ -77,8 +82,38 @@ def _chapters(subjects: list[Contribution]) -> list[str]:
     ]
 
 
-def report_page(results: Results, outline: Outline, downloads: list[str]) -> str:
-    """`downloads` are the results to embed as CSV."""
+# Users' text has its quotation marks and brackets escaped, so these find our own markup alone.
+_ANCHOR = re.compile(r'<\w[^<>]*\sid="([^"]*)"')
+_LINK = re.compile(r'(<a\s[^<>]*?\bhref=")(?!\w+:)([^"]*)"')
+
+
+def _linked(pages: dict[str, str]) -> dict[str, str]:
+    """Templates link as if the paper held everything. This points each link from its own page."""
+    anchors = {path: set(map(html.unescape, _ANCHOR.findall(page))) for path, page in pages.items()}
+
+    def address(target: str, here: str) -> str:
+        path, mark, anchor = target.partition("#")
+        if not path:
+            name = unquote(html.unescape(anchor))
+            path = next((page for page in (here, *pages) if name in anchors[page]), here)
+            if path == here:
+                return target
+        return posixpath.relpath(path, posixpath.dirname(here) or ".") + mark + anchor
+
+    def relinked(here: str) -> str:
+        return _LINK.sub(lambda link: f'{link[1]}{address(link[2], here)}"', pages[here])
+
+    return {path: relinked(path) for path in pages}
+
+
+def report_pages(
+    results: Results, outline: Outline, downloads: list[str], companions: Sequence[Companion] = ()
+) -> dict[str, str]:
+    """By their paths in the results folder, the paper first.
+
+    `downloads` are the results to embed as CSV. A chapter whose companion is not among `companions`
+    stays in the paper.
+    """
 
     def as_csv(name: str) -> str | None:
         rows = list(islice(stream_records(results.path(name)), _MOST_ROWS_EMBEDDED + 1))
@@ -90,11 +125,11 @@ def report_page(results: Results, outline: Outline, downloads: list[str]) -> str
 
     captions = {name: text for one in every_study().values() for name, text in one.figures.items()}
     subjects, cited = every_subject(), outline.works
-    return render(
-        "report.html",
+    pages = templates(
         results=results,
         outline=outline,
-        chapter_templates=_chapters(subjects),
+        companions=companions,
+        PAPER=PAPER,
         method_templates=_templates(subjects, lambda subject: subject.methods),
         captions=captions,
         picture=picture,
@@ -106,17 +141,29 @@ def report_page(results: Results, outline: Outline, downloads: list[str]) -> str
         works=cited,
         bibtex=bibtex(outline.title, cited),
     )
+    written = (pages.get_template(name).module for name in _chapters(subjects))
+    chapters = [chapter for chapter in written if vars(chapter)["title"]]
+    paths = {companion.name: companion.path for companion in companions}
+    book: dict[str, list[object]] = {path: [] for path in (PAPER, *paths.values())}
+    for chapter in chapters:
+        book[paths.get(getattr(chapter, "companion", ""), PAPER)].append(chapter)
+    frame = pages.get_template("report.html")
+    return _linked({path: frame.render(here=path, book=book) for path in book})
 
 
-def _list_as_text(page: str, kind: str) -> str:
+def _items(page: str, kind: str) -> list[str]:
     items = re.findall(f'<li class="{kind}">(.*?)</li>', page, re.DOTALL)
-    lines = (printable(Markup(item).striptags()) for item in items)
-    return "".join(
-        textwrap.fill(line, 96, initial_indent="- ", subsequent_indent="  ") + "\n"
-        for line in lines
-    )
+    return [printable(Markup(item).striptags()) for item in items]
 
 
-def findings_text(page: str) -> str:
-    """The report's leads and counts as plain text, so that the terminal says what the page does."""
-    return "\n".join(filter(None, (_list_as_text(page, kind) for kind in ("lead", "finding"))))
+def _as_list(items: list[str]) -> str:
+    lines = (textwrap.fill(one, 96, initial_indent="- ", subsequent_indent="  ") for one in items)
+    return "".join(f"{line}\n" for line in lines)
+
+
+def findings_text(paper: str, *companions: str) -> str:
+    """The paper's leads as plain text and, after a blank line, every other finding of any page."""
+    leads = _items(paper, "lead")
+    others = [lead for page in companions for lead in _items(page, "lead") if lead not in leads]
+    others += [finding for page in (paper, *companions) for finding in _items(page, "finding")]
+    return "\n".join(filter(None, (_as_list(leads), _as_list(others))))

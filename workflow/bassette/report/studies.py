@@ -23,6 +23,21 @@ class Result(NamedTuple):
     description: str = ""  # without one, the report describes it by its columns
 
 
+class Companion(NamedTuple):
+    """A page beside the paper, for what is too long for it."""
+
+    name: str
+    title: str
+
+    @property
+    def path(self) -> str:
+        """From the results folder."""
+        return f"report/{self.name}.html"
+
+
+STATEMENTS = Companion("statements", "Every statement, with its verdict")
+
+
 @dataclass(frozen=True)
 class Study:
     """Work beyond audits and verdicts, which a source asks for by its name."""
@@ -39,6 +54,7 @@ class Study:
     shows_tables: bool = False
     shows_statements: bool = False
     is_headline: bool = False  # the report opens on it
+    companion: Companion | None = None  # the page that a project with this study has
 
     @property
     def results(self) -> tuple[Result, ...]:
@@ -52,7 +68,7 @@ class Contribution:
     name: str  # of the subject's package, and of its file of rules
     studies: tuple[Study, ...]
     chapters: tuple[str, ...]
-    first_chapters: tuple[str, ...] = ()  # these come before the chapter on the statements
+    first_chapters: tuple[str, ...] = ()  # these come before the errata
     methods: tuple[str, ...] = ()  # its paragraphs for the chapter on method
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bassette.errors import InputError, quoted
-from bassette.report.studies import Study, every_study
+from bassette.report.studies import STATEMENTS, Companion, Study, every_study
 from bassette.sources.source import Source, SourceStatements, SourceTable, find_sources
 
 
@@ -24,6 +24,16 @@ class Plan:
     @property
     def files(self) -> list[Path]:
         return [path for source in self.sources for path in source.files]
+
+    @property
+    def companions(self) -> list[Companion]:
+        """The report's pages beside the paper. Each has a chapter that these sources call for."""
+        studies = [study for name, study in every_study().items() if name in self.studies]
+        pages = list(dict.fromkeys(study.companion for study in studies if study.companion))
+        files = [file for source in self.sources for file in source.statements]
+        if any(file.statements.ids and file.about.shown_with not in self.studies for file in files):
+            pages.insert(0, STATEMENTS)
+        return pages
 
     def needs(self, group: str) -> set[str]:
         """The results of other jobs that a group's checks use."""

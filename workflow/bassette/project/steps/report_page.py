@@ -1,5 +1,6 @@
 """Write the report. Whatever the sources leave unsaid in its outline is taken from their results."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from bassette.report.audit.loading import read_audit
@@ -12,7 +13,7 @@ from bassette.report.outline import (
     ReportedTable,
     VerdictReader,
 )
-from bassette.report.page import findings_text, report_page
+from bassette.report.page import PAPER, findings_text, report_pages
 from bassette.report.results import Results
 from bassette.sources.plan import Plan, make_plan
 from bassette.sources.source import Source, SourceStatements, SourceTable
@@ -90,10 +91,16 @@ def report(
     findings: Path,
     sources: str | list[str],
     title: str,
+    companions: Sequence[Path] = (),
 ) -> None:
-    """`tables` are offered for download."""
+    """`tables` are offered for download. With no `companions`, the page holds every chapter."""
     folder = Results(results)
     downloads = [path.relative_to(results).with_suffix("").as_posix() for path in tables]
-    html = report_page(folder, outline_of(make_plan(sources), folder, title), downloads)
-    write_text(findings, findings_text(html))
-    write_text(page, html)
+    plan = make_plan(sources)
+    files = {path.stem: path for path in companions}
+    beside = [one for one in plan.companions if one.name in files]
+    pages = report_pages(folder, outline_of(plan, folder, title), downloads, beside)
+    write_text(findings, findings_text(*pages.values()))
+    for companion in beside:
+        write_text(files[companion.name], pages[companion.path])
+    write_text(page, pages[PAPER])

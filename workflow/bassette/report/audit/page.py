@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from operator import attrgetter
 from pathlib import Path
 
+from jinja2 import Environment
+
 from bassette.report.audit import words
 from bassette.report.audit.extracts import opening_extract, page_extracts
 from bassette.report.audit.grid import MARKINGS, AuditGrid
@@ -52,7 +54,11 @@ def audit_page(
 
 
 def render(template: str, **context: object) -> str:
-    """Fill a template that shows audits, whole or in part."""
+    return templates(**context).get_template(template).render()
+
+
+def templates(**context: object) -> Environment:
+    """Those that show audits, whole or in part. Each of them sees `context`."""
     pages = environment(_TEMPLATES)
     pages.filters |= {
         "whose": words.whose,
@@ -71,7 +77,7 @@ def render(template: str, **context: object) -> str:
         "DIAGNOSES": words.DIAGNOSES,
         **context,
     }
-    return pages.get_template(template).render()
+    return pages
 
 
 def _linked_cells(table: Path) -> list[StoredCell]:

@@ -1,4 +1,5 @@
-// The report reads without this. It marks what scrolls, and opens what is folded for printing.
+// The report reads without this. It marks what scrolls, opens what is folded for printing, and shuts
+// the contents once a section is chosen.
 "use strict";
 
 const SLACK = 1; // pixels, for rounding
@@ -46,3 +47,8 @@ addEventListener("beforeprint", () => {
   openedForPrint.forEach((details) => (details.open = true));
 });
 addEventListener("afterprint", () => openedForPrint.forEach((details) => (details.open = false)));
+
+const contents = document.getElementById("contents");
+contents.addEventListener("click", (event) => {
+  if (event.target.closest("a")) contents.togglePopover?.(false);
+});
