@@ -73,12 +73,24 @@ class Outline:
     def title(self) -> str:
         if self.chosen_title:
             return self.chosen_title
+        done = "recomputed" if self._has_recomputed else "examined"
         if len(self.sources) == 1:
-            return f"{self.sources[0].title}, recomputed"
+            return f"{self.sources[0].title}, {done}"
         subjects = list(dict.fromkeys(one.subject or one.title for one in self.sources))
         if len(subjects) > _MOST_SUBJECTS_IN_A_TITLE:
-            return f"{len(self.sources)} sources, recomputed"
-        return f"{joined(subjects)}, recomputed"
+            return f"{len(self.sources)} sources, {done}"
+        return f"{joined(subjects)}, {done}"
+
+    @property
+    def _has_recomputed(self) -> bool:
+        """A table without a formula is only examined, and so is a statement that can't be checked."""
+        witnesses = (one for table in self.tables for one in table.about.witnesses)
+        verdicts = (claim["verdict"] for file in self.statements for claim in file.claims)
+        return (
+            bool(self.studies)
+            or any(witness.model for witness in witnesses)
+            or any(verdict != "not_checkable" for verdict in verdicts)
+        )
 
     @property
     def tables(self) -> list[ReportedTable]:
