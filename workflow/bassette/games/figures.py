@@ -106,11 +106,11 @@ def convergence(results: Results) -> Figure:
     estimate, half_width = 100 * path.estimate, 100 * path.half_width
     figure, axes = canvas()
     band = (estimate - half_width, estimate + half_width)
-    axes.fill_between(millions, *band, color=BLUE, alpha=0.15, linewidth=0, label="95% interval")
-    axes.semilogx(millions, estimate, label="estimate", **series(0))
+    axes.fill_between(millions, *band, color=BLUE, alpha=0.15, linewidth=0, label="margin for luck")
+    axes.semilogx(millions, estimate, label="average so far", **series(0))
     axes.axhline(100 * path.loss_float[0], color=INK, linestyle="--", linewidth=1, label="exact")
     plain_ticks(axes.xaxis)
-    title = f"N = {path.n[0]}, {_copies_label(path.k[0])}"
+    title = f"{path.n[0]} covered cards, {_copies_label(path.k[0])}"
     axes.set(xlabel="Millions of deals", ylabel="Loss, % of the stake", title=title)
     axes.legend()
     return figure
@@ -180,7 +180,7 @@ def counting_at_bassette(results: Results) -> Figure:
         look = series(index, linestyle="", markersize=3, elinewidth=0.8)
         axes.errorbar(part.n + (index - 1) / 4, 100 * part.estimate, 100 * part.half_width, **look)
     axes.set(
-        xlabel="Covered cards, N", ylabel="Loss, % of the stake", title=f"y = {points.face[0]}"
+        xlabel="Covered cards, N", ylabel="Loss, % of the stake", title=f"Face {points.face[0]}"
     )
     axes.legend()
     return figure

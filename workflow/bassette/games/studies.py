@@ -43,11 +43,13 @@ _SIMULATION = Study(
     chapter="bassette",
     figures={
         "simulated_against_exact": Caption(
-            "How far each simulated loss lies from the exact one, with its 95% interval.",
+            "Every cell that was played. A point shows how far its average loss fell from the exact one, "
+            "which is the line at 0. The bar through it is its margin for luck.",
             "Four panels, one for each number of copies, of relative differences with error bars.",
         ),
         "convergence": Caption(
-            "The estimate of the cell that needs most deals, as the deals double.",
+            "The average loss in that cell as the deals mount up. The dashed line is the exact loss, "
+            "and the shaded band is the margin for luck.",
             "The running estimate and its 95% band against the number of deals, with the exact loss.",
         ),
         "loss_against_face": Caption(
@@ -86,7 +88,8 @@ _GAMES = Study(
             "Four panels in which the curve of the fair face parts the banker's region from the punter's.",
         ),
         "counting_at_bassette": Caption(
-            "Three punters' exact losses (lines), and the literal dealer's with 95% intervals (points).",
+            "What the three punters lose at each turn. The deal runs from right to left, as the covered "
+            "cards grow fewer. Lines are exact. Points come from a simulation, with bars for luck.",
             "Loss against covered cards for a blind punter and for the best and the worst choice.",
         ),
     },
@@ -118,6 +121,7 @@ CONTRIBUTION = Contribution(
     "games",
     studies=(_TABLE, _SIMULATION, _GAMES, _PER_CENT),
     first_chapters=("table.html", "simulation.html"),
-    chapters=("retelling.html", "games.html"),
+    chapters=("retelling.html", "counting.html", "simulation_in_full.html", "games_in_full.html"),
+    introductions=("introduction.html",),
     methods=("method.html",),
 )

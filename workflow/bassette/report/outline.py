@@ -59,6 +59,7 @@ class ReportedSource:
     subject: str = ""
     author: str = ""
     provenance: str = ""
+    introduction: str = ""
     second_hand: bool = False
     cites: tuple[Citation, ...] = ()
 

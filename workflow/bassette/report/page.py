@@ -77,6 +77,7 @@ def _chapters(subjects: list[Contribution]) -> list[str]:
         *_templates(subjects, lambda subject: subject.chapters),
         "chapter_audits.html",
         "chapter_method.html",
+        "chapter_provenance.html",
         "chapter_downloads.html",
         "chapter_bibliography.html",
     ]
@@ -130,6 +131,7 @@ def report_pages(
         outline=outline,
         companions=companions,
         PAPER=PAPER,
+        introductions=_templates(subjects, lambda subject: subject.introductions),
         method_templates=_templates(subjects, lambda subject: subject.methods),
         captions=captions,
         picture=picture,

@@ -69,6 +69,7 @@ class Contribution:
     studies: tuple[Study, ...]
     chapters: tuple[str, ...]
     first_chapters: tuple[str, ...] = ()  # these come before the errata
+    introductions: tuple[str, ...] = ()  # what the paper says first, before any finding
     methods: tuple[str, ...] = ()  # its paragraphs for the chapter on method
 
 

@@ -99,6 +99,7 @@ class SourceSettings(Settings):
     format_version: FormatVersion
     title: str | None = None
     author: str | None = None
+    introduction: str | None = None
     subject: str | None = None
     order: Whole | None = None
     citation: Annotated[Citation, text_as("text")] | None = None

@@ -73,6 +73,7 @@ class _Outliner:
             subject=about.subject or "",
             author=about.author or "",
             provenance=about.provenance or "",
+            introduction=about.introduction or "",
             second_hand=bool(about.second_hand),
             cites=about.cites or (),
         )
