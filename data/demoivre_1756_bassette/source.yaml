@@ -3,7 +3,7 @@ title: De Moivre’s problem on Bassette
 author: De Moivre
 introduction: >-
   Abraham De Moivre (1667–1754), a French refugee in London and a founder of the theory of probability,
-  calculated what a player loses by it, and gave the answer as a table in The Doctrine of Chances.
+  calculated what the punter loses, and gave the answer as a table in The Doctrine of Chances.
 subject: Counting cards
 order: 1
 citation:
