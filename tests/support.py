@@ -202,6 +202,15 @@ def wait_for(condition, run):
         time.sleep(0.05)
 
 
+def report_files(results):
+    """The paper, and then its companion pages."""
+    return [results / "report.html", *sorted(results.glob("report/*.html"))]
+
+
+def report_text(results):
+    return "".join(path.read_text("utf-8") for path in report_files(results))
+
+
 class Checkout:
     """A copy of the project that a test may edit and run."""
 

@@ -1,13 +1,16 @@
 import re
 from fractions import Fraction
+from urllib.parse import unquote, urlsplit
 
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
+from bassette.project.manifest import read_manifest
 from bassette.project.receipts import every_receipt
 from bassette.report.studies import every_study
-from support import ROOT, python
+from support import ROOT, python, report_files, report_text
 
 
 def test_results(built):
@@ -31,10 +34,38 @@ def test_the_readme_gives_the_computed_headline_with_its_limit(built):
 
 
 def test_every_figure_is_drawn_and_shown(built):
-    page = (built.results / "report.html").read_text("utf-8")
+    page = report_text(built.results)
     for name in (name for study in every_study().values() for name in study.figures):
         assert f'id="figure-{name}"' in page
         assert (built.results / f"figures/{name}.png").read_bytes().startswith(b"\x89PNG")
+
+
+def parsed(path):
+    return LexborHTMLParser(path.read_text("utf-8"))
+
+
+def test_every_link_of_every_page_arrives(built):
+    pages = {path.resolve(): parsed(path) for path in report_files(built.results)}
+    anchors = {path: [one.id for one in page.css("[id]")] for path, page in pages.items()}
+    for path, page in pages.items():
+        assert len(anchors[path]) == len(set(anchors[path])), path
+        reached = set()
+        for link in (urlsplit(one.attributes["href"]) for one in page.css("a[href]")):
+            if not link.scheme:
+                target = (path.parent / unquote(link.path)).resolve() if link.path else path
+                assert target.is_file(), (path, link)
+                assert not link.fragment or unquote(link.fragment) in anchors[target], (path, link)
+                reached.add(target)
+        assert reached >= set(pages), path
+
+
+def test_every_companion_is_a_recorded_result_with_something_in_it(built):
+    paper, *companions = report_files(built.results)
+    assert len(companions) == 5
+    for path in companions:
+        assert f"report/{path.name}" in read_manifest(built.results).outputs
+        assert parsed(path).css("section"), path
+    assert len(parsed(paper).css(".lead")) in (3, 4)
 
 
 def test_every_column_is_documented_and_every_file_versioned(built):
@@ -96,7 +127,8 @@ def folders_used(built, monkeypatch):
 def test_no_job_of_one_subject_uses_the_code_of_the_other(built, monkeypatch):
     used = folders_used(built, monkeypatch)
     both = {name for name, code in used.items() if "blackjack" in code and "games" in code}
-    assert both == {"house_edges.parquet", "report.html", "findings.txt"}
+    pages = {path.relative_to(built.results).as_posix() for path in report_files(built.results)}
+    assert both == {"house_edges.parquet", "findings.txt", *pages}
     assert "games" in used["audit/demoivre_1756_bassette.parquet"]
     assert "blackjack" in used["audit/holland_casino_chart.parquet"]
 

@@ -9,7 +9,7 @@ import pytest
 
 from bassette.errors import InputError
 from bassette.sources.plan import make_plan
-from support import ROOT, bassette, refusal
+from support import ROOT, bassette, refusal, report_text
 
 DE_MOIVRE = ROOT / "data" / "demoivre_1756_bassette"
 STATEMENTS = """\
@@ -31,7 +31,7 @@ def make(parameters):
 def report(folder, *flags, **options):
     done = bassette("run", *flags, cwd=folder, **options)
     assert done.returncode == 0, done.stderr
-    return (folder / "results/report.html").read_text("utf-8")
+    return report_text(folder / "results")
 
 
 def test_no_rule_template_figure_or_step_names_a_source():
@@ -67,6 +67,16 @@ def test_a_project_of_statements_and_a_game_from_another_package(tmp_path):
     assert list(verdicts.verdict) == ["holds", "wrong"]
     cells = pd.read_parquet(tmp_path / "results/audit/hazard.parquet")
     assert list(cells.row[cells.status == "error"]) == ["7"]
+
+
+def test_a_companion_page_goes_when_its_source_does(tmp_path):
+    folder = shutil.copytree(ROOT / "docs/example", tmp_path / "data/mine")
+    (folder / "claims.yaml").write_text(STATEMENTS)
+    report(tmp_path, "--config", "sources=own")
+    assert "Seven comes once" in (tmp_path / "results/report/statements.html").read_text("utf-8")
+    (folder / "claims.yaml").unlink()
+    assert "statements.html" not in report(tmp_path, "--config", "sources=own")
+    assert not (tmp_path / "results/report").exists()
 
 
 @pytest.fixture
