@@ -70,7 +70,7 @@ def residual_map(results: Results) -> Figure:
 
 def truncation(results: Results) -> Figure:
     cells = _cells(results).query("status in ['exact', 'rounded', 'last_digit', 'noise']")
-    figure, axes = canvas()
+    figure, axes = canvas(2.9)
     rules = {
         "truncation": ([0, 1], [0, -1]),
         "rounding to nearest": ([0, 0.5, None, 0.5, 1], [0, -0.5, None, 0.5, 0]),
@@ -79,9 +79,14 @@ def truncation(results: Results) -> Figure:
     for index, (rule, line) in enumerate(rules.items()):
         axes.plot(*line, label=rule, **series(index, marker=""))
     axes.plot(
-        cells.exact_float % 1, cells.gap, "o", color=INK, fillstyle="none", label="printed cells"
+        cells.exact_float % 1,
+        cells.gap,
+        "o",
+        color=INK,
+        fillstyle="none",
+        label="the table’s numbers",
     )
-    axes.set(xlabel="Fractional part of the exact denominator", ylabel="Printed − exact")
+    axes.set(xlabel="Fraction in the exact value", ylabel="Table’s number − exact value")
     figure.legend(loc="outside upper center", ncols=2)
     return figure
 

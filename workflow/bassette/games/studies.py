@@ -24,8 +24,9 @@ _TABLE = Study(
             "Grid with the table's rows and columns, each cell shaded and labelled by its residual.",
         ),
         "truncation": Caption(
-            "What became of each exact value's fractional part. Cells at one half or more tell "
-            "truncation from rounding to nearest.",
+            "Each ring is a number in the table. Its place shows the fraction in the exact value "
+            "(across) and how far the table departs from that value (up or down). Each line shows "
+            "where one way of rounding would put the rings.",
             "Printed minus exact against the fractional part, over the lines that each rule predicts.",
         ),
     },
@@ -120,8 +121,14 @@ _PER_CENT = Study(
 CONTRIBUTION = Contribution(
     "games",
     studies=(_TABLE, _SIMULATION, _GAMES, _PER_CENT),
-    first_chapters=("table.html", "simulation.html"),
-    chapters=("retelling.html", "counting.html", "simulation_in_full.html", "games_in_full.html"),
+    first_chapters=("game.html", "table.html", "faces.html", "simulation.html"),
+    chapters=(
+        "retelling.html",
+        "counting.html",
+        "table_in_full.html",
+        "simulation_in_full.html",
+        "games_in_full.html",
+    ),
     introductions=("introduction.html",),
     methods=("method.html",),
 )

@@ -13,6 +13,7 @@ from bassette import __version__
 from bassette.report import mathml
 from bassette.report.bibliography import joined
 from bassette.report.results import MOST_CELLS, Stored
+from bassette.support import subjects
 from bassette.support.imports import PACKAGE
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -78,6 +79,7 @@ def environment(own: Path) -> Environment:
     pages.globals |= {
         "version": __version__,
         "asset": _asset,
+        "exhibits_of": lambda subject: next(subjects.parts("exhibits", first=subject)),
         "MOST_CELLS": MOST_CELLS,
     }
     return pages

@@ -13,6 +13,7 @@ A subject has these parts, and a file of rules by its name in workflow/rules/:
     studies      CONTRIBUTION: its studies, results, captions and chapters (report.studies)
     figures      a function for each of those captions
     house_edges  house_edges(), for the table that compares the games
+    exhibits     optional: what its chapters draw straight from its rules, by exhibits_of(name)
 """
 
 from __future__ import annotations
