@@ -47,7 +47,7 @@ def test_a_large_table_opens_on_its_largest_fault(tmp_path):
     report = own_report(tmp_path, 60, 12, slips={(40, 11): 11940, (2, 1): 1020})
     assert "has 2 faulty cells. The largest: Row 40, column 11 reads 11940" in leads(report)
     exhibit = re.search("<aside.*</aside>", report.read_text("utf-8"), re.S)[0]
-    assert '<td class="error">11940</td>' in exhibit
+    assert '<td class="error" tabindex="0">11940<' in exhibit
     assert "in part" in exhibit and ">1020<" not in exhibit
 
 

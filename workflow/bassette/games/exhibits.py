@@ -13,9 +13,9 @@ __all__ = ["DE_MOIVRE", "D_ALEMBERT", "IMPOSSIBLE", "face_tables", "in_view_alwa
 # The faces that De Moivre and d'Alembert discuss.
 _FACES = (Fraction(1, 3), DE_MOIVRE.face, D_ALEMBERT.face)
 
-# The last cards of a pack, from the one in view. The punter backs the king.
-_CARDS = ("9♣", "4♦", "J♠", "7♥", "2♣", "K♥", "6♠", "8♦")
-_BACKED = "K"
+# The last cards of a pack, from the one in view. The punter backs the queen.
+_CARDS = ("9♣", "4♦", "J♠", "7♥", "2♣", "Q♥", "6♠", "8♦")
+_BACKED = "Q"
 
 
 class Outcome(StrEnum):

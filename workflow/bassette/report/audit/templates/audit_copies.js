@@ -27,7 +27,7 @@
 
   for (const table of document.querySelectorAll("table:has(td > .detail)")) {
     const cells = [...table.querySelectorAll("td")].filter(answers);
-    let stop = table.querySelector(".worked") ?? cells[0];
+    let stop = table.querySelector(".boxed") ?? cells[0];
     for (const cell of cells) cell.tabIndex = cell === stop ? 0 : -1;
     table.addEventListener("focusin", ({ target }) => {
       if (!answers(target)) return;
