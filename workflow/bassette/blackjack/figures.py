@@ -28,8 +28,8 @@ from bassette.table.terms import Status
 
 _RESULT = "blackjack/hand_calculation"
 _PARTS = {
-    "approximations": {"color": BLUE, "label": "Approximations"},
-    "arithmetic": {"color": ORANGE, "hatch": "///", "label": "“Arithmetic” (the remainder)"},
+    "approximations": {"color": BLUE, "label": "Short cuts"},
+    "arithmetic": {"color": ORANGE, "hatch": "///", "label": "Unexplained"},
 }
 _BAR = 0.38  # of the space for one upcard
 
@@ -178,7 +178,7 @@ def edge_against_count(results: Results) -> Figure:
     counts = (
         results.frame("blackjack/by_count").astype({"half_width": float}).query("-8 <= count <= 8")
     )
-    figure, (edges, shares) = canvas(4.3, 2, sharex=True, height_ratios=[2, 1])
+    figure, (edges, shares) = canvas(3.6, 2, sharex=True, height_ratios=[2, 1])
     for index, game in enumerate(_GAMES):
         part = counts[counts.experiment == f"{game}, hi-lo"]
         edges.errorbar(
@@ -186,9 +186,9 @@ def edge_against_count(results: Results) -> Figure:
         )
         shares.plot(part["count"], 100 * part.frequency, **series(index))
     zero_line(edges)
-    edges.set(ylabel="Player's edge, %")
+    edges.set(ylabel="Player’s gain,\n% of the bet")
     edges.legend()
-    shares.set(xlabel="Hi-Lo true count, rounded down", ylabel="Rounds, %")
+    shares.set(xlabel="Hi-Lo true count, rounded down", ylabel="% of rounds")
     return figure
 
 
@@ -250,7 +250,7 @@ def decks_against_penetration(results: Results) -> Figure:
             **series(index),
         )
     zero_line(axes)
-    axes.set(xlabel="Penetration, % of the shoe", ylabel=_WIN)
+    axes.set(xlabel="Cards dealt before the shuffle, %", ylabel=_WIN)
     axes.legend()
     return figure
 

@@ -7,9 +7,9 @@ from bassette.sources.source import Source
 
 _BLACKJACK = Companion("blackjack", "Blackjack: exact play, and counting cards")
 
+# It asks for no companion, so that a project with only a chart shows it in the paper.
 _CHART = Study(
     "strategy_chart",
-    companion=_BLACKJACK,
     chapter="blackjack",
     models=("blackjack",),
     figures={
@@ -38,12 +38,13 @@ _EXACT = Study(
     shows_statements=True,
     figures={
         "effects_of_removal": Caption(
-            "What taking out one card does to the player, beside three systems' tags, scaled to the "
-            "largest effect.",
+            "The bars show what taking out one card does to the player. The markers show what three "
+            "ways of counting add for that card (its tag), scaled to the tallest bar.",
             "Bars for the ten ranks, with markers for the tags of Hi-Lo, the ten-count and the five-count.",
         ),
         "house_edges": Caption(
-            "The house edge on a first stake from a fresh pack. Blackjack is played by its best chart.",
+            "The house edge, which is the part of a stake that the casino keeps on average, for a "
+            "first stake from a fresh pack. Blackjack is played by its best chart.",
             "Horizontal bars of the house edge at Bassette, Pharaon, blackjack, craps and roulette.",
         ),
     },
@@ -65,8 +66,8 @@ _BY_HAND = Study(
     needs_check="values_by_upcard",
     figures={
         "gap_by_upcard": Caption(
-            "From the exact value of the strategy to the printed one, by way of our reconstruction of "
-            "the calculation by hand. Below, each upcard's part in the two steps, weighted by its chance.",
+            "Above, the two steps from the strategy’s exact value to the printed one: the authors’ short "
+            "cuts, and what they leave unexplained. Below, how much of each step arises with each upcard.",
             "Two bars that step from the exact expectation to the printed one, and a pair for each upcard.",
         ),
     },
@@ -85,7 +86,8 @@ _COUNTING = Study(
     shows_statements=True,
     figures={
         "edge_against_count": Caption(
-            "The Hi-Lo counter's edge at each true count, and how often he bets at it.",
+            "Above, what the player gains on a bet at each true count: over the line at zero, the "
+            "game favours him. Below, how often each count comes up. A deck is a pack of cards.",
             "Edge and frequency against the true count, for one deck and for six.",
         ),
         "systems_compared": Caption(
@@ -106,7 +108,7 @@ _COUNTING = Study(
             "Win rate against penetration, with a line for each number of decks.",
         ),
         "bankroll_paths": Caption(
-            "Simulated careers of a Hi-Lo counter at six decks.",
+            "Each grey line is the winnings of one simulated Hi-Lo counter at six decks.",
             "Wandering lines of units won against rounds, around a straight line of expected winnings.",
         ),
     },
@@ -126,7 +128,7 @@ _COUNTING = Study(
 CONTRIBUTION = Contribution(
     "blackjack",
     studies=(_CHART, _EXACT, _BY_HAND, _COUNTING),
-    chapters=("exact.html", "hand_calculation.html", "counting.html"),
+    chapters=("what_came_after.html", "exact.html", "hand_calculation.html", "counting.html"),
 )
 
 
