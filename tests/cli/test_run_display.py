@@ -54,6 +54,17 @@ def test_a_few_plain_lines_without_a_terminal(toy):
     assert "Nothing to be done" in again.stderr and again.stdout == done.stdout
 
 
+def test_only_the_leading_findings_are_printed(toy):
+    (toy / "step.sh").write_text(r"printf 'One lead.\nAnother.\n\nA count.\n'")
+    assert bassette(*TOY, cwd=toy).stdout.splitlines() == [
+        "One lead.",
+        "Another.",
+        "",
+        f"The other findings are in {toy / 'results/findings.txt'}",
+        f"The report is {toy / 'results/report.html'}",
+    ]
+
+
 def test_the_log_on_request(toy):
     done = bassette(*TOY, "--log", "--printsh", cwd=toy)
     assert done.returncode == 0

@@ -39,8 +39,12 @@ def run(
     call = SnakemakeCall(context.args)
     if not call.execute(log):
         raise typer.Exit(RUN_FAILED)
-    if call.updates_report and (call.results / "findings.txt").is_file():
-        print(printable((call.results / "findings.txt").read_text("utf-8")))
+    findings = call.results / "findings.txt"
+    if call.updates_report and findings.is_file():
+        leads, _, rest = findings.read_text("utf-8").strip().partition("\n\n")
+        print(printable(leads), end="\n\n")
+        if rest:
+            print(f"The other findings are in {findings}")
         print(f"The report is {call.results / 'report.html'}")
 
 
