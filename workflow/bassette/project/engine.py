@@ -153,7 +153,8 @@ class FolderGuard:
         self._folder = ResultsFolder()
         _set_aside_before_removing(self._folder)
         if is_a_run:
-            _tell(self._folder.add_data_dictionary())
+            planned = self._workflow.get_rule("manifest").input.results
+            _tell(self._folder.add_data_dictionary(planned))
 
     def begin(self, planned: Iterable[str]) -> None:
         """`planned` are all the results that the present sources give."""

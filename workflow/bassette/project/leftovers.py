@@ -1,6 +1,7 @@
 """Keep a results folder to what the present sources give, and destroy nobody's work in it."""
 
 import os
+import re
 import shutil
 import time
 from collections.abc import Iterable
@@ -31,6 +32,21 @@ def _listed_in_the_manifest() -> dict[str, str]:
         for path, digest in paths.items()
         if path.is_relative_to(RESULTS) and ".." not in path.parts
     }
+
+
+def dictionary_for(whole: str, planned: Iterable[str]) -> str:
+    """The data dictionary, less each section that names Parquet files of which none is `planned`."""
+    paths = [Path(result) for result in planned]
+
+    def applies(section: str) -> bool:
+        named = re.findall(r"`([\w/<>]+\.parquet)`", section)
+        patterns = [str(RESULTS / name.replace("<table>", "*")) for name in named]
+        return not patterns or any(path.match(one) for path in paths for one in patterns)
+
+    kept = "".join(filter(applies, re.split(r"^(?=## )", whole, flags=re.MULTILINE)))
+    # The manual does not lie beside a user's results, so a link to it would lead nowhere.
+    unlinked = re.sub(r"\[([^]]+)\]\(\.\./(docs/[^)#]+)[^)]*\)", r"\1 (bassette's \2)", kept)
+    return unlinked.rstrip() + "\n"
 
 
 class ResultsFolder:
@@ -81,12 +97,12 @@ class ResultsFolder:
             receipts.withdraw(receipt)
         return removed
 
-    def add_data_dictionary(self) -> str | None:
+    def add_data_dictionary(self, planned: Iterable[str]) -> str | None:
         """Not a rule's output, because in a checkout it is the source itself."""
         source = ROOT / _DICTIONARY
-        if not source.is_file():
+        if not source.is_file() or source.resolve() == _DICTIONARY.resolve():
             return None
-        ours = source.read_bytes()
+        ours = dictionary_for(source.read_text("utf-8"), planned).encode("utf-8")
         if _DICTIONARY.is_file():
             theirs = _DICTIONARY.read_bytes()
             # Every release's dictionary opens alike. Any other README is the user's own.
@@ -96,6 +112,6 @@ class ResultsFolder:
             ):
                 return None
         notice = self.make_way(_DICTIONARY)
-        receipts.issue(receipts.Receipt(str(_DICTIONARY), digest(source), log=""))
         write_text(_DICTIONARY, ours.decode("utf-8"))
+        receipts.issue(receipts.Receipt(str(_DICTIONARY), digest(_DICTIONARY), log=""))
         return notice
