@@ -6,9 +6,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from bassette.report.page import description
+from bassette.project.steps.table_audits import audit
+from bassette.report.page import description, findings_text
 from bassette.report.results import Results
-from own_report import own_report
+from own_report import own_report, report_on
+from support import ROOT
 
 
 def leads(report):
@@ -38,22 +40,54 @@ def leads(report):
 def test_a_clean_headline_carries_its_limit(tmp_path, witness, held, limit):
     report = own_report(tmp_path, 5, 2, table={"witnesses": [witness]})
     assert leads(report) == (
-        f"- Our one {held} of Sums has no fault in the 10 cells checked, {limit}. "
+        f"- Our one {held} of “Sums” has no fault in the 10 cells checked, {limit}. "
         "The smallest slip that would have been caught is 1 in the last place."
     )
 
 
 def test_a_large_table_opens_on_its_largest_fault(tmp_path):
     report = own_report(tmp_path, 60, 12, slips={(40, 11): 11940, (2, 1): 1020})
-    assert "has 2 faulty cells. The largest: Row 40, column 11 reads 11940" in leads(report)
+    assert "has 2 faulty cells. Row 40, column 11 reads 11940" in leads(report)
     exhibit = re.search("<aside.*</aside>", report.read_text("utf-8"), re.S)[0]
     assert '<td class="error" tabindex="0">11940<' in exhibit
     assert "in part" in exhibit and ">1020<" not in exhibit
 
 
 def test_a_table_without_a_formula_is_not_called_clean(tmp_path):
-    opening = leads(own_report(tmp_path, 12, 2, formula=False))
-    assert "was not recomputed" in opening and "no fault" not in opening
+    report = own_report(tmp_path, 12, 2, formula=False)
+    assert "was not recomputed" in leads(report) and "no fault" not in leads(report)
+    assert "<title>Sums, examined" in report.read_text("utf-8")
+
+
+def example_report(root, with_formula):
+    """On the two copies in docs/example: each has a slip of its own, and they share a third."""
+    folder = shutil.copytree(ROOT / "docs/example", root / "interest")
+    if not with_formula:
+        table = folder / "table.yaml"
+        table.write_text(re.sub("formula: .*", "", table.read_text("utf-8")), "utf-8")
+    results = root / "results"
+    page = results / "edition/interest/report.html"
+    audit(folder / "table.yaml", results / "audit/interest.parquet", page=page)
+    page = report_on(results, folder)
+    return page, " ".join(findings_text(page).split("\n\n")[0].split())
+
+
+def test_two_copies_open_on_the_largest_fault_of_either_and_count_a_shared_one_once(tmp_path):
+    page, opening = example_report(tmp_path, with_formula=True)
+    assert "have 3 faulty cells. Row 18, column 5 per c. reads 2.4866 in copy “second”" in opening
+    assert "reads 1.6100 in both copies, where 1.6010 is expected" in opening
+    assert "rounding rule to be truncation" in opening and "also allow" not in opening
+    exhibit = re.search("<aside.*</aside>", page, re.S)[0]
+    assert ">2.4866<" in exhibit and ">1.6100<" in exhibit
+    assert "compound interest, recomputed" in page
+
+
+def test_a_fault_found_without_a_formula_does_not_pass_for_a_recomputation(tmp_path):
+    page, opening = example_report(tmp_path, with_formula=False)
+    assert "were not recomputed, and have 1 faulty cell and 2 suspect cells" in opening
+    assert "reads 1.6100 in both copies, where its neighbours suggest about 1.6010" in opening
+    assert "rounding rule" not in opening and ", recomputed" not in page
+    assert "share no faults" not in page
 
 
 def test_a_result_that_is_not_catalogued_is_described_by_its_columns(tmp_path):

@@ -20,6 +20,7 @@ from bassette.report.audit.stored import StoredCell
 from bassette.report.rendering import environment
 from bassette.report.results import MOST_CELLS
 from bassette.support.collector import collector_paused
+from bassette.table.sightings import Opinion
 from bassette.table.terms import SOUND, Status
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -66,6 +67,8 @@ def templates(**context: object) -> Environment:
         "methods_in_brief": words.methods_in_brief,
         "places_checked": _places_checked,
         "ranked": _ranked,
+        "largest_first": _largest_first,
+        "by_place": _by_place,
     }
     pages.globals |= {
         "read_cells": read_cells,
@@ -97,6 +100,23 @@ def _linked_cells(table: Path) -> list[StoredCell]:
 def _ranked(cells: Iterable[StoredCell]) -> list[StoredCell]:
     """The faults, from the gravest."""
     return sorted((cell for cell in cells if cell.rank), key=attrgetter("rank"))
+
+
+def _largest_first(cells: Iterable[StoredCell]) -> list[StoredCell]:
+    """The faults of all the witnesses together, in the order that each one's own are ranked."""
+
+    def order(cell: StoredCell) -> tuple[bool, float]:
+        return cell.opinion == Opinion.MISREAD, -abs(cell.overall_cost or cell.residual or 0)
+
+    return sorted(_ranked(cells), key=order)
+
+
+def _by_place(cells: Iterable[StoredCell]) -> list[list[StoredCell]]:
+    """Gathered by their place in the table, so that what several witnesses have counts once."""
+    places: dict[tuple[int, int], list[StoredCell]] = {}
+    for cell in cells:
+        places.setdefault((cell.edition_row, cell.edition_column), []).append(cell)
+    return list(places.values())
 
 
 def _places_checked(cells: Iterable[StoredCell]) -> int:

@@ -56,6 +56,7 @@ class StoredCell:
     # Of a choice.
     best_action: str | None = None
     cost: float | None = None
+    overall_cost: float | None = None
     margin: float | None = None
     # Of a scan.
     opinion: str | None = None
