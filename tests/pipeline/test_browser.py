@@ -144,7 +144,7 @@ def test_the_table_is_in_sight_at_the_opening(page):
 
 
 def test_the_chart_names_its_upcards_and_its_worth_comes_first(phone, built):
-    phone.goto((built.results / "report.html").as_uri())
+    phone.goto((built.results / "report/blackjack.html").as_uri())
     assert "upcard" in phone.locator(".chart thead").first.inner_text()
     text = phone.locator("section:has(#blackjack)").inner_text()
     assert text.index("is worth −0.61") < text.index("Pair hands") < text.index("Cyrillic")
