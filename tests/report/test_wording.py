@@ -87,7 +87,7 @@ def test_a_fault_found_without_a_formula_does_not_pass_for_a_recomputation(tmp_p
     assert "were not recomputed, and have 1 faulty cell and 2 suspect cells" in opening
     assert "reads 1.6100 in both copies, where its neighbours suggest about 1.6010" in opening
     assert "rounding rule" not in opening and ", recomputed" not in page
-    assert "share no faults" not in page
+    assert "share no faults" not in page and "recomputed value" not in page
 
 
 def test_a_result_that_is_not_catalogued_is_described_by_its_columns(tmp_path):
