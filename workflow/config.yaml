@@ -5,6 +5,10 @@ format_version: 1
 sources: all
 # The report's title. If empty, it is made from the sources.
 title: ""
+# For citing the report: its author as "Surname, Forenames", or a list of them, and its date as 2026,
+# 2026-05 or 2026-05-31. If empty, the citation has none.
+author: ""
+date: ""
 
 # Every simulation derives its random numbers from this.
 seed: 1756

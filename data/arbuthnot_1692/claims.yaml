@@ -5,7 +5,7 @@ format_version: 1
 source: Arbuthnot, Of the Laws of Chance, 1692
 claims:
   - id: ja-hazard-7
-    statement: At Hazard with a main of 7, the caster's chances to the setter's.
+    statement: With a main of 7, the caster's chances to the setter's are as 244 to 251.
     place: p. 90
     check: figure
     where:
@@ -28,7 +28,9 @@ claims:
     statement: With a main of 5 or 9, the caster's chances to the setter's.
     place: p. 92
     check: figure
-    conclusion: ja-hazard-mains
+    title: Two digits of the odds have changed places
+    context: Arbuthnot ends his calculation for a main of 5 or 9 with the caster’s chances against the setter’s.
+    see_also: ja-hazard-mains
     where:
       ways(t): 6 - abs(t - 7)
       later(t): ways(t) * ways(t)/(ways(t) + ways(5))
@@ -39,6 +41,10 @@ claims:
     statement: With a main of 7 and 36 at stake, the caster's share is 17 and this fraction.
     place: p. 90
     check: figure
+    title: A fraction has a wrong digit
+    context: >-
+      On the way to the odds for a main of 7, he divides a stake of 36 between the two players in
+      proportion to their chances. The caster’s share is 17 and a fraction.
     conclusion: ja-hazard-7
     remark: The setter's share, in the same sentence, is given as 18 and 14/55.
     where:

@@ -17,6 +17,9 @@ statements:
   - file: claims.yaml
     group: old_texts
     model_labelled: true
+    introduction: >-
+      Hazard is played with two dice. One player, the caster, throws for a number from 5 to 9, called the
+      main, and the setter bets against him.
     notation: >-
       In Arbuthnot’s Hazard, ways(t) of the 36 throws of two dice give t. The caster wins at once with
       the main, with 12 if it is 6 or 8 and with 11 if it is 7, and loses with any other 2, 3, 11 or 12.

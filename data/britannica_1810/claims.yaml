@@ -4,7 +4,12 @@ format_version: 1
 source: Encyclopaedia Britannica, 4th edition, 1810
 claims:
   - id: eb-basset-rules
-    statement: The numbered rules of Basset agree with one another and with De Moivre's.
+    statement: The numbered rules of Basset, which say who wins at each place.
+    title: Two rules of the game contradict each other
+    context: >-
+      The article repeats De Moivre’s rules, numbering the places of the cards as they are dealt. Its
+      rule 6 makes the punter lose in the even places, and its rule 5 makes him win in those same places.
+    quotation: in any even place, except the first, he wins
     place: Vol. 3, “Basset”, rules 5 to 9
     retells: dm-rules
     check: rules_of_play
@@ -26,7 +31,7 @@ claims:
     face: 1/2
 
   - id: eb-basset-corollary2
-    statement: At any one stock, two copies cost the punter least, then three, then four, and one most.
+    statement: With a given number of cards left, two copies cost the punter least, then three, then four, and one most.
     place: Vol. 3, “Basset”, second inference from the table
     retells: dm-corollary2
     check: ranking
@@ -83,10 +88,14 @@ claims:
 
   - id: eb-pharaon-case3
     statement: The banker's gain at Pharaon with three copies, for any y and for one half.
+    title: A formula for Pharaon has a letter in place of a figure
+    context: >-
+      The article gives the banker’s average gain, as a part of the stake, when three cards of the
+      punter’s rank are still to come.
     place: Vol. 16, “Pharaon”, third case
     check: pharaon_formulas
     copies: 3
-    conclusion: eb-pharaon-order
+    see_also: eb-pharaon-order
     remark: Two machines may misread one character alike, so the page itself may be right.
     parts:
       - readings:
@@ -111,7 +120,7 @@ claims:
           - {witnesses: [B], printed: "[2]/[n − 1] × [5]/[n − 3]", reading: "2/(n-1)*5/(n-3)"}
 
   - id: eb-pharaon-order
-    statement: At any one stock of Pharaon, two copies cost the punter least, then three, then one, and four most.
+    statement: With a given number of cards left at Pharaon, two copies cost the punter least, then three, then one, and four most.
     place: Vol. 16, “Pharaon”, after the fourth case
     check: ranking
     game: pharaon

@@ -19,8 +19,10 @@ statements:
   - file: claims.yaml
     group: old_texts
     model_labelled: true
-    shown_with: gain_per_cent
+    introduction: >-
+      The Britannica retells De Moivre on Bassette, which it spells Basset, and on Pharaon, a kindred
+      game that is also dealt two cards at a time.
     notation: >-
-      In the Britannica, n × n − 1 is read as n(n − 1), and y as the part of the stake that is lost
-      when both cards of a couple are the punter’s. A slip is charged to it only where both machine
-      readings agree, and even they may have misread alike.
+      Here n or N is the number of cards left, and n × n − 1 means n(n − 1). At Pharaon y is the part of
+      the stake lost when both cards of a pair are of the punter’s rank.
+    caveat: We count a slip only where both machine readings have it, but they may have misread the page alike.

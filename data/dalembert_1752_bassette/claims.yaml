@@ -17,7 +17,7 @@ claims:
 
   - id: da-six-cards
     place: The six-card example, first displayed sum
-    statement: With six cards, one of them the punter's, the banker's advantage as a part of the stake and in sous.
+    statement: With six cards, one of them the punter's, the banker gains on average 2/15 of the stake, or 8 sous on an écu.
     check: advantage
     covered: 5
     counting: gain
@@ -29,6 +29,12 @@ claims:
   - id: da-montmort-sum
     place: The second displayed sum, in the paragraph on Montmort's way of counting
     statement: Counting what the banker takes back from both stakes, as Montmort does, the displayed sum gives the same advantage.
+    title: One term of a sum leaves out the banker’s own stake
+    context: >-
+      The sum adds up what the banker takes from the table over all 120 orders of the five covered cards.
+      In 24 of them the punter is faced, and the banker takes back his own stake with two thirds of the
+      punter’s: five thirds of a stake in all.
+    see_also: da-faced-return
     check: advantage
     covered: 5
     counting: return
@@ -39,7 +45,7 @@ claims:
 
   - id: da-faced-return
     place: The paragraph on Montmort's way of counting, before the second displayed sum
-    statement: What the banker takes back from both stakes when the card is faced.
+    statement: When the card is faced, the banker takes back his own stake and two thirds of the punter’s.
     check: faced_return
     printed: "A + [2]/[3] A"
     reading: "A + (2/3)*A"

@@ -11,7 +11,7 @@ citation:
   place: Paris
   publisher: Briasson, David, Le Breton and Durand
   year: 1752
-provenance: Read in a retyping of Richard J. Pulskamp’s English translation, which has no page numbers.
+provenance: Read in a retyping of Richard J. Pulskamp’s English translation.
 cites:
   - author: Bernoulli, Jacques
     title: Ars Conjectandi
@@ -29,3 +29,7 @@ statements:
   - file: claims.yaml
     group: old_texts
     model_labelled: true
+    introduction: >-
+      D’Alembert explains Bassette by a deal with only six cards left, one of them in view. In his rules
+      a faced card loses two thirds of the stake, and A is the stake.
+    caveat: We know d’Alembert only in Pulskamp’s English translation, so the slip may be the translator’s.

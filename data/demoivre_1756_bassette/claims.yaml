@@ -174,6 +174,11 @@ claims:
   - id: dm-case4-scheme
     place: Problem XIII, fourth case, the scheme
     statement: The fourth scheme gives the chances and the payment at each place, for four copies.
+    title: A losing place is called a winning one
+    context: >-
+      De Moivre lists the places at which the punter’s card can first turn up when all four copies are
+      still to come. Each line gives the chances of that place, and what the punter wins or loses there.
+      The last line stands for the latest such place, which is an even one and so loses a whole stake.
     check: scheme
     copies: 4
     conclusion: dm-case4-loss
@@ -218,6 +223,10 @@ claims:
   - id: dm-case4-face
     place: Problem XIII, fourth case, the paragraph after the scheme
     statement: The loss from the face with four copies.
+    title: A formula gives a quarter of the true loss
+    context: >-
+      Still with four copies to come, he works out what the punter loses on average by being faced,
+      that is, by his card’s coming second. It is one step on the way to the whole loss.
     check: formulas
     copies: 4
     conclusion: dm-case4-loss
@@ -228,7 +237,7 @@ claims:
 
   - id: dm-case4-loss
     place: Problem XIII, fourth case, the paragraph after the scheme
-    statement: The whole loss with four copies, for any face and for one half.
+    statement: The formula for the punter’s whole loss with four copies, for any face and for one half.
     check: formulas
     copies: 4
     parts:

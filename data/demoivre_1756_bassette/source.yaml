@@ -29,6 +29,9 @@ statements:
   - file: claims.yaml
     group: old_texts
     model_labelled: true
+    introduction: >-
+      De Moivre works out what a player against the bank, the punter, loses at Bassette. He takes four
+      cases, as one, two, three or four cards of the punter’s rank (its copies) are still to come.
     notation: >-
-      De Moivre’s notation is read as he meant it, so that n × n − 1 is n(n − 1) and a dot
-      multiplies. The number of copies is k.
+      Here n or N is the number of cards still covered, k the number of copies, and y the part of the
+      stake lost on a faced card. In his notation a dot multiplies, and n × n − 1 means n(n − 1).

@@ -2,7 +2,7 @@ format_version: 1
 title: Four cells of Hoyle’s table of Pharaon
 subject: Counting cards
 order: 3
-citation: {title: Hoyle’s Games, edition: an undated}
+citation: {title: "Hoyle’s Games, Improved and Enlarged", year: undated, pages: 66}
 second_hand: true
 tables:
   - file: table.yaml

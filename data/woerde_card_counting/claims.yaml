@@ -143,10 +143,14 @@ claims:
     statement: The house edge at French and at American roulette.
     check: house_edges
     bets: [{game: "roulette, one zero", printed: 2.7%}, {game: "roulette, two zeros", printed: 5.4%}]
-    conclusion: pw-blackjack-cheapest
+    title: The casino’s advantage at roulette is put too high
+    context: >-
+      To compare blackjack with other games, the essay gives the part of each stake that a casino keeps
+      on average, the house edge. At American roulette, 2 of the wheel’s 38 pockets are the casino’s.
+    see_also: pw-blackjack-cheapest
 
   - id: pw-blackjack-cheapest
     place: Section “How It All Started”
-    statement: With basic strategy, blackjack gives the house less than craps or roulette does.
+    statement: Played by the best fixed rules (basic strategy), blackjack gives the house less than craps or roulette does.
     check: cheapest_game
     rules: *thorp

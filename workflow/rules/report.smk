@@ -4,6 +4,8 @@ Inputs:  the Parquet files under results/, and the sources' descriptions
 Outputs: results/{figures,report}/, results/{report.html,findings.txt,manifest.json}
 """
 
+from bassette.project.identifier import settings_that_bear
+
 
 def files_of(results):
     return [f"results/{result.name}.parquet" for result in results]
@@ -79,7 +81,7 @@ rule house_edges:
 
 rule report_page:
     input:
-        descriptions=PLAN.descriptions,
+        descriptions=sorted(set(PLAN.files)),  # its identifier covers every one
         figures=FIGURE_FILES,
         editions=EDITIONS,
         tables=REPORTED_TABLES,
@@ -90,7 +92,13 @@ rule report_page:
         findings="results/findings.txt",
     params:
         job=step(
-            "project.steps.report_page.report", results="results", sources=setting("sources"), title=setting("title")
+            "project.steps.report_page.report",
+            results="results",
+            sources=setting("sources"),
+            title=setting("title"),
+            author=setting("author"),
+            date=setting("date"),
+            settings=settings_that_bear(PLAN, SETTINGS),
         ),
     resources:
         mem_mb=1500,

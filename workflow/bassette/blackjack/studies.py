@@ -10,6 +10,7 @@ _BLACKJACK = Companion("blackjack", "Blackjack: exact play, and counting cards")
 # It asks for no companion, so that a project with only a chart shows it in the paper.
 _CHART = Study(
     "strategy_chart",
+    settings=("blackjack.search_decks",),
     chapter="blackjack",
     models=("blackjack",),
     figures={
@@ -81,6 +82,7 @@ _BY_HAND = Study(
 
 _COUNTING = Study(
     "blackjack_counting",
+    settings=("seed", "blackjack.simulation", "blackjack.ceiling"),
     companion=_BLACKJACK,
     chapter="counting",
     shows_statements=True,

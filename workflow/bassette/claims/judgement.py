@@ -9,6 +9,8 @@ from bassette.claims.amendment import mend_formula
 from bassette.claims.edits import Amendment, Edit, Wording, on_one_line
 from bassette.claims.record import CheckedFormula, Outcome, Record, Verdict, WeighedReading
 
+# Keys of a statement that are stored as they are given.
+_AS_GIVEN = ("title", "context", "quotation", "see_also")
 COLUMNS = {
     **dict.fromkeys(("id", "source", "statement", "printed", "computed", "verdict", "detail"), str),
     **dict.fromkeys(("domain", "counterexample", "correction", "parts"), str),
@@ -20,6 +22,7 @@ COLUMNS = {
     "change": str,
     "amendments": str,
     "approximate": bool,
+    **dict.fromkeys(("conclusion", *_AS_GIVEN), str),
 }
 
 
@@ -29,7 +32,8 @@ class Judgement:
     no_pages: bool  # the witness shows no page numbers
     record: Record
     outcome: Outcome
-    conclusion: Verdict  # on the final result that the statement leads to
+    result: Record  # the statement that it leads to, or else itself
+    conclusion: Verdict  # on that result
 
     @property
     def verdict(self) -> Verdict:
@@ -56,6 +60,17 @@ class Judgement:
         wrong = [part for part in self.outcome.parts if not part.holds]
         return [replace(_amendment_of(part), part=part.name) for part in wrong]
 
+    def _fate_of_the_result(self) -> str:
+        if self.result is self.record:
+            return "It is itself a result."
+        fate = {
+            Verdict.HOLDS: "holds",
+            Verdict.HOLDS_WITH_EXCEPTIONS: "holds with exceptions",
+            Verdict.WRONG: "is wrong too",
+            Verdict.NOT_CHECKABLE: "cannot be checked",
+        }[self.conclusion]
+        return f"The result that it leads to {fate}: {self.result.text('statement')}"
+
     def _sentences(self) -> Iterator[str]:
         outcome = self.outcome
         if outcome.domain:
@@ -65,14 +80,8 @@ class Judgement:
         elif outcome.refuted_by:
             yield f"Smallest counter-example: {outcome.refuted_by}. Corrected: {outcome.correction}."
         yield from (part.caveat for part in outcome.parts if part.caveat)
-        if self.result_survives is not None:
-            fate = "survives" if self.result_survives else "does not survive"
-            yield f"The author's final result {fate}."
-        elif self.is_erratum:
-            yield (
-                f"Whether the author's final result survives is not known, since "
-                f"{self.record.text('conclusion')} cannot be checked."
-            )
+        if self.is_erratum:
+            yield self._fate_of_the_result()
         if outcome.exceptions:
             yield f"Exceptions: {'; '.join(outcome.exceptions)}."
         yield from filter(None, (outcome.remark, self.record.text("remark", "")))
@@ -100,6 +109,8 @@ class Judgement:
             "change": "; ".join(change.edit.words for change in self.amendments) or None,
             "amendments": _json(map(_stored_amendment, self.amendments)),
             "approximate": record.approximate,
+            "conclusion": None if self.result is record else self.result.text("id"),
+            **{key: record.text(key, "") or None for key in _AS_GIVEN},
         }
 
 

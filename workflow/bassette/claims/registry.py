@@ -74,8 +74,12 @@ def _validate(record: Record, ids: list[str]) -> None:
     optional = {
         "place": text,
         "retells": text,
+        "title": text,
+        "context": text,
+        "quotation": text,
         "remark": any_text,
         "conclusion": one_of(ids),
+        "see_also": one_of(ids),
         "offered_as": one_of(("exact", "approximation")),
     }
     Keys({**own.required, **required}, {**own.optional, **optional}, own.together)(
@@ -129,15 +133,17 @@ def judgements(statements: Statements, evidence: Evidence | None = None) -> list
         record.text("id"): _outcome(statements, record, evidence or {})
         for record in statements.records
     }
+    records = dict(zip(statements.ids, statements.records, strict=True))
     return [
         Judgement(
             statements.source,
             statements.no_pages,
             record,
-            outcome,
+            outcomes[name],
+            result=records[record.text("conclusion", name)],
             conclusion=outcomes[record.text("conclusion", name)].verdict,
         )
-        for record, (name, outcome) in zip(statements.records, outcomes.items(), strict=True)
+        for name, record in records.items()
     ]
 
 

@@ -40,6 +40,7 @@ _TABLE = Study(
 
 _SIMULATION = Study(
     "bassette_simulation",
+    settings=("seed", "bassette.faces", "bassette.simulation"),
     companion=_DETAILS,
     chapter="bassette",
     figures={
@@ -76,6 +77,7 @@ _SIMULATION = Study(
 
 _GAMES = Study(
     "banking_games",
+    settings=("seed", "bassette.faces", "bassette.counting", "pharaon.simulation"),
     companion=_DETAILS,
     chapter="games",
     shows_tables=True,

@@ -3,8 +3,11 @@
 workflow/config.yaml has the defaults, and says what each key means.
 """
 
+import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, make_dataclass
+from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -30,6 +33,16 @@ def _distinct(items: tuple[Item, ...]) -> tuple[Item, ...]:
     return items
 
 
+def _a_date(text: str) -> str:
+    """A year, a month or a day, or nothing."""
+    if not text or re.fullmatch(r"[0-9]{4}(-[0-9]{2}){0,2}", text):
+        with suppress(ValueError):
+            # The calendar refuses a 13th month or a 31st of April.
+            date(*map(int, f"{text or 1}-1-1".split("-")[:3]))
+            return text
+    raise InputError(f"must be a date such as 2026, 2026-05 or 2026-05-31, not {quoted(text)}")
+
+
 Distinct = Annotated[tuple[Item, ...], Length(1), AfterValidator(_distinct)]
 Shards = Annotated[Whole, Between(1, 10_000)]
 
@@ -41,6 +54,8 @@ class Config(Settings):
     format_version: FormatVersion
     sources: str | Distinct[str]
     title: str
+    author: str | Distinct[str]
+    date: Annotated[str, AfterValidator(_a_date)]
     seed: Annotated[Whole, Between(0, 2**63 - 1)]
 
 

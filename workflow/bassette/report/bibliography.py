@@ -48,6 +48,18 @@ class Citation(Settings):
     pages: str = ""
 
 
+@dataclass(frozen=True)
+class Imprint:
+    """What tells one report from another in a citation. Any of it may be lacking."""
+
+    authors: tuple[str, ...] = ()
+    date: str = ""  # as 2026, 2026-05 or 2026-05-31
+    digest: str = ""  # of the inputs and settings
+
+    def citation(self, title: str) -> Citation:
+        return _with_author(Citation(title=title, authors=self.authors, year=self.date))
+
+
 class Work(NamedTuple):
     cited: Citation
     provenance: str  # what we read of it
@@ -119,7 +131,7 @@ def _kind(cited: Citation) -> str:
     return "inbook" if cited.pages else "book"
 
 
-def _entry(work: Work, key: str, how_published: str = "") -> str:
+def _entry(work: Work, key: str, **further: str) -> str:
     cited, kind = work.cited, _kind(work.cited)
     title = cited.title or cited.in_ or cited.text
     remarks = [cited.part, cited.text != title and cited.text, work.provenance]
@@ -135,7 +147,7 @@ def _entry(work: Work, key: str, how_published: str = "") -> str:
         "address": cited.place,
         "year": cited.year,
         "pages": cited.pages,
-        "howpublished": how_published,
+        **further,
         "note": ". ".join(str(remark).strip().rstrip(".") for remark in remarks if remark),
     }
     fields = {
@@ -148,10 +160,20 @@ def _entry(work: Work, key: str, how_published: str = "") -> str:
     return f"@{kind}{{{key},\n{''.join(lines)}}}\n"
 
 
-def bibtex(title: str, listed: list[Work]) -> str:
+def _report_entry(title: str, imprint: Imprint) -> str:
+    digest = imprint.digest
+    return _entry(
+        Work(imprint.citation(title), digest and f"Identifier {digest}", False),
+        f"bassette-{digest or 'report'}",
+        year=imprint.date.partition("-")[0],
+        date=imprint.date,  # for biblatex
+        howpublished=f"Report computed by bassette {__version__}",
+    )
+
+
+def bibtex(title: str, imprint: Imprint, listed: list[Work]) -> str:
     """An entry for the report, which has this `title`, and then one for each of the works."""
-    report = Work(Citation(title=title), "", False)
-    entries = [_entry(report, "bassette-report", f"Report computed by bassette {__version__}")]
+    entries = [_report_entry(title, imprint)]
     used = Counter[str]()
     for work in listed:
         surname = "".join(_ascii_words(_name(work.cited).split(",")[0])[:2]) or "work"

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from bassette.report.audit.stored import StoredAudit
-from bassette.report.bibliography import Citation, Work, joined, works
+from bassette.report.bibliography import Citation, Imprint, Work, joined, works
 from bassette.report.results import Results, Stored
 from bassette.report.studies import every_study
 
@@ -40,6 +40,8 @@ class ReportedStatements:
     notation: str = ""
     model_labelled: bool = False
     study: str | None = None  # whose chapter shows them
+    introduction: str = ""
+    caveat: str = ""  # why a slip in our copy may not be the author's
 
     @property
     def source(self) -> str:
@@ -69,6 +71,7 @@ class Outline:
     sources: list[ReportedSource]
     studies: Mapping[str, str | None]  # those that were run, each with its table's key, if any
     chosen_title: str = ""
+    imprint: Imprint = field(default_factory=Imprint)
 
     @property
     def title(self) -> str:
@@ -107,11 +110,20 @@ class Outline:
         return works(examined, [cited for one in self.sources for cited in one.cites])
 
     @property
+    def citation(self) -> Citation:
+        """Of the report itself."""
+        return self.imprint.citation(self.title)
+
+    @property
     def has_headline(self) -> bool:
         return any(every_study()[name].is_headline for name in self.studies)
 
     def source_of(self, table: ReportedTable) -> ReportedSource:
         return next(s for s in self.sources if any(t.key == table.key for t in s.tables))
+
+    def file_of(self, anchor: str) -> ReportedStatements:
+        """That of the statement with this anchor."""
+        return next(f for f in self.statements if any(one["anchor"] == anchor for one in f.claims))
 
     def tables_in(self, study: str | None) -> list[ReportedTable]:
         """None stands for the tables that no study shows."""

@@ -141,7 +141,7 @@ def report_pages(
         describe=lambda name: description(name, results, outline),
         edition_files=lambda key: edition_files(results, key),
         works=cited,
-        bibtex=bibtex(outline.title, cited),
+        bibtex=bibtex(outline.title, outline.imprint, cited),
     )
     written = (pages.get_template(name).module for name in _chapters(subjects))
     chapters = [chapter for chapter in written if vars(chapter)["title"]]

@@ -53,6 +53,7 @@ class Study:
     # Whether a source may have further tables, or statements, `shown_with` it.
     shows_tables: bool = False
     shows_statements: bool = False
+    settings: tuple[str, ...] = ()  # the dotted keys of the config that its results depend on
     is_headline: bool = False  # the report opens on it
     companion: Companion | None = None  # the page that a project with this study has
 

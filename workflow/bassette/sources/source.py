@@ -87,7 +87,9 @@ class ListedStatements(Settings):
 
     file: str
     group: str | None = None
+    introduction: str | None = None
     notation: str | None = None
+    caveat: str | None = None
     model_labelled: bool | None = None
     shown_with: _ShowsStatements | None = None
 

@@ -119,9 +119,9 @@ def _luck(pence: int, gains: dict[Convention, Fraction]) -> str:
     reached = {penny for share in gains.values() for penny in _printable(share)}
     nearby = set(range(ceil(pence * (1 - _NEARBY)), floor(pence * (1 + _NEARBY)) + 1)) - {pence}
     return (
-        f"As {len(gains)} conventions were tried, a match shows that the sum is plausible, not how "
-        f"it was reached: of the {len(nearby)} other sums in whole pence within "
-        f"{float(_NEARBY):.0%} of it, {len(nearby & reached)} would have been matched too."
+        "A match shows that the sum is plausible, not how it was reached, for it may be luck. "
+        f"Of the {len(nearby)} other sums in whole pence within {float(_NEARBY):.0%} of it, "
+        f"{len(nearby & reached)} would have been matched too."
     )
 
 
@@ -138,7 +138,7 @@ def gain_per_cent(record: Record) -> Outcome:
     gains = {one: gain(AVERAGED[game][0], one) for one in conventions(game)}
     span = f"{in_money(min(gains.values()))} to {in_money(max(gains.values()))}"
     domain = (
-        f"{len(gains)} conventions, to the penny, truncated or to nearest; they give from {span}"
+        f"{len(gains)} ways of averaging, to the penny, cut short or rounded; they give from {span}"
     )
     printed = " or ".join(one.text("reading") for one in readings)
     outcome = Outcome(f"{printed} per cent", "", f"{domain} per cent")

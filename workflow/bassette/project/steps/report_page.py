@@ -1,10 +1,12 @@
 """Write the report. Whatever the sources leave unsaid in its outline is taken from their results."""
 
 from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from bassette.project.identifier import report_digest
 from bassette.report.audit.loading import read_audit
-from bassette.report.bibliography import Citation
+from bassette.report.bibliography import Citation, Imprint
 from bassette.report.outline import (
     HeldWitness,
     Outline,
@@ -53,6 +55,8 @@ class _Outliner:
             notation=file.about.notation or "",
             model_labelled=bool(file.about.model_labelled),
             study=self._if_run(file.about.shown_with),
+            introduction=file.about.introduction or "",
+            caveat=file.about.caveat or "",
         )
 
     def source(self, source: Source) -> ReportedSource:
@@ -79,10 +83,13 @@ class _Outliner:
         )
 
 
-def outline_of(plan: Plan, results: Results, title: str = "") -> Outline:
+def outline_of(
+    plan: Plan, results: Results, title: str = "", imprint: Imprint | None = None
+) -> Outline:
     """`title` replaces the one that the sources give."""
     outliner = _Outliner(plan, results)
-    return Outline([outliner.source(source) for source in plan.sources], plan.studies, title)
+    sources = [outliner.source(source) for source in plan.sources]
+    return Outline(sources, plan.studies, title, imprint or Imprint())
 
 
 def report(
@@ -93,14 +100,23 @@ def report(
     sources: str | list[str],
     title: str,
     companions: Sequence[Path] = (),
+    author: str | list[str] = "",
+    date: str = "",
+    settings: Mapping[str, object] | None = None,
 ) -> None:
-    """`tables` are offered for download. With no `companions`, the page holds every chapter."""
+    """`tables` are offered for download. With no `companions`, the page holds every chapter.
+
+    `settings` are those that bear on the results, for the report's identifier.
+    """
     folder = Results(results)
     downloads = [path.relative_to(results).with_suffix("").as_posix() for path in tables]
     plan = make_plan(sources)
     files = {path.stem: path for path in companions}
     beside = [one for one in plan.companions if one.name in files]
-    pages = report_pages(folder, outline_of(plan, folder, title), downloads, beside)
+    names = [author] if isinstance(author, str) else author
+    authors = tuple(name.strip() for name in names if name.strip())
+    imprint = Imprint(authors, date, report_digest(plan, settings or {}))
+    pages = report_pages(folder, outline_of(plan, folder, title, imprint), downloads, beside)
     write_text(findings, findings_text(*pages.values()))
     for companion in beside:
         write_text(files[companion.name], pages[companion.path])
