@@ -25,4 +25,4 @@ statements:
     notation: >-
       Here n or N is the number of cards left, and n × n − 1 means n(n − 1). At Pharaon y is the part of
       the stake lost when both cards of a pair are of the punter’s rank.
-    caveat: We count a slip only where both machine readings have it, but they may have misread the page alike.
+    caveat: We have two machine-made transcriptions of the Britannica. They agree in each slip, but may have misread the page alike.

@@ -177,8 +177,8 @@ claims:
     title: A losing place is called a winning one
     context: >-
       De Moivre lists the places at which the punter’s card can first turn up when all four copies are
-      still to come. Each line gives the chances of that place, and what the punter wins or loses there.
-      The last line stands for the latest such place, which is an even one and so loses a whole stake.
+      still to come. Each line gives the chances of that place, and the stakes won or lost there.
+      The last line stands for the latest such place, which is an even one and so loses 1 stake.
     check: scheme
     copies: 4
     conclusion: dm-case4-loss

@@ -26,6 +26,7 @@ statements:
   - file: claims.yaml
     group: essay
     shown_with: exact_blackjack
+    introduction: Woerde’s essay tells how mathematicians learnt to beat the casino at blackjack.
     model_labelled: true
   - file: simulated_claims.yaml
     group: simulated

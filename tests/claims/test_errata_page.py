@@ -2,7 +2,9 @@ import re
 import shutil
 
 import pytest
+from markupsafe import Markup
 
+from bassette.project.steps.report_page import report
 from bassette.project.steps.statements import judge
 from bassette.report.bibliography import Citation
 from bassette.report.outline import (
@@ -87,3 +89,59 @@ def test_verdicts_stored_by_the_release_still_give_errata(tmp_path):
     errata = re.findall(r'<li class="erratum".*?</li>', page_of(tmp_path), re.DOTALL)
     assert len(errata) == 4
     assert all("No place is recorded." in one and "read" in one for one in errata)
+
+
+RIGHT, WRONG = "figure, expression: 1/2, printed: 0.5", "figure, expression: 1/2, printed: 0.6"
+
+
+@pytest.mark.parametrize(
+    ("key", "other", "said"),
+    [
+        ("conclusion", RIGHT, "goes no further. The result that it leads to is right: So it says."),
+        ("conclusion", WRONG, "0.5. The result that it leads to is wrong too: So it says."),
+        ("conclusion", "unavailable, needs: [a letter]", "0.5. The result that it leads to cannot"),
+        ("see_also", RIGHT, "in a result itself. A related statement is right: So it says."),
+        ("see_also", WRONG, "in a result itself. A related statement is wrong too: So it says."),
+    ],
+)
+def test_what_rests_on_an_erratum_is_named_with_its_own_verdict(
+    tmp_path, claims_file, key, other, said
+):
+    judge([claims_file(f"{WRONG}, {key}: s2", other)], tmp_path / "claims/own.parquet")
+    first = re.search(r'<li class="erratum".*?</li>', page_of(tmp_path), re.DOTALL)[0]
+    assert said in Markup(first).striptags()
+
+
+def test_the_editors_words_stay_text(tmp_path, claims_file):
+    file = claims_file(f"{WRONG}, title: <u>a, context: <u>b, quotation: <u>c 0.6")
+    judge([file], tmp_path / "claims/own.parquet")
+    page = page_of(tmp_path)
+    assert "<u>" not in page
+    assert all(f"&lt;u&gt;{letter}" in page for letter in "abc")
+
+
+def written(tmp_path, source):
+    """The paper on one bundled source, its list of statements, and its findings."""
+    judge([ROOT / "data" / source / "claims.yaml"], tmp_path / "claims/old_texts.parquet")
+    files = [tmp_path / name for name in ("report.html", "report/statements.html", "findings.txt")]
+    report(tmp_path, [], files[0], files[2], [source], "", [files[1]])
+    return [" ".join(file.read_text("utf-8").split()) for file in files]
+
+
+def test_the_doubt_about_a_translation_goes_wherever_its_erratum_does(tmp_path):
+    paper, statements, findings = written(tmp_path, "dalembert_1752_bassette")
+    doubt = "may be the translator’s"
+    assert doubt in paper[paper.index('id="errata"') :]
+    assert doubt in re.search('<li class="lead">.*?</li>', paper)[0]
+    assert doubt in findings
+    assert 'class="claim ' in statements and 'class="claim ' not in paper
+    assert Markup(statements).striptags().count("no page numbers") == 1
+    assert not re.search(r"\bda-\w", Markup(paper + statements).striptags())
+
+
+def test_wrong_odds_are_a_wrong_result_and_a_wrong_step_is_not(tmp_path):
+    paper, *_ = written(tmp_path, "arbuthnot_1692")
+    odds, share = re.findall(r'<li class="erratum".*?</li>', paper)
+    assert "in a result itself" in odds and "no further" not in odds
+    assert "no further" in share and "244 to 251" in share
+    assert "A language model put the statements into words" in paper

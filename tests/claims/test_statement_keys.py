@@ -67,10 +67,10 @@ def test_the_game_is_heeded(judged):
 @pytest.mark.parametrize(
     "conclusion, survives, sentence",
     [
-        (TRUE, True, "final result survives."),
-        (FALSE, False, "final result does not survive."),
-        ("unavailable, needs: [a lost letter]", None, "not known, since s2 cannot be checked."),
-        ("chart_is_optimal", None, "not known, since s2 cannot be checked."),
+        (TRUE, True, "leads to holds: So it says."),
+        (FALSE, False, "leads to is wrong too: So it says."),
+        ("unavailable, needs: [a lost letter]", None, "cannot be checked: So it says."),
+        ("chart_is_optimal", None, "cannot be checked: So it says."),
     ],
 )
 def test_only_a_checked_conclusion_survives(judged, conclusion, survives, sentence):

@@ -60,7 +60,7 @@ def test_a_cell_shows_its_exact_value(page, gesture):
 
 def test_a_table_downloads(page):
     with page.expect_download() as download:
-        page.get_by_role("link", name="bassette/loss", exact=True).click()
+        page.get_by_role("link", name="bassette_loss.csv", exact=True).click()
     with download.value.path().open(encoding="utf-8-sig") as source:
         assert "1/600" in [row["loss"] for row in csv.DictReader(source)]
 
@@ -154,7 +154,7 @@ def test_the_chart_names_its_upcards_and_its_worth_comes_first(phone, built):
 
 def test_every_download_is_described_and_every_edition_linked(phone, built):
     phone.goto((built.results / "report.html").as_uri())
-    assert all(len(text) > 15 for text in phone.locator(".files dd").all_inner_texts())
+    assert all(len(text) > 15 for text in phone.locator(".files dd").all_text_contents())
     linked = phone.evaluate("[...document.links].map(a => a.href)")
     for path in built.results.glob("edition/*/[!.]*"):
         assert path.as_uri() in linked

@@ -126,8 +126,9 @@ def test_the_britannica_alone_makes_a_report(tmp_path):
     html = page.read_text("utf-8")
     assert re.findall(r"✓&nbsp;(\d\.\d+)", html) == ["0.765", "0.764", "2.993"]
     findings = " ".join((tmp_path / "findings.txt").read_text("utf-8").split())
-    assert "2 of 60 and 1 of 40 ways tried" in findings
-    assert "<code>dm-rules</code>, is not among" in html
+    assert "At Bassette we tried 60, and 2 give the sum" in findings
+    assert "At Pharaon we tried 40, and 1 gives the sum" in findings
+    assert "The original is not among" in html
     assert all(f'id="{target}"' in html for target in re.findall(r'href="#([^"]+)"', html))
 
 

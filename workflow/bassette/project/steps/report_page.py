@@ -1,6 +1,5 @@
 """Write the report. Whatever the sources leave unsaid in its outline is taken from their results."""
 
-from collections.abc import Sequence
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
