@@ -119,12 +119,21 @@ _COUNTING = Study(
             "blackjack/counting", "Each counting experiment’s win rate, SCORE and risk of ruin."
         ),
         Result("blackjack/by_count", "How often each count arises, and the player’s edge at it."),
-        Result("blackjack/ceiling_shares"),
+        Result(
+            "blackjack/ceiling_shares",
+            "How much of a perfect player’s gain each way of counting earns.",
+        ),
         Result("blackjack/indices", "The true counts at which Hi-Lo departs from basic strategy."),
         Result("blackjack/bankroll_paths", "A counter’s winnings over simulated careers."),
-        Result("blackjack/systems"),
+        Result(
+            "blackjack/systems", "Each way of counting cards, and how well it guides bets and play."
+        ),
     ),
-    reported=(Result("blackjack/ceiling"),),
+    reported=(
+        Result(
+            "blackjack/ceiling", "What a player with perfect memory and calculation would gain."
+        ),
+    ),
 )
 
 CONTRIBUTION = Contribution(
