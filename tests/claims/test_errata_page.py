@@ -100,12 +100,12 @@ RIGHT, WRONG = "figure, expression: 1/2, printed: 0.5", "figure, expression: 1/2
         (
             "conclusion",
             RIGHT,
-            "goes no further. The result that it leads to is right: “So it says.”",
+            "goes no further. The result that it leads to is right: So it says.",
         ),
-        ("conclusion", WRONG, "0.5. The result that it leads to is wrong too: “So it says.”"),
+        ("conclusion", WRONG, "0.5. The result that it leads to is wrong too: So it says."),
         ("conclusion", "unavailable, needs: [a letter]", "0.5. The result that it leads to cannot"),
-        ("see_also", RIGHT, "in a result itself. A related statement is right: “So it says.”"),
-        ("see_also", WRONG, "in a result itself. A related statement is wrong too: “So it says.”"),
+        ("see_also", RIGHT, "in a result itself. A related statement is right: So it says."),
+        ("see_also", WRONG, "in a result itself. A related statement is wrong too: So it says."),
     ],
 )
 def test_what_rests_on_an_erratum_is_named_with_its_own_verdict(
