@@ -5,11 +5,13 @@ import shutil
 import subprocess
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from own_report import own_report
+from support import report_files
 
 PHONE = 390
+MOST_PAGES = 20
 LEAST_FIGURE_TEXT = 9  # pixels
 CHROMIUM = (
     shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
@@ -39,13 +41,38 @@ def page(browser, built, request):
     assert trouble == []
 
 
-def test_nothing_overflows_and_every_picture_and_link_works(page):
-    page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
-    assert page.evaluate("[...document.images].every(i => i.naturalWidth > 0 && i.alt.length > 20)")
-    assert page.evaluate(
-        "[...document.links].every(a => !a.hash || document.querySelector(a.hash))"
-    )
+def visit_each(page, built):
+    """Opens the paper and its companions in turn."""
+    for path in report_files(built.results):
+        page.goto(path.as_uri())
+        yield path.name
+
+
+def test_nothing_overflows_and_every_picture_shows(page, built):
+    pictured = "[...document.images].every(i => i.naturalWidth > 0 && i.alt.length > 20)"
+    for name in visit_each(page, built):
+        settle(page)
+        width = page.evaluate("document.documentElement.scrollWidth")
+        assert width <= page.viewport_size["width"], name
+        assert page.evaluate(pictured), name
+        assert page.evaluate(CLIPPED_IN_SILENCE) == [], name
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+@pytest.mark.parametrize("width", [PHONE, 1280])
+def test_the_contents_are_within_reach_at_the_foot_of_the_paper(browser, built, width, scripts):
+    page = browser.new_page(viewport={"width": width, "height": 800}, java_script_enabled=scripts)
+    page.goto((built.results / "report.html").as_uri() + "#bibliography")
+    if width == PHONE:
+        expect(page.locator(".to-contents")).to_be_in_viewport()
+        page.locator(".to-contents").click()
+    link = page.locator('#contents a[href="#errata"]')
+    expect(link).to_be_in_viewport()
+    link.click()
+    expect(page.locator("#errata")).to_be_in_viewport()
+    if scripts and width == PHONE:
+        expect(link).to_be_hidden()
+    page.close()
 
 
 @pytest.mark.parametrize("gesture", ["hover", "focus"])
@@ -95,11 +122,6 @@ IN_VIEW = """box => [...box.querySelectorAll('tbody tr')].flatMap(row => [...row
 })).filter(Boolean)"""
 
 
-def test_no_box_cuts_its_content_without_saying_that_it_scrolls(page):
-    settle(page)
-    assert page.evaluate(CLIPPED_IN_SILENCE) == []
-
-
 def test_the_chart_and_the_tables_of_numbers_fit_a_phone(phone, built):
     phone.goto((built.results / "report.html").as_uri())
     for text in ("Pair hands", "each system wins", "SCORE is a million", "After splits"):
@@ -123,8 +145,8 @@ def test_a_wide_table_keeps_its_labels_and_never_shows_part_of_a_number(phone, t
 
 
 def test_the_text_of_every_figure_can_be_read_on_a_phone(phone, built):
-    phone.goto((built.results / "report.html").as_uri())
-    figures = phone.evaluate("[...document.images].map(i => [i.alt, i.src, i.clientWidth])")
+    shown = "[...document.images].map(i => [i.alt, i.src, i.clientWidth])"
+    figures = [figure for _ in visit_each(phone, built) for figure in phone.evaluate(shown)]
     assert figures
     for name, address, width in figures:
         drawing = base64.b64decode(address.partition(",")[2]).decode()
@@ -137,8 +159,9 @@ def test_the_text_of_every_figure_can_be_read_on_a_phone(phone, built):
         assert min(sizes) * width / points >= LEAST_FIGURE_TEXT, name
 
 
-def test_the_table_is_in_sight_at_the_opening(page):
-    assert page.locator(".exhibit tbody tr").nth(2).bounding_box()["y"] < 800
+def test_the_paper_opens_on_a_picture_a_worked_cell_and_the_table(page):
+    expect(page.locator(".worked svg")).to_be_in_viewport(ratio=1)
+    assert "1602 means that he loses 1/1602 of his stake" in page.locator(".worked").inner_text()
     assert "printed page" in page.locator(".lead strong").first.inner_text()
     assert page.locator(".exhibit tbody td").count() == 96
 
@@ -167,6 +190,14 @@ def printed(page, folder):
     page.pdf(path=folder / "report.pdf", format="A4")
     command = ["pdftotext", "-raw", folder / "report.pdf", "-"]
     return subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
+def test_the_paper_prints_to_few_pages_and_the_first_has_the_table(phone, built, tmp_path):
+    phone.goto((built.results / "report.html").as_uri())
+    pages = printed(phone, tmp_path).split("\f")[:-1]
+    assert len(pages) <= MOST_PAGES
+    assert "card game" in pages[0] and "2352" in pages[0]
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")

@@ -1,6 +1,6 @@
 """A user's own strategy chart, from `bassette init` to the report."""
 
-from support import bassette
+from support import bassette, report_text
 
 HEADING = "Hand,2,3,4,5,6,7,8,9,10,A\n"
 SOURCE = """\
@@ -24,6 +24,6 @@ def test_a_chart_in_parts_with_a_legend_and_no_price(tmp_path):
         (tmp_path / name).write_text((tmp_path / name).read_text() + more)
     done = bassette("run", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
-    page = " ".join((tmp_path / "results/report.html").read_text("utf-8").split())
+    page = " ".join(report_text(tmp_path / "results").split())
     assert "The charts get no price." in page and "of their 20 cells" in page
     assert "Cells off" in page and "are worth" not in page and "is worth" not in page
