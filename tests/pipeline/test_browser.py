@@ -123,8 +123,8 @@ IN_VIEW = """box => [...box.querySelectorAll('tbody tr')].flatMap(row => [...row
 
 
 def test_the_chart_and_the_tables_of_numbers_fit_a_phone(phone, built):
-    phone.goto((built.results / "report.html").as_uri())
-    for text in ("Pair hands", "each system wins", "SCORE is a million", "After splits"):
+    phone.goto((built.results / "report/blackjack.html").as_uri())
+    for text in ("Pair hands", "each system wins", "SCORE", "After splits"):
         box = phone.locator(".scroll", has_text=text).first
         assert box.evaluate("box => box.scrollWidth <= box.clientWidth"), text
 
@@ -211,7 +211,8 @@ def test_print_has_every_table_and_no_link_that_needs_a_screen(phone, built, tmp
         "[...document.links].filter(a => a.checkVisibility())"
         ".map(a => [a.getAttribute('href'), a.textContent])"
     )
-    assert [words for to, words in links if to[0] != "#" or words == "Details"] == []
+    prose = ("#", "report/")  # such a link's words read as they are
+    assert [words for to, words in links if not to.startswith(prose) or words == "Details"] == []
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
