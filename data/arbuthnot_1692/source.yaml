@@ -1,7 +1,7 @@
 format_version: 1
 title: Arbuthnot’s odds at Hazard and other games of dice
 author: Arbuthnot
-subject: Counting cards
+subject: the arithmetic of gaming
 order: 9
 citation:
   author: Arbuthnot, John

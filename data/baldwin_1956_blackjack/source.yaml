@@ -1,7 +1,7 @@
 format_version: 1
 title: The blackjack strategy of Baldwin, Cantey, Maisel and McDermott
 author: Baldwin and his colleagues
-subject: Counting cards
+subject: the arithmetic of gaming
 order: 6
 citation:
   authors: ["Baldwin, Roger R.", "Cantey, Wilbert E.", "Maisel, Herbert", "McDermott, James P."]

@@ -1,7 +1,7 @@
 format_version: 1
 title: The Britannica’s articles on Basset and Pharaon
 author: the Britannica
-subject: Counting cards
+subject: the arithmetic of gaming
 order: 3
 citation:
   title: Basset, and Pharaon

@@ -1,7 +1,7 @@
 format_version: 1
 title: D’Alembert’s article on Bassette
 author: d’Alembert
-subject: Counting cards
+subject: the arithmetic of gaming
 order: 2
 citation:
   author: Alembert, Jean d’

@@ -4,7 +4,7 @@ author: De Moivre
 introduction: >-
   Abraham De Moivre (1667–1754), a French refugee in London and a founder of the theory of probability,
   calculated what the punter loses, and gave the answer as a table in The Doctrine of Chances.
-subject: Counting cards
+subject: De Moivre’s Bassette table
 order: 1
 citation:
   author: De Moivre, Abraham

@@ -1,6 +1,6 @@
 format_version: 1
 title: Woerde’s strategy charts for Holland Casino
-subject: Counting cards
+subject: the arithmetic of gaming
 order: 5
 citation:
   author: Woerde, Peter

@@ -1,6 +1,6 @@
 format_version: 1
 title: Four cells of Hoyle’s table of Pharaon
-subject: Counting cards
+subject: the arithmetic of gaming
 order: 3
 citation: {title: "Hoyle’s Games, Improved and Enlarged", year: undated, pages: 66}
 second_hand: true

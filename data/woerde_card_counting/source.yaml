@@ -1,7 +1,7 @@
 format_version: 1
 title: Woerde’s history of counting cards at blackjack
 author: Woerde
-subject: Counting cards
+subject: the arithmetic of gaming
 order: 4
 citation:
   author: Woerde, Peter

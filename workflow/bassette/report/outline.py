@@ -83,7 +83,8 @@ class Outline:
         subjects = list(dict.fromkeys(one.subject or one.title for one in self.sources))
         if len(subjects) > _MOST_SUBJECTS_IN_A_TITLE:
             return f"{len(self.sources)} sources, {done}"
-        return f"{joined(subjects)}, {done}"
+        title = f"{joined(subjects)}, {done}"
+        return title[0].upper() + title[1:]
 
     @property
     def _has_recomputed(self) -> bool:
