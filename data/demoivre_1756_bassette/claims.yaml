@@ -176,8 +176,9 @@ claims:
     statement: The fourth scheme gives the chances and the payment at each place, for four copies.
     title: A losing place is called a winning one
     context: >-
-      De Moivre lists the places at which the punter’s card can first turn up when all four copies are
-      still to come. Each line gives the chances of that place, and the stakes won or lost there.
+      De Moivre’s “scheme” lists the places at which the punter’s card can first turn up when all four
+      copies are still to come. Each line gives the chances of that place, and the stakes won or lost
+      there: “6 for winning 1” would mean 6 chances of winning 1 stake.
       The last line stands for the latest such place, which is an even one and so loses 1 stake.
     check: scheme
     copies: 4

@@ -146,7 +146,8 @@ claims:
     title: The casino’s advantage at roulette is put too high
     context: >-
       To compare blackjack with other games, the essay gives the part of each stake that a casino keeps
-      on average, the house edge. At American roulette, 2 of the wheel’s 38 pockets are the casino’s.
+      on average, the house edge. At American roulette a ball falls into one of 38 pockets on a wheel,
+      and 2 of them, the zeros, are the casino’s.
     see_also: pw-blackjack-cheapest
 
   - id: pw-blackjack-cheapest

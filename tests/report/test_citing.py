@@ -89,4 +89,4 @@ def test_the_download_held_in_the_page_comes_first_and_the_others_are_marked(tmp
     page = own_report(tmp_path, 3, 1).read_text("utf-8")
     part = page[page.index('id="downloads"') :]
     assert re.search('<a href="(.{13})', part)[1] == "data:text/csv"
-    assert part.index("(needs the folder)") < part.index('href="edition/')
+    assert part.index("These need the folder") < part.index('href="edition/')

@@ -52,9 +52,9 @@ _EXACT = Study(
     drawn=(
         Result(
             "blackjack/removal",
-            "What removing one card does to the game, with three systems’ tags.",
+            "What removing one card does to the game, and how three counts score it.",
         ),
-        Result("house_edges", "The house edge of each game on a first stake."),
+        Result("house_edges", "The part of a first stake that the casino keeps, in each game."),
     ),
 )
 
@@ -75,7 +75,7 @@ _BY_HAND = Study(
     drawn=(
         Result(
             "blackjack/hand_calculation",
-            "A calculation by hand beside ours and the exact value, by upcard.",
+            "A calculation by hand beside ours and the exact value, by the dealer’s card.",
         ),
     ),
 )
@@ -115,15 +115,15 @@ _COUNTING = Study(
         ),
     },
     drawn=(
+        Result("blackjack/counting", "What each counter wins, and his risk of losing all he has."),
         Result(
-            "blackjack/counting", "Each counting experiment’s win rate, SCORE and risk of ruin."
+            "blackjack/by_count", "How often each count arises, and what the player gains at it."
         ),
-        Result("blackjack/by_count", "How often each count arises, and the player’s edge at it."),
         Result(
             "blackjack/ceiling_shares",
             "How much of a perfect player’s gain each way of counting earns.",
         ),
-        Result("blackjack/indices", "The true counts at which Hi-Lo departs from basic strategy."),
+        Result("blackjack/indices", "The true counts at which a Hi-Lo counter changes his play."),
         Result("blackjack/bankroll_paths", "A counter’s winnings over simulated careers."),
         Result(
             "blackjack/systems", "Each way of counting cards, and how well it guides bets and play."

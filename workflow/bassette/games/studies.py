@@ -5,7 +5,7 @@ from bassette.report.studies import Caption, Companion, Contribution, Result, St
 _DETAILS = Companion("details", "The evidence in full")
 
 _FAIR_FACES = Result(
-    "bassette/fair_face", "For each state of Bassette, the face at which neither side gains."
+    "bassette/fair_face", "For each case at Bassette, the face at which neither side gains."
 )
 
 _TABLE = Study(
@@ -63,15 +63,15 @@ _SIMULATION = Study(
         _FAIR_FACES,
         Result(
             "bassette/simulation",
-            "The simulated loss in each state of Bassette, beside the exact one.",
+            "The simulated loss in each case at Bassette, beside the exact one.",
         ),
         Result(
             "bassette/convergence",
-            "The estimate of the hardest simulated cell, as the deals double.",
+            "The average loss in the cell that needed most deals, as they mount up.",
         ),
     ),
     reported=(
-        Result("bassette/loss", "The punter’s exact loss at Bassette, for each face and state."),
+        Result("bassette/loss", "The punter’s exact loss at Bassette, for each face and case."),
     ),
 )
 
@@ -98,8 +98,11 @@ _GAMES = Study(
     },
     drawn=(
         _FAIR_FACES,
-        Result("pharaon/loss", "The punter’s exact loss in each state of Pharaon."),
-        Result("bassette/counting_simulation", "The same punters’ losses, dealt card by card."),
+        Result("pharaon/loss", "The punter’s exact loss in each case at Pharaon."),
+        Result(
+            "bassette/counting_simulation",
+            "What a blind punter and a counter lose in a simulation.",
+        ),
     ),
     reported=(
         Result(
@@ -107,7 +110,7 @@ _GAMES = Study(
         ),
         Result(
             "pharaon/simulation",
-            "The simulated loss in each state of Pharaon, beside the exact one.",
+            "The simulated loss in each case at Pharaon, beside the exact one.",
         ),
     ),
 )

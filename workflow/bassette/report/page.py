@@ -44,7 +44,7 @@ def description(name: str, results: Results, outline: Outline) -> str:
     if described := dict([_CLAIMS, *studied]).get(name):
         return described
     if name in (f"audit/{table.key}" for table in outline.tables):
-        return "Each cell of each witness, as transcribed and as recomputed, with its verdict."
+        return "Each cell of each copy, as transcribed and as recomputed, with its verdict."
     with closing(row for row in stream_records(results.path(name))) as rows:
         columns = next(rows, {})
     return f"A table of {joined(columns)}." if columns else "A table with no rows."
