@@ -173,11 +173,12 @@ def brute_force(rules, n, k):
 
 
 def digests(results):
-    """Every result's hash. Logs are no results."""
+    """Every result's hash. Logs are no results, nor is the README, whose links suit its folder."""
     files = (path for path in results.rglob("*") if path.is_file() and "logs" not in path.parts)
     return {
         str(path.relative_to(results)): hashlib.sha256(path.read_bytes()).hexdigest()
         for path in files
+        if path.name != "README.md"
     }
 
 

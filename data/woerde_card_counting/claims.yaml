@@ -148,7 +148,6 @@ claims:
       To compare blackjack with other games, the essay gives the part of each stake that a casino keeps
       on average, the house edge. At American roulette a ball falls into one of 38 pockets on a wheel,
       and 2 of them, the zeros, are the casino’s.
-    see_also: pw-blackjack-cheapest
 
   - id: pw-blackjack-cheapest
     place: Section “How It All Started”

@@ -106,3 +106,9 @@ def test_bad_options_are_refused(options, cause):
 def test_the_example_in_the_docs():
     example = printed("--face", "1/3", "--stock", 8)
     assert example in (ROOT / "docs" / "commands.md").read_text("utf-8")
+
+
+def test_dalemberts_table_names_the_cases_that_his_rules_bar():
+    barred = "rules out row 51, column 3; row 49, column 1."
+    assert barred in bassette("table", "--game", "dalembert").stdout
+    assert "rules out" not in bassette("table", "--face", "2/3").stdout

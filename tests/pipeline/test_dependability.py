@@ -80,7 +80,7 @@ def test_the_manifest_lists_every_result(built):
 def test_snakemakes_own_report_has_captions(built, tmp_path):
     done = built.snakemake("--report", tmp_path / "workflow.html")
     assert done.returncode == 0, done.stderr
-    assert "Simulated careers" in (tmp_path / "workflow.html").read_text("utf-8")
+    assert "Each grey line is the winnings" in (tmp_path / "workflow.html").read_text("utf-8")
 
 
 def test_a_later_format_is_refused_by_name(tmp_path):

@@ -8,6 +8,7 @@ import typer
 from bassette.errors import InputError, quoted
 from bassette.games.banking import BankingGame
 from bassette.games.catalogue import GAMES, game_named
+from bassette.games.exhibits import in_view_always
 from bassette.games.loss_table import IMPOSSIBLE, LAST_ROW, Favours, LossTable, loss_table
 from bassette.support.exact import to_share
 from bassette.support.terminal import (
@@ -138,6 +139,9 @@ def table(
         return
     title = f"The punter's loss at {type(rules).__name__}, with a face of {rules.face}."
     lines = [title, "", *_table_lines(losses), "", *_table_key(losses)]
+    if game == "dalembert" and (barred := in_view_always(losses)):
+        cases = "; ".join(f"row {entry.n}, column {entry.k}" for entry in barred)
+        lines.append(f"D'Alembert lets no one back the rank in view, which rules out {cases}.")
     show(style, case | {"cells": cells}, "\n".join(lines))
 
 
