@@ -122,6 +122,16 @@ def test_column_numbers_at_the_foot_of_repeated_labels(saved):
     )
 
 
+def test_column_numbers_may_be_called_so(saved):
+    rows = [["Side", "Square", "Cube"], *([n, n**2, n**3] for n in range(5, 11))]
+    assert read_table(saved(markdown([*rows, ["Col. (1.)", "(2.)", "(3.)"]]))).rows[-1] == "10"
+
+
+def test_an_infinite_entry_that_cannot_be_checked_is_no_fault(audited):
+    rows = [["Side", "Square"], *([n, n**2] for n in range(5, 15)), ["Infinite.", "Infinite."]]
+    assert audited(markdown(rows), ["row^2"]).faults() == []
+
+
 @pytest.mark.parametrize("rows", [LANDS, [row[:2] for row in LANDS]])
 def test_a_first_row_named_by_a_word_is_no_heading(audited, rows):
     assert tally(audited(html(rows), ["Total: total()"])) == (len(rows[0]) - 1, 0)

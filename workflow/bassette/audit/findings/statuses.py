@@ -152,6 +152,8 @@ def _status(cell: Cell) -> tuple[Status, str]:
     if cell.number is None:
         if is_infinity(cell.printed) and isinstance(cell.obstacle, Undefined):
             return Status.BLANK, ""
+        if is_infinity(cell.printed) and cell.obstacle:
+            return Status.UNCHECKED, str(cell.obstacle)
         if not is_blank(cell.printed):
             return Status.ILLEGIBLE, "not a number"
         if cell.value and not cell.obstacle:

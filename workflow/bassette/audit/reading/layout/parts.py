@@ -35,6 +35,7 @@ _MOST_TITLE_LINES = 4
 _LONGEST_TITLE = 120
 _LONGEST_STRIDE = 2  # from one row's label to the next, in steps
 _FEWEST_COLUMN_NUMBERS = 3  # without brackets
+_COLUMN = re.compile(r"^col(?:umns?)?\.? ?", re.I)
 _LINES_SAMPLED = 60
 _FEWEST_WORDS, _STRAY_SHARE = 3, 0.25  # in a column of words; and the share that may be numbers
 _UNITS = re.compile(r"(?:[°′″'\"’”]|[^\W\d]{1,6}\.|(?:[hmsd]|feet|inch(?:es)?|days)\b| )+$", re.I)
@@ -209,7 +210,7 @@ def _narrowed(line: Line, origins: list[int]) -> Line:
 
 
 def _counts_the_columns(line: Line) -> bool:
-    bare = [text.strip("()[].") for text in line.fields if text]
+    bare = [_COLUMN.sub("", text).strip("()[].") for text in line.fields if text]
     counts = ([str(start + k) for k in range(len(bare))] for start in (0, 1))
     return len(bare) > 1 and bare in counts
 
