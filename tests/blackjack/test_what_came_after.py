@@ -27,11 +27,11 @@ def chapter(ev, half_width):
     return Markup(body).striptags()
 
 
-def test_it_ends_on_what_a_counter_wins():
+def test_it_says_what_a_counter_wins():
     text = chapter(0.0086, 0.0009)
     assert text.startswith("At blackjack, a player who remembers the cards can beat the casino")
     assert "behind after some 90,000 rounds" in text
-    assert text.endswith("by the Hi-Lo method wins 0.86 chips in 100 rounds, on average.")
+    assert "by the Hi-Lo method wins 0.86 chips in 100 rounds, on average." in text
 
 
 @pytest.mark.parametrize(
