@@ -1,0 +1,43 @@
+"""What is proposed for a table, and what is found of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from bassette.table.settings import ReadingOptions
+
+
+class Kind(StrEnum):
+    COMPUTED = "computed"  # some column is a function of the labels
+    RELATED = "related"  # there are only relations among the cells
+    EMPIRICAL = "empirical"
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A formula that might give some columns."""
+
+    columns: tuple[int, ...]
+    formula: str  # as a person would write it, with no heading before it
+    name: str
+    bits: float  # to write it down: the choice of its form, and the digits of its constants
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A proposal that earned its bits."""
+
+    columns: tuple[str, ...]  # their headings
+    formula: str
+    name: str
+    reproduces: int
+    cells: int
+
+
+@dataclass(frozen=True)
+class Identification:
+    kind: Kind
+    formulas: Sequence[str] = ()  # as `--formula` takes them
+    candidates: Sequence[Candidate] = ()  # those in `formulas` first, and then their rivals
+    # The keys under which the formulas hold, where that isn't the plain reading.
+    reading: ReadingOptions = field(default_factory=ReadingOptions)
