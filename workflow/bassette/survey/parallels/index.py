@@ -1,0 +1,98 @@
+"""Find the pairs of tables that are worth aligning, by the rare keys that they share.
+
+A key is the leading figures of a short run of entries, down a column or along a row, or of one
+entry with its row's label. So it outlasts another length of rounding and a point left out.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from bassette.survey.parallels.numbers import Entry, TableNumbers
+
+_LEADING, _LEADING_WITH_A_LABEL = 3, 4  # figures of an entry that go into a key
+_FIGURES_IN_A_RUN, _LONGEST_RUN = 8, 6
+# A key in more tables than this isn't rare. It bounds the pairs for each entry.
+_MOST_TABLES = 100
+_FEWEST_LABELLED_KEYS = 3  # to make a pair, where one run is enough
+
+
+class Spot(NamedTuple):
+    line: int
+    position: int  # of the run's first entry, or its last if it was keyed backwards
+    direction: int  # 1 or -1, or 0 for an entry keyed with its label
+
+
+@dataclass(frozen=True)
+class KeyedTable:
+    lines: list[list[Entry]]  # the columns, and then the rows
+    spots: dict[int, Spot]  # where each key first stands
+
+
+def _leading(entry: Entry, figures: int) -> int:
+    return int(f"{abs(float(entry.value)):.{figures - 1}e}".partition("e")[0].replace(".", ""))
+
+
+def _runs(line: Sequence[Entry], leading: Sequence[int]) -> Iterator[tuple[int, int, int]]:
+    """The key, position and direction of each run with figures enough to be rare."""
+    counts = [len(str(digits).rstrip("0")) for digits in leading]
+    for start in range(len(line)):
+        figures = 0
+        for end in range(start, min(start + _LONGEST_RUN, len(line))):
+            figures += counts[end]
+            if figures >= _FIGURES_IN_A_RUN:
+                run = tuple(leading[start : end + 1])
+                if not _counts_up(line[start : end + 1]):
+                    is_forward = run <= run[::-1]
+                    yield (hash(run), start, 1) if is_forward else (hash(run[::-1]), end, -1)
+                break
+
+
+def _counts_up(run: Sequence[Entry]) -> bool:
+    """As ages, years and pages do, in tables of every kind."""
+    return all(abs(float(b.value) - float(a.value)) in (0, 1) for a, b in pairwise(run))
+
+
+def keyed(table: TableNumbers) -> KeyedTable:
+    """Hashes of numbers are the same in every process."""
+    columns: dict[int, list[Entry]] = {}
+    rows: dict[int, list[Entry]] = {}
+    for entry in table.entries:
+        columns.setdefault(entry.column_index, []).append(entry)
+        rows.setdefault(entry.row_index, []).append(entry)
+    leading = {id(entry): _leading(entry, _LEADING) for entry in table.entries}
+    lines, spots = [*columns.values(), *rows.values()], dict[int, Spot]()
+    for number, line in enumerate(lines):
+        for key, position, direction in _runs(line, [leading[id(entry)] for entry in line]):
+            spots.setdefault(key, Spot(number, position, direction))
+    for number, line in enumerate(columns.values()):
+        for position, entry in enumerate(line):
+            if entry.argument is not None and entry.figures >= _LEADING:
+                key = hash((entry.argument, _leading(entry, _LEADING_WITH_A_LABEL)))
+                spots.setdefault(key, Spot(number, position, 0))
+    return KeyedTable(lines, spots)
+
+
+def likely_pairs(tables: Sequence[TableNumbers]) -> list[tuple[int, int]]:
+    """By their places in `tables`, in order."""
+    from scipy import sparse
+
+    keys, weights = [], []
+    for table in tables:
+        spots = keyed(table).spots
+        keys.append(np.fromiter(spots, np.int64, len(spots)))
+        runs = np.fromiter((spot.direction for spot in spots.values()), bool, len(spots))
+        weights.append(np.where(runs, _FEWEST_LABELLED_KEYS, 1))
+    if not any(map(len, keys)):
+        return []
+    owners = np.repeat(np.arange(len(tables)), list(map(len, keys)))
+    _, key, holders = np.unique(np.concatenate(keys), return_inverse=True, return_counts=True)
+    rare = holders[key] <= _MOST_TABLES
+    shape = len(tables), len(holders)
+    index = sparse.csr_array((np.concatenate(weights)[rare], (owners[rare], key[rare])), shape)
+    shared = sparse.triu(index @ index.sign().T, 1).tocoo()
+    enough = shared.data >= _FEWEST_LABELLED_KEYS
+    return sorted(zip(shared.row[enough].tolist(), shared.col[enough].tolist(), strict=True))

@@ -1,0 +1,112 @@
+"""What a survey keeps of each table's numbers, so that parallels are found without its file."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import NamedTuple
+
+from bassette.audit.method.rounding import round_to, steps_above
+from bassette.support.store import stream_records, write_table
+from bassette.table.cells import Cell, CellGrid
+from bassette.table.terms import REPRODUCED, Status
+
+_LARGEST = 10**100  # so that ratios of values and steps have floats
+
+
+class Standing(StrEnum):
+    UNCHECKED = "unchecked"
+    EXPLAINED = "explained"  # right, or just what the author's method gives
+    DEVIATION = "deviation"  # in the last place, or within the table's scatter
+    FAULT = "fault"
+
+
+class Entry(NamedTuple):
+    row_index: int
+    column_index: int
+    row: str
+    argument: float | None  # the number in the row's label
+    printed: str
+    value: Fraction
+    step: Fraction  # its last place
+    figures: int  # significant, and not counting final zeros
+    standing: Standing
+    error: float | None  # printed less true, in steps
+
+
+@dataclass(frozen=True, eq=False)
+class TableNumbers:
+    file: str
+    table: int
+    entries: Sequence[Entry]  # row by row
+
+
+def _standing(cell: Cell, value: Fraction, step: Fraction) -> Standing:
+    if not cell.comparable or cell.status == Status.UNCHECKED:
+        return Standing.UNCHECKED
+    if cell.status == Status.ERROR:
+        return Standing.FAULT
+    by_method = cell.authors is not None and round_to(cell.authors, step, cell.rule) == value
+    return Standing.EXPLAINED if cell.status in REPRODUCED or by_method else Standing.DEVIATION
+
+
+def _has_float(number: Fraction) -> bool:
+    return abs(number.numerator) < _LARGEST and number.denominator < _LARGEST
+
+
+def numbers_of(file: str, table: int, witness: CellGrid) -> TableNumbers:
+    """`witness` is the table's audit, or its cells as read if it has none."""
+    text, entries = witness.transcription, []
+    for cell in witness.cells:
+        number, at = cell.number, (cell.row_index, cell.column_index)
+        if not number or not cell.precision or at in text.unsure or not _has_float(number.value):
+            continue
+        step = max(cell.step or cell.precision.unit, Fraction(1, _LARGEST))
+        standing, error = _standing(cell, number.value, step), None
+        if cell.value and standing != Standing.UNCHECKED:
+            error = steps_above(number.value, cell.value.number, step)
+        label = cell.row_argument
+        entries.append(
+            Entry(
+                *at,
+                text.rows[cell.row_index],
+                float(label) if label is not None and _has_float(label) else None,
+                cell.printed,
+                number.value,
+                step,
+                len("".join(filter(str.isdigit, number.plain)).strip("0")),
+                standing,
+                error,
+            )
+        )
+    return TableNumbers(file, table, entries)
+
+
+_COLUMNS: dict[str, type] = {
+    "file": str,
+    "table": int,
+    **dict(zip(Entry._fields, (int, int, str, float, str, str, str, int, str, float), strict=True)),
+}
+
+
+def write_numbers(path: Path, tables: Iterable[TableNumbers]) -> None:
+    records = (
+        entry._asdict()
+        | {"file": one.file, "table": one.table, "value": str(entry.value), "step": str(entry.step)}
+        for one in tables
+        for entry in one.entries
+    )
+    write_table(path, records, columns=_COLUMNS)
+
+
+def read_numbers(path: Path) -> Iterator[TableNumbers]:
+    for (file, table), records in groupby(stream_records(path), itemgetter("file", "table")):
+        entries = []
+        for record in records:
+            record["value"], record["step"] = Fraction(record["value"]), Fraction(record["step"])
+            record["standing"] = Standing(record["standing"])
+            entries.append(Entry(*(record[name] for name in Entry._fields)))
+        yield TableNumbers(file, table, entries)
