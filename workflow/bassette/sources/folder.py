@@ -22,7 +22,7 @@ TABLE, CLAIMS, SOURCE = "table.yaml", "claims.yaml", "source.yaml"
 DECISIONS = "decisions.yaml"
 _FORMAT_VERSION = 1
 # A new formula or model has no use for the old one's parameters.
-_MODEL_KEYS = ("formula", "model", "parameters")
+_MODEL_KEYS = ("formula", "model", "parameters", "identified_as")
 _MAY_HOLD_DECISIONS = re.compile(r"deci|\.ya?ml", re.IGNORECASE)
 _BACKUP = re.compile(r"[~#]$|\.(bak|old|orig|swp)$", re.IGNORECASE)
 

@@ -28,6 +28,10 @@ def model_of(settings: ModelSettings) -> Model | None:
     given = given_parameters(settings)
     if settings.formula is not None and settings.model is not None:
         raise InputError("Give a formula or a model, not both.")
+    if settings.asks_for_a_formula:
+        if settings.fit is not None or given:
+            raise InputError("The formula auto finds its own constants, and takes no parameter.")
+        return None
     if settings.formula is not None:
         unknown = {search.name: None for search in searches_in(settings.fit)}
         return formulas_from(settings.formula, {**unknown, **given})

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from bassette.audit import compare, records, stages
+from bassette.audit.findings.identified import FormulaFound, NoFormulaFound
 from bassette.audit.formulas.model import Model
 from bassette.audit.reading.witness import Reading
 from bassette.audit.result import Audit
@@ -18,6 +19,7 @@ from bassette.edition.decisions import Decision, retranscriptions, rule_on
 from bassette.edition.establish import Edition, establish
 from bassette.edition.shared_verdicts import with_shared_verdicts
 from bassette.errors import InputError
+from bassette.identify.result import Identification
 from bassette.scan.options import scan_format, scan_options
 from bassette.scan.scanner import scan_once
 from bassette.sources.decision_file import read_decisions
@@ -37,6 +39,8 @@ _MOST_PICTURE_BYTES = 16 << 20  # in one audit, so that a browser still opens it
 class AuditedTable:
     folder: TableFolder
     edition: Edition
+    # Only under `formula: auto`. The `folder` then has the formulas that were found.
+    identification: Identification | None = None
 
     @property
     def audits(self) -> list[Audit]:
@@ -133,18 +137,23 @@ def _read_scans(witnesses: Sequence[Witness], progress: Progress | None) -> None
             advance(-done, max(done, 1))
 
 
+def read_witnesses(folder: TableFolder, progress: Progress | None = None) -> list[Reading]:
+    _read_scans(folder.witnesses, progress)
+    return [Reading.of(one.file, one.name, one.options) for one in folder.witnesses]
+
+
 @dataclass(frozen=True)
 class _NumberAuditor:
     """The `Auditor` of every table whose model has none of its own."""
 
     folder: TableFolder
     model: Model | None
+    readings: Sequence[Reading]
     progress: Progress | None
+    sought_a_formula: bool
 
     def audit(self) -> list[Audit]:
-        witnesses, progress = self.folder.witnesses, self.progress
-        _read_scans(witnesses, progress)
-        readings = [Reading.of(one.file, one.name, one.options) for one in witnesses]
+        readings, progress = self.readings, self.progress
         total = 0
         for reading in readings:
             with suppress(InputError):  # the judge may yet find a reading that works
@@ -159,7 +168,7 @@ class _NumberAuditor:
         self, index: int, table: Transcription | Reading, advance: stages.Progress | None
     ) -> Audit:
         settings = self.folder.settings
-        return compare.audit(
+        audit = compare.audit(
             table,
             self.model,
             labels=settings.labels,
@@ -169,20 +178,39 @@ class _NumberAuditor:
             relatives=Relatives(self.folder, self.folder.witnesses[index]),
             progress=advance,
         )
+        if audit.model and settings.identified_as:
+            audit.findings.insert(0, FormulaFound(settings.identified_as, audit.model.description))
+        elif self.sought_a_formula:
+            audit.findings.insert(0, NoFormulaFound())
+        return audit
 
 
 class Witnesses:
     """A table's witnesses, audited as their files have them, and ready for the editor's decisions."""
 
     def __init__(
-        self, folder: TableFolder, progress: Progress | None = None, model: Model | None = None
+        self,
+        folder: TableFolder,
+        progress: Progress | None = None,
+        model: Model | None = None,
+        readings: Sequence[Reading] | None = None,
     ) -> None:
-        self.folder = folder
+        self._found: Identification | None = None
         self._auditor: Auditor
         if make_auditor := auditor_maker(folder.settings.model):
             self._auditor = make_auditor(folder)
         else:
-            self._auditor = _NumberAuditor(folder, model or model_of(folder.settings), progress)
+            model = model or model_of(folder.settings)
+            readings = readings or read_witnesses(folder, progress)
+            if folder.settings.asks_for_a_formula:
+                # Here, since the search is slow to import.
+                from bassette.sources.identification import identify_witnesses, with_what_was_found
+
+                self._found, readings = identify_witnesses(folder, readings)
+                folder = with_what_was_found(folder, self._found)
+                model = model_of(folder.settings)
+            self._auditor = _NumberAuditor(folder, model, readings, progress, bool(self._found))
+        self.folder = folder
         self._audits = self._auditor.audit()
         self._audits[0].transcription.notes += folder.warnings
         self._as_in_the_files = establish(with_shared_verdicts(self._audits), folder.printings)
@@ -197,7 +225,7 @@ class Witnesses:
         if texts != self.retranscribed:
             self._edition = self._retranscribe(texts)
             self.retranscribed = texts
-        return AuditedTable(self.folder, self._edition.decided(decisions))
+        return AuditedTable(self.folder, self._edition.decided(decisions), self._found)
 
     def _retranscribe(self, texts: Mapping[str, Mapping[Position, str]]) -> Edition:
         audits, transcribed = [], {}
@@ -214,8 +242,15 @@ class Witnesses:
 
 
 def audit_table(
-    folder: TableFolder, progress: Progress | None = None, *, model: Model | None = None
+    folder: TableFolder,
+    progress: Progress | None = None,
+    *,
+    model: Model | None = None,
+    readings: Sequence[Reading] | None = None,
 ) -> AuditedTable:
-    """`model` replaces the description's, which can only be text."""
+    """`model` replaces the description's, which can only be text.
+
+    `readings`, one for each witness, spare opening a file that has been split already.
+    """
     decisions = read_decisions(folder.decisions)
-    return Witnesses(folder, progress, model).under(decisions)
+    return Witnesses(folder, progress, model, readings).under(decisions)

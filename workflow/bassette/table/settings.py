@@ -23,6 +23,7 @@ from bassette.support.validation import (
     validated,
 )
 
+AUTO = "auto"  # in place of a formula
 Pairs = dict[str, str]  # on the command line, each is given as NAME=NUMBER
 
 
@@ -243,8 +244,11 @@ class ModelSettings(Settings):
     """What the cells are compared with, and how closely."""
 
     formula: _ByHeading | None = _option(
-        "In row and col: '(1+col/100)**-row'. For one column, 'HEADING: EXPR'.", list[str]
+        "In row and col: '(1+col/100)**-row'. For one column, 'HEADING: EXPR'. Or auto, to find it.",
+        list[str],
     )
+    # The name of a formula or model that was found from the numbers, and not taken from the author.
+    identified_as: str | None = None
     model: str | None = _option("A game in place of a formula, such as bassette or blackjack.")
     parameters: Pairs | None = _option("A parameter's value: y=2/3.", Pairs, option="set")
     fit: Texts | None = _option(
@@ -258,6 +262,10 @@ class ModelSettings(Settings):
         "How many units of the last place a cell may be out.", list[str]
     )
     rules: ChartRules | None = None
+
+    @property
+    def asks_for_a_formula(self) -> bool:
+        return self.formula in (AUTO, (AUTO,))
 
 
 @dataclass(frozen=True, kw_only=True)

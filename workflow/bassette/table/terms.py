@@ -93,6 +93,7 @@ class FindingKind(Term):
     SWAPPED_COLUMNS = "swapped_columns"
     MISNAMED_COLUMNS = "misnamed_columns"
     # Of its numbers.
+    IDENTIFIED = "identified"
     PARAMETER = "parameter"
     METHOD = "method"
     RELATIONS = "relations"
