@@ -98,6 +98,8 @@ def _witness(audit: Audit, summary: Mapping[str, Any]) -> Iterator[str]:
         return capped(title, map(line, cells), len(cells), most)
 
     yield _tally(audit)
+    if description := summary.get("description"):
+        yield " ".join(description.split())
     yield from table.notes
     yield from summary["rounding"]
     yield from method_summary(audit)
@@ -188,6 +190,8 @@ def _pair(pair: Agreement) -> str:
 
 def _drawn(node: Branch, lead: str = "", indent: str = "") -> Iterator[str]:
     remarks = ["a printing"] if node.kind == NodeKind.PRINTING else []
+    if node.date:
+        remarks.append(node.dating)
     if node.faults:
         faults = counted(len(node.faults), "fault")
         remarks.append(f"{faults} in every branch" if node.kind == NodeKind.AUTHOR else faults)

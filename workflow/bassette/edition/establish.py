@@ -100,6 +100,7 @@ def establish(
     audits: Sequence[Audit],
     printings: Mapping[str, str] | None = None,
     transcribed: Transcribed | None = None,
+    dates: Mapping[str, str] | None = None,
 ) -> Edition:
     """The edition of these witnesses, before any decision.
 
@@ -107,7 +108,7 @@ def establish(
     what their files read, in the cells that were retranscribed before the audit.
     """
     grid = lay_out(audits)
-    descent = trace_descent(grid, printings or {})
+    descent = trace_descent(grid, printings or {}, dates or {})
     queries = queries_on(grid)
     collator = Collator(grid, descent, transcribed or {}, queries)
     found = filter(None, map(collator.entry, _worth_collating(grid, queries)))

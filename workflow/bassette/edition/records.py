@@ -179,6 +179,7 @@ class Agreement:
     shared_faults: int
     other_shared: int = 0  # cells with no formula, beside those that have one
     other_differ: int = 0
+    earlier: str | None = None  # whichever of the two is, by their dates
 
 
 class NodeKind(StrEnum):
@@ -233,6 +234,12 @@ class Branch:
     variants: list[Support] = field(default_factory=list)
     may_include: list[str] = field(default_factory=list)  # of whom its signs say nothing
     children: list["Branch"] = field(default_factory=list)
+    date: str | None = None  # a witness's or a printing's own; of an ancestor, the latest possible
+
+    @property
+    def dating(self) -> str:
+        is_lost = self.kind in (NodeKind.AUTHOR, NodeKind.ANCESTOR)
+        return f"{'by ' if is_lost else ''}{self.date}" if self.date else ""
 
     @property
     def is_rooted(self) -> bool:

@@ -16,7 +16,11 @@ from bassette.support.files import write_text
 def publication_of(result: AuditedTable) -> Publication:
     settings = result.folder.settings
     return Publication(
-        result.title, result.edition, settings.citation or "", settings.provenance or ""
+        result.title,
+        result.edition,
+        settings.citation or "",
+        settings.provenance or "",
+        result.folder.descriptions,
     )
 
 

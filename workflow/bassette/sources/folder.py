@@ -35,6 +35,15 @@ class Witness:
     name: str
     options: ReadingOptions
     printing: str | None = None
+    title: str | None = None
+    citation: str | None = None
+    date: str | None = None
+
+    @property
+    def description(self) -> str:
+        """Its title, citation and date, in one line."""
+        parts = (part.strip() for part in (self.title, self.citation, self.date) if part)
+        return " ".join(part if part.endswith((".", "?", "!")) else f"{part}." for part in parts)
 
 
 @dataclass(frozen=True)
@@ -70,11 +79,24 @@ class TableFolder:
                 common = common.without_scan_keys()
             options = entry.over(common)
             name = entry.name or self._default_name(entry, file, options.table)
-            witnesses.append(Witness(file, name, options, entry.printing))
+            date = self._date_of(entry.printing) or entry.date
+            witnesses.append(
+                Witness(file, name, options, entry.printing, entry.title, entry.citation, date)
+            )
         name, times = Counter(witness.name for witness in witnesses).most_common(1)[0]
         if times > 1:
             raise InputError(f"The witness {quoted(name)} is given twice.")
         return witnesses
+
+    def _date_of(self, printing: str | None) -> str | None:
+        """Its readings share it, so one of them may state it for all."""
+        readings = (one for one in self.settings.witnesses if printing and one.printing == printing)
+        dates = list(dict.fromkeys(one.date for one in readings if one.date))
+        if len(dates) > 1:
+            raise InputError(
+                f"The printing {quoted(printing)} has two dates, {dates[0]} and {dates[1]}."
+            )
+        return dates[0] if dates else None
 
     def _default_name(self, entry: WitnessEntry, file: Path, table: int | None) -> str:
         """The file's stem, unless another witness has that too."""
@@ -87,6 +109,14 @@ class TableFolder:
     def printings(self) -> dict[str, str]:
         """The printing that each witness is a reading of, where the description says."""
         return {one.name: one.printing for one in self.witnesses if one.printing}
+
+    @property
+    def dates(self) -> dict[str, str]:
+        return {one.name: one.date for one in self.witnesses if one.date}
+
+    @property
+    def descriptions(self) -> dict[str, str]:
+        return {one.name: one.description for one in self.witnesses if one.description}
 
     @property
     def scan_files(self) -> list[Path]:

@@ -53,7 +53,17 @@ class AuditedTable:
     @cached_property
     def summaries(self) -> list[dict[str, Any]]:
         """Of each witness, as the terminal and the records both give it."""
-        return [records.summary(audit) for audit in self.audits]
+        stated = {
+            one.name: {
+                key: getattr(one, key) for key in ("title", "citation", "date", "description")
+            }
+            for one in self.folder.witnesses
+            if one.description
+        }
+        return [
+            records.summary(audit) | stated.get(audit.transcription.witness, {})
+            for audit in self.audits
+        ]
 
     def about(self) -> dict[str, Any]:
         """All but the cells. One witness has nothing to be collated with."""
@@ -213,7 +223,9 @@ class Witnesses:
         self.folder = folder
         self._audits = self._auditor.audit()
         self._audits[0].transcription.notes += folder.warnings
-        self._as_in_the_files = establish(with_shared_verdicts(self._audits), folder.printings)
+        self._as_in_the_files = establish(
+            with_shared_verdicts(self._audits), folder.printings, dates=folder.dates
+        )
         self._edition = self._as_in_the_files
         self._audited_again: dict[str, Audit] = {}
         self.retranscribed: Mapping[str, Mapping[Position, str]] = {}
@@ -238,7 +250,9 @@ class Witnesses:
                     self._audited_again[name] = again
                 audit = self._audited_again[name]
             audits.append(audit)
-        return establish(with_shared_verdicts(audits), self.folder.printings, transcribed)
+        return establish(
+            with_shared_verdicts(audits), self.folder.printings, transcribed, self.folder.dates
+        )
 
 
 def audit_table(

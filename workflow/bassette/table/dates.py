@@ -28,8 +28,15 @@ def span(text: str) -> tuple[Day, Day]:
         except ValueError:
             pass
     raise InputError(
-        f"{quoted(text)} is no date. Write 1771, 1771-03 or 1771-03-25, or 1768/1771 for a span."
+        f"must be written as 1771, 1771-03 or 1771-03-25, or as the span 1768/1771, not {quoted(text)}"
     )
+
+
+def checked_date(text: object) -> object:
+    """For `ReadBy`. What is no text is left to be refused."""
+    if isinstance(text, str):
+        span(text)
+    return text
 
 
 def is_earlier(first: str | None, second: str | None) -> bool:

@@ -22,6 +22,7 @@ from bassette.support.validation import (
     text_as,
     validated,
 )
+from bassette.table.dates import checked_date
 
 AUTO = "auto"  # in place of a formula
 Pairs = dict[str, str]  # on the command line, each is given as NAME=NUMBER
@@ -221,6 +222,9 @@ class WitnessEntry(ReadingOptions):
     file: str
     name: str | None = None
     printing: str | None = None  # witnesses with the same one are readings of one print
+    title: str | None = None
+    citation: str | None = None
+    date: Annotated[str, ReadBy(checked_date)] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

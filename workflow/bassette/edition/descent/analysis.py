@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from bassette.edition.collation.grid import Grid, Locus, Position
+from bassette.edition.descent.direction import earlier_of, latest_date
 from bassette.edition.descent.indications import Sign, least_for_a_branch, signs_in
 from bassette.edition.descent.placements import Placer, listed
 from bassette.edition.descent.stemma import StemmaNode, conflicts_with, grow
@@ -67,6 +68,7 @@ def agreements_in(survey: Survey) -> list[Agreement]:
             faults[pair],
             other_shared[pair],
             other_differ[pair],
+            earlier_of(survey, *(survey.names[i] for i in pair)),
         )
         for pair in combinations(range(len(survey.names)), 2)
     ]
@@ -110,11 +112,11 @@ class Descent:
 
 
 @collector_paused()
-def trace_descent(grid: Grid, printings: Mapping[str, str]) -> Descent:
+def trace_descent(grid: Grid, printings: Mapping[str, str], dates: Mapping[str, str]) -> Descent:
     """`printings` names, for some witnesses, the printing that each is a reading of."""
     if len(grid.audits) == 1:
         return Descent()
-    found = survey(grid)
+    found = survey(grid, dates)
     readings: dict[str, list[str]] = {}
     for name in found.names:
         if name in printings:
@@ -132,12 +134,13 @@ def trace_descent(grid: Grid, printings: Mapping[str, str]) -> Descent:
     against = [
         one for one in conflicts_with(root, signs) if one.is_computed or not found.has_formula
     ]
+    agreements = agreements_in(found)
     has_stemma = len(found.names) >= _FEWEST_FOR_A_STEMMA
     return Descent(
         f"{_newick(root)};" if has_stemma else None,
         placements,
-        summarise(grid, found, root, signs, list(placements.values()), len(against)),
-        agreements_in(found),
+        summarise(grid, found, root, signs, list(placements.values()), len(against), agreements),
+        agreements,
         _branch(grid, found, root) if has_stemma else None,
         [_conflict(grid, found, sign) for sign in against],
         readings,
@@ -173,6 +176,7 @@ def _branch(grid: Grid, found: Survey, node: StemmaNode) -> Branch:
         return Support(*_where(grid, sign), sign.kind, printed)
 
     dividing = [sign for sign in node.signs if not sign.is_directed]
+    is_lost = node.kind in (NodeKind.AUTHOR, NodeKind.ANCESTOR)
     return Branch(
         node.name,
         node.kind,
@@ -181,6 +185,9 @@ def _branch(grid: Grid, found: Survey, node: StemmaNode) -> Branch:
         variants=list(map(support, [one for one in dividing if one.is_computed] or dividing)),
         may_include=found.named(node.may_include),
         children=[_branch(grid, found, child) for child in node.children],
+        date=latest_date(found, node.group)
+        if is_lost
+        else found.dates.get(found.named(node.group)[0]),
     )
 
 

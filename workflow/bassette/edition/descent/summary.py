@@ -6,11 +6,12 @@ from fractions import Fraction
 
 from bassette.edition.collation.grid import Grid
 from bassette.edition.collation.omissions import name_rows
+from bassette.edition.descent.direction import corrections, earlier_of, latest_date, nearest_earlier
 from bassette.edition.descent.indications import Sign
 from bassette.edition.descent.placements import listed
 from bassette.edition.descent.stemma import StemmaNode
 from bassette.edition.descent.variation import Survey, VariantVerdict
-from bassette.edition.records import NodeKind, Placement, PlacementScope, SignKind
+from bassette.edition.records import Agreement, NodeKind, Placement, PlacementScope, SignKind
 from bassette.errors import quoted
 from bassette.table.notation.labels import numbers_in
 
@@ -35,6 +36,7 @@ def summarise(
     signs: list[Sign],
     placements: list[list[Placement]],
     conflicts: int,
+    agreements: list[Agreement],
 ) -> list[str]:
     """`placements` has those of each cell."""
     sentences = [*_variants(survey), *_faults(survey, placements), *_branches(survey, root)]
@@ -45,6 +47,7 @@ def summarise(
             "by coincidence, by correction, or by the use of two exemplars."
         )
     sentences += _some(_exemplars(survey, root, signs), "group")
+    sentences += _some(_directions(survey, agreements), "later one")
     sentences += _some(_displacements(survey, signs), "displacement")
     sentences += _some(_other_labels(grid), "label")
     sentences += _some(_omissions(grid), "omission")
@@ -122,6 +125,8 @@ def _branches(survey: Survey, root: StemmaNode) -> Iterator[str]:
 def _branch(survey: Survey, node: StemmaNode) -> str:
     names = listed(survey.named(node.group))
     text = f"{names} have an ancestor of their own, {node.name}, shown by {_support(node.signs)}."
+    if date := latest_date(survey, node.group):
+        text += f" It existed by {date}."
     if node.may_include:
         text += (
             f" Nothing shows whether it is also that of {listed(survey.named(node.may_include))}."
@@ -152,10 +157,43 @@ def _exemplars(survey: Survey, root: StemmaNode, signs: list[Sign]) -> Iterator[
                 and is_whole
                 and has_all
             ):
-                yield (
-                    f"{child.name} has no fault of its own, so it may be the exemplar of "
-                    f"{listed(survey.named(kin))}."
-                )
+                yield _exemplar(survey, child, [one for one in node.children if one is not child])
+
+
+def _exemplar(survey: Survey, witness: StemmaNode, branches: list[StemmaNode]) -> str:
+    """A branch with one earlier witness began before it, and so its later ones are ruled out too."""
+    name, heirs, earlier = witness.name, 0, list[str]()
+    for branch in branches:
+        before = [one for one in survey.named(branch.group) if earlier_of(survey, one, name) == one]
+        earlier += before
+        heirs |= 0 if before else branch.group
+    text = f"{name} has no fault of its own"
+    if not heirs:
+        return f"{text}, but is later than {listed(earlier)}: it may be a true copy of their common source."
+    text += f", so it may be the exemplar of {listed(survey.named(heirs))}"
+    return f"{text}, though not of the earlier {listed(earlier)}." if earlier else f"{text}."
+
+
+def _directions(survey: Survey, agreements: list[Agreement]) -> Iterator[str]:
+    corrected = corrections(survey) if survey.dates else {}
+    for name, pair in nearest_earlier(survey, agreements):
+        assert pair.earlier
+        later, earlier = (f"{one} ({survey.dates[one]})" for one in (name, pair.earlier))
+        if not survey.has_formula:
+            yield (
+                f"{later} differs least from the earlier {earlier}, in {counted(pair.differ, 'cell')}. "
+                f"If one was copied from the other, {name} is the copy."
+            )
+        elif not pair.shared_faults:
+            yield f"{later} shares no fault with an earlier witness."
+        else:
+            mended = corrected.get((pair.earlier, name))
+            proviso = f", with {counted(mended, 'fault')} corrected," if mended else ""
+            yield (
+                f"{later} shares {counted(pair.shared_faults, 'fault')} with the earlier {earlier}. "
+                f"It may descend from {pair.earlier}{proviso} or from a source of both, "
+                f"but {pair.earlier} can't descend from it."
+            )
 
 
 def _displacements(survey: Survey, signs: list[Sign]) -> Iterator[str]:

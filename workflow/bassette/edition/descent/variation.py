@@ -1,7 +1,7 @@
 """At each place where the witnesses differ or err: their readings, and which of them are wrong."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
@@ -107,6 +107,7 @@ class Survey:
     """All that the cells say of descent."""
 
     names: list[str]
+    dates: Mapping[str, str]  # of those that have one
     variations: list[Variation] = field(default_factory=list)
     # How many places each group of witnesses has, with a formula and without.
     places: Counter[tuple[Group, bool]] = field(default_factory=Counter)
@@ -126,8 +127,8 @@ class Survey:
         return [self.names[i] for i in members(group)]
 
 
-def survey(grid: Grid) -> Survey:
-    result = Survey(list(grid.audits))
+def survey(grid: Grid, dates: Mapping[str, str]) -> Survey:
+    result = Survey(list(grid.audits), dates)
     bits = {name: 1 << i for i, name in enumerate(grid.audits)}
     unsure = {name: audit.transcription.unsure for name, audit in grid.audits.items()}
     any_unsure = any(unsure.values())

@@ -168,7 +168,7 @@ def _closing_sections(publication: Publication) -> list[str]:
 
 def _witnesses(publication: Publication) -> list[str]:
     lines = (
-        rf"\makebox[2em][l]{{\textit{latex(siglum)}}}{latex(name)}"
+        rf"\makebox[2em][l]{{\textit{latex(siglum)}}}{latex(publication.cited(name))}"
         for name, siglum in publication.sigla.items()
     )
     return _section("Witnesses", lines)

@@ -1,8 +1,8 @@
 """An edition made ready to be written: its text in rows, its sigla, and what its apparatus prints."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby, repeat
 
@@ -66,6 +66,11 @@ class Publication:
     edition: Edition
     citation: str = ""
     provenance: str = ""
+    descriptions: Mapping[str, str] = field(default_factory=dict)  # of some witnesses
+
+    def cited(self, witness: str) -> str:
+        described = self.descriptions.get(witness)
+        return f"{witness}: {described}" if described else witness
 
     @cached_property
     def sigla(self) -> dict[str, str]:

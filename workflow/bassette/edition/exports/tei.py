@@ -13,7 +13,6 @@ from bassette.edition.exports.wording import (
     xml_safe,
 )
 from bassette.edition.records import OMITTED, ApparatusEntry, Basis, Branch
-from bassette.edition.sigla import sigla_of
 
 _COMPUTATION, _UNNAMED_EDITOR = "computation", "editor"
 # Only these hold nothing but elements. White space anywhere else would be part of the text.
@@ -48,12 +47,11 @@ class _Document:
 
     def __init__(
         self,
-        title: str,
-        witnesses: Iterable[str],
+        publication: Publication,
         entries: Iterable[ApparatusEntry],
         source: Sequence[str],
     ) -> None:
-        self.sigla = sigla_of(witnesses)
+        self.sigla = publication.sigla
         self.ids = {name: f"w{number}" for number, name in enumerate(self.sigla, start=1)}
         signed = (one.editor for entry in entries for one in entry.decisions)
         self.editors = {
@@ -61,14 +59,14 @@ class _Document:
             for number, name in enumerate(dict.fromkeys(signed), start=1)
         }
         self.root = xml.Element("TEI", xmlns="http://www.tei-c.org/ns/1.0")
-        self._header(title, source)
+        self._header(publication, source)
         self.text = _add(self.root, "text")
 
-    def _header(self, title: str, source: Sequence[str]) -> None:
+    def _header(self, publication: Publication, source: Sequence[str]) -> None:
         header = _add(self.root, "teiHeader")
         description = _add(header, "fileDesc")
         statement = _add(description, "titleStmt")
-        _add(statement, "title", title)
+        _add(statement, "title", publication.title)
         agents = [(_COMPUTATION, "Recomputation and collation", "bassette")]
         agents += [(id_, "Edition", name or "The editor") for name, id_ in self.editors.items()]
         for id_, work, name in agents:
@@ -81,7 +79,7 @@ class _Document:
             _add(sources, "bibl", text)
         witnesses = _add(sources, "listWit")
         for name, id_ in self.ids.items():
-            _add(witnesses, "witness", name, id=id_, n=self.sigla[name])
+            _add(witnesses, "witness", publication.cited(name), id=id_, n=self.sigla[name])
         encoding = _add(header, "encodingDesc")
         _add(encoding, "variantEncoding", method="parallel-segmentation", location="internal")
 
@@ -149,7 +147,7 @@ def _division(parent: xml.Element, kind: str, head: str) -> xml.Element:
 
 def apparatus_tei(publication: Publication) -> str:
     entries = publication.entries_less_omissions
-    document = _Document(publication.title, publication.sigla, entries, [])
+    document = _Document(publication, entries, [])
     body = _add(document.text, "body")
     _add(body, "p", f"{len(entries)} cells have variants or faults.")
     for entry in entries:
@@ -165,7 +163,7 @@ def edition_tei(publication: Publication) -> str:
     """A `table`, with an `app` in each cell that the apparatus speaks of."""
     edition = publication.edition
     source = [publication.citation, publication.provenance]
-    document = _Document(publication.title, publication.sigla, edition.entries, source)
+    document = _Document(publication, edition.entries, source)
     summary, stemma = publication.descent_in_words(), publication.edition.descent.tree
     if summary or stemma:
         division = _division(_add(document.text, "front"), "stemma", "Descent of the witnesses")

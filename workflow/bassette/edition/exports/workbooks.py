@@ -201,7 +201,10 @@ def _about(publication: Publication) -> Iterator[_Row]:
         ("Citation", publication.citation),
         ("Provenance", publication.provenance),
         *(("Editor", name) for name in publication.editors()),
-        *((f"Witness {siglum}", name) for name, siglum in publication.sigla.items()),
+        *(
+            (f"Witness {siglum}", publication.cited(name))
+            for name, siglum in publication.sigla.items()
+        ),
         ("Stemma", publication.edition.descent.stemma or ""),
         ("Descent", publication.descent_in_words()),
         *(("Omission", text) for text in publication.omissions_in_words().values()),

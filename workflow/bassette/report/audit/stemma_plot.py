@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from bassette.edition.records import Branch, NodeKind
 
-_ACROSS, _DOWN, _MARGIN = 84, 74, 22  # in pixels: between leaves, between levels, and around
+_ACROSS, _DOWN, _MARGIN = 84, 74, 28  # in pixels: between leaves, between levels, and around
 _LONGEST_LABEL = 12
 
 

@@ -132,6 +132,7 @@ class StoredWitness:
     findings: list[StoredFinding]
     scores: list[StoredScore]
     clean_verdict: StoredVerdict | None = None
+    description: str = ""  # its own title, citation and date
 
 
 @dataclass(frozen=True)
