@@ -108,8 +108,8 @@ def _bassette_here(arguments, cwd="."):
 
 
 def bassette(*arguments, **options):
-    """The command, in this process unless it is `run` or has an option other than `cwd`."""
-    if arguments[:1] == ("run",) or options.keys() - {"cwd"}:
+    """The command, in this process unless it runs Snakemake or has an option other than `cwd`."""
+    if arguments[:1] in (("run",), ("survey",)) or options.keys() - {"cwd"}:
         return bassette_process(*arguments, **options)
     return _bassette_here(arguments, **options)
 

@@ -15,9 +15,12 @@ from bassette.support.terminal import Format, FormatOption, show
 PASS_FLAGS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 DIFFERENCE_FOUND = 1
 RUN_FAILED = 1
+LogOption = Annotated[
+    bool, typer.Option("--log", help="Show Snakemake's log in place of the progress bar.")
+]
 
 
-def _use_a_writable_cache() -> None:
+def use_a_writable_cache() -> None:
     """Snakemake and Matplotlib keep caches in the home folder, which may be read-only."""
     if not make_writable_folder(user_cache()):
         cache = Path(".snakemake", "cache").absolute()
@@ -25,14 +28,9 @@ def _use_a_writable_cache() -> None:
         os.environ.setdefault("MPLCONFIGDIR", str(cache / "matplotlib"))
 
 
-def run(
-    context: typer.Context,
-    log: Annotated[
-        bool, typer.Option("--log", help="Show Snakemake's log in place of the progress bar.")
-    ] = False,
-) -> None:
+def run(context: typer.Context, log: LogOption = False) -> None:
     """Run the whole pipeline into ./results. Any Snakemake flag may follow."""
-    _use_a_writable_cache()
+    use_a_writable_cache()
     collect_rarely()
     from bassette.cli.snakemake_call import SnakemakeCall
 

@@ -93,11 +93,11 @@ def _spare_system_errors_a_traceback() -> None:
 
 
 class SnakemakeCall:
-    """Snakemake on our Snakefile, with the user's `flags` and profiles."""
+    """Snakemake on one of our Snakefiles, with the user's `flags` and profiles."""
 
-    def __init__(self, flags: list[str]) -> None:
+    def __init__(self, flags: list[str], snakefile: Path = ROOT / "Snakefile") -> None:
         # Our profile reads the command line, and so does the head of Snakemake's log.
-        sys.argv = ["snakemake", "--snakefile", str(ROOT / "Snakefile"), *flags]
+        sys.argv = ["snakemake", "--snakefile", str(snakefile), *flags]
         self._greeting = io.StringIO()
         try:
             with redirect_stderr(self._greeting):

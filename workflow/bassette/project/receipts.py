@@ -145,15 +145,16 @@ class Present:
 
     def is_done(self, job: Job) -> bool:
         """Whether running `job` now would give the results that are there."""
-        return all(self._is_current(result, job) for result in job.results)
+        return all(self.is_current(result, job) for result in job.results)
 
-    def _is_current(self, result: str, job: Job) -> bool:
+    def is_current(self, result: str, job: Job | None = None) -> bool:
+        """As a result of this `job`, or else of the one that made it."""
         receipt = receipt_for(result)
         if receipt is None or receipt.origin is None:
             return False
         origin = receipt.origin
         return (
-            origin.job == job
+            job in (None, origin.job)
             and receipt.digest == self._digest(result)
             and not self.changed_inputs(origin)
             and all(self._digest(PACKAGE / name) == then for name, then in origin.code.items())

@@ -16,7 +16,13 @@ from bassette.support.files import replacing
 
 FORMAT_VERSION = 1
 _BATCH_ROWS = 5000
-_TYPES = {str: pa.string(), float: pa.float64(), int: pa.int64(), bool: pa.bool_()}
+_TYPES = {
+    str: pa.string(),
+    float: pa.float64(),
+    int: pa.int64(),
+    bool: pa.bool_(),
+    list: pa.list_(pa.string()),
+}
 
 Record = Mapping[str, Any]
 

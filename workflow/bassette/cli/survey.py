@@ -1,0 +1,59 @@
+"""`bassette survey`."""
+
+from contextlib import chdir
+from itertools import takewhile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bassette.cli.pipeline import RUN_FAILED, LogOption, use_a_writable_cache
+from bassette.errors import InputError, printable
+from bassette.support.collector import collect_rarely
+
+
+def survey(
+    arguments: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE_OR_FOLDER...", help="Transcriptions, images and PDFs."),
+    ],
+    out: Annotated[Path, typer.Option(help="Write the report and its tables here.")],
+    workflow_profile: Annotated[
+        str, typer.Option(help="slurm, or a Snakemake profile of your own.")
+    ] = "default",
+    log: LogOption = False,
+) -> None:
+    """Class, identify and audit every table in some books. Any Snakemake flag may follow."""
+    paths = [Path(word) for word in takewhile(lambda word: not word.startswith("-"), arguments)]
+    if not paths:
+        raise InputError(f"Give the files and folders to survey before {arguments[0]}.")
+    use_a_writable_cache()
+    collect_rarely()
+    from bassette.cli.snakemake_call import SnakemakeCall
+    from bassette.project.locking import claim_folder
+    from bassette.sources.places import ROOT
+    from bassette.survey import entries, inputs, out_folder, plan
+
+    files, work = inputs.files_in(paths), out.absolute() / out_folder.WORK
+    out_folder.check_out_folder(out)
+    # Snakemake looks for a profile by its name only here and beside the Snakefile.
+    places = (Path(), Path("profiles"), ROOT / "profiles")
+    profiles = [path for place in places if (path := place / workflow_profile).exists()]
+    if not profiles and workflow_profile != "none":
+        raise InputError(f"There is no profile {workflow_profile}: give slurm, or a folder.")
+    flags = ["--directory", str(work), "--workflow-profile", str([*profiles, "none"][0])]
+    # Our own lock serves, which a killed run doesn't leave behind.
+    flags += ["--nolock", "--keep-going", *arguments[len(paths) :]]
+    call = SnakemakeCall(flags, ROOT / "workflow" / "survey.smk")
+    work.mkdir(parents=True, exist_ok=True)
+    with chdir(work):
+        claim_folder()
+    planned = plan.write_plan(files, work)
+    if not call.execute(log):
+        raise typer.Exit(RUN_FAILED)
+    if call.updates_report:
+        out_folder.publish(out, lambda: entries.contents(work, planned.results))
+        plan.remove_leftovers(planned, work)
+        read = sum(len(batch.files) for batch in planned.batches)
+        print(printable(entries.describe(out / out_folder.TABLES, len(files) - read)))
+        print(printable(f"\nThe report is {out / out_folder.REPORT}"))

@@ -1,0 +1,74 @@
+"""Read each of a file's tables, having parsed the file once."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from bassette.audit.reading.layout.grouping import FoundTable
+from bassette.audit.reading.layout.tables import tables_in
+from bassette.audit.reading.lines import Block
+from bassette.audit.reading.witness import Reading, blocks_in
+from bassette.errors import InputError
+from bassette.table.settings import ReadingOptions
+
+
+@dataclass(frozen=True, eq=False)
+class _Extract(Reading):
+    """Its blocks are only a part of the file. Or each reading that is heard would split it all."""
+
+    number: int = 1  # of its table, among those in its blocks
+
+    @cached_property
+    def found(self) -> FoundTable:
+        options = replace(self.options, table=self.number)
+        found = Reading(self.path, self.name, options, self.blocks, self.end).found
+        return replace(found, reading=replace(found.reading, delimiter=None, sheet=None))
+
+    def under(self, keys: ReadingOptions) -> Reading:
+        if keys.delimiter:  # it would hold for the whole file, which this part can't speak for
+            return self
+        if keys.layout:
+            return Reading(self.path, self.name, self.options, self.blocks, self.end).under(keys)
+        return super().under(keys)
+
+
+def _texts(table: FoundTable) -> list[object]:
+    return [(one.heads, [(row.line, row.fields) for row in one.rows]) for one in table.strips]
+
+
+def _surroundings(table: FoundTable, before: FoundTable | None) -> Iterator[list[Block]]:
+    """The table's own lines, and then the whole of its blocks."""
+    blocks = list({id(part.block): part.block for part in table.parts}.values())
+    first = before.parts[-1].rows[-1].number if before and before.parts[-1].block is blocks[0] else 0
+    last = table.parts[-1].rows[-1].number
+    yield [
+        replace(block, lines=[line for line in block.lines if first < line.number <= last])
+        for block in blocks
+    ]
+    yield blocks
+
+
+def _narrowed(whole: Reading, table: FoundTable, before: FoundTable | None) -> Reading:
+    """To the least of the file in which the same table is found."""
+    for blocks in _surroundings(table, before):
+        try:
+            there = [*map(_texts, tables_in(whole.path, blocks, whole.options))]
+        except InputError:
+            continue
+        if (texts := _texts(table)) in there:
+            number = there.index(texts) + 1
+            return _Extract(whole.path, whole.name, whole.options, blocks, number=number)
+    return whole
+
+
+def readings_in(path: Path) -> Iterator[tuple[FoundTable, Reading]]:
+    """In the order of `bassette tables`."""
+    blocks = blocks_in(path, ReadingOptions())
+    tables = tables_in(path, blocks, ReadingOptions())
+    if len(tables) == 1:
+        yield tables[0], Reading(path, path.stem, ReadingOptions(), blocks)
+        return
+    for number, (table, before) in enumerate(zip(tables, [None, *tables], strict=False), 1):
+        whole = Reading(path, path.stem, ReadingOptions(table=number), blocks)
+        yield table, _narrowed(whole, table, before)
