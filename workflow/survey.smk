@@ -7,7 +7,7 @@ Outputs: a result for each file, and from those survey.parquet, parallels.parque
 from bassette.project import engine
 from bassette.project.engine import RUN_STEP, step
 from bassette.survey.out_folder import PARALLELS, REPORT, TABLES
-from bassette.survey.plan import read_plan
+from bassette.survey.plan import numbers_beside, read_plan
 
 PLAN = read_plan()
 engine.rerun_by_receipts()
@@ -17,6 +17,7 @@ rule gather:
     default_target: True
     input:
         results=PLAN.results,
+        numbers=[*map(numbers_beside, PLAN.results)],
     output:
         tables=TABLES,
         parallels=PARALLELS,
@@ -41,6 +42,7 @@ for number, batch in enumerate(PLAN.batches, 1):
             f"survey_{number}"
         output:
             results=batch.results,
+            numbers=[*map(numbers_beside, batch.results)],
         params:
             job=step("survey.steps.survey_files", project=PLAN.project, files=batch.files),
             # A parameter made by a function, since Snakemake would take a brace for a wildcard.

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from bassette import __version__
-from bassette.cli import audit, edition, init, pipeline, review, scan, tables
+from bassette.cli import audit, edition, init, pipeline, review, scan, survey, tables
 from bassette.errors import exit_cleanly
 from bassette.support import subjects
 
@@ -25,6 +25,7 @@ for commands in subjects.parts("commands"):
 app.command()(audit.audit)
 app.command()(edition.edition)
 app.command()(tables.tables)
+app.command(context_settings=pipeline.PASS_FLAGS_ON)(survey.survey)
 app.command()(scan.scan)
 app.command()(review.review)
 app.command()(pipeline.verify)

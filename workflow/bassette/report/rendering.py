@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_environment
+from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
 
 from bassette import __version__
@@ -53,12 +54,29 @@ def _script_data(data: Any) -> Markup:
     return Markup(text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026"))
 
 
+class _Compiled(BytecodeCache):
+    """Each page has an environment of its own, and a survey writes hundreds in one process."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self._kept.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._kept[bucket.key] = bucket.bytecode_to_string()
+
+
+_COMPILED = _Compiled()
+
+
 def environment(own: Path) -> Environment:
     """`own` is a further folder of templates."""
     pages = Environment(
         # A subject's chapters are named by their paths in the package.
         loader=FileSystemLoader([_TEMPLATES, own, PACKAGE]),
         autoescape=True,
+        bytecode_cache=_COMPILED,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

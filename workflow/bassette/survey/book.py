@@ -40,7 +40,9 @@ def _texts(table: FoundTable) -> list[object]:
 def _surroundings(table: FoundTable, before: FoundTable | None) -> Iterator[list[Block]]:
     """The table's own lines, and then the whole of its blocks."""
     blocks = list({id(part.block): part.block for part in table.parts}.values())
-    first = before.parts[-1].rows[-1].number if before and before.parts[-1].block is blocks[0] else 0
+    first = (
+        before.parts[-1].rows[-1].number if before and before.parts[-1].block is blocks[0] else 0
+    )
     last = table.parts[-1].rows[-1].number
     yield [
         replace(block, lines=[line for line in block.lines if first < line.number <= last])

@@ -12,11 +12,14 @@ _FEWEST_REFERENCES = 4  # for an index that doesn't call itself one
 _BULK = 0.75
 _SUBENTRIES = 0.3  # the share that begin in lower case
 # Each is matched against the letters alone, since a printer may space them.
-_INDEX = re.compile(r"(the|an|general|alphabetical)*(index|(tableof)?contents)((to|of)(the|vol).*)?")
+_INDEX = re.compile(
+    r"(the|an|general|alphabetical)*(index|(tableof)?contents)((to|of)(the|vol).*)?"
+)
 _ERRATA = re.compile(r"errat(a|um)|corrigend|directionsfor(placing)?the(plates|binder)")
 _CORRECTION = re.compile(r"\bfor\b.{1,60}\b(read|r\.)\s|\bdele\b", re.I)
 _PAGE = re.compile(r"(pa?ge?s?|p|lines?|l|col(umn)?|no|nº)", re.I)
 _REFERENCE = re.compile(r"(?:(?:N[º°o]|p)\.? ?)?\d{1,4}(?:(?:, ?|[-–—])\d{1,3})*\.?|ib(?:id)?\.?")
+_CATCHWORD = re.compile(r"\w \w.*[^\W\d],(?: \d+)?$|\bof,$|\bN[º°o]\.? \d+$")
 _MANY_DIGITS = re.compile(r"\d,?\d{3}")
 _WORD = re.compile(r"[^\W\d_]{3}")
 
@@ -38,11 +41,15 @@ def why_not_numerical(table: FoundTable) -> str:
 
 
 def _is_errata(rows: list[list[str]], names: list[str]) -> bool:
-    if {"for", "read"} <= {*names} or (names and any(map(_PAGE.fullmatch, names)) and "read" in names):
+    if {"for", "read"} <= {*names} or (
+        names and any(map(_PAGE.fullmatch, names)) and "read" in names
+    ):
         return True
     lines = [" ".join(row) for row in rows]
     # A heading passes to the next table, however far off. So its rows must bear the name out.
-    if any(map(_ERRATA.search, names)) and 2 * sum(bool(_WORD.search(x)) for x in lines) >= len(rows):
+    if any(map(_ERRATA.search, names)) and 2 * sum(bool(_WORD.search(x)) for x in lines) >= len(
+        rows
+    ):
         return True
     return 2 * sum(bool(_CORRECTION.search(line)) for line in lines) >= len(lines)
 
@@ -53,9 +60,12 @@ def _is_index(rows: list[list[str]], heads: list[str], names: list[str]) -> bool
     words = [text for text in texts if _WORD.search(text) and not _REFERENCE.fullmatch(text)]
     numbers = [text for text in texts if _REFERENCE.fullmatch(text) or is_number(text)]
     pages = [text for text in numbers if _REFERENCE.fullmatch(text)]
-    if 2 * len(words) < len(numbers) or len(pages) < _BULK * len(numbers):
+    if len(pages) < _BULK * len(numbers) or any(map(is_total, words)):
         return False
-    if any(map(is_total, words)):
+    # A machine may part the pages from their catchwords, but leaves those in the heading.
+    if len(heads) > 1 and all(map(_CATCHWORD.search, heads)):
+        return True
+    if 2 * len(words) < len(numbers):
         return False
     if any(_INDEX.fullmatch(name) for name in names):
         return True

@@ -50,6 +50,11 @@ def _result_of(file: Path) -> str:
     return str(_RESULTS / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.parquet")
 
 
+def numbers_beside(result: str) -> str:
+    """Where the numbers of that file's tables are kept, for finding parallels."""
+    return str(Path(result).with_suffix(".numbers.parquet"))
+
+
 def _weight(file: Path) -> int:
     size = file.stat().st_size if file.is_file() else 0
     return max(size, _LEAST_BYTES_OF_A_SCAN if scan_format(file) else _LEAST_BYTES)
@@ -75,7 +80,11 @@ def write_plan(files: Sequence[Path], work: Path) -> Plan:
     results = {file: _result_of(file) for file in files}
     with chdir(work):
         present = receipts.Present()
-        waiting = {file: one for file, one in results.items() if not present.is_current(one)}
+        waiting = {
+            file: result
+            for file, result in results.items()
+            if not all(map(present.is_current, (result, numbers_beside(result))))
+        }
     plan = Plan(str(Path.cwd()), list(results.values()), list(_batches(waiting)))
     write_text(work / _PLAN, json.dumps(asdict(plan) | {"format_version": _FORMAT_VERSION}))
     return plan
@@ -88,8 +97,9 @@ def read_plan() -> Plan:
 
 def remove_leftovers(plan: Plan, work: Path) -> None:
     """The results of files that have changed or gone."""
+    wanted = {*plan.results, *map(numbers_beside, plan.results)}
     with chdir(work):
-        for result in {*map(str, _RESULTS.glob("*.parquet"))} - {*plan.results}:
+        for result in {*map(str, _RESULTS.glob("*.parquet"))} - wanted:
             Path(result).unlink()
             if receipt := receipts.receipt_for(result):
                 receipts.withdraw(receipt)

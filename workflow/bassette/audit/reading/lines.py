@@ -21,6 +21,9 @@ LONGEST_TITLE = 160
 _FIELDS_OF_A_LISTED_CELL = 3  # its row, its column and its value
 
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\u00ad]")
+_RUNNING_HEAD = re.compile(
+    r"(?:[\W\d]*[A-Z]\b)+[\W\d]*|[A-Z]{2,3}\.?(?: \[ ?\d+ ?\] [A-Z]{2,3}\.?)?|[Pp]age \d+(?: ·.*)?"
+)
 
 
 @dataclass
@@ -96,6 +99,11 @@ def check_cell_count(path: Path, cells: int, rows: int, may_be_list: bool = True
     heading = width if rows > 1 else 0
     check_size(path, cells - labels_in_a_row * rows - heading, MAX_CELLS)
     check_size(path, cells)
+
+
+def is_running_head(text: str) -> bool:
+    """Spaced capitals, a catchword such as MIC, or a page's number. None is a table's title."""
+    return bool(_RUNNING_HEAD.fullmatch(text))
 
 
 def as_title(text: str) -> str:

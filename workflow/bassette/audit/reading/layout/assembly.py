@@ -46,7 +46,7 @@ def assemble(
     ignore: Sequence[str] = (),
 ) -> Transcription:
     """`label_columns` and `ignore` are those keys of table.yaml."""
-    table = Transcription(witness, "", [], [], [], caption=found.parts[0].title)
+    table = Transcription(witness, "", [], [], [], caption=found.title)
     table.notes = _notes_on_lines(found)
     places = _Places()
     if scan := found.block.scan:

@@ -16,7 +16,7 @@ from bassette.audit.reading.line_kinds import (
     worded_alike,
     wording,
 )
-from bassette.audit.reading.lines import Block
+from bassette.audit.reading.lines import Block, is_running_head
 from bassette.table.notation.labels import numbers_in
 from bassette.table.settings import Layout, ReadingOptions
 
@@ -41,6 +41,10 @@ class FoundTable:
     def block(self) -> Block:
         """The one that it begins in."""
         return self.parts[0].block
+
+    @property
+    def title(self) -> str:
+        return "" if is_running_head(self.parts[0].title) else self.parts[0].title
 
     @property
     def row_count(self) -> int:

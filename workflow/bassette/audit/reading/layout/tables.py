@@ -87,7 +87,7 @@ def summarise(path: Path, number: int, found: FoundTable) -> TableSummary:
         rows, corner, columns = len(table.rows), table.corner, table.columns
     except InputError:  # choosing it will say why
         rows, (corner, *columns) = found.row_count, found.strips[0].names
-    return TableSummary(number, first.title, place, rows, len(columns), corner, columns)
+    return TableSummary(number, found.title, place, rows, len(columns), corner, columns)
 
 
 def choose_table(path: Path, blocks: list[Block], options: ReadingOptions) -> FoundTable:

@@ -1,0 +1,111 @@
+"""A survey's record of each table, as it is stored, and as the terminal gives it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, fields
+from enum import StrEnum
+from pathlib import Path
+from typing import get_origin
+
+from bassette.support.store import stream_columns
+from bassette.support.terminal import short
+from bassette.survey.out_folder import RESULTS
+
+WHOLE_FILE = 0  # in place of a table's number, where none of a file's tables can be read
+_TABLES_NAMED = 10
+
+
+class TableClass(StrEnum):
+    """The first three are those of an identification."""
+
+    COMPUTED = "computed"
+    RELATED = "related"
+    EMPIRICAL = "empirical"
+    NOT_NUMERICAL = "not_numerical"
+    UNREADABLE = "unreadable"
+
+
+@dataclass(frozen=True)
+class SurveyedTable:
+    """A row of survey.parquet. docs/surveying.md describes the columns."""
+
+    file: str
+    table: int
+    place: str = ""
+    title: str = ""
+    kind: str = TableClass.UNREADABLE
+    formulas: list[str] = field(default_factory=list)
+    cells: int = 0
+    checked: int = 0
+    faults: int = 0
+    name: str = ""
+    departures: int = 0
+    suspects: int = 0
+    largest: list[str] = field(default_factory=list)
+    findings: list[str] = field(default_factory=list)
+    reason: str = ""
+    page: str = ""
+
+    @property
+    def agreement(self) -> float:
+        """How well the other cells bear the formula out, by Laplace's rule of succession."""
+        return (self.checked - self.departures + 1) / (self.checked + 2)
+
+
+COLUMNS: dict[str, type] = {
+    one.name: get_origin(one.type) or one.type  # type: ignore[misc]
+    for one in fields(SurveyedTable)
+}
+# A file's result has the text of each table's page too.
+WITH_PAGE = COLUMNS | {"html": str}
+
+
+def read_tables(path: Path) -> Iterator[SurveyedTable]:
+    for batch in stream_columns(path, COLUMNS):
+        yield from (SurveyedTable(*row) for row in zip(*batch.values(), strict=True))
+
+
+def ranked(tables: Iterable[SurveyedTable]) -> list[SurveyedTable]:
+    """Those with something wrong, the surest first. A cell that is only illegible is not sure."""
+    faulty = (one for one in tables if one.faults or one.findings)
+    return sorted(faulty, key=lambda one: (not one.departures, -one.agreement))
+
+
+def contents(work: Path, results: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+    """All that goes in the survey's folder. The report is last, since it links to the rest."""
+    for result in results:
+        for batch in stream_columns(work / result, ["page", "html"]):
+            pages = zip(batch["page"], batch["html"], strict=True)
+            yield from ((name, html.encode()) for name, html in pages if name)
+    yield from ((name, (work / name).read_bytes()) for name in RESULTS)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def describe(path: Path, unchanged: int) -> str:
+    """`unchanged` is how many of the files were not read again."""
+    rows = list(read_tables(path))
+    tables = [one for one in rows if one.table != WHOLE_FILE]
+    kinds, files = Counter(one.kind for one in tables), len({one.file for one in rows})
+    classes = ", ".join(f"{kinds[k]:,} {k.replace('_', ' ')}" for k in TableClass if kinds[k])
+    lines = [f"{_counted(len(tables), 'table')} in {_counted(files, 'file')}: {classes or 'none'}."]
+    if unchanged:
+        lines.append(f"Unchanged, and not read again: {_counted(unchanged, 'file')}.")
+    if faulty := [one for one in ranked(tables) if one.departures]:
+        lines.append(f"Tables that depart from the formulas found, surest first ({len(faulty)}):")
+    lines += [
+        f"  {one.file}, table {one.table}, {short(one.name)}: "
+        f"{one.departures:,} of {_counted(one.checked, 'cell')}"
+        for one in faulty[:_TABLES_NAMED]
+    ]
+    if unread := [one for one in rows if one.kind == TableClass.UNREADABLE]:
+        lines.append(f"Not read ({len(unread)}):")
+    lines += [
+        f"  {f'{one.file}, table {one.table}: ' if one.table else ''}{one.reason}"
+        for one in unread[:_TABLES_NAMED]
+    ]
+    if max(len(faulty), len(unread)) > _TABLES_NAMED:
+        lines.append("The report lists them all.")
+    return "\n".join(lines)

@@ -1,0 +1,130 @@
+"""Class, identify and audit the tables of one file."""
+
+import hashlib
+import re
+import traceback
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from bassette.audit.reading.layout.grouping import FoundTable
+from bassette.audit.reading.layout.tables import summarise
+from bassette.audit.reading.witness import Reading
+from bassette.audit.records import Writer
+from bassette.audit.result import Audit
+from bassette.errors import InputError, printable
+from bassette.report.audit.page import audit_page
+from bassette.sources.folder import TABLE, TableFolder
+from bassette.sources.tables import AuditedTable, audit_table
+from bassette.survey.book import readings_in
+from bassette.survey.entries import WHOLE_FILE, SurveyedTable, TableClass
+from bassette.survey.lists import why_not_numerical
+from bassette.survey.out_folder import PAGES
+from bassette.survey.parallels.numbers import TableNumbers, numbers_of
+from bassette.survey.titles import title_of
+from bassette.table.settings import TableSettings, WitnessEntry
+from bassette.table.terms import Status
+
+_DEPARTURES_QUOTED = 5
+_LONGEST_STEM = 60
+_UNCOMPARED = (Status.UNCHECKED, Status.BLANK, Status.MISSING, Status.ILLEGIBLE)
+
+
+class Outcome(NamedTuple):
+    table: SurveyedTable
+    html: str = ""
+    numbers: TableNumbers | None = None
+
+
+def survey_file(file: Path) -> Iterator[Outcome]:
+    """Whatever goes wrong with a file or a table is its outcome, and stops no other."""
+    name = printable(str(file))
+    try:
+        readings = list(readings_in(file))
+    except Exception as error:
+        yield Outcome(SurveyedTable(name, WHOLE_FILE, reason=_reason(error, file)))
+        return
+    readings.reverse()
+    for number in range(1, len(readings) + 1):
+        found, reading = readings.pop()  # so that what it has cached goes with it
+        entry = SurveyedTable(name, number)
+        try:
+            summary = summarise(file, number, found)
+            entry = replace(entry, place=summary.place, title=title_of(found, summary))
+            outcome = _surveyed(
+                replace(entry, cells=summary.rows * summary.columns), found, reading
+            )
+        except Exception as error:
+            outcome = Outcome(replace(entry, reason=_reason(error, file)))
+        yield outcome
+
+
+def _reason(error: Exception, file: Path) -> str:
+    if isinstance(error, InputError):
+        return printable(str(error))
+    if isinstance(error, OSError | MemoryError):  # no fault of the table's, and not to be stored
+        raise error
+    traceback.print_exception(error)  # for the job's log
+    return printable(f"bassette itself failed on {file}: {type(error).__name__}: {error}")
+
+
+def _surveyed(entry: SurveyedTable, found: FoundTable, reading: Reading) -> Outcome:
+    if reason := why_not_numerical(found):
+        return Outcome(replace(entry, kind=TableClass.NOT_NUMERICAL, reason=reason))
+    settings = TableSettings(
+        format_version=1,
+        witnesses=(WitnessEntry(file=str(reading.path), table=reading.options.table),),
+        formula="auto",
+        title=entry.title or f"Table {entry.table}",
+        provenance=f"Table {entry.table} of {entry.file}, at {entry.place}.",
+    )
+    result = audit_table(TableFolder(Path(TABLE), settings), readings=[reading])
+    audit, identified = result.audits[0], result.identification
+    assert identified
+    counts = audit.counts()
+    entry = replace(
+        entry,
+        kind=identified.kind,
+        cells=sum(counts.values()),
+        suspects=sum(cell.suspect for cell in audit.cells),
+        page=_page_name(entry, reading.path),
+    )
+    if identified.formulas:
+        entry = replace(
+            entry,
+            formulas=list(identified.formulas),
+            name=result.folder.settings.identified_as or "",
+            checked=sum(count for status, count in counts.items() if status not in _UNCOMPARED),
+            faults=len(audit.faults()),
+            departures=counts[Status.ERROR],
+            largest=_largest_departures(audit),
+            findings=[one.text for one in audit.findings if one.fault],
+        )
+    return Outcome(entry, _page(result), numbers_of(entry.file, entry.table, audit))
+
+
+def _largest_departures(audit: Audit) -> list[str]:
+    table, writer = audit.transcription, Writer(audit)
+    cells = [cell for cell in audit.faults() if cell.status == Status.ERROR]
+    return [
+        f"row {table.rows[cell.row_index] or '(no label)'}, "
+        f"column {table.columns[cell.column_index]}: {cell.printed}"
+        + (f", expected {expected}" if (expected := writer.expected(cell)) else "")
+        + (f" (probably {cell.opinion})" if cell.opinion else "")
+        for cell in cells[:_DEPARTURES_QUOTED]
+    ]
+
+
+def _page_name(entry: SurveyedTable, file: Path) -> str:
+    """It needs no escape in a link. The digest tells namesakes in different folders apart."""
+    stem = re.sub(r"\W+", "_", file.stem, flags=re.ASCII)[:_LONGEST_STEM]
+    mark = hashlib.sha256(bytes(file)).hexdigest()[:8]
+    return f"{PAGES}/{stem}-{mark}-{entry.table}.html"
+
+
+def _page(result: AuditedTable) -> str:
+    with TemporaryDirectory() as folder:
+        result.write(Path(folder, "audit.parquet"))
+        return audit_page(Path(folder, "audit.parquet"))

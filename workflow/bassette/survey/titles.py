@@ -1,0 +1,30 @@
+"""What to call a table of a book, in which the text above it may be anything."""
+
+import re
+
+from bassette.audit.reading.layout.grouping import FoundTable
+from bassette.audit.reading.layout.tables import TableSummary
+from bassette.audit.reading.line_kinds import table_number
+from bassette.audit.reading.lines import is_running_head
+
+_LONGEST_OF_HEADINGS = 100
+_WORD = re.compile(r"[^\W\d_]{3}")
+
+
+def _may_be_a_title(text: str, is_marked_up: bool) -> bool:
+    """In a page of a book, what begins in lower case is the end of a sentence or of a side note."""
+    return not is_running_head(text) and not (is_marked_up and text[:1].islower())
+
+
+def title_of(table: FoundTable, summary: TableSummary) -> str:
+    """Its caption, or a short text just above it, or else its headings."""
+    above = table.block.texts_above if table.parts[0].texts_above else []
+    texts = [summary.title, *reversed(above)]
+    texts = [
+        text for text in texts if text and _may_be_a_title(text, bool(table.block.texts_above))
+    ]
+    if texts:
+        return next(filter(table_number, texts), texts[0])
+    headings = [name for name in (summary.corner, *summary.headings) if _WORD.search(name)]
+    joined = "; ".join(name for name in dict.fromkeys(headings) if not is_running_head(name))
+    return joined if len(joined) <= _LONGEST_OF_HEADINGS else f"{joined[:_LONGEST_OF_HEADINGS]}…"
