@@ -169,3 +169,58 @@ def test_the_other_table_is_an_input_of_the_rule(annuities, monkeypatch):
 )
 def test_round_and_trunc(text, expected):
     assert Formula(text).value(None, None, 1) == (expected, True)
+
+
+SHIRES = [
+    ["Ash", 120, 3],
+    ["Elm", 45, 5],
+    ["", 165, 4],
+    ["Oak", 70, 9],
+    ["Yew", "", 2],
+    ["Fir", 33, 4],
+    ["", 130, 5],
+]
+
+
+def test_rows_without_labels_are_named_by_their_places(tmp_path):
+    path = write(tmp_path / "t.csv", ["Town", "Acres", "Rent"], SHIRES)
+    formulas = [f"row @{i} under @2: subtotal()" for i in (3, 7)]
+    formulas += ["row @3 under @3: mean()", "row @7 under @3: mean(3)"]
+    result = bassette.audit_files(path, formula=formulas)
+    assert faults(result) == [["", "Acres", "103"]]
+    assert list(result.cells.status).count("exact") == 3
+
+
+def test_a_columns_mean_runs_across_and_leaves_out_blanks(tmp_path):
+    rows = [["Ash", 12, 18, 30, 20], ["Elm", 41, "", 45, 43], ["Oak", 7, 8, 12, 19]]
+    rows += [["Yew", 5, 6, 10, 7], ["Fir", 20, 30, 43, 31]]
+    path = write(tmp_path / "t.csv", ["Town", "May", "June", "July", "Mean"], rows)
+    assert faults(bassette.audit_files(path, formula="Mean: mean()")) == [["Oak", "Mean", "9"]]
+
+
+def test_neighbours_need_no_numbers_in_their_labels(tmp_path):
+    towns = ["Ash", "Elm", "Oak", "Yew", "Fir", "Box"]
+    rows = zip(towns, [0, 14, 37, 52, 80, 91], ["", 14, 23, 51, 28, 11], strict=True)
+    path = write(tmp_path / "t.csv", ["Town", "Miles", "Stage"], rows)
+    result = bassette.audit_files(path, formula='Stage: printed("Miles") - above("Miles")')
+    assert faults(result) == [["Yew", "Stage", "15"]]
+
+
+@pytest.mark.parametrize(
+    "formula, said",
+    [
+        ("row @8: total()", "rows are @1 to @7"),
+        ("row @0: total()", "rows are @1 to @7"),
+        ("row @3 under @9: total()", "No entries stand at"),
+        ('row @3: subtotal("Acres")', "for the last 3 entries"),
+        ("row @3: mean(0)", "for the last 3 entries"),
+    ],
+)
+def test_a_bad_row_or_run_is_refused(tmp_path, formula, said):
+    path = write(tmp_path / "t.csv", ["Town", "Acres", "Rent"], SHIRES)
+    with pytest.raises(InputError, match=said):
+        bassette.audit_files(path, formula=formula)
+
+
+def test_a_parameter_may_still_be_called_mean():
+    assert Formula("row - mean", {"mean": 2}).value(F(5), None, 1).number == 3

@@ -15,7 +15,9 @@ from bassette.audit.formulas.arithmetic import CONSTANTS, SERIES, Real
 from bassette.audit.formulas.model import require
 from bassette.audit.formulas.program import (
     ARITIES,
+    BY_LABEL,
     LOOKUPS,
+    RUNS,
     USUAL_BITS,
     BallProgram,
     OtherCells,
@@ -92,8 +94,16 @@ def _quick_way(text: str) -> BallProgram | None:
     return ball_program(read_formula(text))
 
 
+def _is_a_count(tree: Expression) -> bool:
+    return isinstance(tree, Fraction) and tree.denominator == 1 and tree > 0
+
+
 def _table_named(lookup: Operation) -> str | Fraction | None:
     """The other table that a lookup names, once its arguments are seen to be in their places."""
+    if lookup.name in RUNS and not all(map(_is_a_count, lookup.operands)):
+        raise InputError(f"Write {lookup.name}(), or {lookup.name}(3) for the last 3 entries.")
+    if lookup.name not in BY_LABEL:
+        return None
     takes_row = lookup.name != "total"
     if takes_row and len(lookup.operands) > 1 and isinstance(lookup.operands[1], Text):
         raise InputError(
@@ -104,7 +114,7 @@ def _table_named(lookup: Operation) -> str | Fraction | None:
     table = lookup.operands[-1]
     if isinstance(table, Text):
         return table.text
-    if isinstance(table, Fraction) and table.denominator == 1 and table > 0:
+    if isinstance(table, Fraction) and _is_a_count(table):
         return table
     raise InputError(
         f"In {lookup.name}(), give another table by its name in quotes, or by its number in the file."

@@ -14,7 +14,7 @@ from bassette.audit.formulas import arithmetic
 from bassette.audit.formulas.arithmetic import Real
 from bassette.audit.formulas.formula import FURTHER_LABELS, OTHER_COLUMNS, Formula, FormulaSet
 from bassette.audit.formulas.model import Model
-from bassette.audit.formulas.program import Reference, Scope, parts_of, term_counters
+from bassette.audit.formulas.program import NEIGHBOURS, RUNS, Reference, Scope, parts_of, term_counters
 from bassette.audit.formulas.work import Budget, Forecast, Meter
 from bassette.errors import InputError, quoted
 from bassette.support.exact import Rational
@@ -34,8 +34,11 @@ from bassette.table.notation.plain import is_blank, is_dash
 from bassette.table.transcription import Transcription
 
 _TOTAL_LABEL = re.compile(r"\b(totals?|sum|summa|somme)\b", re.IGNORECASE)
+_MEAN_LABEL = re.compile(r"\b(means?|averages?)\b", re.IGNORECASE)
 _CARRIED = re.compile(r"\W*(carried|brought) (forward|over|up|down)\b", re.IGNORECASE)
-_OWN_TOTAL = Operation("total", ())
+_SUMS = {Operation(name, ()) for name in ("total", *RUNS)}
+# A row by its place from the top, and perhaps only some of its cells: `row @12 under @2, @4`.
+_ROW_AT = re.compile(r"row @(\d{1,9})(?: under (@.+))?")
 _CELLS_NAMED_IN_A_CYCLE = 6
 
 # From the name or number that a formula gives it, another table.
@@ -146,14 +149,23 @@ class FormulaTable:
         named = dict(model.by_heading) if isinstance(model, FormulaSet) else {}
         rest = named.pop(OTHER_COLUMNS, None) if isinstance(model, FormulaSet) else model
         self.by_column = [charged(rest)] * len(self.table.columns)
-        self.by_row: dict[int, Model | None] = {}
+        self.by_row: dict[int, dict[int, Model | None]] = {}  # and then by column
+        every_column = range(len(self.table.columns))
         taken: dict[int, str] = {}
         for heading, formula in named.items():
+            if place := _ROW_AT.fullmatch(heading):
+                i, names = int(place[1]) - 1, place[2].split(",") if place[2] else ()
+                if not 0 <= i < len(self.table.rows):
+                    count = len(self.table.rows)
+                    raise InputError(f"There is no row @{i + 1}: the rows are @1 to @{count}.")
+                columns = [j for name in names for j in self.as_read(name.strip())] or every_column
+                self.by_row.setdefault(i, {}).update(dict.fromkeys(columns, charged(formula)))
+                continue
             is_a_column = positions_in(heading) or columns_headed(heading, self.table.columns)
             # A table may have its totals both at the foot and at the side.
-            adds_up = positions_in(heading) is None and _OWN_TOTAL in formula.lookups
+            adds_up = positions_in(heading) is None and not _SUMS.isdisjoint(formula.lookups)
             rows = columns_headed(heading, self.table.rows) if adds_up or not is_a_column else []
-            self.by_row |= dict.fromkeys(rows, charged(formula))
+            self.by_row |= {i: dict.fromkeys(every_column, charged(formula)) for i in rows}
             for j in self.as_read(heading) if is_a_column or not rows else ():
                 if named[taken.setdefault(j, heading)].tree != formula.tree:
                     raise InputError(
@@ -177,11 +189,16 @@ class FormulaTable:
         return changed
 
     def model_of(self, cell: Cell) -> Model | None:
-        return self.by_row.get(cell.row_index, self.by_column[cell.column_index])
+        j = cell.column_index
+        return self.by_row[cell.row_index][j] if self.is_by_row(cell) else self.by_column[j]
+
+    def is_by_row(self, cell: Cell) -> bool:
+        """Whether its formula was given for its row, and not for its column."""
+        return cell.column_index in self.by_row.get(cell.row_index, ())
 
     def refuse_too_many_terms(self) -> None:
         """Before any is computed, which could take minutes."""
-        models = (*self.by_column, *self.by_row.values())
+        models = (*self.by_column, *(m for row in self.by_row.values() for m in row.values()))
         formulas = {id(model): model for model in models if isinstance(model, Formula)}
         counters = {key: term_counters(formula.tree) for key, formula in formulas.items()}
         totals = {key: _totals_in(formula) for key, formula in formulas.items()}
@@ -287,6 +304,12 @@ class FormulaTable:
     def is_total_column(self, j: int) -> bool:
         return bool(_TOTAL_LABEL.search(self.table.columns[j]))
 
+    def is_summary_row(self, i: int) -> bool:
+        return self.is_total_row(i) or bool(_MEAN_LABEL.search(self.table.rows[i]))
+
+    def is_summary_column(self, j: int) -> bool:
+        return self.is_total_column(j) or bool(_MEAN_LABEL.search(self.table.columns[j]))
+
     def name_of(self, cell: Cell) -> CellName:
         row, column = self.table.rows[cell.row_index], self.table.columns[cell.column_index]
         return CellName(row, column, self.name)
@@ -340,7 +363,7 @@ class InTable:
     def value(self, row: Fraction | None, col: Fraction | None, grid: int) -> Value | None:
         assert self.cell
         model = self.formulas.model_of(self.cell)
-        if self.instead and self.cell.row_index not in self.formulas.by_row:
+        if self.instead and not self.formulas.is_by_row(self.cell):
             model = self.instead
         if model is None:
             raise NoFormula(NO_FORMULA)
@@ -402,6 +425,10 @@ class _View:
 
     def look_up(self, reference: Reference, scope: Scope) -> Real:
         home, cell = self.own
+        if reference.function in RUNS:
+            return self._run(reference, scope)
+        if reference.function in NEIGHBOURS:
+            return self._neighbour(reference)
         formulas = home if reference.table is None else home.other(reference.table)
         if (k := formulas.label_headed(reference.heading)) is not None and formulas is home:
             return formulas.label(cell, k, reference)
@@ -445,11 +472,42 @@ class _View:
         else:
             stop = i if formulas is self.own.formulas else len(formulas.table.rows)
             places = [(k, j) for k in range(stop) if not formulas.is_total_row(k)]
+        return sum(self._entries(formulas, places, scope), Fraction(0))
+
+    def _run(self, reference: Reference, scope: Scope) -> Fraction:
+        """Up from a row's formula and left from a column's, so far or else to the last total."""
+        formulas, cell = self.own
+        i, j = cell.row_index, cell.column_index
+        is_down = formulas.is_by_row(cell)
+        stop, is_summary = (i, formulas.is_summary_row) if is_down else (j, formulas.is_summary_column)
+        if reference.heading:
+            start = stop - int(reference.heading)
+        else:
+            start = next(filter(is_summary, reversed(range(stop))), -1) + 1
+        places = [(k, j) if is_down else (i, k) for k in range(max(start, 0), stop)]
+        if start < 0 or not (terms := self._entries(formulas, places, scope)):
+            raise OffTheTable("the formula needs entries that aren't there")
+        return sum(terms, Fraction(0)) / (len(terms) if reference.function == "mean" else 1)
+
+    def _neighbour(self, reference: Reference) -> Fraction:
+        formulas, cell = self.own
+        i, rows = cell.row_index + NEIGHBOURS[reference.function], formulas.table.rows
+        if not 0 <= i < len(rows) or formulas.is_summary_row(i):
+            raise OffTheTable(f"the formula needs a row of entries {reference.function}")
+        if (k := formulas.label_headed(reference.heading)) is not None:
+            beside = next(iter(formulas.grid[i]), None) or formulas.cell(i, cell.column_index)
+            return formulas.label(beside, k, replace(reference, function="printed"))
+        j = cell.column_index if reference.heading == "" else formulas.column(reference.heading)
+        return self._printed(_Place(formulas, formulas.cell(i, j)))
+
+    def _entries(
+        self, formulas: FormulaTable, places: list[tuple[int, int]], scope: Scope
+    ) -> list[Fraction]:
         scope.meter.count_terms(len(places))
         scope.meter.work += len(places)
         cells = map(formulas._cells.get, places)
         entries = (cell for cell in cells if cell and not is_blank(cell.printed))
-        return sum((self._printed(_Place(formulas, cell)) for cell in entries), Fraction(0))
+        return [self._printed(_Place(formulas, cell)) for cell in entries]
 
     def _anywhere(
         self, model: Model, row: Fraction | None, col: Fraction | None, scope: Scope

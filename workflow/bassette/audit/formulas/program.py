@@ -24,7 +24,10 @@ from bassette.table.cells import Uncomputable, Undefined
 
 USUAL_BITS = 192
 # Each takes a heading. Then `total` takes another table, and the others a row and another table.
-LOOKUPS = {"printed": range(1, 4), "computed": range(1, 4), "total": range(3)}
+BY_LABEL = {"printed": range(1, 4), "computed": range(1, 4), "total": range(3)}
+NEIGHBOURS = {"above": -1, "below": 1}  # these may take a heading
+RUNS = ("subtotal", "mean")  # and these how many entries back they reach
+LOOKUPS = BY_LABEL | dict.fromkeys([*NEIGHBOURS, *RUNS], range(2))
 ARITIES = {
     **{name: arity for name, (arity, _) in FUNCTIONS.items()},
     **dict.fromkeys(SERIES, range(4, 5)),
@@ -198,8 +201,9 @@ def _lookup(function: str, operands: list[Program]) -> Program:
         values: list[Any] = [operand(scope) for operand in operands]
         if not all(isinstance(value, str | Fraction) for value in values):
             raise Uncomputable(f"{function}() is given a number that is not exact")
+        values = values or [""]
         if function == "total":
-            values = [values[0] if values else "", None, *values[1:]]
+            values.insert(1, None)
         values += [None, None]
         heading, row, table = values[:3]
         return scope.cells.look_up(Reference(function, heading, row, table), scope)
