@@ -228,7 +228,7 @@ def _better_keys(whole: _Hearing, recompute: Recompute) -> tuple[ReadingOptions 
     if not working:
         return None, ""
     best, *others = sorted(working, key=lambda one: -one.lead_over(plain))
-    lead, keys = best.lead_over(plain), _as_typed(best.keys)
+    lead, keys = best.lead_over(plain), as_typed(best.keys)
     explains_more = (best.explained, best.near) > (plain.explained, plain.near) or not by_formula
     if plain.witness and (lead < _WORTH_A_QUESTION or not explains_more):
         return None, ""
@@ -242,7 +242,7 @@ def _better_keys(whole: _Hearing, recompute: Recompute) -> tuple[ReadingOptions 
                 return None, ""  # the plain reading's message has asked already
             raise InputError(
                 f"{reading.path} can be read in two ways, which fit about as well and give "
-                f"different verdicts: give either {keys} or {_as_typed(other.keys)}."
+                f"different verdicts: give either {keys} or {as_typed(other.keys)}."
             )
     why = "the formula fits it" if by_formula else "its columns run smoothly"
     return best.keys, f"The table is read as with {keys}, since {why} best so."
@@ -286,7 +286,7 @@ def _search(
     return heard
 
 
-def _as_typed(keys: ReadingOptions) -> str:
+def as_typed(keys: ReadingOptions) -> str:
     """As options of the command or, where it has none, as lines of table.yaml."""
     words = []
     for key, value in keys.stated().items():

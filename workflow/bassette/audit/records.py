@@ -1,7 +1,7 @@
 """An audit as plain records, one for each cell, ready for a table."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Context
 from fractions import Fraction
 from functools import cached_property
@@ -168,14 +168,14 @@ def _numbers(cells: list[Cell], writer: Writer) -> Batch:
     }
 
 
-def _verdicts(cells: list[Cell]) -> Batch:
+def _verdicts(cells: list[Cell], audit: Audit) -> Batch:
     choices = [cell.choice for cell in cells]
     return {
         "rule": [str(cell.rule) for cell in cells],
         "status": [str(cell.status) for cell in cells],
         "diagnosis": [str(cell.diagnosis) or None for cell in cells],
         "origin": [str(cell.origin) or None for cell in cells],
-        "note": [cell.note or None for cell in cells],
+        "note": [audit.note_on(cell) or None for cell in cells],
         "opinion": [cell.opinion or None for cell in cells],
         "suspect": [cell.suspect for cell in cells],
         "best_action": _field("action", choices),
@@ -220,7 +220,7 @@ def cell_batches(audit: Audit, position: Locate = _own_position) -> Iterator[Bat
         batch = {
             **_in_the_witness(cells, audit.transcription),
             **_numbers(cells, writer),
-            **_verdicts(cells),
+            **_verdicts(cells, audit),
             "rank": list(map(ranks.get, cells)),
             "query": list(map(queries.get, cells)),
             "edition_row": edition_rows,
@@ -236,12 +236,19 @@ def cell_records(audit: Audit, position: Locate = _own_position) -> Iterator[dic
             yield dict(zip(batch, values, strict=True))
 
 
+def status_words(audit: Audit, counts: Mapping[Status, int]) -> dict[Status, str]:
+    """For those statuses whose names won't do after their counts."""
+    error = "departure" if audit.is_identified else "error"
+    return {
+        Status.LAST_DIGIT: "one off in the last place",
+        Status.ERROR: error + "s" * (counts[Status.ERROR] > 1),
+    }
+
+
 def tally(audit: Audit) -> str:
     """One sentence with the witness's count of each status."""
     counts = audit.counts()
-    words = {Status.LAST_DIGIT: "one off in the last place"}
-    if counts[Status.ERROR] > 1:
-        words[Status.ERROR] = "errors"
+    words = status_words(audit, counts)
     listed = ", ".join(f"{n} {words.get(status, status)}" for status, n in counts.items() if n)
     return f"{audit.transcription.witness}: {sum(counts.values())} cells: {listed}."
 

@@ -8,10 +8,10 @@ from fractions import Fraction
 from itertools import islice
 
 from bassette.audit.formulas.model import Model
-from bassette.table.cells import Cell, CellGrid
+from bassette.table.cells import DEPARTS, Cell, CellGrid
 from bassette.table.findings import Finding, cells_to_mark
 from bassette.table.sightings import Opinion
-from bassette.table.terms import FAULTS, MethodKind, Rounding, Status
+from bassette.table.terms import FAULTS, FindingKind, MethodKind, Rounding, Status
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,22 @@ class Audit(CellGrid):
     labelled: Labelled = field(default_factory=dict)
     basis: str = ""  # what a table of choices was judged by
     totals: dict[str, float] = field(default_factory=dict)  # and what it is worth as a whole
+
+    @property
+    def is_identified(self) -> bool:
+        """Whether its formula was found from its numbers, and so may not be all of the author's."""
+        return any(finding.kind == FindingKind.IDENTIFIED for finding in self.findings)
+
+    def departs(self, cell: Cell) -> bool:
+        """Whether all that is held against the cell is a formula that was found."""
+        return cell.status == Status.ERROR and self.is_identified
+
+    def note_on(self, cell: Cell) -> str:
+        """One cell can't show a rule of its own, so a departure is never called a slip."""
+        if not self.departs(cell):
+            return cell.note
+        note = cell.note.replace("a slip for", "one change from").replace("slip", "departure")
+        return "; ".join(filter(None, [DEPARTS, note]))
 
     def counts(self) -> dict[Status, int]:
         found = Counter([cell.status for row in self.grid for cell in row if cell.attested])

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from bassette import __version__
-from bassette.cli import audit, edition, init, pipeline, review, scan, survey, tables
+from bassette.cli import audit, edition, identify, init, pipeline, review, scan, survey, tables
 from bassette.errors import exit_cleanly
 from bassette.support import subjects
 
@@ -23,6 +23,7 @@ app.command(context_settings=pipeline.PASS_FLAGS_ON)(pipeline.run)
 for commands in subjects.parts("commands"):
     commands.add_to(app)
 app.command()(audit.audit)
+app.command()(identify.identify)
 app.command()(edition.edition)
 app.command()(tables.tables)
 app.command(context_settings=pipeline.PASS_FLAGS_ON)(survey.survey)

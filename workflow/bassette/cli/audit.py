@@ -5,6 +5,7 @@ from pathlib import Path
 import typer
 
 from bassette.cli.audit_options import ORIGIN, FilesArgument, GivenOptions, with_table_options
+from bassette.cli.identify import looks_like
 from bassette.support.terminal import (
     ForceOption,
     OutOption,
@@ -50,6 +51,9 @@ def report_audit(
         print_csv(list(COLUMNS), result.records())
     else:
         print(describe(result))
+        is_plain = folder.settings.formula is None and folder.settings.model is None
+        if is_plain and (suggestion := looks_like(result)):
+            print(f"\n{suggestion}")
         if out:
             print(f"\nThe report is {out / 'report.html'}")
     if strict and any(one.has_fault for one in result.audits):

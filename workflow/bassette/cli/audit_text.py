@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from bassette.audit.records import Writer, method_summary
+from bassette.audit.records import Writer, method_summary, status_words
 from bassette.audit.result import Audit
 from bassette.edition.decisions import Ruling
 from bassette.edition.descent.summary import counted
@@ -21,7 +21,7 @@ from bassette.edition.records import (
 from bassette.errors import printable
 from bassette.sources.tables import AuditedTable
 from bassette.support.terminal import MOST_LISTED, capped, short
-from bassette.table.cells import Cell
+from bassette.table.cells import DEPARTS, Cell
 from bassette.table.headings import shortened
 from bassette.table.sightings import Opinion
 from bassette.table.terms import Diagnosis, FindingKind, Status
@@ -52,9 +52,7 @@ def _slip(cell: Cell) -> str:
 
 def _tally(audit: Audit) -> str:
     counts = audit.counts()
-    words = {Status.LAST_DIGIT: "one off in the last place"}
-    if counts[Status.ERROR] > 1:
-        words[Status.ERROR] = "errors"
+    words = status_words(audit, counts)
     if audit.model and counts[Status.UNCHECKED] == sum(cell.lacks_formula for cell in audit.cells):
         words[Status.UNCHECKED] = "with no formula"
     listed = ", ".join(f"{n} {words.get(status, status)}" for status, n in counts.items() if n)
@@ -89,7 +87,10 @@ def _witness(audit: Audit, summary: Mapping[str, Any]) -> Iterator[str]:
             if (cell.suspect or not cell.obstacle) and (expected := writer.expected(cell)):
                 text += f", expected {expected}"
             diagnosis = "" if cell.status == Status.LAST_DIGIT or cell.choice else _slip(cell)
-            if remarks := "; ".join(filter(None, (diagnosis, cell.note))):
+            if audit.departs(cell) and cell.diagnosis == Diagnosis.UNEXPLAINED:
+                diagnosis = ""
+            note = audit.note_on(cell).removeprefix(DEPARTS).removeprefix("; ")  # the title has it
+            if remarks := "; ".join(filter(None, (diagnosis, note))):
                 text += f" ({remarks})"
             if place := table.place(cell.row_index, cell.column_index):
                 text += f" [{place}]"
@@ -105,7 +106,9 @@ def _witness(audit: Audit, summary: Mapping[str, Any]) -> Iterator[str]:
     yield from method_summary(audit)
     yield from (finding.text for finding in audit.findings)
     faults = audit.faults()
-    yield from listing("Faults, largest first", [c for c in faults if c.opinion != Opinion.MISREAD])
+    title = "Departures from the formula that was found" if audit.is_identified else "Faults"
+    printed = [cell for cell in faults if cell.opinion != Opinion.MISREAD]
+    yield from listing(f"{title}, largest first", printed)
     misread = [cell for cell in faults if cell.opinion == Opinion.MISREAD]
     yield from listing("Probably misread, so look at the page and retranscribe", misread)
     suspects = [cell for cell in audit.cells if cell.suspect]
@@ -234,7 +237,9 @@ def across_the_witnesses(edition: Edition) -> Iterator[str]:
         rest = [entry for entry in variants if id(entry) not in known]
         title = "They also differ where there is no formula"
         yield from capped(title, map(line, rest), len(rest), _MOST_BESIDE_A_FORMULA, "json")
-    yield from capped("Faults that witnesses share", map(line, shared), len(shared), where="json")
+    is_identified = any(audit.is_identified for audit in edition.grid.audits.values())
+    title = f"{'Departures' if is_identified else 'Faults'} that witnesses share"
+    yield from capped(title, map(line, shared), len(shared), where="json")
     if not variants and not shared and any(pair.shared for pair in pairs):
         yield "The witnesses agree in every cell that they share, and share no fault."
 

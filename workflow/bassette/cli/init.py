@@ -10,6 +10,7 @@ from typer import Option
 from bassette.cli.audit_options import ORIGIN, FilesArgument, GivenOptions, with_table_options
 from bassette.errors import InputError, printable
 from bassette.support.terminal import progress_bar
+from bassette.table.terms import FindingKind
 
 _CONFIG = Path("config.yaml")
 _SCANS_KEPT = "A scan is kept as its reading, a .tsv file that you can correct, with its pages."
@@ -72,7 +73,12 @@ def init(
     description = write_folder(place, result)
     lines = [
         *map(tally, result.audits),
-        *(finding.text for one in result.audits for finding in one.findings if finding.fault),
+        *dict.fromkeys(
+            finding.text
+            for one in result.audits
+            for finding in one.findings
+            if finding.fault or finding.kind == FindingKind.IDENTIFIED
+        ),
         "",
         f"Wrote {description} beside a copy of each witness. Check in it what was inferred.",
         *([_SCANS_KEPT] if any(one.transcription.scan for one in result.audits) else []),

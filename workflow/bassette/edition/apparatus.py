@@ -103,6 +103,7 @@ class Collator:
             queries,
             kinds[EntryKind.SUSPECT],
             self._is_astray(locus, witness),
+            departs=any(self.grid.audits[name].departs(cell) for name, cell in cells.items()),
             to_review=basis == Basis.CHOSEN or (basis == Basis.AGREED and is_doubted),
         )
 

@@ -146,6 +146,7 @@ class ApparatusEntry:
     queries: list[Query] = field(default_factory=list)
     is_suspect: bool = False  # from its neighbours, in some witness
     is_astray: bool = False  # the `lemma` is that of another place, where the audit puts the cell
+    departs: bool = False  # what is held against a reading is only a formula that was found
     to_review: bool = False  # the count, the marks and the page all go by this, whatever the kind
 
     @property

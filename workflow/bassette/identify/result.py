@@ -41,3 +41,14 @@ class Identification:
     candidates: Sequence[Candidate] = ()  # those in `formulas` first, and then their rivals
     # The keys under which the formulas hold, where that isn't the plain reading.
     reading: ReadingOptions = field(default_factory=ReadingOptions)
+    # A registered model that does as well as the formulas, with the name that `model:` takes.
+    model: tuple[str, Candidate] | None = None
+
+    @property
+    def adopted(self) -> Sequence[Candidate]:
+        """What the audit goes by."""
+        return self.model[1:] if self.model else self.candidates[: len(self.formulas)]
+
+    @property
+    def name(self) -> str:
+        return "; ".join(dict.fromkeys(one.name for one in self.adopted))

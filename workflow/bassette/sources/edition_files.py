@@ -11,15 +11,18 @@ from bassette.edition.exports.workbooks import write_edition_workbook
 from bassette.report.audit.page import audit_page
 from bassette.sources.tables import AuditedTable
 from bassette.support.files import write_text
+from bassette.table.terms import FindingKind
 
 
 def publication_of(result: AuditedTable) -> Publication:
     settings = result.folder.settings
+    # An edition travels without its audit, so it says which formula its apparatus means.
+    found = (one.text for one in result.audits[0].findings if one.kind == FindingKind.IDENTIFIED)
     return Publication(
         result.title,
         result.edition,
         settings.citation or "",
-        settings.provenance or "",
+        " ".join(filter(None, [settings.provenance, *found])),
         result.folder.descriptions,
     )
 

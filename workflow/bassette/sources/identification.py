@@ -1,25 +1,43 @@
-"""`formula: auto`: find one set of formulas for all of a table's witnesses."""
+"""`formula: auto`: find one set of formulas, or a model, for all of a table's witnesses."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from bassette.audit.reading.witness import Reading
+from bassette.errors import InputError
+from bassette.identify.models import best_model
 from bassette.identify.recognition import identify
-from bassette.identify.result import Candidate, Identification
+from bassette.identify.result import Identification, Kind
 from bassette.sources.folder import TableFolder
+from bassette.sources.registry import known_models
+from bassette.table.settings import ReadingOptions, TableSettings
+from bassette.table.transcription import Transcription
+
+# Of the sample on which a plain audit looks for a formula.
+_FIELDS_SAMPLED, _COLUMNS_SAMPLED = 600, 20
 
 
-def adopted(found: Identification) -> Sequence[Candidate]:
-    return found.candidates[: len(found.formulas)]
+def _reproduced(found: Identification) -> int:
+    return sum(one.reproduces for one in found.adopted)
+
+
+def _identify(reading: Reading, settings: TableSettings) -> Identification:
+    """A model has no constants to pay for, so it wins a tie."""
+    found = identify(reading, settings.labels)
+    with suppress(InputError):  # the formulas may hold under another reading
+        model = best_model(reading.table, settings.labels, known_models())
+        if model and model[1].reproduces >= _reproduced(found):
+            return replace(found, kind=Kind.COMPUTED, model=model, reading=ReadingOptions())
+    return found
 
 
 def identify_witnesses(
     folder: TableFolder, readings: Sequence[Reading]
 ) -> tuple[Identification, list[Reading]]:
     """That of the witness with most cells reproduced, and each witness read as its numbers ask."""
-    each = [identify(reading, folder.settings.labels) for reading in readings]
-    best = max(each, key=lambda found: sum(one.reproduces for one in adopted(found)))
-    return best, [
+    each = [_identify(reading, folder.settings) for reading in readings]
+    return max(each, key=_reproduced), [
         reading.under(found.reading) if found.reading.stated() else reading
         for reading, found in zip(readings, each, strict=True)
     ]
@@ -27,9 +45,25 @@ def identify_witnesses(
 
 def with_what_was_found(folder: TableFolder, found: Identification) -> TableFolder:
     """The description that a user would have written, had they known."""
-    names = "; ".join(dict.fromkeys(one.name for one in adopted(found)))
-    formula = found.formulas[0] if len(found.formulas) == 1 else tuple(found.formulas) or None
-    settings = replace(folder.settings, formula=formula, identified_as=names or None)
-    if formula is None:
+    settings = replace(folder.settings, formula=None, identified_as=found.name or None)
+    if found.model:
+        settings = replace(settings, model=found.model[0])
+    elif formulas := tuple(found.formulas):
+        settings = replace(settings, formula=formulas if formulas[1:] else formulas[0])
+    else:
         settings = replace(settings, method=None, tolerance=None)
     return replace(folder, settings=settings)
+
+
+def identify_sample(folder: TableFolder, table: Transcription) -> Identification | None:
+    """From the first rows and columns alone. None if they can't be read apart from the rest."""
+    if not isinstance(reading := table.source, Reading):
+        return None
+    if len(table.columns) > _COLUMNS_SAMPLED:
+        ignore = (*(reading.options.ignore or ()), f"@{_COLUMNS_SAMPLED + 2}-")
+        reading = replace(reading, options=replace(reading.options, ignore=ignore))
+    with suppress(InputError):
+        sample = reading.top(_FIELDS_SAMPLED)
+        if len(sample.table.columns) <= _COLUMNS_SAMPLED:
+            return _identify(sample, folder.settings)
+    return None

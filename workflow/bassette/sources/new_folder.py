@@ -37,6 +37,7 @@ _HINTS = {
     "header_line": "the line that heads the columns; delete this if it may move",
     "columns": "the columns that hold one number between them",
 }
+_IDENTIFIED = "found from the numbers; delete this once you know it to be the author's formula"
 
 # A witness's file, and for a scan how it is read: its reading is kept in place of a copy.
 _Original = tuple[Path, ScanOptions | None]
@@ -125,8 +126,10 @@ def description_text(result: AuditedTable, file_names: list[str]) -> str:
     keys = settings.without_scan_keys().stated()
     for key, hint in (("citation", "the book and page"), ("provenance", "who transcribed it")):
         lines.append(_entry(key, keys.pop(key)) if key in keys else f'# {key}: ""  # {hint}')
-    written_apart = ("format_version", "title", "witnesses")
+    written_apart = ("format_version", "title", "witnesses", "identified_as")
     lines += [_entry(key, value) for key, value in keys.items() if key not in written_apart]
+    if settings.identified_as:
+        lines.append(_entry("identified_as", settings.identified_as, _IDENTIFIED))
     if settings.formula is None and settings.model is None:
         lines.append("# formula: (1 + col/100)**row  # without one, only differences are checked")
     lines += [item.line() for item in shared]

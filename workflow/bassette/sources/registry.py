@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from importlib.metadata import entry_points
 from typing import Protocol
@@ -74,6 +75,16 @@ def model_maker(name: str) -> ModelMaker:
         known = ", ".join([*_models, *_auditors, *_callers_models, *offered])
         raise InputError(f"There is no game or model {quoted(name)}: choose one of {known}.")
     return offered[name].load()
+
+
+def known_models() -> dict[str, Model]:
+    """The subjects' and the caller's, but for any that can't do without a parameter."""
+    list(subjects.parts("model"))
+    models = {}
+    for name, make in (_models | _callers_models).items():
+        with suppress(InputError):
+            models[name] = make({})
+    return {name: one for name, one in models.items() if None not in one.parameters.values()}
 
 
 def outside_code(name: str | None) -> list[str]:

@@ -14,6 +14,7 @@ from bassette.table.transcription import Transcription
 
 _NO_RESIDUAL = Fraction(0)
 NO_FORMULA = "there is no formula"
+DEPARTS = "departs from the formula that was found"
 
 
 class Value(NamedTuple):

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from fractions import Fraction
 
 from bassette.audit.result import Audit
-from bassette.table.cells import Cell
+from bassette.table.cells import DEPARTS, Cell
 from bassette.table.notation.numbers import read_number
 from bassette.table.terms import FAULTS
 
@@ -43,8 +43,9 @@ def _value(number: Fraction | None, places: int, comment: str = "") -> _Value:
     return _Value(digits, comment, suggested=False, critical_apparatus=[""] * len(digits))
 
 
-def _entry(cell: Cell, places: int) -> _Value:
-    comment = f"{cell.status}: printed {cell.printed}" if cell.status in FAULTS else ""
+def _entry(cell: Cell, places: int, audit: Audit) -> _Value:
+    status = DEPARTS if audit.departs(cell) else cell.status
+    comment = f"{status}: printed {cell.printed}" if cell.status in FAULTS else ""
     return _value(cell.number.value if cell.number else None, places, comment)
 
 
@@ -78,7 +79,7 @@ def dishas_json(title: str, audit: Audit) -> str | None:
     if places is None or any(len(row) != len(table.columns) for row in grid):
         return None
     labels = {"argument1": zip(table.rows, (row[0].row_argument for row in grid), strict=True)}
-    rows = [[_entry(cell, places) for cell in row] for row in grid]
+    rows = [[_entry(cell, places, audit) for cell in row] for row in grid]
     if len(table.columns) > 1:
         used = (cell.column_argument for cell in grid[0])
         labels["argument2"] = zip(table.columns, used, strict=True)

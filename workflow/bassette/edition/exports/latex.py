@@ -174,11 +174,12 @@ def _witnesses(publication: Publication) -> list[str]:
     return _section("Witnesses", lines)
 
 
-def _reading(reading: Reading) -> str:
+def _reading(reading: Reading, departs: bool) -> str:
     witness = rf"\textit{latex(reading.witness)}"
     if reading.status == OMITTED:
         return f"{witness} {latex('(omitted)')}"
-    return f"{latex(reading.printed or EMPTY)} {witness} {latex(f'({reading.status})')}"
+    status = "departure" if departs and reading.status == Status.ERROR else reading.status
+    return f"{latex(reading.printed or EMPTY)} {witness} {latex(f'({status})')}"
 
 
 def apparatus_latex(publication: Publication) -> str:
@@ -190,7 +191,7 @@ def apparatus_latex(publication: Publication) -> str:
     ]
     for entry in entries:
         row = publication.row_name(entry.row_index)
-        said = [_reading(reading) for reading in entry.readings]
+        said = [_reading(reading, entry.departs) for reading in entry.readings]
         if notes := " ".join(text for _, text in remarks(entry, {})):
             said.append(rf"{{\small{_prose(notes)}}}")
         cells = [*map(latex, (row, entry.column, entry.text)), r"\newline ".join(said)]

@@ -20,7 +20,7 @@ from bassette.edition.exports.wording import (
     xml_safe,
 )
 from bassette.support.files import replacing
-from bassette.table.cells import Cell
+from bassette.table.cells import DEPARTS, Cell
 from bassette.table.terms import FAULTS, Status
 
 MEANINGS = {
@@ -133,7 +133,9 @@ def write_apparatus_workbook(path: Path, publication: Publication) -> None:
     for number, audit in enumerate(publication.edition.grid.audits.values(), start=1):
         name = f"{number} {re.sub(r'[^A-Za-z0-9 _.-]', '_', audit.transcription.witness)}"
         sheets.append((name[:_LONGEST_SHEET_NAME], _witness(audit)))
-    _save(path, [*sheets, ("Key", _key(MEANINGS.items()))])
+    departs = any(entry.departs for entry in publication.edition.entries)
+    meanings = MEANINGS | ({"error": DEPARTS} if departs else {})
+    _save(path, [*sheets, ("Key", _key(meanings.items()))])
 
 
 def _witness(audit: Audit) -> Iterator[_Row]:

@@ -30,9 +30,8 @@ class Marking(StrEnum):
 
 
 # The sign of each, and its name.
-MARKINGS = {
-    Marking.SHARED: ("✗✗", "shared fault"),
-    Marking.FAULT: ("✗", "fault in one witness"),
+Markings = dict[Marking, tuple[str, str]]
+_LESSER_MARKINGS: Markings = {
     Marking.QUERIED: ("?", "queried, for a fault of its row or column"),
     Marking.VARIANT: ("≠", "variant, with no fault found"),
     Marking.SUSPECT: ("!", "suspect"),
@@ -47,6 +46,15 @@ MARKINGS = {
 _GRAVITY = {marking: order for order, marking in enumerate(Marking)}
 _AT_FAULT = (Marking.SHARED, Marking.FAULT)
 _BY_STATUS = {status: Marking(status) for status in Status if status not in FAULTS}
+
+
+def markings(fault: str, is_collated: bool) -> Markings:
+    """`fault` is what this audit calls one."""
+    return {
+        Marking.SHARED: ("✗✗", f"shared {fault}"),
+        Marking.FAULT: ("✗", f"{fault} in one witness" if is_collated else fault),
+        **_LESSER_MARKINGS,
+    }
 
 
 def marking_of(cell: StoredCell) -> Marking:
@@ -121,7 +129,7 @@ class ShownLocus:
         """The cells that aren't plainly sound, by the verdict on them."""
         by_verdict: dict[str, list[StoredCell]] = {}
         for cell in self.cells:
-            if MARKINGS[_own_marking(cell)][0]:
+            if (own := _own_marking(cell)) in _AT_FAULT or _LESSER_MARKINGS[own][0]:
                 by_verdict.setdefault(verdict(cell), []).append(cell)
         return by_verdict
 

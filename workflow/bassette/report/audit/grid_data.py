@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from bassette.edition.records import OMITTED, ApparatusEntry
-from bassette.report.audit.grid import MARKINGS, AuditGrid, marking_of
+from bassette.report.audit.grid import AuditGrid, Markings, marking_of
 from bassette.report.audit.stored import StoredCell
 from bassette.report.audit.words import verdict
 from bassette.report.results import MOST_CELLS
@@ -93,7 +93,9 @@ def _entry(entry: ApparatusEntry) -> _Json:
     }
 
 
-def grid_data(title: str, grid: AuditGrid, widths: list[int], review: Review | None) -> _Json:
+def grid_data(
+    title: str, grid: AuditGrid, widths: list[int], review: Review | None, markings: Markings
+) -> _Json:
     """A place is numbered row by row: its row times the number of columns, plus its column."""
     width = len(grid.columns)
     return {
@@ -103,8 +105,8 @@ def grid_data(title: str, grid: AuditGrid, widths: list[int], review: Review | N
         "columns": grid.columns,
         "widths": widths,
         "isHuge": len(grid.rows) * width > MOST_CELLS,
-        "signs": {marking: sign for marking, (sign, _) in MARKINGS.items()},
-        "names": {marking: name for marking, (_, name) in MARKINGS.items()},
+        "signs": {marking: sign for marking, (sign, _) in markings.items()},
+        "names": {marking: name for marking, (_, name) in markings.items()},
         "places": [row * width + column for row, column in grid.places],
         "markings": _packed([place.marking for place in grid.places.values()]),
         "witnesses": [_witness(name, grid) for name in grid.sigla],

@@ -9,7 +9,7 @@ from jinja2 import Environment
 
 from bassette.report.audit import words
 from bassette.report.audit.extracts import opening_extract, page_extracts
-from bassette.report.audit.grid import MARKINGS, AuditGrid
+from bassette.report.audit.grid import AuditGrid, markings
 from bassette.report.audit.grid_data import Review, grid_data
 from bassette.report.audit.grid_sheets import WIDEST, column_widths, excerpt
 from bassette.report.audit.loading import read_audit, read_cells
@@ -38,6 +38,7 @@ def audit_page(
     grid = AuditGrid([one.witness for one in about.witnesses], about.edition, read_cells(table))
     scans, tree = ScanViews(about.pages), about.descent.tree
     widths = column_widths(grid)
+    named = markings(about.witnesses[0].fault, grid.is_collated)
     return render(
         "audit.html",
         about=about,
@@ -48,8 +49,8 @@ def audit_page(
         exports=exports or {},
         review=review,
         scans=scans,
-        data=grid_data(about.title, grid, widths, review) | {"scans": scans.for_script()},
-        MARKINGS=MARKINGS,
+        data=grid_data(about.title, grid, widths, review, named) | {"scans": scans.for_script()},
+        MARKINGS=named,
         WIDEST=WIDEST,
     )
 
@@ -63,6 +64,7 @@ def templates(**context: object) -> Environment:
     pages = environment(_TEMPLATES)
     pages.filters |= {
         "whose": words.whose,
+        "diagnosis": words.diagnosis,
         "under": words.under,
         "methods_in_brief": words.methods_in_brief,
         "places_checked": _places_checked,

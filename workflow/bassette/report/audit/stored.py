@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bassette.edition.records import ApparatusEntry, DescentRecord, EditionRecord
-from bassette.table.cells import NO_FORMULA
+from bassette.table.cells import DEPARTS, NO_FORMULA
 from bassette.table.terms import Diagnosis, FindingKind, MethodKind, Origin, Rounding, Status
 
 
@@ -68,6 +68,11 @@ class StoredCell:
     @property
     def lacks_formula(self) -> bool:
         return (self.suspect or self.note == NO_FORMULA) and self.status == Status.UNCHECKED
+
+    @property
+    def departs(self) -> bool:
+        """From a formula that was found. Its note then says all that is known of whose doing it is."""
+        return (self.note or "").startswith(DEPARTS)
 
     def label(self, along: Along) -> str:
         return self.row if along == Along.ROW else self.column
@@ -133,6 +138,15 @@ class StoredWitness:
     scores: list[StoredScore]
     clean_verdict: StoredVerdict | None = None
     description: str = ""  # its own title, citation and date
+
+    @property
+    def is_identified(self) -> bool:
+        return any(finding.kind == FindingKind.IDENTIFIED for finding in self.findings)
+
+    @property
+    def fault(self) -> str:
+        """What one is called."""
+        return "departure" if self.is_identified else "fault"
 
 
 @dataclass(frozen=True)

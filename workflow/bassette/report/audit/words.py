@@ -34,7 +34,13 @@ DIAGNOSES = {
 
 def whose(cell: StoredCell) -> str:
     """Whose slip it is, where other cells show that."""
-    return _WHOSE.get(cell.origin, "")
+    return "" if cell.departs else _WHOSE.get(cell.origin, "")
+
+
+def diagnosis(cell: StoredCell) -> str:
+    if cell.best_action or (cell.departs and cell.diagnosis == Diagnosis.UNEXPLAINED):
+        return ""
+    return DIAGNOSES.get(cell.diagnosis, "")
 
 
 def under(method: StoredMethod, witness: StoredWitness) -> str:
@@ -67,9 +73,11 @@ def verdict(cell: StoredCell) -> str:
     if not (cell.note or cell.diagnosis or cell.origin or cell.status == Status.NOISE):
         return status
     note = cell.note or ""
+    if cell.departs:
+        return "; ".join(filter(None, [note, diagnosis(cell)]))
     remarks = [
         status,
-        "" if cell.best_action else DIAGNOSES.get(cell.diagnosis, ""),
+        diagnosis(cell),
         "so no fault" if cell.status == Status.NOISE and not cell.query else "",
         "" if whose(cell).replace("’", "'") in note else whose(cell),
         note,

@@ -68,7 +68,6 @@ function adoptEdition({ entries, counts, stale }) {
 
 /** Whatever follows from `data`, which a review replaces after each new audit. */
 function indexData() {
-  if (!isCollated) data.names.fault = "fault";
   placeIndex = indexOf(data.places);
   for (const witness of data.witnesses) witness.index = indexOf(witness.places);
   adoptEdition(data.edition);
