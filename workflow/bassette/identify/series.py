@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from bassette.audit.method.estimation.round_values import Writing
 from bassette.audit.method.rounding import apparent_step
+from bassette.identify.points import FINEST_STEP, Floats, Points
+from bassette.identify.trend import bits_without_a_formula
 from bassette.table.cells import Cell, CellGrid
 
-Floats = NDArray[np.float64]
 # Beyond this a number has no float, or its square has none.
 _LARGEST = 10**150
+_CELLS_SAMPLED = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +37,40 @@ class Series:
         return np.array([float(cell.number.value) for cell in self.cells if cell.number])
 
     @cached_property
-    def steps(self) -> Floats:
+    def exact_steps(self) -> list[Fraction]:
         """Of each cell's rounding."""
         step = apparent_step(list(self.cells))
-        return np.array([float(step.of(cell)) for cell in self.cells])
+        return [step.of(cell) for cell in self.cells]
+
+    @cached_property
+    def steps(self) -> Floats:
+        return np.array([float(step) for step in self.exact_steps])
+
+    @cached_property
+    def sample(self) -> list[int]:
+        """The positions of some cells from end to end, by their rows' numbers, and one to each."""
+        rows, first = np.unique(self.rows, return_index=True)
+        first = first[np.isfinite(rows)]
+        spaced = np.linspace(0, len(first) - 1, min(len(first), _CELLS_SAMPLED))
+        return first[spaced.round().astype(int)].tolist()
+
+    @cached_property
+    def points(self) -> Points:
+        """Of the sample."""
+        values, col = self.values[self.sample], self.cells[0].column_argument
+        least = FINEST_STEP * np.where(values, np.abs(values), np.abs(values).max(initial=0) / 100)
+        return Points(
+            self.rows[self.sample],
+            np.full(len(values), np.nan if col is None or abs(col) > _LARGEST else float(col)),
+            values,
+            np.maximum(self.steps[self.sample], least),
+            Writing.of(list(self.cells[:_CELLS_SAMPLED])).in_sixties,
+        )
+
+    @cached_property
+    def bits_without_a_formula(self) -> float:
+        """Of the sample."""
+        return bits_without_a_formula(self.points)
 
 
 def series_of(witness: CellGrid) -> list[Series]:

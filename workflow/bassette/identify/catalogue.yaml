@@ -1,0 +1,100 @@
+# The functions that tables most often hold, the commonest first. docs/identifying.md has the keys.
+format_version: 1
+functions:
+  - {name: the row's number, formula: row}
+  - {name: squares, formula: row^2}
+  - {name: square roots, formula: sqrt(row)}
+  - {name: common logarithms, formula: log10(row)}
+  - {name: reciprocals, formula: 1/row}
+  - {name: sines, formula: sin(angle)}
+  - {name: cosines, formula: cos(angle)}
+  - {name: tangents, formula: tan(angle)}
+  - {name: cubes, formula: row^3}
+  - {name: cube roots, formula: cbrt(row)}
+  - {name: natural logarithms, formula: ln(row)}
+
+  - name: compound interest at {rate} per cent
+    formula: (1 + rate/100)^row
+    constants: {rate: [0.1, 15]}
+  - name: discount at {rate} per cent
+    formula: (1 + rate/100)^-row
+    constants: {rate: [0.1, 15]}
+  - name: the present value of an annuity at {rate} per cent
+    formula: (1 - (1 + rate/100)^-row)/(rate/100)
+    constants: {rate: [0.1, 25]}
+  - name: the amount of an annuity at {rate} per cent
+    formula: ((1 + rate/100)^row - 1)/(rate/100)
+    constants: {rate: [0.1, 25]}
+  - {name: "powers of {base}", formula: base^row, constants: {base: [0.01, 100]}}
+  - {name: "the power {n}", formula: row^n, constants: {n: [-6, 12]}}
+  - {name: antilogarithms, formula: 10^row}
+
+  - {name: logarithmic sines, formula: log10(sin(angle))}
+  - {name: logarithmic tangents, formula: log10(tan(angle))}
+  - {name: logarithmic cosines, formula: log10(cos(angle))}
+  - {name: cotangents, formula: 1/tan(angle)}
+  - {name: secants, formula: sec(angle)}
+  - {name: cosecants, formula: csc(angle)}
+  - {name: versed sines, formula: 1 - cos(angle)}
+  - {name: chords, formula: 2*sin(radians(row/2))}
+  - {name: arcs in radians, formula: radians(row)}
+  - {name: the areas of circles, formula: pi*row^2/4, scaled: false}
+  - {name: the volumes of spheres, formula: pi*row^3/6, scaled: false}
+  - {name: inverse squares, formula: 1/row^2}
+  - {name: inverse square roots, formula: 1/sqrt(row)}
+  - {name: exponentials, formula: exp(row)}
+  - {name: falling exponentials, formula: exp(-row)}
+  - {name: triangular numbers, formula: row*(row + 1)/2}
+  - {name: factorials, formula: factorial(row)}
+  - {name: the logarithms of factorials, formula: log10(factorial(row))}
+  - {name: the error function, formula: erf(row)}
+  - {name: the normal curve's area, formula: erf(row/sqrt(2))}
+  - {name: the normal curve, formula: exp(-row^2/2)/sqrt(2*pi)}
+  - {name: the curve of errors, formula: exp(-row^2)}
+  - {name: squared sines, formula: sin(angle)^2}
+  - {name: squared cosines, formula: cos(angle)^2}
+  - {name: inverse sines, formula: degrees(asin(row))}
+  - {name: inverse tangents, formula: degrees(atan(row))}
+  - {name: hyperbolic sines, formula: sinh(row)}
+  - {name: hyperbolic cosines, formula: cosh(row)}
+  - {name: hyperbolic tangents, formula: tanh(row)}
+  - {name: meridional parts, formula: "10800/pi*ln(tan(radians(45 + row/2)))"}
+
+  - {name: Fahrenheit's degrees in Celsius's, formula: (row - 32)/1.8, scaled: false}
+  - {name: Celsius's degrees in Fahrenheit's, formula: 1.8*row + 32, scaled: false}
+  - {name: Fahrenheit's degrees in Réaumur's, formula: (row - 32)/2.25, scaled: false}
+  - {name: Réaumur's degrees in Fahrenheit's, formula: 2.25*row + 32, scaled: false}
+
+  - {name: "the distance from {origin}", formula: row - origin, constants: {origin: [-5000, 5000]}}
+  - name: doubling every {period}
+    formula: 2^(row/period)
+    constants: {period: [0.5, 5000]}
+  - name: the annuity that 1 will buy at {rate} per cent
+    formula: (rate/100)/(1 - (1 + rate/100)^-row)
+    constants: {rate: [0.1, 25]}
+  - name: a sinking fund at {rate} per cent
+    formula: (rate/100)/((1 + rate/100)^row - 1)
+    constants: {rate: [0.1, 25]}
+  - name: life annuities at {rate} per cent, on De Moivre's hypothesis
+    formula: (1 - (1 + rate/100)*(1 - (1 + rate/100)^(row - 86))/(rate/100)/(86 - row))/(rate/100)
+    constants: {rate: [0.1, 25]}
+  - {name: "the binomial coefficients of {n}", formula: "binomial(n, row)", whole: {n: [2, 60]}}
+  - {name: "combinations, {k} at a time", formula: "binomial(row, k)", whole: {k: [2, 12]}}
+  - {name: reciprocals, formula: 1/(row + shift), constants: {shift: [-100000, 100000]}}
+  - {name: common logarithms, formula: log10(row + shift), constants: {shift: [-100000, 100000]}}
+  - {name: square roots, formula: sqrt(row + shift), constants: {shift: [-100000, 100000]}}
+  - {name: squares, formula: (row + shift)^2, constants: {shift: [-10000, 10000]}}
+  - {name: the logarithms of a proportional growth, formula: log10(1 + k*row), constants: {k: [0.000001, 10]}}
+  - {name: exponentials, formula: exp(k*row), constants: {k: [-3, 3]}}
+  - name: refraction at the index {n}
+    formula: degrees(asin(sin(radians(row))/n))
+    constants: {n: [1.01, 3]}
+  - name: declinations at the obliquity {obliquity}°
+    formula: degrees(asin(sin(radians(row))*sin(radians(obliquity))))
+    constants: {obliquity: [1, 60]}
+  - name: right ascensions at the obliquity {obliquity}°
+    formula: degrees(atan(tan(radians(row))*cos(radians(obliquity))))
+    constants: {obliquity: [5, 85]}
+  - name: the equation of an eccentric circle
+    formula: degrees(atan(k*sin(radians(row))/(60 + k*cos(radians(row)))))
+    constants: {k: [-50, 50]}

@@ -1,0 +1,165 @@
+"""The roundest way to write a constant that is known only so well, and what that costs in bits."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from bassette.audit.method.estimation.round_values import simplest_between
+from bassette.support.expressions import Expression, Operation, replaced, write
+
+# For each way of writing, beside the bits of its digits.
+_BITS_FOR_NOUGHT, _BITS_FOR_ONE, _BITS_FOR_A_MINUS = 0.5, 1.0, 1.0
+_BITS_FOR_A_FRACTION, _BITS_FOR_A_RECIPROCAL, _BITS_FOR_PI = 1.0, 4.0, 6.0
+_BITS_FOR_SIXTIETHS = 2.0
+_LARGEST_DENOMINATOR, _MOST_SIXTIETHS = 1000, 6
+_FINEST = 1e-15  # of its value, that a float can tell
+
+
+class Constant(NamedTuple):
+    bits: float
+    value: float
+    tree: Expression
+
+    @property
+    def text(self) -> str:
+        return write(self.tree)
+
+
+def bits_of_whole(number: float) -> float:
+    """Its digits, and how many there are."""
+    digits = math.log2(max(1, abs(number)))
+    return 1 + digits + math.log2(1 + digits)
+
+
+def _decimal(low: float, high: float) -> Constant:
+    """With the fewest figures, between two positive numbers."""
+    power, middle = math.floor(math.log10(high)), (low + high) / 2
+    while 10.0**power > high - low and not low <= round(middle, -power) <= high:
+        power -= 1
+    figures = round(Fraction(middle) / Fraction(10) ** power)
+    value = figures * Fraction(10) ** power
+    point = min(abs(power), abs(power + len(str(figures)) - 1))  # from the nearer end
+    return Constant(bits_of_whole(figures) + bits_of_whole(1 + point), float(value), value)
+
+
+def _rationals(low: float, high: float) -> Iterator[Constant]:
+    yield Constant(_BITS_FOR_ONE, 1.0, Fraction(1)) if low <= 1 <= high else _decimal(low, high)
+    simplest = simplest_between(Fraction(low), Fraction(high))
+    above, below = simplest.as_integer_ratio()
+    if 1 < below <= _LARGEST_DENOMINATOR:
+        bits = _BITS_FOR_A_FRACTION + bits_of_whole(above) + bits_of_whole(below)
+        ends = 100 % below == 0
+        tree = simplest if ends else Operation("/", (Fraction(above), Fraction(below)))
+        yield Constant(bits, float(simplest), tree)
+    if high < 1:
+        bits, value, tree = _decimal(1 / high, 1 / low)
+        yield Constant(
+            bits + _BITS_FOR_A_RECIPROCAL, 1 / value, Operation("/", (Fraction(1), tree))
+        )
+
+
+def _with_pi(low: float, high: float) -> Iterator[Constant]:
+    for bits, value, tree in _rationals(low / math.pi, high / math.pi):
+        yield Constant(bits + _BITS_FOR_PI, value * math.pi, times(tree, "pi"))
+    over_pi = Operation("/", (Fraction(1), "pi"))
+    bits, value, tree = _decimal(low * math.pi, high * math.pi)
+    yield Constant(bits + _BITS_FOR_PI + 1, value / math.pi, times(tree, over_pi))
+
+
+def _in_sixtieths(low: float, high: float) -> Iterator[Constant]:
+    for places in range(1, _MOST_SIXTIETHS + 1):
+        parts = round((low + high) / 2 * 60**places)
+        if low <= parts / 60**places <= high:
+            whole = parts // 60**places
+            tree: Expression = Fraction(whole)
+            for place in range(1, places + 1):
+                part = Fraction(parts // 60 ** (places - place) % 60)
+                tree = plus(tree, Operation("/", (part, Fraction(60**place))) if part else part)
+            bits = _BITS_FOR_SIXTIETHS + bits_of_whole(whole) + places * math.log2(60)
+            yield Constant(bits, parts / 60**places, tree)
+            return
+
+
+def roundest(value: float, tolerance: float, in_sixties: bool = False) -> Constant:
+    """The constant within `tolerance` of `value` that is shortest to write.
+
+    >>> [roundest(x, 1e-4).text for x in (69.20003, 0.66667, 6.2832, -0.5)]
+    ['69.2', '2/3', '2*pi', '-0.5']
+    """
+    size = abs(value)
+    if size <= tolerance or size < 1e-150:
+        return Constant(_BITS_FOR_NOUGHT, 0.0, Fraction(0))
+    tolerance = max(tolerance, _FINEST * size)
+    low, high = size - tolerance, size + tolerance
+    ways = [*_rationals(low, high), *_with_pi(low, high)]
+    ways += _in_sixtieths(low, high) if in_sixties else ()
+    best = min(ways, key=lambda way: way.bits)
+    if value > 0:
+        return best
+    return Constant(best.bits + _BITS_FOR_A_MINUS, -best.value, Operation("neg", (best.tree,)))
+
+
+def _operands(tree: Expression, name: str) -> tuple[Expression, ...]:
+    return tree.operands if isinstance(tree, Operation) and tree.name == name else ()
+
+
+def _negated(tree: Expression) -> Expression:
+    """With the sign on its first factor, where it needs no brackets."""
+    if inner := _operands(tree, "neg"):
+        return inner[0]
+    if isinstance(tree, Operation) and tree.name in ("*", "/"):
+        return Operation(tree.name, (_negated(tree.operands[0]), tree.operands[1]))
+    return Operation("neg", (tree,))
+
+
+def _is_negative(tree: Expression) -> bool:
+    factors = _operands(tree, "*") or _operands(tree, "/")
+    return _is_negative(factors[0]) if factors else bool(_operands(tree, "neg"))
+
+
+def times(left: Expression, right: Expression) -> Expression:
+    """As a person would write it: `2*row/3`, and `9000/row`."""
+    if left == 0 or right == 0:
+        return Fraction(0)
+    if left == 1 or right == 1:
+        return right if left == 1 else left
+    if _is_negative(left):
+        return _negated(times(_negated(left), right))
+    if _is_negative(right):
+        return _negated(times(left, _negated(right)))
+    if parts := _operands(left, "/"):
+        return Operation("/", (times(parts[0], right), parts[1]))
+    if isinstance(right, Operation) and right.name in ("*", "/"):
+        return Operation(right.name, (times(left, right.operands[0]), right.operands[1]))
+    return Operation("*", (left, right))
+
+
+def plus(left: Expression, right: Expression) -> Expression:
+    """As a person would write it: `row - 32`, and `10 - log10(row)`."""
+    if left == 0 or right == 0:
+        return right if left == 0 else left
+    if _is_negative(right):
+        return Operation("-", (left, _negated(right)))
+    if _is_negative(left):
+        return Operation("-", (right, _negated(left)))
+    return Operation("+", (left, right))
+
+
+def with_constants(tree: Expression, constants: dict[str, Expression]) -> Expression:
+    """The tree with these in place of their names, and without needless noughts, ones and signs."""
+
+    def change(part: Expression) -> Expression | None:
+        if isinstance(part, str):
+            return constants.get(part)
+        if not isinstance(part, Operation) or part.name not in ("+", "-", "*", "neg"):
+            return None
+        operands = [replaced(operand, change) for operand in part.operands]
+        if part.name == "neg":
+            return _negated(operands[0])
+        left, right = operands
+        if part.name == "-":
+            return plus(left, _negated(right)) if right != 0 else left
+        return plus(left, right) if part.name == "+" else times(left, right)
+
+    return replaced(tree, change)

@@ -1,0 +1,194 @@
+"""Fit a formula's constants so that slips don't sway them, and then make them round."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from bassette.audit.method.evidence import ROUNDING_SCATTER
+from bassette.identify.constants import Constant, bits_of_whole, roundest
+from bassette.identify.floats import InFloats
+from bassette.identify.points import Floats, Points, middle
+from bassette.identify.trend import weights
+
+_MOST_STEPS, _HALVINGS = 12, 4
+_LEAST_GAIN = 0.02  # bits for each cell, of a step that is worth another
+_NUDGE = 1e-6  # of a constant, to find the formula's slope in it
+_DEVIATIONS = (1.0, 3.0, 6.0)  # within which a round value is sought
+_SLIP_SCATTERS = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A sum of terms, each with a factor. `constants` are those in `names`, and then the factors."""
+
+    points: Points
+    terms: Sequence[InFloats]
+    names: Sequence[str]
+    constants: Floats
+    settled: dict[int, Constant]  # by position, those that are no longer free
+
+    @property
+    def free(self) -> list[int]:
+        return [i for i in range(len(self.constants)) if i not in self.settled]
+
+    def _basis(self, constants: Floats) -> Floats:
+        names = dict(zip(self.names, constants, strict=False))
+        names |= {"row": self.points.rows, "col": self.points.cols}
+        basis = np.empty((len(self.terms), len(self.points)))
+        for i, term in enumerate(self.terms):
+            basis[i] = term(names)
+        return basis
+
+    @cached_property
+    def basis(self) -> Floats:
+        return self._basis(self.constants)
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.constants[len(self.names) :] @ self.basis
+
+    @cached_property
+    def misses(self) -> Floats:
+        return self.points.misses(self.values)
+
+    @cached_property
+    def loss(self) -> float:
+        """Nearly the bits of the misses, but smooth in them."""
+        return float(np.minimum(np.log2(np.hypot(1, self.misses)), self.points.written_out).sum())
+
+    @cached_property
+    def slopes(self) -> Floats:
+        """Of each cell in steps, with each free constant. Nought where there is no value."""
+        count, slopes = len(self.names), []
+        for i in self.free:
+            if i >= count:
+                slopes.append(self.basis[i - count])
+                continue
+            nudged = self.constants.copy()
+            nudged[i] += (nudge := _NUDGE * (abs(nudged[i]) or 1))
+            slopes.append(nudged[count:] @ (self._basis(nudged) - self.basis) / nudge)
+        found = np.array(slopes).T / self.points.steps[:, None]
+        return np.where((np.abs(found) < 1e150) & (np.abs(self.misses) < 1e99)[:, None], found, 0.0)
+
+    def _inverse(self, weight: Floats) -> Floats:
+        """From weighted misses, the change in each free constant."""
+        design = self.slopes * weight[:, None]
+        sizes = np.abs(design).max(axis=0) + 1e-300
+        left, strengths, right = np.linalg.svd(design / sizes, full_matrices=False)
+        return (right.T / np.maximum(strengths, 1e-14)) @ left.T / sizes[:, None]
+
+    def _moved(self, change: Floats) -> "Fit":
+        constants = self.constants.copy()
+        constants[self.free] += change
+        return replace(self, constants=constants)
+
+    def _with_factors_refitted(self, weight: Floats) -> "Fit":
+        """A step in a curved valley is judged only once the factors have followed it."""
+        count = len(self.names)
+        factors = [i for i in self.free if i >= count]
+        design = self.basis[[i - count for i in factors]].T * (weight / self.points.steps)[:, None]
+        usable = (np.abs(design) < 1e150).all(axis=1) & (np.abs(self.misses) < 1e99)
+        if len(factors) in (0, len(self.free)) or not usable.any():
+            return self
+        sizes = np.abs(design[usable]).max(axis=0) + 1e-300
+        change = np.linalg.lstsq(design[usable] / sizes, (self.misses * weight)[usable])[0] / sizes
+        return self._moved(np.concatenate([np.zeros(len(self.free) - len(factors)), change]))
+
+    def refined(self) -> "Fit":
+        """By Gauss and Newton's steps, with the weights taken anew at each."""
+        fit = self
+        for _ in range(_MOST_STEPS if self.free else 0):
+            weight = weights(fit.misses)
+            change = fit._inverse(weight) @ (fit.misses * weight)
+            tries = (fit._moved(change / 3**k) for k in range(_HALVINGS))
+            refitted = (one._with_factors_refitted(weight) for one in tries)
+            better = next((one for one in refitted if one.loss < fit.loss), fit)
+            gain, fit = fit.loss - better.loss, better
+            if gain < _LEAST_GAIN * len(fit.points):
+                break
+        return fit
+
+    @cached_property
+    def deviations(self) -> Floats:
+        """The standard error of each free constant."""
+        cells = len(self.points)
+        scatter = 1.5 * middle(np.abs(self.misses)) * cells / max(1, cells - len(self.free))
+        inverse = self._inverse(weights(self.misses))
+        return max(scatter, ROUNDING_SCATTER) * np.sqrt((inverse**2).sum(axis=1))
+
+    def bits_of_constants(self) -> float:
+        """Those that are free are reckoned as if none were round."""
+        bits = sum(constant.bits for constant in self.settled.values())
+        if self.free:
+            ratios = np.abs(self.constants[self.free]) / self.deviations
+            bits += sum(map(bits_of_whole, np.nan_to_num(ratios).tolist()))
+        return bits
+
+    def settling(self, position: int, constant: Constant) -> "Fit":
+        constants = self.constants.copy()
+        constants[position] = constant.value
+        return replace(self, constants=constants, settled=self.settled | {position: constant})
+
+
+def _round_values(fit: Fit) -> Iterator[tuple[float, int, Constant]]:
+    """For each free constant, with the bits that they save on a value that is not round."""
+    for position, deviation in zip(fit.free, fit.deviations.tolist(), strict=True):
+        value = float(fit.constants[position])
+        deviation = min(max(deviation, 1e-15 * abs(value), 1e-150), 1e150)
+        for reach in _DEVIATIONS:
+            constant = roundest(value, reach * deviation, fit.points.in_sixties)
+            strain = ((constant.value - value) / deviation) ** 2 / 2 / math.log(2)
+            saved = bits_of_whole(value / deviation) - constant.bits - strain / 2
+            yield saved, position, constant
+
+
+def _most_cells_agree(fit: Fit) -> Iterator[Constant]:
+    """For the last free constant: rounded cells bound it more closely than least squares can."""
+    slopes = fit.slopes[:, 0]
+    telling = (slopes != 0) & (np.abs(fit.misses) < _SLIP_SCATTERS)
+    if telling.any():
+        middles, halves = fit.misses[telling] / slopes[telling], 0.5 / np.abs(slopes[telling])
+        lows, highs = np.sort(middles - halves), np.sort(middles + halves)
+        closed = np.searchsorted(highs, lows)
+        best = int(np.argmax(np.arange(len(lows)) - closed))
+        low, high = float(lows[best]), float(highs[closed[best]])
+        value = float(fit.constants[fit.free[0]]) + (low + high) / 2
+        yield roundest(value, 0.499 * (high - low), fit.points.in_sixties)
+
+
+def rounded(fit: Fit, points: Points) -> tuple[float, Fit]:
+    """With every constant settled, the roundest first, and its bits. `points` are as printed."""
+
+    def bits(one: Fit) -> float:
+        return one.bits_of_constants() + points.bits_given(one.values)
+
+    while len(fit.free) > 1:
+        _, position, constant = max(_round_values(fit), key=lambda found: found[0])
+        # The others are moved with it, along the floor of the valley.
+        inverse = fit._inverse(weights(fit.misses))
+        together = inverse @ inverse[fit.free.index(position)]
+        change = together / together[fit.free.index(position)]
+        moved = fit._moved(np.nan_to_num(change * (constant.value - fit.constants[position])))
+        starts = (one.settling(position, constant) for one in (moved, fit))
+        fit = min(starts, key=lambda one: one.loss).refined()
+    if not fit.free:
+        return bits(fit), fit
+    last = dict.fromkeys([*(one for *_, one in _round_values(fit)), *_most_cells_agree(fit)])
+    fits = [fit.settling(fit.free[0], constant) for constant in last]
+    return min(((bits(one), one) for one in fits), key=lambda found: found[0])
+
+
+def best_rounded(fit: Fit) -> tuple[float, Fit]:
+    """Whether the table rounds its values or cuts them short."""
+    points = fit.points
+    found = [rounded(fit, points)]
+    if (
+        fit.free
+        and np.mean(np.abs(found[0][1].misses) > 0.5) > 0
+        and middle(np.abs(fit.misses)) < 1
+    ):
+        found.append(rounded(replace(fit, points=points.untruncated).refined(), points))
+    return min(found, key=lambda one: one[0])

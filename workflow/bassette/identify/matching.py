@@ -1,0 +1,169 @@
+"""Propose the catalogue's functions that a column comes near, with a scale and an offset or none."""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from bassette.identify.catalogue import Function, catalogue
+from bassette.identify.constants import Constant, plus, roundest, times, with_constants
+from bassette.identify.fitting import Fit, best_rounded
+from bassette.identify.points import Floats, Points, middle
+from bassette.identify.result import Proposal
+from bassette.identify.series import Series
+from bassette.identify.trend import polynomial_through
+from bassette.support.expressions import Expression, Operation, write
+
+_CELLS_SCREENED = 16
+# Where the cells stand that fix a scale, or a scale and an offset. Some may be slips.
+_ANCHORS = (0.0, 0.15, 0.4, 0.65, 0.85, 1.0)
+_PAIRS = ((0.0, 1.0), (0.08, 0.85), (0.15, 0.92), (0.3, 0.78), (0.22, 0.6), (0.45, 1.0))
+_REFINED, _REFINED_WITH_CONSTANTS, _ROUNDED = 5, 24, 5
+_WORTH_ROUNDING = 25.0  # bits behind the best, which round constants might make up
+_CLOSE_STEPS, _CLOSE_SHARE = (
+    6.0,
+    1e-3,
+)  # the second of the cells' typical distance from their middle
+_DEGREES, _BITS_FOR_A_POLYNOMIAL = (2, 3, 4), 5.0
+_ONE, _NOUGHT = roundest(1, 0), roundest(0, 0)
+_VULGAR = {0.25: "¼", 0.5: "½", 0.75: "¾"}
+
+
+class Match(NamedTuple):
+    bits: float  # with those of the cells
+    formula: Expression
+    name: str
+    own_bits: float
+
+
+def _screened(functions: Sequence[Function], points: Points) -> list[tuple[float, Function, Fit]]:
+    """Each function's best start: as it is, with a scale, and with an offset too. The best first."""
+    few = points.thinned(_CELLS_SCREENED)
+    ends = np.cumsum([0, *(function.starts.shape[1] for function in functions)])
+    shapes = np.empty((ends[-1], len(few)))
+    for function, first, last in zip(functions, ends, ends[1:], strict=False):
+        names = dict(zip(function.ranges, function.starts[:, :, None], strict=True))
+        shapes[first:last] = function.compute(names | {"row": few.rows, "col": few.cols})
+    values = few.values
+    anchors, pairs = (
+        (np.array(at) * (len(few) - 1)).round().astype(int) for at in (_ANCHORS, _PAIRS)
+    )
+    low, high = pairs.T
+    slopes = (values[high] - values[low]) / (shapes[:, high] - shapes[:, low])
+    ratios, nought = values[anchors] / shapes[:, anchors], np.zeros((len(shapes), 1))
+    ways: list[tuple[Floats, Floats, dict[int, Constant]]] = [
+        (nought + 1, nought, {0: _ONE, 1: _NOUGHT}),
+        (ratios, np.zeros_like(ratios), {1: _NOUGHT}),
+        (slopes, values[low] - slopes * shapes[:, low], {}),
+    ]
+    found = []
+    for scales, offsets, settled in ways:
+        computed = scales[:, :, None] * shapes[:, None, :] + offsets[:, :, None]
+        losses = np.fmin(np.log2(1 + np.abs(values - computed) / few.steps), few.written_out)
+        totals = losses.sum(axis=2) + (2 - len(settled)) * middle(few.written_out)
+        anchor, totals = totals.argmin(axis=1), totals.min(axis=1)
+        for function, first, last in zip(functions, ends.tolist(), ends[1:].tolist(), strict=False):
+            if not function.is_scaled and 0 not in settled:
+                continue
+            i = first + int(totals[first:last].argmin()) if last > first + 1 else first
+            own, count = function.starts[:, i - first], len(function.ranges)
+            constants = np.array([*own, scales[i, anchor[i]], offsets[i, anchor[i]]])
+            fixed = {count + position: constant for position, constant in settled.items()}
+            if function.is_whole:
+                fixed |= {k: roundest(float(value), 0) for k, value in enumerate(own)}
+            terms = (function.compute, lambda names: 1.0)
+            fit = Fit(points, terms, [*function.ranges], constants, fixed)
+            found.append((float(totals[i]) + function.bits, function, fit))
+    return sorted(found, key=lambda one: one[0])
+
+
+def _is_close(fit: Fit) -> bool:
+    points = fit.points
+    spread = middle(np.abs(points.values - middle(points.values)) / points.steps)
+    is_finite = np.abs(fit.constants).max() < 1e150
+    return is_finite and middle(np.abs(fit.misses)) < max(_CLOSE_STEPS, _CLOSE_SHARE * spread)
+
+
+def _in_range(function: Function, fit: Fit) -> bool:
+    ranges = zip(function.ranges.values(), fit.constants, strict=False)
+    return all(low <= value <= high for (low, high), value in ranges)
+
+
+def _in_words(constant: Constant) -> str:
+    whole, part = divmod(constant.value, 1)
+    if whole >= 0 and part in _VULGAR:
+        return f"{int(whole) or ''}{_VULGAR[part]}"
+    return constant.text.replace("*pi", "π").replace("pi", "π")
+
+
+def _written(function: Function, fit: Fit) -> tuple[Expression, str]:
+    *own, scale, offset = (fit.settled[i] for i in range(len(fit.constants)))
+    constants = dict(zip(function.ranges, own, strict=True))
+    shape = with_constants(function.tree, {name: one.tree for name, one in constants.items()})
+    name = function.name
+    for key, constant in constants.items():
+        name = name.replace(f"{{{key}}}", _in_words(constant))
+    if scale.value != 1:
+        name += f", times {_in_words(scale)}"
+    if offset.value:
+        name += f", {'plus' if offset.value > 0 else 'less'} {offset.text.removeprefix('-')}"
+    return plus(times(scale.tree, shape), offset.tree), name
+
+
+def matches(functions: Sequence[Function], points: Points) -> list[Match]:
+    """The best first."""
+    if not functions:
+        return []
+    count = _REFINED_WITH_CONSTANTS if functions[0].ranges else _REFINED
+    fits = []
+    for _, function, start in _screened(functions, points)[:count]:
+        if _is_close(start) or (start.free and np.isfinite(start.constants).all()):
+            fit = start.refined()
+            if _is_close(fit) and _in_range(function, fit):
+                bits = function.bits + fit.bits_of_constants() + points.bits_given(fit.values)
+                fits.append((bits, function, fit))
+    fits.sort(key=lambda one: one[0])
+    found: list[Match] = []
+    for rough, function, fit in fits[:_ROUNDED]:
+        if rough > min((one.bits for one in found), default=math.inf) + _WORTH_ROUNDING:
+            break
+        bits, fit = best_rounded(fit)
+        if _in_range(function, fit):
+            own = function.bits + fit.bits_of_constants()
+            found.append(Match(bits + function.bits, *_written(function, fit), own))
+    return sorted(found, key=lambda one: one.bits)
+
+
+def _proposals(series: Series, functions: Sequence[Function]) -> Iterator[Proposal]:
+    for match in matches(functions, series.points):
+        yield Proposal((series.column,), write(match.formula), match.name, match.own_bits)
+
+
+def plain_functions(series: Series) -> Iterator[Proposal]:
+    """Those with no constants of their own, which are quickly tried."""
+    return _proposals(series, [one for one in catalogue() if not one.ranges])
+
+
+def functions_with_constants(series: Series) -> Iterator[Proposal]:
+    return _proposals(series, [one for one in catalogue() if one.ranges])
+
+
+def polynomials(series: Series) -> Iterator[Proposal]:
+    points = series.points
+    for degree in (one for one in _DEGREES if 2 * one + 2 <= len(points)):
+        trend = polynomial_through(points, degree)
+        if middle(np.abs(points.misses(trend))) > 0.5:
+            continue
+        powers = range(degree, -1, -1)
+        terms = [lambda names, power=power: names["row"] ** power for power in powers]
+        start = np.polyfit(points.rows, trend, degree, full=True)[0]
+        _, fit = best_rounded(Fit(points, terms, (), start, {}).refined())
+        tree: Expression = Fraction(0)
+        for i, power in enumerate(powers):
+            term = [Fraction(1), "row", Operation("**", ("row", Fraction(power)))][min(power, 2)]
+            tree = plus(tree, times(fit.settled[i].tree, term))
+        bits = _BITS_FOR_A_POLYNOMIAL + degree + fit.bits_of_constants()
+        yield Proposal((series.column,), write(tree), f"a polynomial of degree {degree}", bits)
+        return
