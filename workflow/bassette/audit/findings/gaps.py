@@ -59,7 +59,9 @@ def allow_for_gaps(witness: CellGrid, formulas: FormulaTable) -> list[Finding]:
         else columns
     )
     worked_rows = [
-        [*filter(formulas.is_by_row, witness.grid[i])] for i in formulas.by_row if i not in summaries
+        [*filter(formulas.is_by_row, witness.grid[i])]
+        for i in formulas.by_row
+        if i not in summaries
     ]
     outside = _beyond_the_ends(bodies, witness.grid, formulas)
     outside += _beyond_the_ends(worked_rows, columns, formulas, are_rows=True)

@@ -14,7 +14,14 @@ from bassette.audit.formulas import arithmetic
 from bassette.audit.formulas.arithmetic import Real
 from bassette.audit.formulas.formula import FURTHER_LABELS, OTHER_COLUMNS, Formula, FormulaSet
 from bassette.audit.formulas.model import Model
-from bassette.audit.formulas.program import NEIGHBOURS, RUNS, Reference, Scope, parts_of, term_counters
+from bassette.audit.formulas.program import (
+    NEIGHBOURS,
+    RUNS,
+    Reference,
+    Scope,
+    parts_of,
+    term_counters,
+)
 from bassette.audit.formulas.work import Budget, Forecast, Meter
 from bassette.errors import InputError, quoted
 from bassette.support.exact import Rational
@@ -479,7 +486,9 @@ class _View:
         formulas, cell = self.own
         i, j = cell.row_index, cell.column_index
         is_down = formulas.is_by_row(cell)
-        stop, is_summary = (i, formulas.is_summary_row) if is_down else (j, formulas.is_summary_column)
+        stop, is_summary = (
+            (i, formulas.is_summary_row) if is_down else (j, formulas.is_summary_column)
+        )
         if reference.heading:
             start = stop - int(reference.heading)
         else:
