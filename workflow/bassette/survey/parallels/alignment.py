@@ -2,9 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import count
 from typing import NamedTuple
 
 from bassette.survey.parallels.index import KeyedTable, Spot
@@ -12,68 +11,70 @@ from bassette.survey.parallels.numbers import Entry
 
 _ALIKE = 3  # last places, by which two computations of one number may differ
 _MOST_UNLIKE_IN_A_RUN = 3
+# Two functions that merely run close are alike in many entries, but agree in few.
+_LEAST_SHARE_AGREEING = 0.3
 # What the like entries must take to write down: those of one stretch, and those of all.
-_BITS_OF_A_STRETCH, _BITS_OF_A_PARALLEL = 20, 48
+_BITS_OF_A_STRETCH, _BITS_OF_A_PARALLEL = 20, 40
 _BITS_OF_AN_UNLIKE_PAIR = 2  # are taken off for each
 _FEWEST_ALIKE = 5
+_STEPS_IN_A_FLOAT = 1e12  # a longer number is compared exactly
 
 
 class Match(NamedTuple):
-    """Two entries for one number. The second times `scale` is in the first's unit."""
+    """Two entries for one number. Signs are left out, as many tables leave them out."""
 
     first: Entry
     second: Entry
-    scale: Fraction
-
-    @property
-    def step(self) -> Fraction:
-        """The coarser of their last places."""
-        return max(self.first.step, self.second.step * self.scale)
-
-    @property
-    def distance(self) -> float:
-        """In steps. Signs are left out, as many tables leave them out."""
-        return float(abs(abs(self.first.value) - abs(self.second.value) * self.scale) / self.step)
-
-    @property
-    def agrees(self) -> bool:
-        """They are equal, or the shorter is the longer rounded or cut short."""
-        own = (abs(self.first.value), self.first.step)
-        other = (abs(self.second.value) * self.scale, self.second.step * self.scale)
-        (longer, fine), (shorter, coarse) = sorted((own, other), key=lambda one: one[1])
-        if fine == coarse:
-            return longer == shorter
-        return -coarse / 2 <= longer - shorter < coarse
+    power: int  # of ten, that brings the second to the first's unit
+    unit: float  # the coarser of their last places
+    distance: float  # in those
+    agrees: bool  # they are equal, or the shorter is the longer rounded or cut short
 
 
-def _scale(first: Entry, second: Entry) -> Fraction:
-    if not (first.value and second.value):
-        return Fraction(1)
-    return Fraction(10) ** round(math.log10(abs(first.value / second.value)))
+def _match(first: Entry, second: Entry, power: int) -> Match:
+    scale = 10.0**power
+    unit = max(first.unit, second.unit * scale)
+    above = round((first.size - second.size * scale) / unit, 3)
+    if first.size > _STEPS_IN_A_FLOAT * unit:
+        above = float(abs(first.value) - abs(second.value) * Fraction(10) ** power) / unit
+    if math.isclose(first.unit, second.unit * scale):
+        agrees = not above
+    else:
+        agrees = -0.5 <= (above if first.unit < unit else -above) < 1
+    return Match(first, second, power, unit, abs(above), agrees)
+
+
+def _power(first: Entry, second: Entry) -> int:
+    return round(math.log10(first.size / second.size)) if first.size and second.size else 0
+
+
+def _walk(a: list[Entry], b: list[Entry], ours: range, theirs: range, power: int) -> list[Match]:
+    """Along these positions, until the lines end or part."""
+    found, alike = list[Match](), 0
+    for i, j in zip(ours, theirs, strict=False):
+        found.append(_match(a[i], b[j], power))
+        if found[-1].distance <= _ALIKE:
+            alike = len(found)
+        elif len(found) - alike > _MOST_UNLIKE_IN_A_RUN:
+            break
+    # A slip in the last entry of both lines has no like entry beyond it.
+    return found if len(ours) == len(theirs) == alike + 1 else found[:alike]
 
 
 def _extended(a: list[Entry], b: list[Entry], at: Spot, other: Spot) -> list[Match]:
-    """Both ways, until the lines end or part."""
-    scale = _scale(a[at.position], b[other.position])
+    def onward(line: list[Entry], spot: Spot, way: int) -> range:
+        way *= spot.direction
+        return range(spot.position, len(line) if way > 0 else -1, way)
 
-    def walk(way: int, start: int) -> list[Match]:
-        found, alike = list[Match](), 0
-        for offset in count(start):
-            i = at.position + way * offset
-            j = other.position + way * offset * at.direction * other.direction
-            ended = not 0 <= i < len(a), not 0 <= j < len(b)
-            if any(ended) or len(found) - alike > _MOST_UNLIKE_IN_A_RUN:
-                # A slip in the last entry of both lines has no like entry beyond it.
-                return found if all(ended) and len(found) == alike + 1 else found[:alike]
-            found.append(Match(a[i], b[j], scale))
-            if found[-1].distance <= _ALIKE:
-                alike = len(found)
-        raise AssertionError
-
-    return [*reversed(walk(-1, 1)), *walk(1, 0)]
+    power = _power(a[at.position], b[other.position])
+    back, forth = (
+        _walk(a, b, onward(a, at, way), onward(b, other, way), power)
+        for way in (-at.direction, at.direction)
+    )
+    return [*back[:0:-1], *forth]
 
 
-def _by_label(a: list[Entry], b: list[Entry], scale: Fraction) -> list[Match]:
+def _by_label(a: list[Entry], b: list[Entry], power: int) -> list[Match]:
     """The entries of two columns whose rows have one number, which no other row has."""
 
     def labelled(line: list[Entry]) -> dict[float | None, Entry]:
@@ -81,28 +82,22 @@ def _by_label(a: list[Entry], b: list[Entry], scale: Fraction) -> list[Match]:
         return {e.argument: e for e in line if e.argument is not None and times[e.argument] == 1}
 
     others = labelled(b)
-    return [Match(entry, others[x], scale) for x, entry in labelled(a).items() if x in others]
-
-
-def _places(match: Match) -> tuple[int, int]:
-    return id(match.first), id(match.second)
+    return [_match(entry, others[x], power) for x, entry in labelled(a).items() if x in others]
 
 
 def _stretches(first: KeyedTable, second: KeyedTable) -> Iterator[list[Match]]:
-    walked: set[tuple[int, int, int]] = set()
-    columns: set[tuple[int, int, Fraction]] = set()
-    for key, at in first.spots.items():
-        if (other := second.spots.get(key)) is None:
-            continue
+    walked: set[tuple[int, Entry, Entry]] = set()
+    columns: set[tuple[int, int, int]] = set()
+    for at, other in first.shared_with(second):
         a, b = first.lines[at.line], second.lines[other.line]
         seed = a[at.position], b[other.position]
         if not (at.direction and other.direction):
-            if (pair := (at.line, other.line, _scale(*seed))) not in columns:
+            if (pair := (at.line, other.line, _power(*seed))) not in columns:
                 columns.add(pair)
                 yield _by_label(a, b, pair[2])
-        elif (at.line, *map(id, seed)) not in walked:
+        elif (at.line, *seed) not in walked:
             stretch = _extended(a, b, at, other)
-            walked.update((at.line, *_places(match)) for match in stretch)
+            walked.update((at.line, match.first, match.second) for match in stretch)
             yield stretch
 
 
@@ -114,36 +109,62 @@ def _bits(stretch: Sequence[Match]) -> list[float]:
     bits: list[float] = []
     before, last, seen = 0.0, 0.0, set[float]()
     for match in stretch:
-        if (distance := match.distance) > _ALIKE:
+        if match.distance > _ALIKE:
             bits.append(-_BITS_OF_AN_UNLIKE_PAIR)
             continue
-        value = abs(float(match.first.value))
-        news = min(value, abs(value - last), abs(value - 2 * last + before))
+        size = match.first.size
+        news = min(size, abs(size - last), abs(size - 2 * last + before))
         figures = min(match.first.figures, match.second.figures)
-        choices = min(news / float(match.step), 10.0 ** min(figures, 100)) / (1 + 2 * distance)
-        bits.append(0 if value in seen else math.log2(max(choices, 1)))
-        before, last = last, value
-        seen.add(value)
+        choices = min(1 + 2 * news / match.unit, 10**figures) / (1 + 2 * match.distance)
+        bits.append(0 if size in seen else math.log2(max(choices, 1)))
+        before, last = last, size
+        seen.add(size)
     return bits
+
+
+def _is_close(stretch: Sequence[Match]) -> bool:
+    return 2 * sum(match.distance <= _ALIKE for match in stretch) > len(stretch) and sum(
+        match.agrees for match in stretch
+    ) >= _LEAST_SHARE_AGREEING * len(stretch)
+
+
+def _unanimous(pairs: Iterable[tuple[int, int]]) -> dict[int, int]:
+    distinct = set(pairs)
+    times = Counter(own for own, _ in distinct)
+    return {own: other for own, other in distinct if times[own] == 1}
+
+
+def _between(first: KeyedTable, second: KeyedTable, matches: Sequence[Match]) -> Iterator[Match]:
+    """The entries in a row and a column that are both matched, which slips may have cut off."""
+    rows = _unanimous((one.first.row_index, one.second.row_index) for one in matches)
+    columns = _unanimous((one.first.column_index, one.second.column_index) for one in matches)
+    powers = _unanimous((one.first.column_index, one.power) for one in matches)
+    others = {(one.row_index, one.column_index): one for one in second.entries}
+    for entry in first.entries:
+        row, column = entry.row_index, entry.column_index
+        if column in powers and (other := others.get((rows.get(row, -1), columns.get(column, -1)))):
+            yield _match(entry, other, powers[column])
 
 
 def align(first: KeyedTable, second: KeyedTable) -> list[Match]:
     """Each entry once at most, in the first table's order. Empty if they are no parallel."""
-    weighed = [(stretch, _bits(stretch)) for stretch in _stretches(first, second)]
-    matches: dict[tuple[int, int], Match] = {}
-    taken: set[int] = set()
+    weighed = [(one, _bits(one)) for one in filter(_is_close, _stretches(first, second))]
+    taken: dict[Entry, Match] = {}
+
+    def take(match: Match) -> bool:
+        if is_free := match.first not in taken and match.second not in taken:
+            taken[match.first] = taken[match.second] = match
+        return is_free
+
     total = 0.0
     for stretch, bits in sorted(weighed, key=lambda one: -sum(one[1])):
-        alike = sum(one >= 0 for one in bits)
-        free = [i for i, match in enumerate(stretch) if taken.isdisjoint(_places(match))]
-        known = [i for i, match in enumerate(stretch) if _places(match) in matches]
-        if 2 * alike <= len(stretch) or sum(bits[i] for i in free + known) < _BITS_OF_A_STRETCH:
-            continue
-        for i in free:
-            matches[_places(stretch[i])] = stretch[i]
-            taken.update(_places(stretch[i]))
-            total += bits[i]
-    alike = len({match.first.value for match in matches.values() if match.distance <= _ALIKE})
-    if total < _BITS_OF_A_PARALLEL or alike < _FEWEST_ALIKE:
+        pairs = list(zip(stretch, bits, strict=True))
+        undisputed = (n for m, n in pairs if taken.get(m.first, m) == taken.get(m.second, m) == m)
+        if sum(undisputed) >= _BITS_OF_A_STRETCH:
+            total += sum(n for match, n in pairs if take(match))
+    alike = {match.first.size for match in taken.values() if match.distance <= _ALIKE}
+    if total < _BITS_OF_A_PARALLEL or len(alike) < _FEWEST_ALIKE:
         return []
-    return sorted(matches.values(), key=lambda match: match.first[:2])
+    for match in _between(first, second, list(taken.values())):
+        take(match)
+    return [taken[entry] for entry in first.entries if entry in taken]

@@ -8,6 +8,7 @@ either table is no trial.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -40,21 +41,24 @@ class _Compared(NamedTuple):
     ending: float  # how far the truth is above a whole step
     errors: tuple[float, ...]
     standings: tuple[Standing, ...]
-    agrees: bool
+
+    @property
+    def agrees(self) -> bool:
+        return self.match.agrees
 
 
 def _compared(match: Match) -> _Compared | None:
     """One table's formula serves both. Sizes are compared, so that to cut short is to fall below."""
-    entries, step = (match.first, match.second), match.step
-    scales = 1 / step, match.scale / step
-    sizes = [abs(entry.value) * scale for entry, scale in zip(entries, scales, strict=True)]
-    for entry, scale, size in zip(entries, scales, sizes, strict=True):
-        if entry.error is not None:
-            error = entry.error * float(entry.step * scale) * (-1 if entry.value < 0 else 1)
-            errors = tuple(float(one - size) + error for one in sizes)
-            break
-    else:
+    entries, scale = (match.first, match.second), Fraction(10) ** match.power
+    if match.first.error is None and match.second.error is None:
         return None
+    step = max(match.first.step, match.second.step * scale)
+    scales = 1 / step, scale / step
+    sizes = [abs(entry.value) * scale for entry, scale in zip(entries, scales, strict=True)]
+    side = int(match.first.error is None)
+    known, size = entries[side], sizes[side]
+    error = (known.error or 0) * float(known.step * scales[side]) * (-1 if known.value < 0 else 1)
+    errors = tuple(float(one - size) + error for one in sizes)
     ending = (float(size % 1) - error) % 1
     standings = []
     for entry, error in zip(entries, errors, strict=True):
@@ -64,10 +68,9 @@ def _compared(match: Match) -> _Compared | None:
             standings.append(entry.standing)
         else:
             standings.append(Standing.FAULT if abs(error) > _LEAST_SLIP else Standing.DEVIATION)
-    agrees = match.agrees
-    if agrees:  # one number has one standing, and the milder
+    if match.agrees:  # one number has one standing, and the milder
         standings = [min(standings, key=list(Standing).index)] * 2
-    return _Compared(match, ending, errors, tuple(standings), agrees)
+    return _Compared(match, ending, errors, tuple(standings))
 
 
 def _at_least(successes: int, chances: Sequence[float]) -> float:
@@ -89,7 +92,7 @@ def _chance_of_faults(cells: Sequence[_Compared], side: int) -> float:
     trial_at: dict[tuple[int, int | None], list[_Compared]] = {}
     for cell in cells:
         if cell.standings[side] == Standing.FAULT:
-            row, column = cell.match.first[:2]
+            row, column = cell.match.first.row_index, cell.match.first.column_index
             trial = trial_at.get((row, None)) or trial_at.get((row - 1, column)) or []
             if not trial:
                 trials.append(trial)

@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bassette.survey.parallels.numbers import Entry, TableNumbers
 
@@ -28,12 +29,22 @@ class Spot(NamedTuple):
 
 @dataclass(frozen=True)
 class KeyedTable:
+    entries: Sequence[Entry]
     lines: list[list[Entry]]  # the columns, and then the rows
-    spots: dict[int, Spot]  # where each key first stands
+    keys: NDArray[np.int64]
+    spots: NDArray[np.int32]  # for each key, the `Spot` where it first stands
+
+    def shared_with(self, other: "KeyedTable") -> Iterator[tuple[Spot, Spot]]:
+        _, own, theirs = np.intersect1d(
+            self.keys, other.keys, assume_unique=True, return_indices=True
+        )
+        order = np.argsort(own)
+        spots = self.spots[own[order]].tolist(), other.spots[theirs[order]].tolist()
+        return ((Spot(*first), Spot(*second)) for first, second in zip(*spots, strict=True))
 
 
 def _leading(entry: Entry, figures: int) -> int:
-    return int(f"{abs(float(entry.value)):.{figures - 1}e}".partition("e")[0].replace(".", ""))
+    return int(f"{entry.size:.{figures - 1}e}".partition("e")[0].replace(".", ""))
 
 
 def _runs(line: Sequence[Entry], leading: Sequence[int]) -> Iterator[tuple[int, int, int]]:
@@ -53,7 +64,7 @@ def _runs(line: Sequence[Entry], leading: Sequence[int]) -> Iterator[tuple[int, 
 
 def _counts_up(run: Sequence[Entry]) -> bool:
     """As ages, years and pages do, in tables of every kind."""
-    return all(abs(float(b.value) - float(a.value)) in (0, 1) for a, b in pairwise(run))
+    return all(abs(b.size - a.size) in (0, 1) for a, b in pairwise(run))
 
 
 def keyed(table: TableNumbers) -> KeyedTable:
@@ -63,29 +74,28 @@ def keyed(table: TableNumbers) -> KeyedTable:
     for entry in table.entries:
         columns.setdefault(entry.column_index, []).append(entry)
         rows.setdefault(entry.row_index, []).append(entry)
-    leading = {id(entry): _leading(entry, _LEADING) for entry in table.entries}
+    leading = {entry: _leading(entry, _LEADING) for entry in table.entries}
     lines, spots = [*columns.values(), *rows.values()], dict[int, Spot]()
     for number, line in enumerate(lines):
-        for key, position, direction in _runs(line, [leading[id(entry)] for entry in line]):
+        for key, position, direction in _runs(line, [leading[entry] for entry in line]):
             spots.setdefault(key, Spot(number, position, direction))
     for number, line in enumerate(columns.values()):
         for position, entry in enumerate(line):
             if entry.argument is not None and entry.figures >= _LEADING:
                 key = hash((entry.argument, _leading(entry, _LEADING_WITH_A_LABEL)))
                 spots.setdefault(key, Spot(number, position, 0))
-    return KeyedTable(lines, spots)
+    keys = np.fromiter(spots, np.int64, len(spots))
+    return KeyedTable(
+        table.entries, lines, keys, np.array([*spots.values()], np.int32).reshape(-1, 3)
+    )
 
 
-def likely_pairs(tables: Sequence[TableNumbers]) -> list[tuple[int, int]]:
+def likely_pairs(tables: Sequence[KeyedTable]) -> list[tuple[int, int]]:
     """By their places in `tables`, in order."""
     from scipy import sparse
 
-    keys, weights = [], []
-    for table in tables:
-        spots = keyed(table).spots
-        keys.append(np.fromiter(spots, np.int64, len(spots)))
-        runs = np.fromiter((spot.direction for spot in spots.values()), bool, len(spots))
-        weights.append(np.where(runs, _FEWEST_LABELLED_KEYS, 1))
+    keys = [table.keys for table in tables]
+    weights = [np.where(table.spots[:, -1], _FEWEST_LABELLED_KEYS, 1) for table in tables]
     if not any(map(len, keys)):
         return []
     owners = np.repeat(np.arange(len(tables)), list(map(len, keys)))

@@ -1,13 +1,13 @@
 """What a survey keeps of each table's numbers, so that parallels are found without its file."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
+from functools import cache
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple
 
 from bassette.audit.method.rounding import round_to, steps_above
 from bassette.support.store import stream_records, write_table
@@ -24,7 +24,8 @@ class Standing(StrEnum):
     FAULT = "fault"
 
 
-class Entry(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Entry:
     row_index: int
     column_index: int
     row: str
@@ -35,6 +36,12 @@ class Entry(NamedTuple):
     figures: int  # significant, and not counting final zeros
     standing: Standing
     error: float | None  # printed less true, in steps
+    # Floats, for searching.
+    size: float = field(init=False)
+    unit: float = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.size, self.unit = abs(float(self.value)), float(self.step)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,28 +92,28 @@ def numbers_of(file: str, table: int, witness: CellGrid) -> TableNumbers:
     return TableNumbers(file, table, entries)
 
 
-_COLUMNS: dict[str, type] = {
-    "file": str,
-    "table": int,
-    **dict(zip(Entry._fields, (int, int, str, float, str, str, str, int, str, float), strict=True)),
+_OF_AN_ENTRY: dict[str, type] = {
+    **{"row_index": int, "column_index": int, "row": str, "argument": float, "printed": str},
+    **{"value": str, "step": str, "figures": int, "standing": str, "error": float},
 }
 
 
 def write_numbers(path: Path, tables: Iterable[TableNumbers]) -> None:
     records = (
-        entry._asdict()
+        {name: getattr(entry, name) for name in _OF_AN_ENTRY}
         | {"file": one.file, "table": one.table, "value": str(entry.value), "step": str(entry.step)}
         for one in tables
         for entry in one.entries
     )
-    write_table(path, records, columns=_COLUMNS)
+    write_table(path, records, columns={"file": str, "table": int, **_OF_AN_ENTRY})
 
 
 def read_numbers(path: Path) -> Iterator[TableNumbers]:
+    fraction = cache(Fraction)  # so that entries share their steps
     for (file, table), records in groupby(stream_records(path), itemgetter("file", "table")):
         entries = []
         for record in records:
-            record["value"], record["step"] = Fraction(record["value"]), Fraction(record["step"])
+            record["value"], record["step"] = fraction(record["value"]), fraction(record["step"])
             record["standing"] = Standing(record["standing"])
-            entries.append(Entry(*(record[name] for name in Entry._fields)))
+            entries.append(Entry(*(record[name] for name in _OF_AN_ENTRY)))
         yield TableNumbers(file, table, entries)

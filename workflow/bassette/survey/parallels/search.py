@@ -6,7 +6,6 @@ A file's job keeps `numbers_of` each table with `write_numbers`. The last step g
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 from bassette.support.store import write_table
@@ -15,8 +14,6 @@ from bassette.survey.parallels.chance import coincidence
 from bassette.survey.parallels.index import keyed, likely_pairs
 from bassette.survey.parallels.numbers import TableNumbers
 from bassette.table.dates import is_earlier
-
-_TABLES_KEPT_KEYED = 128
 
 
 @dataclass(frozen=True)
@@ -52,12 +49,12 @@ def find_parallels(
 ) -> list[Parallel]:
     """The least likely by chance come first. `dates` are those of the files."""
     ordered, dates = sorted(tables, key=lambda one: (one.file, one.table)), dates or {}
-    keys_of, found = lru_cache(_TABLES_KEPT_KEYED)(keyed), []
-    for i, j in likely_pairs(ordered):
+    keys, found = list(map(keyed, ordered)), []
+    for i, j in likely_pairs(keys):
+        if is_earlier(dates.get(ordered[j].file), dates.get(ordered[i].file)):
+            i, j = j, i
         a, b = ordered[i], ordered[j]
-        if is_earlier(dates.get(b.file), dates.get(a.file)):
-            a, b = b, a
-        if not (matches := align(keys_of(a), keys_of(b))):
+        if not (matches := align(keys[i], keys[j])):
             continue
         shared = coincidence(matches)
         found.append(
