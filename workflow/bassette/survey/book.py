@@ -1,6 +1,7 @@
 """Read each of a file's tables, having parsed the file once."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +11,14 @@ from bassette.audit.reading.layout.tables import tables_in
 from bassette.audit.reading.lines import Block
 from bassette.audit.reading.witness import Reading, blocks_in
 from bassette.errors import InputError
-from bassette.table.settings import ReadingOptions
+from bassette.table.settings import DecimalMark, ReadingOptions
+
+# Numbers that show which mark a book has for decimals: 3.14 and 1,000,000 show a point.
+_SHOWS = {
+    DecimalMark.POINT: re.compile(r"\d*\.(?:\d{1,2}|\d{4,})|\d{1,3}(?:,\d{3}){2,}"),
+    DecimalMark.COMMA: re.compile(r"\d*,(?:\d{1,2}|\d{4,})|\d{1,3}(?:\.\d{3}){2,}"),
+}
+_CLEAR_LEAD = 4  # times as many as show the other
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,3 +82,12 @@ def readings_in(path: Path) -> Iterator[tuple[FoundTable, Reading]]:
     for number, (table, before) in enumerate(zip(tables, [None, *tables], strict=False), 1):
         whole = Reading(path, path.stem, ReadingOptions(table=number), blocks)
         yield table, _narrowed(whole, table, before)
+
+
+def usual_decimal_mark(tables: Sequence[FoundTable]) -> DecimalMark | None:
+    """That of a book, for a table whose own numbers leave it open."""
+    rows = (row for table in tables for strip in table.strips for row in strip.rows)
+    texts = [text for row in rows for text in row.fields]
+    counts = {mark: sum(map(bool, map(one.fullmatch, texts))) for mark, one in _SHOWS.items()}
+    rarer, commoner = sorted(counts, key=counts.__getitem__)
+    return commoner if counts[commoner] >= _CLEAR_LEAD * max(counts[rarer], 1) else None

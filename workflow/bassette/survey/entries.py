@@ -45,6 +45,16 @@ class SurveyedTable:
     findings: list[str] = field(default_factory=list)
     reason: str = ""
     page: str = ""
+    decimal: str = ""
+
+    @property
+    def complaint(self) -> str:
+        """Why it is unreadable. The reader's own message mostly begins with the file."""
+        if self.table == WHOLE_FILE:
+            return self.reason if self.file in self.reason else f"{self.file}: {self.reason}"
+        return (
+            f"{self.file}, table {self.table}: {self.reason.removeprefix(self.file).lstrip(':, ')}"
+        )
 
     @property
     def agreement(self) -> float:
@@ -102,10 +112,7 @@ def describe(path: Path, unchanged: int) -> str:
     ]
     if unread := [one for one in rows if one.kind == TableClass.UNREADABLE]:
         lines.append(f"Not read ({len(unread)}):")
-    lines += [
-        f"  {f'{one.file}, table {one.table}: ' if one.table else ''}{one.reason}"
-        for one in unread[:_TABLES_NAMED]
-    ]
+    lines += [f"  {one.complaint}" for one in unread[:_TABLES_NAMED]]
     if max(len(faulty), len(unread)) > _TABLES_NAMED:
         lines.append("The report lists them all.")
     return "\n".join(lines)

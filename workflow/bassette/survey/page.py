@@ -23,7 +23,8 @@ def adoption(table: SurveyedTable) -> str:
     """The command that copies it into the project, with its formula."""
     name = f"{Path(table.page).stem.rsplit('-', 2)[0].lstrip('_')}_{table.table}".lstrip("_")
     formula = ["--formula", "auto"] if table.formulas else []
-    options = ["--table", str(table.table), *formula, "--name", name]
+    decimal = ["--decimal", table.decimal] if table.decimal else []
+    options = ["--table", str(table.table), *decimal, *formula, "--name", name]
     return shlex.join(["bassette", "init", table.file, *options])
 
 

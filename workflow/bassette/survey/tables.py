@@ -9,7 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from bassette.audit.reading.layout.grouping import FoundTable
 from bassette.audit.reading.layout.tables import summarise
 from bassette.audit.reading.witness import Reading
 from bassette.audit.records import Writer
@@ -18,13 +17,13 @@ from bassette.errors import InputError, printable
 from bassette.report.audit.page import audit_page
 from bassette.sources.folder import TABLE, TableFolder
 from bassette.sources.tables import AuditedTable, audit_table
-from bassette.survey.book import readings_in
+from bassette.survey.book import readings_in, usual_decimal_mark
 from bassette.survey.entries import WHOLE_FILE, SurveyedTable, TableClass
 from bassette.survey.lists import why_not_numerical
 from bassette.survey.out_folder import PAGES
 from bassette.survey.parallels.numbers import TableNumbers, numbers_of
 from bassette.survey.titles import title_of
-from bassette.table.settings import TableSettings, WitnessEntry
+from bassette.table.settings import DecimalMark, ReadingOptions, TableSettings, WitnessEntry
 from bassette.table.terms import Status
 
 _DEPARTURES_QUOTED = 5
@@ -44,8 +43,9 @@ def survey_file(file: Path) -> Iterator[Outcome]:
     try:
         readings = list(readings_in(file))
     except Exception as error:
-        yield Outcome(SurveyedTable(name, WHOLE_FILE, reason=_reason(error, file)))
+        yield Outcome(SurveyedTable(name, WHOLE_FILE, reason=_reason(error)))
         return
+    mark = usual_decimal_mark([found for found, _ in readings])
     readings.reverse()
     for number in range(1, len(readings) + 1):
         found, reading = readings.pop()  # so that what it has cached goes with it
@@ -53,34 +53,50 @@ def survey_file(file: Path) -> Iterator[Outcome]:
         try:
             summary = summarise(file, number, found)
             entry = replace(entry, place=summary.place, title=title_of(found, summary))
-            outcome = _surveyed(
-                replace(entry, cells=summary.rows * summary.columns), found, reading
-            )
+            entry = replace(entry, cells=summary.rows * summary.columns)
+            if reason := why_not_numerical(found):
+                outcome = Outcome(replace(entry, kind=TableClass.NOT_NUMERICAL, reason=reason))
+            else:
+                outcome = _surveyed(entry, reading, mark)
         except Exception as error:
-            outcome = Outcome(replace(entry, reason=_reason(error, file)))
+            outcome = Outcome(replace(entry, reason=_reason(error)))
         yield outcome
 
 
-def _reason(error: Exception, file: Path) -> str:
+def _reason(error: Exception) -> str:
     if isinstance(error, InputError):
         return printable(str(error))
-    if isinstance(error, OSError | MemoryError):  # no fault of the table's, and not to be stored
+    if isinstance(error, OSError | MemoryError):  # such as a full disk: the job must be run again
         raise error
     traceback.print_exception(error)  # for the job's log
-    return printable(f"bassette itself failed on {file}: {type(error).__name__}: {error}")
+    return printable(f"bassette itself failed here, with {type(error).__name__}: {error}")
 
 
-def _surveyed(entry: SurveyedTable, found: FoundTable, reading: Reading) -> Outcome:
-    if reason := why_not_numerical(found):
-        return Outcome(replace(entry, kind=TableClass.NOT_NUMERICAL, reason=reason))
+def _audited(entry: SurveyedTable, reading: Reading) -> AuditedTable:
     settings = TableSettings(
         format_version=1,
         witnesses=(WitnessEntry(file=str(reading.path), table=reading.options.table),),
         formula="auto",
         title=entry.title or f"Table {entry.table}",
-        provenance=f"Table {entry.table} of {entry.file}, at {entry.place}.",
+        provenance=f"Table {entry.table} of {entry.file}, at {entry.place}."
+        + (
+            f" Its decimal mark is taken to be the book's, a {entry.decimal}."
+            if entry.decimal
+            else ""
+        ),
     )
-    result = audit_table(TableFolder(Path(TABLE), settings), readings=[reading])
+    return audit_table(TableFolder(Path(TABLE), settings), readings=[reading])
+
+
+def _surveyed(entry: SurveyedTable, reading: Reading, mark: DecimalMark | None) -> Outcome:
+    """`mark` is the book's for decimals."""
+    try:
+        result = _audited(entry, reading)
+    except InputError:
+        if mark is None:
+            raise
+        entry = replace(entry, decimal=mark)
+        result = _audited(entry, reading.under(ReadingOptions(decimal=mark)))
     audit, identified = result.audits[0], result.identification
     assert identified
     counts = audit.counts()
