@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from pathlib import Path
+from textwrap import shorten
 from typing import get_origin
 
 from bassette.support.store import stream_columns
-from bassette.support.terminal import short
 from bassette.survey.out_folder import RESULTS
 
 WHOLE_FILE = 0  # in place of a table's number, where none of a file's tables can be read
-_TABLES_NAMED = 10
+_TABLES_NAMED, _LONGEST_NAME = 10, 64
 
 
 class TableClass(StrEnum):
@@ -106,7 +106,7 @@ def describe(path: Path, unchanged: int) -> str:
     if faulty := [one for one in ranked(tables) if one.departures]:
         lines.append(f"Tables that depart from the formulas found, surest first ({len(faulty)}):")
     lines += [
-        f"  {one.file}, table {one.table}, {short(one.name)}: "
+        f"  {one.file}, table {one.table}, {shorten(one.name, _LONGEST_NAME, placeholder=' …')}: "
         f"{one.departures:,} of {_counted(one.checked, 'cell')}"
         for one in faulty[:_TABLES_NAMED]
     ]

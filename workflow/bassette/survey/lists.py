@@ -6,7 +6,6 @@ from itertools import pairwise
 from bassette.audit.reading.layout.grouping import FoundTable
 from bassette.audit.reading.line_kinds import is_number, is_total, wording
 
-_FEWEST_NUMBERS = 2
 _LEAST_SHARE_OF_NUMBERS = 0.25  # among the entries
 _FEWEST_REFERENCES = 4  # for an index that doesn't call itself one
 _BULK = 0.75
@@ -20,6 +19,7 @@ _CORRECTION = re.compile(r"\bfor\b.{1,60}\b(read|r\.)\s|\bdele\b", re.I)
 _PAGE = re.compile(r"(pa?ge?s?|p|lines?|l|col(umn)?|no|nº)", re.I)
 _REFERENCE = re.compile(r"(?:(?:N[º°o]|p)\.? ?)?\d{1,4}(?:(?:, ?|[-–—])\d{1,3})*\.?|ib(?:id)?\.?")
 _CATCHWORD = re.compile(r"\w \w.*[^\W\d],(?: \d+)?$|\bof,$|\bN[º°o]\.? \d+$")
+_NAMED_PAGE = re.compile(r"(?:N[º°o]|page|p)\.? \d{2,4}")
 _MANY_DIGITS = re.compile(r"\d,?\d{3}")
 _WORD = re.compile(r"[^\W\d_]{3}")
 
@@ -35,7 +35,7 @@ def why_not_numerical(table: FoundTable) -> str:
         return "It is an index."
     entries = [text for one in table.strips for row in one.rows for text in row.fields[1:] if text]
     with_figures = sum(any(map(str.isnumeric, text)) for text in entries)
-    if with_figures < max(_FEWEST_NUMBERS, _LEAST_SHARE_OF_NUMBERS * len(entries)):
+    if with_figures < _LEAST_SHARE_OF_NUMBERS * len(entries):
         return "It holds few numbers."
     return ""
 
@@ -67,7 +67,10 @@ def _is_index(rows: list[list[str]], heads: list[str], names: list[str]) -> bool
         return True
     if 2 * len(words) < len(numbers):
         return False
-    if any(_INDEX.fullmatch(name) for name in names):
+    opens_with_an_entry = any(
+        word.endswith(",") and _NAMED_PAGE.fullmatch(page) for word, page in pairwise(heads)
+    )
+    if opens_with_an_entry or any(map(_INDEX.fullmatch, names)):
         return True
     if len(words) < max(_FEWEST_REFERENCES, _BULK * len(numbers)):
         return False

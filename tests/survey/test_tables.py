@@ -1,0 +1,138 @@
+"""What a survey makes of one file."""
+
+from pathlib import Path
+
+import pytest
+
+from bassette import audit_files
+from bassette.audit.reading import witness
+from bassette.audit.reading.witness import list_tables, read_table
+from bassette.survey import tables
+from bassette.survey.book import readings_in
+from bassette.survey.entries import SurveyedTable, ranked
+from bassette.survey.page import survey_page
+from made_books import html_table, made_book
+from support import ROOT
+
+BOOK = ROOT / "docs/example/book.md"
+SQUARES = [[n, n * n] for n in range(1, 21)]
+
+
+def surveyed(tmp_path, *parts):
+    (tmp_path / "book.html").write_text(f"<html><body>{''.join(parts)}")
+    return [one.table for one in tables.survey_file(tmp_path / "book.html")]
+
+
+def test_each_table_has_the_verdicts_that_it_has_alone():
+    found = [one.table for one in tables.survey_file(BOOK)]
+    kinds = ["computed", "computed", "related", "empirical", "not_numerical"]
+    assert [one.kind for one in found] == kinds
+    assert [one.faults for one in found] == [1, 1, 0, 0, 0]
+    assert found[1].largest == ["row 40, column Miles: 43.96, expected 45.96"]
+    for one in found[:3]:
+        alone = audit_files(BOOK, table=one.table, formula=one.formulas)
+        assert (len(alone.cells), len(alone.faults)) == (one.cells, one.faults)
+
+
+def test_a_file_is_parsed_once(tmp_path, monkeypatch):
+    calls, read_blocks = [], witness.read_blocks
+    monkeypatch.setattr(witness, "read_blocks", lambda *a: calls.append(a) or read_blocks(*a))
+    found = surveyed(tmp_path, made_book(1, tables=10, paragraphs=1))
+    assert [one.table for one in found if one.faults] == [5, 10]
+    assert len(calls) == 1
+
+
+def test_tables_in_one_stretch_of_text_are_read_as_they_are_alone(tmp_path):
+    path = tmp_path / "book.txt"
+    path.write_text(
+        "".join(
+            f"Table {power}\nn\tpower {power}\n"
+            + "".join(f"{n}\t{n**power}\n" for n in range(1, 9))
+            for power in (2, 3, 4)
+        )
+    )
+    readings = [reading for _, reading in readings_in(path)]
+    assert len(readings) == 3
+    for number, reading in enumerate(readings, 1):
+        alone = read_table(path, table=number)
+        assert (reading.table.cells, reading.table.columns) == (alone.cells, alone.columns)
+        assert reading.table.place(0, 0) == alone.place(0, 0)
+        assert sum(len(block.lines) for block in reading.blocks) == 10
+
+
+BIRDS = ["Auk", "Bittern", "Crane", "Dove", "Eagle", "Finch", "Gull"]
+
+
+@pytest.mark.parametrize(
+    "title, heads, rows, is_numerical",
+    [
+        ("I N D E X.", [], [[bird, 30 + 7 * n] for n, bird in enumerate(BIRDS)], False),
+        ("", [], [[f"{bird},", 91 - 9 * n] for n, bird in enumerate(BIRDS)], False),
+        (
+            "ERRATA.",
+            ["Page", "Line", ""],
+            [[n, n + 3, "for fine read sine"] for n in (4, 9)],
+            False,
+        ),
+        ("", ["Page", "Line", "For", "Read"], [[n, 3, 2 * n, 3 * n] for n in (4, 9, 17)], False),
+        ("Eggs", ["Bird", "Eggs"], [[f"{bird},", 9 - n] for n, bird in enumerate(BIRDS)], True),
+        ("Refraction", ["Body", "Index"], [[x, f"1.{31 + n}"] for n, x in enumerate(BIRDS)], True),
+        ("Index", ["Number", "Square"], SQUARES, True),
+        ("Errata", ["Number", "Square"], SQUARES, True),
+    ],
+)
+def test_what_is_numerical(tmp_path, title, heads, rows, is_numerical):
+    (table,) = surveyed(tmp_path, html_table(title, heads, rows))
+    assert (table.kind != "not_numerical") == is_numerical
+    assert bool(table.page) == is_numerical != bool(table.reason)
+
+
+@pytest.mark.parametrize("head", ["M I C", "MIC", "A S T R O N O M Y. 187", "page 239 · 14702.jpg"])
+def test_a_running_head_is_no_title(tmp_path, head):
+    table = html_table(head, ["Number", "Square"], SQUARES)
+    assert surveyed(tmp_path, table)[0].title == "Number; Square"
+    assert list_tables(tmp_path / "book.html")[0].title == ""
+    assert surveyed(tmp_path, "<p>Of squares</p>", table)[0].title == "Of squares"
+
+
+def test_the_book_settles_a_doubtful_comma(tmp_path):
+    heights = html_table("Table 1", ["Hill", "Feet"], [["Etna", "10,954"], ["Blanc", "15,662"]])
+    (alone,) = surveyed(tmp_path, heights)
+    assert alone.kind == "unreadable" and "--decimal" in alone.reason
+    rain = html_table("Table 2", ["Place", "Rain"], [[x, f"{n}.25"] for n, x in enumerate(BIRDS)])
+    in_a_book, _ = surveyed(tmp_path, heights, rain)
+    assert (in_a_book.kind, in_a_book.decimal) == ("empirical", "point")
+
+
+def test_a_fault_of_ours_in_one_table_stops_no_other(monkeypatch):
+    audit_table = tables.audit_table
+
+    def failing(folder, readings):
+        return 1 / 0 if readings[0].options.table == 1 else audit_table(folder, readings=readings)
+
+    monkeypatch.setattr(tables, "audit_table", failing)
+    first, second, *_ = (one.table for one in tables.survey_file(BOOK))
+    assert (first.kind, second.kind) == ("unreadable", "computed")
+    assert "ZeroDivisionError" in first.reason and first.place
+
+
+def test_a_missing_file_is_listed():
+    (outcome,) = tables.survey_file(Path("gone.csv"))
+    assert (outcome.table.table, outcome.table.kind) == (0, "unreadable")
+
+
+def test_the_surest_findings_come_first():
+    counts = [(10, 1, 1), (200, 0, 3), (200, 2, 2), (200, 60, 60), (200, 0, 0)]
+    found = [
+        SurveyedTable("book", number, checked=checked, departures=departures, faults=faults)
+        for number, (checked, departures, faults) in enumerate(counts, 1)
+    ]
+    assert [one.table for one in ranked(found)] == [3, 1, 4, 2]
+
+
+def test_a_books_text_stays_text(tmp_path):
+    rows = [*SQUARES[:-1], [20, 500]]
+    found = surveyed(tmp_path, html_table("Of &lt;script&gt;", ["n", "&lt;img src=x&gt;"], rows))
+    page = survey_page(found, [])
+    assert "Of &lt;script&gt;" in page and "column &lt;img src=x&gt;: 500" in page
+    assert "<script" not in page and "<img" not in page
