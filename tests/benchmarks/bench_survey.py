@@ -6,8 +6,9 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from made_books import made_book
 from timing import report
+
+from made_books import made_book
 
 TURNS = 3
 
