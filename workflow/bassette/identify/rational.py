@@ -18,9 +18,10 @@ from flint import fmpz_mat, fmpz_poly
 from numpy.polynomial.polynomial import polyval, polyvander
 
 from bassette.audit.method.estimation.round_values import simplest_between
+from bassette.identify.points import Floats, Points
+from bassette.identify.probes import NEAR_STEPS, draws, searchable
 from bassette.identify.result import Proposal
-from bassette.identify.sample import NEAR_STEPS, Sample, sample_of
-from bassette.identify.series import Floats, Series
+from bassette.identify.series import Series
 
 Polynomial = tuple[int, ...]  # its coefficients, from the constant up
 
@@ -39,9 +40,7 @@ _PRODUCTS_SCALED = 60
 _BITS_FOR_THE_KIND = 4.0
 _BITS_FOR_A_FACTOR = 2.0  # that there is another, and on which side of the line
 _BITS_FOR_A_MISS = 4.0  # beside those that say which cell it is
-# Where a value lies, in steps beyond the size of its cell: rounded to nearest, and truncated.
-_MIDDLES = (0.0, 0.5)
-_HAIR = 1e-7  # steps, by which floats may put a value on the wrong side of a boundary
+_HAIR = 1e-5  # steps, by which floats may put a value on the wrong side of a boundary
 
 
 def _bits_for(whole: int) -> float:
@@ -115,16 +114,21 @@ def _product(factors: Sequence[Polynomial], rows: Floats) -> Floats:
     return math.prod((polyval(rows, np.array(f, float)) for f in factors), start=np.ones(len(rows)))
 
 
+def _middles(cells: Points) -> tuple[Floats, Floats]:
+    """Of the values that give each cell: if they are rounded, and if they are cut short."""
+    return cells.values, cells.untruncated.values
+
+
 @dataclass(frozen=True)
 class _Fit:
     degrees: tuple[int, int]
-    sound: Sample  # the cells that it comes near
+    sound: Points  # the cells that it comes near
     denominators: Floats  # at those cells, up to a common factor
 
 
-def _fit(sample: Sample, above: int, below: int) -> _Fit | None:
+def _fit(points: Points, above: int, below: int) -> _Fit | None:
     """P - yQ = 0 is linear in the coefficients. Its best draw of cells says which are slips."""
-    rows, values, steps = sample.rows, sample.values, sample.steps
+    rows, values, steps = points.rows, points.values, points.steps
     centred = (2 * rows - rows[0] - rows[-1]) / (rows[-1] - rows[0])
     tops, bottoms = polyvander(centred, above), polyvander(centred, below)
     terms = np.hstack([tops, -values[:, None] * bottoms]) / steps[:, None]
@@ -135,7 +139,7 @@ def _fit(sample: Sample, above: int, below: int) -> _Fit | None:
         denominators = coefficients[..., above + 1 :] @ bottoms.T
         return np.abs(coefficients @ terms.T / denominators), denominators
 
-    misses, denominators = solve(terms[sample.draws(_DRAWS, above + below + 3)])
+    misses, denominators = solve(terms[draws(points, _DRAWS, above + below + 3)])
     best = np.fmin(misses, 2 * NEAR_STEPS).sum(axis=1).argmin()
     near, weights = misses[best] < 2 * NEAR_STEPS, denominators[best]
     if 2 * near.sum() < len(rows) or near.sum() < above + below + 2:
@@ -144,7 +148,7 @@ def _fit(sample: Sample, above: int, below: int) -> _Fit | None:
     near = misses < NEAR_STEPS
     if near.mean() < _NEAR_SHARE:
         return None
-    return _Fit((above, below), sample.where(near), denominators[near])
+    return _Fit((above, below), points.at(near), denominators[near])
 
 
 def _factored(above: list[int], below: list[int], scale: Fraction) -> Quotient:
@@ -175,8 +179,8 @@ def _by_lattice(fit: _Fit) -> Iterator[Quotient]:
         unit = 10.0**decade
         # So weighted, the errors of the true vector are about as long as its coefficients.
         weights = 3 * math.hypot(top / unit, bottom) / (cells.steps / unit * fit.denominators)
-        for middle in _MIDDLES:
-            terms = np.hstack([tops, -(cells.middles(middle) / unit)[:, None] * bottoms])
+        for middles in _middles(cells):
+            terms = np.hstack([tops, -(middles / unit)[:, None] * bottoms])
             errors = terms * weights[:, None] / math.sqrt(len(weights))
             if not np.isfinite(errors).all():
                 continue
@@ -199,7 +203,7 @@ def _powers() -> Floats:
     return np.array([[one.count(f) for f in _SMALL_FACTORS] for one in _small_products()], float)
 
 
-def _by_small_factors(cells: Sample) -> Iterator[Quotient]:
+def _by_small_factors(cells: Points) -> Iterator[Quotient]:
     factors = np.array([polyval(cells.rows, np.array(f, float)) for f in _SMALL_FACTORS])
     products = (factors ** _powers()[:, :, None]).prod(axis=1)
     # The cell with the most digits sets the scale, and each of the others thins the pairs.
@@ -225,10 +229,10 @@ def _by_small_factors(cells: Sample) -> Iterator[Quotient]:
             yield Quotient(scale, sides[top], sides[bottom])
 
 
-def _scales(cells: Sample, shape: Floats) -> Iterator[Fraction]:
+def _scales(cells: Points, shape: Floats) -> Iterator[Fraction]:
     """The simplest of the factors that reproduce the most cells, under each rule."""
-    for middle in _MIDDLES:
-        middles = (cells.middles(middle) - _HAIR * np.sign(cells.values) * cells.steps) / shape
+    for values in _middles(cells):
+        middles = (values - _HAIR * np.sign(values) * cells.steps) / shape
         halves = cells.steps / np.abs(shape) / 2
         lows, highs = middles - halves, middles + halves
         within = (lows <= lows[:, None]) & (lows[:, None] <= highs) & np.isfinite(lows + highs)
@@ -237,27 +241,26 @@ def _scales(cells: Sample, shape: Floats) -> Iterator[Fraction]:
             yield simplest_between(Fraction(lows[most].max()), Fraction(highs[most].min()))
 
 
-def _missed(quotient: Quotient, sample: Sample) -> int:
-    values = quotient.at(sample.rows)
-    values += _HAIR * np.sign(values) * sample.steps
-    gaps = (np.abs(values - sample.middles(middle)) for middle in _MIDDLES)
-    return len(values) - max(int((gap < sample.steps / 2).sum()) for gap in gaps)
+def _missed(quotient: Quotient, points: Points) -> int:
+    values = quotient.at(points.rows)
+    values += _HAIR * np.sign(values) * points.steps
+    gaps = (np.abs(values - middles) for middles in _middles(points))
+    return len(values) - max(int((gap < points.steps / 2).sum()) for gap in gaps)
 
 
 def rational_functions(series: Series) -> Iterator[Proposal]:
     """The quotient that gives the shortest account of the column, if any reproduces most of it."""
-    sample = sample_of(series)
-    if sample is None:
-        return
-    size = len(sample.rows)
     with np.errstate(all="ignore"):
-        tried = (_fit(sample, *d) for d in _DEGREES if sum(d) + 1 + _SPARE_CELLS <= size)
+        if (points := searchable(series)) is None:
+            return
+        size = len(points)
+        tried = (_fit(points, *d) for d in _DEGREES if sum(d) + 1 + _SPARE_CELLS <= size)
         fits = list(islice(filter(None, tried), _FITS))
         if not fits:
             return
         found = [quotient for fit in fits for quotient in _by_lattice(fit)]
         found += _by_small_factors(fits[0].sound)
-        misses = {q: _missed(q, sample) for q in found if q.scale and (q.above or q.below)}
+        misses = {q: _missed(q, points) for q in found if q.scale and (q.above or q.below)}
     serving = [q for q in misses if misses[q] <= (1 - _REPRODUCED_SHARE) * size]
     if serving:
         best = min(serving, key=lambda q: q.bits + misses[q] * (_BITS_FOR_A_MISS + math.log2(size)))

@@ -7,7 +7,9 @@ import numpy as np
 from bassette.audit.reading.witness import Reading
 from bassette.audit.stages import read_cells
 from bassette.identify import matching
+from bassette.identify.expressions import short_expressions
 from bassette.identify.judge import Verdict, judge
+from bassette.identify.rational import rational_functions
 from bassette.identify.result import Candidate, Identification, Kind, Proposal
 from bassette.identify.series import Series, series_of
 from bassette.identify.trend import is_smooth, is_wild
@@ -22,6 +24,8 @@ PROPOSERS: tuple[Proposer, ...] = (
     matching.plain_functions,
     matching.functions_with_constants,
     matching.polynomials,
+    rational_functions,
+    short_expressions,
 )
 _FEWEST_CELLS = 5  # different numbers, in rows that have numbers
 _RIVALS = 2  # of a column's formula

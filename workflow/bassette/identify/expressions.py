@@ -1,0 +1,215 @@
+"""Search the short expressions for one that gives a column, with a scale and an offset.
+
+Those two drop out of the ratio of two differences, so four cells dismiss nearly every shape, and
+three fix an unknown constant. The few shapes that are left are fitted as the catalogue's are.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial, reduce
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bassette.identify.catalogue import Function
+from bassette.identify.matching import matches
+from bassette.identify.points import Floats, Points
+from bassette.identify.probes import NEAR_STEPS, draws, searchable
+from bassette.identify.result import Proposal
+from bassette.identify.series import Series
+from bassette.identify.shapes import (
+    BEFORE_A_CONSTANT,
+    JOINS,
+    LINKS,
+    LONGEST_CHAIN,
+    UNKNOWNS,
+    Link,
+    Unknown,
+)
+from bassette.support.expressions import write
+
+Indices = NDArray[np.intp]
+
+_DRAWS = 3  # of four cells each, in the hope that one draw has no slip
+_SECANT_STEPS = 5
+_NUDGE = 1e-6  # of b, to find a shape's slope in it
+_REWEIGHTINGS = 3
+_MOST_WEIGHED = 300  # shapes of one family: the shortest of those that pass their four cells
+_NEAR_SHARE = 0.6
+_FITTED = 4  # shapes without a constant, and as many with one
+_WORTH_FITTING = 12.0  # bits behind the best, which round constants might make up
+_LATITUDE = 1.2  # the factor by which fitting and rounding may change b
+_PROPOSED = 2
+_POLE = 1e14
+_NAME = "a short expression"
+_BITS_FOR_THE_SEARCH = 6.0
+_ROW = Link("row", _BITS_FOR_THE_SEARCH)
+
+
+class _Lead(NamedTuple):
+    bits: float  # roughly, with its constants and the cells
+    functions: Callable[[], list[Function]]
+
+
+def _joins(rows: Floats) -> tuple[Floats, Floats]:
+    """For each join and row, what multiplies a chain's value and what is added to it."""
+    added, at_one = (
+        np.array([join.compute({"u": np.full(len(rows), u), "row": rows}) for join in JOINS])
+        for u in (0.0, 1.0)
+    )
+    return at_one - added, added
+
+
+def _misses(shapes: Floats, points: Points, cells: Indices) -> Floats:
+    """Of the inner cells, with the scale and offset that the outer two give. In steps, roughly."""
+    values, steps = points.values[cells], points.steps[cells]
+    rise = values[-1] - values[0]
+    shares = (values[1:-1] - values[0]) / rise
+    leeways = (steps[1:-1] + np.abs(1 - shares) * steps[0] + np.abs(shares) * steps[-1]) / rise
+    found = (shapes[1:-1] - shapes[0]) / (shapes[-1] - shapes[0])
+    across = (..., *[None] * (shapes.ndim - cells.ndim))
+    return (found - shares[across]) / leeways[across]
+
+
+def _bits(points: Points, shapes: Floats, *slopes: Floats) -> Floats:
+    """Of the cells and the constants under each shape, or infinity if it isn't near most cells."""
+    design = np.stack([shapes, *slopes, np.ones_like(shapes)], axis=-1) / points.steps[:, None]
+    usable = (np.abs(design) < 1e150).all(axis=-1)
+    design, wanted = np.where(usable[..., None], design, 0), points.values / points.steps
+    least = np.full(len(shapes), np.inf)
+    for terms in (design[..., :-1], design):
+        # Three cells of a draw may have fixed the shape, so the start is by the middle slope.
+        slope = np.nan_to_num(np.diff(points.values) / np.diff(shapes))
+        left = points.values - np.median(slope, axis=1)[:, None] * np.nan_to_num(shapes)
+        misses = (left - np.median(left, axis=1)[:, None]) / points.steps
+        for _ in range(_REWEIGHTINGS):
+            typical = np.maximum(1, 2 * np.median(np.abs(misses), axis=1))[:, None]
+            weights = np.nan_to_num(usable / np.hypot(1, misses / typical))
+            basis = np.linalg.qr(terms * weights[..., None])[0]
+            along = np.einsum("sct,sc->st", basis, wanted * weights)
+            misses = wanted - np.einsum("sct,st->sc", basis, along) / weights
+            misses = np.nan_to_num(misses, nan=1e9).clip(-1e9, 1e9)
+        bits = np.log2(1 + (2 * misses) ** 2).sum(axis=1)
+        bits += terms.shape[-1] * np.log2(1 + np.ptp(wanted)) / 2
+        is_near = (np.abs(misses) < NEAR_STEPS).mean(axis=1) >= _NEAR_SHARE
+        least = np.fmin(least, np.where(is_near, bits, np.inf))
+    return least
+
+
+def _function(*links: Link, b: float | None = None) -> Function:
+    shape, ranges = reduce(Link.then, links, _ROW), {}
+    if b is not None:
+        ranges["b"] = min(b / _LATITUDE, b * _LATITUDE), max(b / _LATITUDE, b * _LATITUDE)
+    return Function(_NAME, shape.tree, shape.bits, ranges)
+
+
+def _plain_leads(points: Points) -> Iterator[_Lead]:
+    links = [*LINKS.values()]
+    levels, prices = [points.rows[:, None]], [np.zeros(1)]
+    for _ in range(LONGEST_CHAIN):
+        levels.append(np.hstack([link.compute({"u": levels[-1]}) for link in links]))
+        prices.append(np.concatenate([prices[-1] + link.bits for link in links]))
+    values, price = np.hstack(levels), np.concatenate(prices)
+    times, added = _joins(points.rows)
+    passing = np.zeros((len(JOINS), len(price)), bool)
+    for cells in draws(points, _DRAWS, 4):
+        drawn = values[cells]
+        for j in range(len(JOINS)):
+            joined = drawn * times[j, cells, None] + added[j, cells, None]
+            passing[j] |= (np.abs(_misses(joined, points, cells)) < 1).all(axis=0)
+    joins, chains = np.nonzero(passing)
+    own = price[chains] + np.array([join.bits for join in JOINS])[joins]
+    kept = np.argsort(own, kind="stable")[:_MOST_WEIGHED]
+    joins, chains = joins[kept], chains[kept]
+
+    def functions(chain: int, join: int) -> list[Function]:
+        steps: list[Link] = []
+        for level in reversed(range(LONGEST_CHAIN)):
+            # A level holds each link after all of the level before.
+            if chain >= (before := sum(map(len, prices[: level + 1]))):
+                link, rest = divmod(chain - before, len(prices[level]))
+                steps, chain = [links[link], *steps], before - len(prices[level]) + rest
+        return [_function(*steps, JOINS[join])]
+
+    bits = own[kept] + _bits(points, values.T[chains] * times[joins] + added[joins])
+    for i in np.flatnonzero(np.isfinite(bits)):
+        yield _Lead(bits[i], partial(functions, chains[i], joins[i]))
+
+
+def _joined(link: Link, u: Floats, b: Floats, times: Floats, added: Floats) -> Floats:
+    return link.compute({"u": u, "b": b}) * times + added
+
+
+def _solved(
+    points: Points, link: Link, inner: Floats, grid: Floats, joins: tuple[Floats, Floats]
+) -> tuple[Indices, Indices, Floats]:
+    """The chains before `link`, the joins and the values of b that give the four cells of a draw."""
+    drawn = draws(points, _DRAWS, 4)
+    times, added = (one.T[drawn.T] for one in joins)  # by cell, draw and join
+    u = inner.T[drawn.T]  # by cell, draw and chain
+    lined = (slice(None), slice(None), slice(None), None, None)
+    first, second = _misses(
+        _joined(link, u[:, :, None, :, None], grid, times[lined], added[lined]), points, drawn.T
+    )
+    # Between two values of b one cell is passed, and the other is passed or nearly.
+    is_near = np.abs(second[..., 1:] + second[..., :-1]) < 2 * np.abs(np.diff(second)) + 2
+    draw, join, chain, at = np.nonzero((first[..., 1:] * first[..., :-1] <= 0) & is_near)
+    last, missed = grid[chain, at], first[draw, join, chain, at]
+    b, missing = grid[chain, at + 1], first[draw, join, chain, at + 1]
+    cells, fourth = drawn.T[:, draw], missing
+    u, times, added = u[:, draw, chain], times[:, draw, join], added[:, draw, join]
+    for _ in range(_SECANT_STEPS if len(b) else 0):
+        guess = np.where(missing == missed, b, b - missing * (b - last) / (missing - missed))
+        new, fourth = _misses(_joined(link, u, guess, times, added), points, cells)
+        # The Illinois rule: the root stays between the two ends, and neither end sticks.
+        is_across = new * missing < 0
+        last, missed = np.where(is_across, b, last), np.where(is_across, missing, missed / 2)
+        b, missing = guess, new
+    passing = np.flatnonzero(np.abs(fourth - missing) < 1 + np.abs(missing))
+    return chain[passing], join[passing], b[passing]
+
+
+def _writings(before: Link, unknown: Unknown, after: Link, join: Link, b: float) -> list[Function]:
+    ways = {unknown.link: b} | {link: of(b) for link, of in unknown.rewritten.items()}
+    return [_function(before, link, after, join, b=value) for link, value in ways.items() if value]
+
+
+def _leads_with_a_constant(points: Points) -> Iterator[_Lead]:
+    inner = np.array([chain.compute({"u": points.rows}) for chain in BEFORE_A_CONSTANT])
+    # A cell at a pole, such as the tangent of 90°, gives no bound.
+    bounded = np.where(np.abs(inner) < _POLE, inner, np.nan)
+    ends = np.fmin.reduce(bounded, axis=1)[:, None], np.fmax.reduce(bounded, axis=1)[:, None]
+    times, added = joins = _joins(points.rows)
+    found, shapes = [], []
+    for unknown in UNKNOWNS:
+        grid = unknown.grid(*ends)
+        for after, link in unknown.followed:
+            chain, join, b = _solved(points, link, inner, grid, joins)
+            nudged = b[:, None] * np.array([1, 1 + _NUDGE])[:, None, None]
+            shapes.append(_joined(link, inner[chain], nudged, times[join], added[join]))
+            found += [
+                (BEFORE_A_CONSTANT[c], unknown, after, JOINS[j], value)
+                for c, j, value in zip(chain.tolist(), join.tolist(), b.tolist(), strict=True)
+            ]
+    own = np.array([before.bits + after.bits + join.bits for before, _, after, join, _ in found])
+    kept = np.argsort(own, kind="stable")[:_MOST_WEIGHED]
+    values, nudged = np.hstack(shapes)[:, kept]
+    bits, seen = own[kept] + _bits(points, values, nudged - values), set()
+    for i in np.argsort(bits, kind="stable")[: np.isfinite(bits).sum()]:
+        # Each draw finds the same shape again.
+        if (shape := tuple(map(id, found[kept[i]][:-1]))) not in seen:
+            seen.add(shape)
+            yield _Lead(bits[i], partial(_writings, *found[kept[i]]))
+
+
+def short_expressions(series: Series) -> Iterator[Proposal]:
+    with np.errstate(all="ignore"):
+        if (points := searchable(series)) is None:
+            return
+        found = []
+        for search in (_plain_leads, _leads_with_a_constant):
+            leads = sorted(search(points), key=lambda lead: lead.bits)[:_FITTED]
+            good = [lead for lead in leads if lead.bits < leads[0].bits + _WORTH_FITTING]
+            found += matches([one for lead in good for one in lead.functions()], series.points)
+    for match in sorted(found, key=lambda one: one.bits)[:_PROPOSED]:
+        yield Proposal((series.column,), write(match.formula), _NAME, match.own_bits)
