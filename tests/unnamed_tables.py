@@ -9,7 +9,7 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
-from math import asin, atan, cos, degrees, erf, exp, log, log10, pi, radians, sin, sqrt, tan
+from math import cos, exp, log, log10, sin, sqrt, tan
 
 import numpy as np
 from scipy.interpolate import CubicSpline
@@ -18,64 +18,50 @@ from old_tables import OldTable, clean, decimals, nearest, with_slips
 
 SIZES = (24, 30, 40, 60)  # printed rows
 KEPT_BACK = 4  # one more row for every so many
+RATES, RADII = [1.025, 1.03, 1.035, 1.04, 1.045, 1.05, 1.06], [1, 1, 10, 60, 100, 1000]
+CIRCULAR = [sin, cos, tan]
 
-
-def sine(x):
-    return sin(radians(x))
-
-
-def rate(r):
-    return 1 + r.choice([2.5, 3, 3.5, 4, 4.5, 5, 6]) / 100
-
-
-def radius(r):
-    return r.choice([1, 1, 10, 60, 100, 1000])
-
-
-def measured(r, low, high):
-    """A constant of three or four figures."""
-    return float(f"{r.uniform(low, high):.{r.choice([3, 4])}g}")
-
-
-# Each draws its constants from `r`, and gives a function of the rows 1 to 75.
+# Each is in Python, for x from 1 to 75. A constant is one of a list, or lies between two ends.
 CATALOGUED = {
-    "power": lambda r: lambda x, n=r.choice([2, 3, 4, 1.5]): x**n,
-    "root": lambda r: lambda x, n=r.choice([2, 3]): x ** (1 / n),
-    "polynomial": lambda r: lambda x, a=r.randint(1, 9), b=r.randint(1, 30): a * x * x + b * x + 7,
-    "reciprocal": lambda r: lambda x, a=radius(r): a / x,
-    "interest": lambda r: lambda x, q=rate(r), a=r.choice([1, 100]): a * q**x,
-    "discount": lambda r: lambda x, q=rate(r): q**-x,
-    "annuity": lambda r: lambda x, q=rate(r): (1 - q**-x) / (q - 1),
-    "amount": lambda r: lambda x, q=rate(r): (q**x - 1) / (q - 1),
-    "life annuity": lambda r: (
-        lambda x, q=rate(r): (1 - q * (1 - q ** (x - 86)) / (q - 1) / (86 - x)) / (q - 1)
-    ),
-    "logarithm": lambda r: r.choice([log, log10]),
-    "circular": lambda r: lambda x, f=r.choice([sin, cos, tan]), a=radius(r): a * f(radians(x)),
-    "log circular": lambda r: lambda x, f=r.choice([sin, cos, tan]): 10 + log10(f(radians(x))),
-    "log sine of minutes": lambda r: lambda x: 10 + log10(sine(x / 60)),
-    "chord": lambda r: lambda x, a=radius(r): 2 * a * sine(x / 2),
-    "binomial": lambda r: lambda x, k=r.randint(2, 5): math.comb(x + k - 1, k),
-    "error function": lambda r: lambda x, a=r.choice([40, 50, 100]): erf(x / a),
-    "conversion": lambda r: lambda x, a=measured(r, 0.2, 9), c=r.choice([0, 0, 32]): a * x + c,
-    "circle": lambda r: r.choice([lambda x: pi * x, lambda x: pi * x * x / 4]),
+    "power": ("x**n", {"n": [2, 3, 4, 1.5]}),
+    "root": ("x**(1/n)", {"n": [2, 3]}),
+    "polynomial": ("a*x*x + b*x + 7", {"a": range(1, 10), "b": range(1, 31)}),
+    "reciprocal": ("a/x", {"a": RADII}),
+    "interest": ("a*q**x", {"q": RATES, "a": [1, 100]}),
+    "discount": ("q**-x", {"q": RATES}),
+    "annuity": ("(1 - q**-x)/(q - 1)", {"q": RATES}),
+    "amount": ("(q**x - 1)/(q - 1)", {"q": RATES}),
+    "life annuity": ("(1 - q*(1 - q**(x - 86))/(q - 1)/(86 - x))/(q - 1)", {"q": RATES}),
+    "logarithm": ("f(x)", {"f": [log, log10]}),
+    "circular": ("a*f(radians(x))", {"f": CIRCULAR, "a": RADII}),
+    "log circular": ("10 + log10(f(radians(x)))", {"f": CIRCULAR}),
+    "log sine of minutes": ("10 + log10(sin(radians(x/60)))", {}),
+    "chord": ("2*a*sin(radians(x/2))", {"a": RADII}),
+    "binomial": ("comb(x + k - 1, k)", {"k": range(2, 6)}),
+    "error function": ("erf(x/a)", {"a": [40, 50, 100]}),
+    "conversion": ("a*x + c", {"a": (0.2, 9), "c": [0, 0, 32]}),
+    "circle": ("pi*(x/n)**n", {"n": [1, 2]}),
+    "refraction": ("degrees(asin(sin(radians(x))/n))", {"n": (1.3, 2.4)}),
+    "expansion": ("log10(1 + a*x)", {"a": (0.001, 0.004)}),
+    "meridional parts": ("10800/pi*log(tan(radians(45 + x/2)))", {}),
 }
 BEYOND = {
-    "squared root": lambda r: lambda x, a=r.choice([1, 1, 2, 5]): (sqrt(x) - a) ** 2,
-    "cotangent of minutes": lambda r: lambda x, a=measured(r, 1, 9): a / tan(radians(x / 60)),
-    "row by logarithm": lambda r: lambda x, f=r.choice([log, log10]): x * f(x),
-    "hypotenuse": lambda r: lambda x, a=r.randint(5, 60): math.hypot(a, x),
-    "saturation": lambda r: lambda x, a=r.randint(2, 99), b=r.randint(3, 80): a * x / (b + x),
-    "quotient": lambda r: lambda x, a=r.randint(1, 9), b=r.randint(1, 9): (x * x + a) / (2 * x + b),
-    "refraction": lambda r: lambda x, n=measured(r, 1.3, 2.4): degrees(asin(sine(x) / n)),
-    "ordinate": lambda r: lambda x, a=r.choice([80, 90, 100]): sqrt(a * a - x * x),
-    "expansion": lambda r: lambda x, a=measured(r, 0.001, 0.004): log10(1 + a * x),
-    "damped": lambda r: lambda x, a=r.choice([20, 25, 40, 50]): x * exp(-x / a),
-    "slope": lambda r: lambda x, a=r.choice([12, 20, 50, 100]): degrees(atan(x / a)),
-    "segment": lambda r: lambda x: (radians(x) - sine(x)) / 2,
-    "pendulum": lambda r: lambda x, a=measured(r, 10, 400): a / sqrt(sine(x)),
-    "meridional parts": lambda r: lambda x: 10800 / pi * log(tan(radians(45 + x / 2))),
-    "catenary": lambda r: lambda x, a=r.choice([25, 40, 50]): a * math.cosh(x / a),
+    "squared root": ("(sqrt(x) - a)**2", {"a": [1, 1, 2, 5]}),
+    "cotangent of minutes": ("a/tan(radians(x/60))", {"a": (1, 9)}),
+    "row by logarithm": ("x*f(x)", {"f": [log, log10]}),
+    "hypotenuse": ("hypot(a, x)", {"a": range(5, 61)}),
+    "saturation": ("a*x/(b + x)", {"a": range(2, 100), "b": range(3, 81)}),
+    "quotient": ("(x*x + a)/(2*x + b)", {"a": range(1, 10), "b": range(1, 10)}),
+    "ordinate": ("sqrt(a*a - x*x)", {"a": [80, 90, 100]}),
+    "damped": ("x*exp(-x/a)", {"a": [20, 25, 40, 50]}),
+    "slope": ("degrees(atan(x/a))", {"a": [12, 20, 50, 100]}),
+    "segment": ("(radians(x) - sin(radians(x)))/2", {}),
+    "pendulum": ("a/sqrt(sin(radians(x)))", {"a": (10, 400)}),
+    "catenary": ("a*cosh(x/a)", {"a": [25, 40, 50]}),
+    "bell": ("100*exp(-(x/a)**2)", {"a": [30, 40, 50]}),
+    "logistic": ("1/(1 + exp(-x/a))", {"a": [10, 20, 25]}),
+    "Kepler": ("x - e*degrees(sin(radians(x)))", {"e": (0.05, 0.6)}),
+    "half day": ("degrees(acos(-tan(radians(a))*tan(radians(x*0.3))))", {"a": range(30, 60)}),
 }
 
 
@@ -154,10 +140,18 @@ def _unnamed(kind, seed, values, places, rule, function=None):
     return Unnamed(kind, sound, with_slips(sound, f"{kind} {seed}"), function)
 
 
+def _drawn(r, among):
+    if isinstance(among, tuple):
+        return float(f"{r.uniform(*among):.{r.choice([3, 4])}g}")
+    return r.choice(among)
+
+
 def computed(kind, seed):
     """To between four and seven figures, and in one table of three truncated."""
     r = random.Random(f"{kind} {seed}")
-    function = (CATALOGUED | BEYOND)[kind](r)
+    text, choices = (CATALOGUED | BEYOND)[kind]
+    constants = {name: _drawn(r, among) for name, among in choices.items()}
+    function = eval(f"lambda x: {text}", vars(math) | constants)
     values = [function(row) for row in range(1, r.choice(SIZES) + 1)]
     places = max(0, r.randint(4, 7) - 1 - math.floor(log10(max(values))))
     if all(isinstance(value, int) for value in values):

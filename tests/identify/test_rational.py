@@ -10,6 +10,7 @@ import pytest
 from bassette.audit.reading.witness import read_table
 from bassette.audit.stages import read_cells
 from bassette.identify.rational import rational_functions
+from bassette.identify.recognition import identify
 from bassette.identify.series import series_of
 
 DE_MOIVRE = Path(__file__).parents[2] / "data/demoivre_1756_bassette/table.tsv"
@@ -66,3 +67,10 @@ def test_a_random_walk_is_no_quotient(tmp_path, seed):
     for _ in range(39):
         entries.append(entries[-1] + generator.randint(0, 30))
     assert recovered(written(tmp_path, range(40), entries)) == []
+
+
+def test_the_judge_prefers_de_moivres_formulas_to_the_parabolas_that_come_near():
+    found = identify(read_table(DE_MOIVRE))
+    assert [formula.split(": ")[1] for formula in found.formulas] == recovered(DE_MOIVRE)
+    counts = [(one.reproduces, one.cells) for one in found.candidates[:4]]
+    assert counts == [(22, 22), (22, 22), (23, 23), (23, 24)]  # row 52 follows a fifth formula

@@ -28,6 +28,7 @@ class Hearing:
     saved: float  # bits, on the best account without it, before its own are paid
     reproduced: float  # the share of the cells
     typical_miss: float  # in steps
+    just_missed: bool  # whether some cell is one step out
 
     @property
     def fits(self) -> bool:
@@ -62,7 +63,9 @@ def hear(formula: Formula, series: Series) -> Hearing:
     own = np.clip(np.array(found.misses) * coarser, -1e100, 1e100)
     misses[positions] = np.where(found.reproduced, own.clip(-0.49, 0.49), own)
     saved = series.bits_without_a_formula - points.bits(misses)
-    return Hearing(series, formula, saved, found.count / len(points), middle(np.abs(misses)))
+    just_missed = any(abs(found.misses[i]) < 1.5 for i in found.missed)
+    reproduced = found.count / len(points)
+    return Hearing(series, formula, saved, reproduced, middle(np.abs(misses)), just_missed)
 
 
 @dataclass(frozen=True)

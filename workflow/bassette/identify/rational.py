@@ -8,7 +8,7 @@ that, and products of small factors such as `row - 1` are tried one by one.
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property
 from itertools import combinations_with_replacement, islice, pairwise
@@ -248,6 +248,15 @@ def _missed(quotient: Quotient, points: Points) -> int:
     return len(values) - max(int((gap < points.steps / 2).sum()) for gap in gaps)
 
 
+def may_hide_a_quotient(formula: str) -> bool:
+    """Whether it is plain arithmetic, such as a quotient's whole part, which misses only a little.
+
+    >>> may_hide_a_quotient("row^2/3 + 0.5"), may_hide_a_quotient("sqrt(row)")
+    (True, False)
+    """
+    return not any(map(str.isalpha, formula.replace("row", "")))
+
+
 def rational_functions(series: Series) -> Iterator[Proposal]:
     """The quotient that gives the shortest account of the column, if any reproduces most of it."""
     with np.errstate(all="ignore"):
@@ -265,4 +274,5 @@ def rational_functions(series: Series) -> Iterator[Proposal]:
     if serving:
         best = min(serving, key=lambda q: q.bits + misses[q] * (_BITS_FOR_A_MISS + math.log2(size)))
         name = "a rational function" if best.below else "a polynomial"
-        yield Proposal((series.column,), str(best), name, best.bits)
+        shape = str(replace(best, scale=Fraction(1))), _bits_for_factors(best.above + best.below)
+        yield Proposal((series.column,), str(best), name, best.bits, shape)

@@ -21,6 +21,8 @@ class Proposal:
     formula: str  # as a person would write it, with no heading before it
     name: str
     bits: float  # to write it down: the choice of its form, and the digits of its constants
+    # All of it but its scale, and the bits that are spared if another column has that already.
+    shape: tuple[str, float] | None = None
 
 
 @dataclass(frozen=True)
