@@ -104,6 +104,21 @@ if "bassette_table" in PLAN.studies:
         shell:
             RUN_STEP
 
+    rule recover_formulas:
+        input:
+            **table_studied("bassette_table"),
+        output:
+            table="results/bassette/recovered_formulas.parquet",
+        params:
+            job=step("project.steps.recovery.formulas"),
+        priority: SHORT_JOB
+        log:
+            "results/logs/recover_formulas.log",
+        message:
+            "Recovering the Bassette table's formulas from its numbers"
+        shell:
+            RUN_STEP
+
 
 # Roughly, over a whole table.
 DEALS_AT_PRECISION_ONE, CELLS = 1e6, 100

@@ -11,7 +11,7 @@ from bassette.audit.formulas.model import Model
 from bassette.table.cells import DEPARTS, Cell, CellGrid
 from bassette.table.findings import Finding, cells_to_mark
 from bassette.table.sightings import Opinion
-from bassette.table.terms import FAULTS, FindingKind, MethodKind, Rounding, Status
+from bassette.table.terms import DEPARTING, FAULTS, FindingKind, MethodKind, Rounding, Status
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class Audit(CellGrid):
 
     def departs(self, cell: Cell) -> bool:
         """Whether all that is held against the cell is a formula that was found."""
-        return cell.status == Status.ERROR and self.is_identified
+        return cell.status in DEPARTING and self.is_identified
 
     def note_on(self, cell: Cell) -> str:
         """One cell can't show a rule of its own, so a departure is never called a slip."""

@@ -35,6 +35,10 @@ _TABLE = Study(
             "bassette/sensitivity",
             "Every slip planted in the Bassette table, and whether it was caught.",
         ),
+        Result(
+            "bassette/recovered_formulas",
+            "Each number of the Bassette table, beside the formula recovered from the numbers alone.",
+        ),
     ),
 )
 

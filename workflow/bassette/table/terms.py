@@ -25,7 +25,8 @@ class Status(Term):
 
 REPRODUCED = (Status.EXACT, Status.ROUNDED)
 SOUND = (*REPRODUCED, Status.BLANK)
-FAULTS = (Status.ERROR, Status.MISSING, Status.ILLEGIBLE)
+DEPARTING = (Status.ERROR, Status.MISSING)  # the faults that it takes a formula to see
+FAULTS = (*DEPARTING, Status.ILLEGIBLE)
 FLAGGED = (*FAULTS, Status.LAST_DIGIT)
 
 

@@ -18,7 +18,7 @@ from bassette.edition.records import (
 from bassette.edition.sigla import with_sigla
 from bassette.table.cells import DEPARTS
 from bassette.table.sightings import Opinion
-from bassette.table.terms import FAULTS, Status
+from bassette.table.terms import DEPARTING, FAULTS
 
 Sigla = Mapping[str, str]  # by witness
 
@@ -117,8 +117,8 @@ def remarks(entry: ApparatusEntry, sigla: Sigla) -> list[tuple[str, str]]:
     notes = [("review", standing(entry))]
     notes += [("query", text) for text in queries_in_words(entry, sigla)]
     if entry.departs:
-        texts = (one.printed for one in entry.readings if one.status == Status.ERROR)
-        notes += [("departure", f"{text} {DEPARTS}") for text in dict.fromkeys(texts)]
+        texts = (one.printed or EMPTY for one in entry.readings if one.status in DEPARTING)
+        notes += [("departure", f"the reading {text} {DEPARTS}") for text in dict.fromkeys(texts)]
     if entry.lemma and entry.lemma != entry.text:
         if set(entry.supported).isdisjoint(entry.text_witnesses):
             where = " for the place that the reading seems to belong to" if entry.is_astray else ""
