@@ -3,6 +3,7 @@
 A case has a `file`, a `formula` or several, and perhaps further `options`. Then any of: `faults`,
 the row of each faulty cell; `at_least`, how many of those must be found; `checked`, how many cells
 must get a verdict; `says` and `never_says`, words of the audit; and `strict`, its exit status.
+`auto` says that its formula can be found from its numbers.
 """
 
 import csv
@@ -17,6 +18,17 @@ from support import bassette
 def cases_in(listing):
     cases = yaml.safe_load(listing.read_text("utf-8")) if listing.is_file() else []
     return [pytest.param(listing.parent / case["file"], case, id=case["file"]) for case in cases]
+
+
+def auto_cases_in(listing):
+    """With the formula left to be found. The words of such an audit differ, and the verdicts don't."""
+    kept = ("options", "faults", "at_least", "checked")
+    return [
+        pytest.param(path, {k: case[k] for k in kept if k in case} | {"formula": "auto"}, id=one.id)
+        for one in cases_in(listing)
+        for path, case in [one.values]
+        if case.get("auto")
+    ]
 
 
 def check(path, case):

@@ -24,6 +24,13 @@ def test_results(built):
     assert "has no misprint" in (built.results / "findings.txt").read_text("utf-8")
 
 
+def test_de_moivres_formulas_are_recovered_from_his_numbers(built):
+    cells = pd.read_parquet(built.results / "bassette/recovered_formulas.parquet")
+    assert (len(cells), cells.formula.nunique()) == (91, 4)
+    assert list(cells[~cells.reproduced].row) == list(cells[~cells.equals_model].row) == ["52"]
+    assert "Row 52, column 4, departs from its formula" in report_text(built.results)
+
+
 def test_the_readme_gives_the_computed_headline_with_its_limit(built):
     findings = " ".join((built.results / "findings.txt").read_text("utf-8").split())
     headline = findings.removeprefix("- ").partition(". ")[0].replace("’", "'")

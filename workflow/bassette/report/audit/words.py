@@ -74,7 +74,9 @@ def verdict(cell: StoredCell) -> str:
         return status
     note = cell.note or ""
     if cell.departs:
-        return "; ".join(filter(None, [note, status if cell.status == Status.MISSING else diagnosis(cell)]))
+        return "; ".join(
+            filter(None, [note, status if cell.status == Status.MISSING else diagnosis(cell)])
+        )
     remarks = [
         status,
         diagnosis(cell),
