@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from bassette.audit.compare import audit
 from bassette.audit.reading.witness import Reading
 from bassette.errors import InputError
 from bassette.identify.models import best_model
@@ -12,6 +13,7 @@ from bassette.identify.result import Identification, Kind
 from bassette.sources.folder import TableFolder
 from bassette.sources.registry import known_models
 from bassette.table.settings import ReadingOptions, TableSettings
+from bassette.table.terms import Status
 from bassette.table.transcription import Transcription
 
 # Of the sample on which a plain audit looks for a formula.
@@ -32,27 +34,39 @@ def _identify(reading: Reading, settings: TableSettings) -> Identification:
     return found
 
 
+def _serves(
+    found: Identification, reading: Reading, own: Identification, folder: TableFolder
+) -> bool:
+    """Formulas name their columns, which another witness may lack, or have in another order."""
+    if found.model or found.formulas == own.formulas:
+        return True
+    try:
+        counts = audit(reading, found.formulas, labels=folder.settings.labels).counts()
+    except InputError:
+        return False
+    return sum(counts.values()) - counts[Status.UNCHECKED] >= _reproduced(own)
+
+
 def identify_witnesses(
     folder: TableFolder, readings: Sequence[Reading]
-) -> tuple[Identification, list[Reading]]:
-    """That of the witness with most cells reproduced, and each witness read as its numbers ask."""
+) -> tuple[Identification, list[tuple[Reading, Identification]]]:
+    """That of the witness with most cells reproduced, and how each is to be read and recomputed."""
     each = [_identify(reading, folder.settings) for reading in readings]
-    return max(each, key=_reproduced), [
-        reading.under(found.reading) if found.reading.stated() else reading
-        for reading, found in zip(readings, each, strict=True)
-    ]
+    best, settled = max(each, key=_reproduced), []
+    for given, own in zip(readings, each, strict=True):
+        reading = given.under(own.reading) if own.reading.stated() else given
+        settled.append((reading, best if _serves(best, reading, own, folder) else own))
+    return best, settled
 
 
-def with_what_was_found(folder: TableFolder, found: Identification) -> TableFolder:
+def as_found(settings: TableSettings, found: Identification) -> TableSettings:
     """The description that a user would have written, had they known."""
-    settings = replace(folder.settings, formula=None, identified_as=found.name or None)
+    settings = replace(settings, formula=None, identified_as=found.name or None)
     if found.model:
-        settings = replace(settings, model=found.model[0])
-    elif formulas := tuple(found.formulas):
-        settings = replace(settings, formula=formulas if formulas[1:] else formulas[0])
-    else:
-        settings = replace(settings, method=None, tolerance=None)
-    return replace(folder, settings=settings)
+        return replace(settings, model=found.model[0])
+    if formulas := tuple(found.formulas):
+        return replace(settings, formula=formulas if formulas[1:] else formulas[0])
+    return replace(settings, method=None, tolerance=None)
 
 
 def identify_sample(folder: TableFolder, table: Transcription) -> Identification | None:

@@ -4,10 +4,10 @@ import base64
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bassette.audit import compare, records, stages
 from bassette.audit.findings.identified import FormulaFound, NoFormulaFound
@@ -26,6 +26,7 @@ from bassette.sources.decision_file import read_decisions
 from bassette.sources.folder import TableFolder, Witness
 from bassette.sources.registry import Auditor, auditor_maker
 from bassette.sources.table_model import Relatives, model_of, related_files
+from bassette.table.settings import TableSettings
 from bassette.table.terms import FLAGGED
 from bassette.table.transcription import Transcription
 
@@ -39,7 +40,7 @@ _MOST_PICTURE_BYTES = 16 << 20  # in one audit, so that a browser still opens it
 class AuditedTable:
     folder: TableFolder
     edition: Edition
-    # Only under `formula: auto`. The `folder` then has the formulas that were found.
+    # Only under `formula: auto`. The `folder` then has what was found, if all witnesses share it.
     identification: Identification | None = None
 
     @property
@@ -152,18 +153,33 @@ def read_witnesses(folder: TableFolder, progress: Progress | None = None) -> lis
     return [Reading.of(one.file, one.name, one.options) for one in folder.witnesses]
 
 
+class _Witness(NamedTuple):
+    reading: Reading
+    settings: TableSettings
+    model: Model | None
+
+
+def _identified(
+    folder: TableFolder, readings: Sequence[Reading]
+) -> tuple[Identification, list[_Witness]]:
+    # Only here, since the search is slow to import.
+    from bassette.sources.identification import as_found, identify_witnesses
+
+    best, each = identify_witnesses(folder, readings)
+    described = ((reading, as_found(folder.settings, found)) for reading, found in each)
+    return best, [_Witness(reading, own, model_of(own)) for reading, own in described]
+
+
 @dataclass(frozen=True)
 class _NumberAuditor:
     """The `Auditor` of every table whose model has none of its own."""
 
     folder: TableFolder
-    model: Model | None
-    readings: Sequence[Reading]
+    witnesses: Sequence[_Witness]
     progress: Progress | None
-    sought_a_formula: bool
 
     def audit(self) -> list[Audit]:
-        readings, progress = self.readings, self.progress
+        readings, progress = [one.reading for one in self.witnesses], self.progress
         total = 0
         for reading in readings:
             with suppress(InputError):  # the judge may yet find a reading that works
@@ -177,10 +193,10 @@ class _NumberAuditor:
     def _audit(
         self, index: int, table: Transcription | Reading, advance: stages.Progress | None
     ) -> Audit:
-        settings = self.folder.settings
+        _, settings, model = self.witnesses[index]
         audit = compare.audit(
             table,
-            self.model,
+            model,
             labels=settings.labels,
             fit=settings.fit,
             method=settings.method,
@@ -190,7 +206,7 @@ class _NumberAuditor:
         )
         if audit.model and settings.identified_as:
             audit.findings.insert(0, FormulaFound(settings.identified_as, audit.model.description))
-        elif self.sought_a_formula:
+        elif self.folder.settings.asks_for_a_formula:
             audit.findings.insert(0, NoFormulaFound())
         return audit
 
@@ -212,14 +228,12 @@ class Witnesses:
         else:
             model = model or model_of(folder.settings)
             readings = readings or read_witnesses(folder, progress)
+            each = [_Witness(reading, folder.settings, model) for reading in readings]
             if folder.settings.asks_for_a_formula:
-                # Here, since the search is slow to import.
-                from bassette.sources.identification import identify_witnesses, with_what_was_found
-
-                self._found, readings = identify_witnesses(folder, readings)
-                folder = with_what_was_found(folder, self._found)
-                model = model_of(folder.settings)
-            self._auditor = _NumberAuditor(folder, model, readings, progress, bool(self._found))
+                self._found, each = _identified(folder, readings)
+            self._auditor = _NumberAuditor(folder, each, progress)
+            if all(one.settings == each[0].settings for one in each):
+                folder = replace(folder, settings=each[0].settings)
         self.folder = folder
         self._audits = self._auditor.audit()
         self._audits[0].transcription.notes += folder.warnings
