@@ -53,6 +53,7 @@ def _described(found: "Identification") -> Iterator[str]:
 
 def looks_like(result: "AuditedTable") -> str:
     """For a table that was audited with no formula. Empty if none suggests itself."""
+    from bassette.audit.findings.identified import in_brief
     from bassette.sources.identification import identify_sample
 
     found = identify_sample(result.folder, result.audits[0].transcription)
@@ -60,7 +61,7 @@ def looks_like(result: "AuditedTable") -> str:
         return ""
     formulas = [found.model[1].formula] if found.model else found.formulas
     return printable(
-        f"It looks like {found.name}: {'; '.join(formulas)}. "
+        f"It looks like {in_brief(found.name, '; '.join(formulas))}. "
         f"To recompute its cells, add --formula {AUTO}."
     )
 

@@ -26,6 +26,7 @@ from bassette.sources.decision_file import read_decisions
 from bassette.sources.folder import TableFolder, Witness
 from bassette.sources.registry import Auditor, auditor_maker
 from bassette.sources.table_model import Relatives, model_of, related_files
+from bassette.table.headings import PositionTaken
 from bassette.table.settings import TableSettings
 from bassette.table.terms import FLAGGED
 from bassette.table.transcription import Transcription
@@ -205,7 +206,12 @@ class _NumberAuditor:
             progress=advance,
         )
         if audit.model and settings.identified_as:
-            audit.findings.insert(0, FormulaFound(settings.identified_as, audit.model.description))
+            # The user named no column, and so can't have meant another.
+            others = [one for one in audit.findings if not isinstance(one, PositionTaken)]
+            audit.findings = [
+                FormulaFound(settings.identified_as, audit.model.description),
+                *others,
+            ]
         elif self.folder.settings.asks_for_a_formula:
             audit.findings.insert(0, NoFormulaFound())
         return audit
