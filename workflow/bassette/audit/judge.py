@@ -220,7 +220,7 @@ def _better_keys(whole: _Hearing, recompute: Recompute) -> tuple[ReadingOptions 
         return _Hearing(sample, heard.witness if heard else None, by_formula, keys, price)
 
     sample = reading.top(_CELLS_HEARD)
-    if not any(_proposals(sample, proposers)):
+    if not any(proposed_keys(sample, proposers)):
         return None, ""
     plain = whole if sample is reading else hear(sample, ReadingOptions(), 0.0)
     searched = _search(plain, proposers, hear)
@@ -248,7 +248,7 @@ def _better_keys(whole: _Hearing, recompute: Recompute) -> tuple[ReadingOptions 
     return best.keys, f"The table is read as with {keys}, since {why} best so."
 
 
-def _proposals(reading: Reading, proposers: Sequence[Proposer]) -> Iterator[ReadingOptions]:
+def proposed_keys(reading: Reading, proposers: Sequence[Proposer]) -> Iterator[ReadingOptions]:
     """Without those that would change a stated key, or repeat what was inferred."""
     stated, inferred = reading.options.stated(), {}
     with suppress(InputError):
@@ -275,7 +275,7 @@ def _search(
     for _ in range(_MOST_DEPARTURES):
         gained = []
         for parent in followed:
-            for rank, change in enumerate(_proposals(parent.reading, proposers), 1):
+            for rank, change in enumerate(proposed_keys(parent.reading, proposers), 1):
                 keys = change.over(parent.keys)
                 if all(keys != one.keys for one in heard):
                     price = parent.price + _BITS_FOR_A_KEY + math.log2(rank)

@@ -3,19 +3,25 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
 import numpy as np
 import yaml
 
+from bassette.audit.formulas.arithmetic import CONSTANTS
 from bassette.audit.formulas.formula import free_names, read_formula
+from bassette.errors import InputError, quoted
 from bassette.identify.floats import InFloats, in_floats
 from bassette.identify.points import Floats
+from bassette.support.documents import read_yaml
 from bassette.support.expressions import Expression, replaced
+from bassette.support.validation import FormatVersion, Length, Real, Settings, validated
 
 _BUILT_IN = Path(__file__).with_name("catalogue.yaml")
+OWN_CATALOGUE = Path("data/catalogue.yaml")  # in the project's folder
+_ARGUMENTS, _FIRST = {"row", "angle"}, "first"
 # What `angle` may stand for, with its words and its bits.
 _ANGLES = (
     ("radians(row)", "", 0.5),
@@ -27,7 +33,26 @@ _ANGLES = (
     ("radians(row/3600)", " of seconds", 5.0),
 )
 _STARTS = 32  # values of one constant, from which a fit may start
+_SMALLEST_START = 1e-5  # of the largest, in a range that takes in nought
+_MOST_CONSTANTS, _MOST_WHOLE_VALUES, _MOST_FUNCTIONS = 3, 2000, 500
 _BITS_FOR_THE_CATALOGUE = 1.0
+
+Ranges = dict[str, Annotated[tuple[Real, ...], Length(2, 2)]]
+
+
+@dataclass(frozen=True)
+class Entry(Settings):
+    name: str
+    formula: str
+    constants: Ranges | None = None
+    whole: Ranges | None = None  # constants that are whole numbers
+    scaled: bool = True
+
+
+@dataclass(frozen=True)
+class CatalogueFile(Settings):
+    format_version: FormatVersion
+    functions: Annotated[tuple[Entry, ...], Length(0, _MOST_FUNCTIONS)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +62,8 @@ class Function:
     name: str
     tree: Expression
     bits: float
-    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
-    is_whole: bool = False  # in its constants
+    ranges: Ranges = field(default_factory=dict)
+    whole: frozenset[str] = frozenset()  # among its constants
     is_scaled: bool = True
 
     @cached_property
@@ -49,38 +74,92 @@ class Function:
     def starts(self) -> Floats:
         """A row for each constant, and a column for each set of their values."""
         count = round(_STARTS ** (1 / math.sqrt(len(self.ranges) or 1)))
-        axes = [_spaced(low, high, count) for low, high in self.ranges.values()]
-        if self.is_whole:
-            axes = [np.arange(math.ceil(low), high + 1) for low, high in self.ranges.values()]
+        axes = [
+            np.arange(math.ceil(low), high + 0.5)
+            if name in self.whole
+            else _spaced(low, high, count)
+            for name, (low, high) in self.ranges.items()
+        ]
         return np.array([axis.ravel() for axis in np.meshgrid(*axes)]) if axes else np.empty((0, 1))
 
 
 def _spaced(low: float, high: float, count: int) -> Floats:
     """Evenly in their logarithms, on either side of nought."""
-    if low > 0:
+    if low * high > 0:
         return np.geomspace(low, high, count)
-    least = max(-low, high) / 10**5
+    least = max(-low, high) * _SMALLEST_START
     return least * np.sinh(np.linspace(np.asinh(low / least), np.asinh(high / least), count))
 
 
-def _functions(entry: dict[str, Any], rank: int) -> Iterator[Function]:
-    tree = read_formula(entry["formula"])
-    ranges = entry.get("constants") or entry.get("whole") or {}
+def _functions(entry: Entry, rank: int) -> Iterator[Function]:
+    tree, whole = read_formula(entry.formula), entry.whole or {}
     bits = _BITS_FOR_THE_CATALOGUE + math.log2(rank)
     for angle, words, more in _ANGLES if "angle" in free_names(tree) else [("row", "", 0.0)]:
-        changes: dict[Expression, Expression] = {"angle": read_formula(angle)}
+        changes: dict[Expression, Expression] = {"angle": _parsed(angle)}
         yield Function(
-            entry["name"] + words,
+            entry.name + words,
             replaced(tree, changes.get),
             bits + more,
-            {name: (float(low), float(high)) for name, (low, high) in ranges.items()},
-            "whole" in entry,
-            entry.get("scaled", True),
+            (entry.constants or {}) | whole,
+            frozenset(whole),
+            entry.scaled,
         )
 
 
-@cache
-def catalogue() -> tuple[Function, ...]:
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    entries = yaml.load(_BUILT_IN.read_text("utf-8"), loader)["functions"]
+_parsed = cache(read_formula)
+
+
+def _check(entry: Entry) -> None:
+    tree, whole = read_formula(entry.formula), entry.whole or {}
+    in_floats(tree)
+    ranges = (entry.constants or {}) | whole
+    names = free_names(tree) - {*CONSTANTS, _FIRST, "col"}
+    if not names & _ARGUMENTS:
+        raise InputError("Its formula must use row or angle.")
+    if unknown := sorted(names - _ARGUMENTS - set(ranges)):
+        raise InputError(f"Give the range of {quoted(unknown[0])} under constants.")
+    if unused := sorted(set(ranges) - (names - _ARGUMENTS)):
+        raise InputError(f"Its formula has no constant {quoted(unused[0])}.")
+    if len(ranges) > _MOST_CONSTANTS:
+        raise InputError(f"It may have at most {_MOST_CONSTANTS} constants.")
+    for name, (low, high) in ranges.items():
+        if low >= high or (name in whole and (low % 1 or high % 1)):
+            kind = "whole numbers" if name in whole else "numbers"
+            raise InputError(f"The range of {quoted(name)} must be two {kind}, the lower first.")
+    if math.prod(high - low + 1 for low, high in whole.values()) > _MOST_WHOLE_VALUES:
+        raise InputError(f"Its whole constants may take at most {_MOST_WHOLE_VALUES:,} values.")
+
+
+def read_entries(path: Path) -> tuple[Entry, ...]:
+    entries = validated(read_yaml(path), CatalogueFile, str(path)).functions
+    for entry in entries:
+        try:
+            _check(entry)
+        except InputError as error:
+            raise InputError(f"{path}, under {quoted(entry.name)}: {error}") from None
+    return entries
+
+
+def _ranked(entries: tuple[Entry, ...]) -> tuple[Function, ...]:
     return tuple(one for rank, entry in enumerate(entries, 1) for one in _functions(entry, rank))
+
+
+@cache
+def _built_in() -> tuple[Function, ...]:
+    """The tests check it, so that no command waits for Pydantic."""
+    document = yaml.load(
+        _BUILT_IN.read_text("utf-8"), getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    )
+    return _ranked(tuple(Entry(**keys) for keys in document["functions"]))
+
+
+@lru_cache(maxsize=1)
+def _with_own(folder: Path, content: bytes) -> tuple[Function, ...]:
+    """Kept until the file changes."""
+    return (*_ranked(read_entries(OWN_CATALOGUE)), *_built_in())
+
+
+def catalogue() -> tuple[Function, ...]:
+    if OWN_CATALOGUE.is_file():
+        return _with_own(Path.cwd(), OWN_CATALOGUE.read_bytes())
+    return _built_in()

@@ -36,7 +36,9 @@ functions:
   - {name: secants, formula: sec(angle)}
   - {name: cosecants, formula: csc(angle)}
   - {name: versed sines, formula: 1 - cos(angle)}
-  - {name: chords, formula: 2*sin(radians(row/2))}
+  - {name: chords, formula: 2*sin(radians(row/2)), scaled: false}
+  - {name: chords to the radius 60, formula: 120*sin(radians(row/2)), scaled: false}
+  - {name: the mantissas of logarithms, formula: log10(row) % 1}
   - {name: arcs in radians, formula: radians(row)}
   - {name: the areas of circles, formula: pi*row^2/4, scaled: false}
   - {name: the volumes of spheres, formula: pi*row^3/6, scaled: false}
@@ -58,6 +60,9 @@ functions:
   - {name: hyperbolic sines, formula: sinh(row)}
   - {name: hyperbolic cosines, formula: cosh(row)}
   - {name: hyperbolic tangents, formula: tanh(row)}
+  - name: the segments of a circle, by their height
+    formula: acos(1 - 2*row)/4 - (0.5 - row)*sqrt(row - row^2)
+  - {name: the times in a parabola, formula: tan(radians(row/2)) + tan(radians(row/2))^3/3}
   - {name: meridional parts, formula: "10800/pi*ln(tan(radians(45 + row/2)))"}
 
   - {name: Fahrenheit's degrees in Celsius's, formula: (row - 32)/1.8, scaled: false}
@@ -66,9 +71,10 @@ functions:
   - {name: Réaumur's degrees in Fahrenheit's, formula: 2.25*row + 32, scaled: false}
 
   - {name: "the distance from {origin}", formula: row - origin, constants: {origin: [-5000, 5000]}}
-  - name: doubling every {period}
-    formula: 2^(row/period)
-    constants: {period: [0.5, 5000]}
+  - {name: "doubling every {period}", formula: 2^((row - first)/period), constants: {period: [0.1, 5000]}}
+  - {name: "halving every {period}", formula: 2^(-row/period), constants: {period: [0.1, 5000]}}
+  - {name: "powers of {base}", formula: base^(row - first), constants: {base: [0.01, 100]}}
+  - {name: "simple discount at {rate} per cent", formula: 1/(1 + rate/100*row), constants: {rate: [0.1, 25]}}
   - name: the annuity that 1 will buy at {rate} per cent
     formula: (rate/100)/(1 - (1 + rate/100)^-row)
     constants: {rate: [0.1, 25]}
@@ -84,7 +90,18 @@ functions:
   - {name: common logarithms, formula: log10(row + shift), constants: {shift: [-100000, 100000]}}
   - {name: square roots, formula: sqrt(row + shift), constants: {shift: [-100000, 100000]}}
   - {name: squares, formula: (row + shift)^2, constants: {shift: [-10000, 10000]}}
-  - {name: the logarithms of a proportional growth, formula: log10(1 + k*row), constants: {k: [0.000001, 10]}}
+  - name: the logarithms of a steady expansion
+    formula: log10(1 + k*(row - first))
+    constants: {k: [0.000001, 10]}
+  - {name: "the power {n}", formula: (row + shift)^n, constants: {shift: [-100, 1000], n: [-8, 8]}}
+  - {name: the ordinates of a circle, formula: sqrt(radius^2 - row^2), constants: {radius: [0.1, 100000]}}
+  - {name: hypotenuses, formula: sqrt(side^2 + row^2), constants: {side: [0.1, 100000]}}
+  - {name: the normal curve, formula: exp(-(row/width)^2), constants: {width: [0.05, 1000]}}
+  - {name: the error function, formula: erf(k*row), constants: {k: [0.001, 20]}}
+  - {name: inverse sines, formula: degrees(asin(row/radius)), constants: {radius: [0.1, 100000]}}
+  - {name: inverse tangents, formula: degrees(atan(row/side)), constants: {side: [0.01, 100000]}}
+  - {name: sines, formula: sin(radians(row + phase)), constants: {phase: [-180, 180]}}
+  - {name: a catenary, formula: cosh(row/k), constants: {k: [0.1, 10000]}}
   - {name: exponentials, formula: exp(k*row), constants: {k: [-3, 3]}}
   - name: refraction at the index {n}
     formula: degrees(asin(sin(radians(row))/n))
@@ -95,6 +112,9 @@ functions:
   - name: right ascensions at the obliquity {obliquity}°
     formula: degrees(atan(tan(radians(row))*cos(radians(obliquity))))
     constants: {obliquity: [5, 85]}
+  - name: ascensional differences at the declination {declination}°
+    formula: degrees(asin(tan(radians(row))*tan(radians(declination))))
+    constants: {declination: [1, 80]}
   - name: the equation of an eccentric circle
     formula: degrees(atan(k*sin(radians(row))/(60 + k*cos(radians(row)))))
     constants: {k: [-50, 50]}

@@ -11,8 +11,8 @@ from bassette.support.expressions import Expression, Operation, replaced, write
 # For each way of writing, beside the bits of its digits.
 _BITS_FOR_NOUGHT, _BITS_FOR_ONE, _BITS_FOR_A_MINUS = 0.5, 1.0, 1.0
 _BITS_FOR_A_FRACTION, _BITS_FOR_A_RECIPROCAL, _BITS_FOR_PI = 1.0, 4.0, 6.0
-_BITS_FOR_SIXTIETHS = 2.0
-_LARGEST_DENOMINATOR, _MOST_SIXTIETHS = 1000, 6
+_SIMPLE = 100_000  # at most, the product of a fraction's terms
+_MOST_SIXTIETHS = 6
 _FINEST = 1e-15  # of its value, that a float can tell
 
 
@@ -47,7 +47,7 @@ def _rationals(low: float, high: float) -> Iterator[Constant]:
     yield Constant(_BITS_FOR_ONE, 1.0, Fraction(1)) if low <= 1 <= high else _decimal(low, high)
     simplest = simplest_between(Fraction(low), Fraction(high))
     above, below = simplest.as_integer_ratio()
-    if 1 < below <= _LARGEST_DENOMINATOR:
+    if below > 1 and above * below <= _SIMPLE:
         bits = _BITS_FOR_A_FRACTION + bits_of_whole(above) + bits_of_whole(below)
         ends = 100 % below == 0
         tree = simplest if ends else Operation("/", (Fraction(above), Fraction(below)))
@@ -76,7 +76,7 @@ def _in_sixtieths(low: float, high: float) -> Iterator[Constant]:
             for place in range(1, places + 1):
                 part = Fraction(parts // 60 ** (places - place) % 60)
                 tree = plus(tree, Operation("/", (part, Fraction(60**place))) if part else part)
-            bits = _BITS_FOR_SIXTIETHS + bits_of_whole(whole) + places * math.log2(60)
+            bits = bits_of_whole(places) + bits_of_whole(whole) + places * math.log2(60)
             yield Constant(bits, parts / 60**places, tree)
             return
 
@@ -124,6 +124,8 @@ def times(left: Expression, right: Expression) -> Expression:
         return Fraction(0)
     if left == 1 or right == 1:
         return right if left == 1 else left
+    if isinstance(left, Fraction) and isinstance(right, Fraction):
+        return left * right
     if _is_negative(left):
         return _negated(times(_negated(left), right))
     if _is_negative(right):
@@ -139,6 +141,8 @@ def plus(left: Expression, right: Expression) -> Expression:
     """As a person would write it: `row - 32`, and `10 - log10(row)`."""
     if left == 0 or right == 0:
         return right if left == 0 else left
+    if isinstance(left, Fraction) and isinstance(right, Fraction):
+        return left + right
     if _is_negative(right):
         return Operation("-", (left, _negated(right)))
     if _is_negative(left):
@@ -152,12 +156,15 @@ def with_constants(tree: Expression, constants: dict[str, Expression]) -> Expres
     def change(part: Expression) -> Expression | None:
         if isinstance(part, str):
             return constants.get(part)
-        if not isinstance(part, Operation) or part.name not in ("+", "-", "*", "neg"):
+        if not isinstance(part, Operation) or part.name not in ("+", "-", "*", "/", "neg"):
             return None
         operands = [replaced(operand, change) for operand in part.operands]
         if part.name == "neg":
             return _negated(operands[0])
         left, right = operands
+        if part.name == "/":
+            is_percentage = isinstance(left, Fraction) and right == 100
+            return Fraction(str(left)) / 100 if is_percentage else Operation("/", (left, right))
         if part.name == "-":
             return plus(left, _negated(right)) if right != 0 else left
         return plus(left, right) if part.name == "+" else times(left, right)

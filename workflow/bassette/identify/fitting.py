@@ -10,14 +10,15 @@ import numpy as np
 from bassette.audit.method.evidence import ROUNDING_SCATTER
 from bassette.identify.constants import Constant, bits_of_whole, roundest
 from bassette.identify.floats import InFloats
-from bassette.identify.points import Floats, Points, middle
+from bassette.identify.points import EXACT, Floats, Points, middle
 from bassette.identify.trend import weights
 
 _MOST_STEPS, _HALVINGS = 12, 4
 _LEAST_GAIN = 0.02  # bits for each cell, of a step that is worth another
 _NUDGE = 1e-6  # of a constant, to find the formula's slope in it
-_DEVIATIONS = (1.0, 3.0, 6.0)  # within which a round value is sought
-_SLIP_SCATTERS = 4.0
+_DEVIATIONS = (1.0, 3.0, 6.0, 15.0)  # within which a round value is sought
+_NEAR_STEPS = 4.0
+_LARGEST = 1e150
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +36,7 @@ class Fit:
         return [i for i in range(len(self.constants)) if i not in self.settled]
 
     def _basis(self, constants: Floats) -> Floats:
-        names = dict(zip(self.names, constants, strict=False))
-        names |= {"row": self.points.rows, "col": self.points.cols}
+        names = dict(zip(self.names, constants, strict=False)) | self.points.labels
         basis = np.empty((len(self.terms), len(self.points)))
         for i, term in enumerate(self.terms):
             basis[i] = term(names)
@@ -71,7 +71,9 @@ class Fit:
             nudged[i] += (nudge := _NUDGE * (abs(nudged[i]) or 1))
             slopes.append(nudged[count:] @ (self._basis(nudged) - self.basis) / nudge)
         found = np.array(slopes).T / self.points.steps[:, None]
-        return np.where((np.abs(found) < 1e150) & (np.abs(self.misses) < 1e99)[:, None], found, 0.0)
+        return np.where(
+            (np.abs(found) < _LARGEST) & (np.abs(self.misses) < 1e99)[:, None], found, 0.0
+        )
 
     def _inverse(self, weight: Floats) -> Floats:
         """From weighted misses, the change in each free constant."""
@@ -82,7 +84,7 @@ class Fit:
 
     def _moved(self, change: Floats) -> "Fit":
         constants = self.constants.copy()
-        constants[self.free] += change
+        constants[self.free] += np.where(np.abs(change) < _LARGEST, change, 0.0)
         return replace(self, constants=constants)
 
     def _with_factors_refitted(self, weight: Floats) -> "Fit":
@@ -90,7 +92,7 @@ class Fit:
         count = len(self.names)
         factors = [i for i in self.free if i >= count]
         design = self.basis[[i - count for i in factors]].T * (weight / self.points.steps)[:, None]
-        usable = (np.abs(design) < 1e150).all(axis=1) & (np.abs(self.misses) < 1e99)
+        usable = (np.abs(design) < _LARGEST).all(axis=1) & (np.abs(self.misses) < 1e99)
         if len(factors) in (0, len(self.free)) or not usable.any():
             return self
         sizes = np.abs(design[usable]).max(axis=0) + 1e-300
@@ -117,15 +119,20 @@ class Fit:
         cells = len(self.points)
         scatter = 1.5 * middle(np.abs(self.misses)) * cells / max(1, cells - len(self.free))
         inverse = self._inverse(weights(self.misses))
-        return max(scatter, ROUNDING_SCATTER) * np.sqrt((inverse**2).sum(axis=1))
+        found = max(scatter, ROUNDING_SCATTER) * np.sqrt((inverse**2).sum(axis=1))
+        return np.fmax(np.fmin(found, _LARGEST), 1 / _LARGEST)
 
     def bits_of_constants(self) -> float:
         """Those that are free are reckoned as if none were round."""
         bits = sum(constant.bits for constant in self.settled.values())
         if self.free:
             ratios = np.abs(self.constants[self.free]) / self.deviations
-            bits += sum(map(bits_of_whole, np.nan_to_num(ratios).tolist()))
+            bits += sum(map(bits_of_whole, ratios.tolist()))
         return bits
+
+    def roundest(self, position: int, value: float, tolerance: float) -> Constant:
+        """Only a factor is in the entries' own units, and so may be in their sixtieths."""
+        return roundest(value, tolerance, self.points.in_sixties and position >= len(self.names))
 
     def settling(self, position: int, constant: Constant) -> "Fit":
         constants = self.constants.copy()
@@ -137,10 +144,9 @@ def _round_values(fit: Fit) -> Iterator[tuple[float, int, Constant]]:
     """For each free constant, with the bits that they save on a value that is not round."""
     for position, deviation in zip(fit.free, fit.deviations.tolist(), strict=True):
         value = float(fit.constants[position])
-        deviation = min(max(deviation, 1e-15 * abs(value), 1e-150), 1e150)
         for reach in _DEVIATIONS:
-            constant = roundest(value, reach * deviation, fit.points.in_sixties)
-            strain = ((constant.value - value) / deviation) ** 2 / 2 / math.log(2)
+            constant = fit.roundest(position, value, reach * deviation)
+            strain = min(reach, abs(constant.value - value) / deviation) ** 2 / 2 / math.log(2)
             saved = bits_of_whole(value / deviation) - constant.bits - strain / 2
             yield saved, position, constant
 
@@ -148,7 +154,7 @@ def _round_values(fit: Fit) -> Iterator[tuple[float, int, Constant]]:
 def _most_cells_agree(fit: Fit) -> Iterator[Constant]:
     """For the last free constant: rounded cells bound it more closely than least squares can."""
     slopes = fit.slopes[:, 0]
-    telling = (slopes != 0) & (np.abs(fit.misses) < _SLIP_SCATTERS)
+    telling = (slopes != 0) & (np.abs(fit.misses) < _NEAR_STEPS)
     if telling.any():
         middles, halves = fit.misses[telling] / slopes[telling], 0.5 / np.abs(slopes[telling])
         lows, highs = np.sort(middles - halves), np.sort(middles + halves)
@@ -156,7 +162,7 @@ def _most_cells_agree(fit: Fit) -> Iterator[Constant]:
         best = int(np.argmax(np.arange(len(lows)) - closed))
         low, high = float(lows[best]), float(highs[closed[best]])
         value = float(fit.constants[fit.free[0]]) + (low + high) / 2
-        yield roundest(value, 0.499 * (high - low), fit.points.in_sixties)
+        yield fit.roundest(fit.free[0], value, 0.499 * (high - low))
 
 
 def rounded(fit: Fit, points: Points) -> tuple[float, Fit]:
@@ -171,7 +177,7 @@ def rounded(fit: Fit, points: Points) -> tuple[float, Fit]:
         inverse = fit._inverse(weights(fit.misses))
         together = inverse @ inverse[fit.free.index(position)]
         change = together / together[fit.free.index(position)]
-        moved = fit._moved(np.nan_to_num(change * (constant.value - fit.constants[position])))
+        moved = fit._moved(change * (constant.value - fit.constants[position]))
         starts = (one.settling(position, constant) for one in (moved, fit))
         fit = min(starts, key=lambda one: one.loss).refined()
     if not fit.free:
@@ -185,10 +191,6 @@ def best_rounded(fit: Fit) -> tuple[float, Fit]:
     """Whether the table rounds its values or cuts them short."""
     points = fit.points
     found = [rounded(fit, points)]
-    if (
-        fit.free
-        and np.mean(np.abs(found[0][1].misses) > 0.5) > 0
-        and middle(np.abs(fit.misses)) < 1
-    ):
+    if fit.free and EXACT < middle(np.abs(fit.misses)) < 1:
         found.append(rounded(replace(fit, points=points.untruncated).refined(), points))
     return min(found, key=lambda one: one[0])

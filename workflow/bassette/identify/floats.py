@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from bassette.errors import InputError
-from bassette.support.expressions import Expression
+from bassette.support.expressions import Expression, Operation
 
 # From the values of its names, which broadcast. It is NaN or infinite where there is no value.
 InFloats = Callable[[Mapping[str, Any]], Any]
 
 _CONSTANTS = {"pi": math.pi, "e": math.e}
-_LARGEST_FACTORIAL = 10**6
+_LARGEST, _LARGEST_FACTORIAL = 10**300, 10**6
 
 
 def _log_factorial(x: float) -> float:
@@ -33,7 +33,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "%": np.mod,
     "neg": np.negative,
     "ln": np.log,
-    "log": lambda x, base=math.e: np.log(x) / np.log(base),
+    "log": lambda x, base: np.log(x) / np.log(base),
     "root": lambda x, n: np.power(x, np.divide(1, n)),
     "cot": lambda x: 1 / np.tan(x),
     "sec": lambda x: 1 / np.cos(x),
@@ -49,12 +49,14 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 def in_floats(tree: Expression) -> InFloats:
     if isinstance(tree, Fraction) or tree in _CONSTANTS:
-        number = float(tree) if isinstance(tree, Fraction) else _CONSTANTS[str(tree)]
+        number = float(min(tree, _LARGEST)) if isinstance(tree, Fraction) else _CONSTANTS[str(tree)]
         return lambda names: number
     if isinstance(tree, str):
         return lambda names: names[tree]
     if tree.name not in _FUNCTIONS:
         raise InputError(f"{tree.name}() can't be used in a catalogue.")
+    if tree.name == "log" and len(tree.operands) == 1:
+        return in_floats(Operation("ln", tree.operands))
     function, operands = _FUNCTIONS[tree.name], [*map(in_floats, tree.operands)]
     if len(operands) == 1:
         (only,) = operands

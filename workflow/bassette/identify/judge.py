@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -11,28 +12,58 @@ from bassette.audit.formulas.formula import Formula
 from bassette.audit.method.evidence import Score, score
 from bassette.audit.method.savings import MARGIN
 from bassette.errors import InputError
-from bassette.identify.points import middle
+from bassette.identify.points import Floats, middle
 from bassette.identify.result import Proposal
 from bassette.identify.series import Series
 from bassette.table.cells import Cell, Uncomputable
 
-_NEAR_STEPS = 3.0
+_MOST = 0.6  # of the cells
+# A formula that misses most cells must come this many times nearer them than their middle does:
+# where it misses by a few steps, and where by more.
+_FEW_STEPS, _NEARER, _FAR_NEARER = 3.0, 100, 10_000
+_DRIFT = 0.5  # neighbours' misses differ by less than this share of a typical miss
+_WITHIN = 0.49  # steps: floats must not put a reproduced cell outside, nor a missed one inside
+SHORT_BITS = 32.0  # of a formula with one constant at most, or a few round ones
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Hearing:
     """What one formula makes of the sample of one column."""
 
     series: Series
     formula: Formula
-    saved: float  # bits, on the best account without it, before its own are paid
+    misses: Floats  # in steps
     reproduced: float  # the share of the cells
-    typical_miss: float  # in steps
-    just_missed: bool  # whether some cell is one step out
+
+    @cached_property
+    def saved(self) -> float:
+        """Bits, on the best account without the formula, before its own are paid."""
+        return self.series.bits_without_a_formula - self.series.points.bits(self.misses)
 
     @property
-    def fits(self) -> bool:
-        return self.saved > 0 and self.typical_miss <= _NEAR_STEPS
+    def gives_most(self) -> bool:
+        return self.reproduced >= _MOST
+
+    @property
+    def near(self) -> int:
+        return int((np.abs(self.misses) <= _FEW_STEPS).sum())
+
+    @property
+    def just_missed(self) -> bool:
+        """Whether some cell is one step out."""
+        return bool((np.abs(self.misses).round() == 1).any())
+
+    @property
+    def is_close(self) -> bool:
+        miss = middle(np.abs(self.misses))
+        nearer = _NEARER if miss <= _FEW_STEPS else _FAR_NEARER
+        return self.gives_most or nearer * miss <= self.series.points.spread
+
+    @property
+    def drifts(self) -> bool:
+        """Its misses run smoothly, as those of an approximation do."""
+        change = middle(np.abs(np.diff(self.misses))) if len(self.misses) > 1 else 0.0
+        return not self.gives_most and change < _DRIFT * middle(np.abs(self.misses))
 
 
 def _score(
@@ -61,11 +92,12 @@ def hear(formula: Formula, series: Series) -> Hearing:
     # Floats may have made the sample's steps coarser than the cells' own.
     coarser = (series.steps[sample] / points.steps)[positions]
     own = np.clip(np.array(found.misses) * coarser, -1e100, 1e100)
-    misses[positions] = np.where(found.reproduced, own.clip(-0.49, 0.49), own)
-    saved = series.bits_without_a_formula - points.bits(misses)
-    just_missed = any(abs(found.misses[i]) < 1.5 for i in found.missed)
-    reproduced = found.count / len(points)
-    return Hearing(series, formula, saved, reproduced, middle(np.abs(misses)), just_missed)
+    misses[positions] = np.where(
+        found.reproduced,
+        own.clip(-_WITHIN, _WITHIN),
+        np.copysign(np.abs(own).clip(1 - _WITHIN), own),
+    )
+    return Hearing(series, formula, misses, found.count / len(points))
 
 
 @dataclass(frozen=True)
@@ -83,6 +115,12 @@ class Verdict:
     def is_earned(self) -> bool:
         return self.lead >= MARGIN
 
+    @property
+    def is_final(self) -> bool:
+        """It is so short and so good that no search need go on."""
+        gives_most = all(one.gives_most for one in self.hearings)
+        return self.proposal.bits <= SHORT_BITS and (gives_most or self.lead > self.proposal.bits)
+
     def reproduces(self) -> int:
         """Of all the cells, and not of the sample alone."""
         return sum(
@@ -97,4 +135,6 @@ def judge(proposal: Proposal, columns: Sequence[Series]) -> Verdict:
     except InputError:  # it is too long, or its constants too large
         return Verdict(proposal, [])
     heard = (hear(formula, series) for series in columns if series.column in proposal.columns)
-    return Verdict(proposal, [one for one in heard if one.fits])
+    is_short = proposal.bits <= SHORT_BITS
+    close = (one for one in heard if one.is_close and (is_short or not one.drifts))
+    return Verdict(proposal, [one for one in close if one.saved > 0])

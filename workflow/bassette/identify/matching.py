@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from bassette.identify.catalogue import Function, catalogue
 from bassette.identify.constants import Constant, plus, roundest, times, with_constants
 from bassette.identify.fitting import Fit, best_rounded
-from bassette.identify.points import Floats, Points, middle
+from bassette.identify.points import EXACT, Points, middle
 from bassette.identify.result import Proposal
 from bassette.identify.series import Series
 from bassette.identify.trend import polynomial_through
@@ -28,6 +29,8 @@ _CLOSE_STEPS, _CLOSE_SHARE = (
 )  # the second of the cells' typical distance from their middle
 _DEGREES, _BITS_FOR_A_POLYNOMIAL = (2, 3, 4), 5.0
 _ONE, _NOUGHT = roundest(1, 0), roundest(0, 0)
+_LEAST_OFFSET = 2.5  # steps
+_NEARLY_ALL, _LARGEST = 0.8, 1e150
 _VULGAR = {0.25: "¼", 0.5: "½", 0.75: "¾"}
 
 
@@ -38,52 +41,67 @@ class Match(NamedTuple):
     own_bits: float
 
 
-def _screened(functions: Sequence[Function], points: Points) -> list[tuple[float, Function, Fit]]:
+def _starts(functions: Sequence[Function], points: Points) -> Iterator[tuple[Function, Fit]]:
     """Each function's best start: as it is, with a scale, and with an offset too. The best first."""
     few = points.thinned(_CELLS_SCREENED)
-    ends = np.cumsum([0, *(function.starts.shape[1] for function in functions)])
+    values, counts = few.values, [function.starts.shape[1] for function in functions]
+    ends = np.cumsum([0, *counts]).tolist()
     shapes = np.empty((ends[-1], len(few)))
     for function, first, last in zip(functions, ends, ends[1:], strict=False):
         names = dict(zip(function.ranges, function.starts[:, :, None], strict=True))
-        shapes[first:last] = function.compute(names | {"row": few.rows, "col": few.cols})
-    values = few.values
+        shapes[first:last] = function.compute(names | few.labels)
     anchors, pairs = (
-        (np.array(at) * (len(few) - 1)).round().astype(int) for at in (_ANCHORS, _PAIRS)
+        np.rint(np.array(at) * (len(few) - 1)).astype(int) for at in (_ANCHORS, _PAIRS)
     )
     low, high = pairs.T
     slopes = (values[high] - values[low]) / (shapes[:, high] - shapes[:, low])
     ratios, nought = values[anchors] / shapes[:, anchors], np.zeros((len(shapes), 1))
-    ways: list[tuple[Floats, Floats, dict[int, Constant]]] = [
-        (nought + 1, nought, {0: _ONE, 1: _NOUGHT}),
-        (ratios, np.zeros_like(ratios), {1: _NOUGHT}),
-        (slopes, values[low] - slopes * shapes[:, low], {}),
+    # By how many of the scale and the offset are free.
+    ways = [
+        (nought + 1, nought),
+        (ratios, 0 * ratios),
+        (slopes, values[low] - slopes * shapes[:, low]),
     ]
-    found = []
-    for scales, offsets, settled in ways:
-        computed = scales[:, :, None] * shapes[:, None, :] + offsets[:, :, None]
-        losses = np.fmin(np.log2(1 + np.abs(values - computed) / few.steps), few.written_out)
-        totals = losses.sum(axis=2) + (2 - len(settled)) * middle(few.written_out)
-        anchor, totals = totals.argmin(axis=1), totals.min(axis=1)
-        for function, first, last in zip(functions, ends.tolist(), ends[1:].tolist(), strict=False):
-            if not function.is_scaled and 0 not in settled:
-                continue
-            i = first + int(totals[first:last].argmin()) if last > first + 1 else first
-            own, count = function.starts[:, i - first], len(function.ranges)
-            constants = np.array([*own, scales[i, anchor[i]], offsets[i, anchor[i]]])
-            fixed = {count + position: constant for position, constant in settled.items()}
-            if function.is_whole:
-                fixed |= {k: roundest(float(value), 0) for k, value in enumerate(own)}
+    losses = []
+    for free, (scales, offsets) in enumerate(ways):
+        misses = np.abs(values - scales[:, :, None] * shapes[:, None, :] - offsets[:, :, None])
+        bits = np.fmin(np.log2(1 + misses / few.steps), few.written_out).sum(axis=2)
+        losses.append(bits + free * middle(few.written_out))
+    by_shape = np.array([one.min(axis=1) for one in losses])
+    totals = np.minimum.reduceat(by_shape, ends[:-1], axis=1) + [one.bits for one in functions]
+    for place in totals.argsort(axis=None, kind="stable").tolist():
+        free, k = divmod(place, len(functions))
+        function, count = functions[k], len(functions[k].ranges)
+        if free and not function.is_scaled:
+            continue
+        start = int(by_shape[free, ends[k] : ends[k + 1]].argmin())
+        at = ends[k] + start, losses[free][ends[k] + start].argmin()
+        constants = np.array([*function.starts[:, start], *(one[at] for one in ways[free])])
+        settled = dict([(count, _ONE), (count + 1, _NOUGHT)][free:])
+        for i, name in enumerate(function.ranges):
+            if name in function.whole:
+                settled[i] = roundest(float(constants[i]), 0)
+        if np.abs(constants).max() < _LARGEST:
             terms = (function.compute, lambda names: 1.0)
-            fit = Fit(points, terms, [*function.ranges], constants, fixed)
-            found.append((float(totals[i]) + function.bits, function, fit))
-    return sorted(found, key=lambda one: one[0])
+            yield function, Fit(points, terms, [*function.ranges], constants, settled)
 
 
 def _is_close(fit: Fit) -> bool:
-    points = fit.points
-    spread = middle(np.abs(points.values - middle(points.values)) / points.steps)
-    is_finite = np.abs(fit.constants).max() < 1e150
-    return is_finite and middle(np.abs(fit.misses)) < max(_CLOSE_STEPS, _CLOSE_SHARE * spread)
+    allowed = max(_CLOSE_STEPS, _CLOSE_SHARE * fit.points.spread)
+    return np.abs(fit.constants).max() < _LARGEST and middle(np.abs(fit.misses)) < allowed
+
+
+def _needs_no_rival(fit: Fit) -> bool:
+    """It gives nearly all the cells, and the others are plain slips."""
+    sizes = np.abs(fit.misses)
+    given = sizes <= 0.5 + EXACT
+    return bool(given.mean() > _NEARLY_ALL and (sizes[~given] > _CLOSE_STEPS).all())
+
+
+def _mends_the_rounding(fit: Fit) -> bool:
+    """An offset in the last place is the table's bias, and no part of its formula."""
+    offset = abs(fit.constants[-1]) / middle(fit.points.steps)
+    return 0 < offset < _LEAST_OFFSET and middle(np.abs(fit.misses)) > EXACT
 
 
 def _in_range(function: Function, fit: Fit) -> bool:
@@ -101,7 +119,8 @@ def _in_words(constant: Constant) -> str:
 def _written(function: Function, fit: Fit) -> tuple[Expression, str]:
     *own, scale, offset = (fit.settled[i] for i in range(len(fit.constants)))
     constants = dict(zip(function.ranges, own, strict=True))
-    shape = with_constants(function.tree, {name: one.tree for name, one in constants.items()})
+    named = constants | {"first": roundest(float(fit.points.rows.min()), 0)}
+    shape = with_constants(function.tree, {name: one.tree for name, one in named.items()})
     name = function.name
     for key, constant in constants.items():
         name = name.replace(f"{{{key}}}", _in_words(constant))
@@ -116,21 +135,23 @@ def matches(functions: Sequence[Function], points: Points) -> list[Match]:
     """The best first."""
     if not functions:
         return []
-    count = _REFINED_WITH_CONSTANTS if functions[0].ranges else _REFINED
+    count = _REFINED_WITH_CONSTANTS if any(one.ranges for one in functions) else _REFINED
     fits = []
-    for _, function, start in _screened(functions, points)[:count]:
-        if _is_close(start) or (start.free and np.isfinite(start.constants).all()):
-            fit = start.refined()
-            if _is_close(fit) and _in_range(function, fit):
-                bits = function.bits + fit.bits_of_constants() + points.bits_given(fit.values)
+    for function, start in islice(_starts(functions, points), count):
+        # A start with no constant of its own is nearly as good as it will get.
+        if (function.ranges or _is_close(start)) and _is_close(fit := start.refined()):
+            bits = function.bits + fit.bits_of_constants() + points.bits_given(fit.values)
+            if _in_range(function, fit):
                 fits.append((bits, function, fit))
+            if not fit.free and _needs_no_rival(fit):
+                break
     fits.sort(key=lambda one: one[0])
     found: list[Match] = []
     for rough, function, fit in fits[:_ROUNDED]:
         if rough > min((one.bits for one in found), default=math.inf) + _WORTH_ROUNDING:
             break
         bits, fit = best_rounded(fit)
-        if _in_range(function, fit):
+        if _in_range(function, fit) and not _mends_the_rounding(fit):
             own = function.bits + fit.bits_of_constants()
             found.append(Match(bits + function.bits, *_written(function, fit), own))
     return sorted(found, key=lambda one: one.bits)

@@ -17,8 +17,9 @@ from bassette.audit.method.evidence import BITS_FOR_A_SCATTER
 Floats = NDArray[np.float64]
 
 FINEST_STEP = 1e-14  # of a value, since floats hold little more
+EXACT = 1e-6  # steps, of a miss that is only the floats' own error
 _FAR = 1e100  # steps
-_HALF = 0.5 + 1e-6  # of a step, with room for the floats' own error
+_HALF = 0.5 + EXACT
 _SMALL_SCATTERS = (0.1, 0.3, 0.6)
 _SCATTER_TO_TYPICAL_MISS = (0.7, 1.5, 3.0)
 _TANH_AS_NORMAL = 0.851  # tanh(0.851 x) is within 0.02 of erf(x/√2)
@@ -45,6 +46,16 @@ class Points:
     def __len__(self) -> int:
         return len(self.values)
 
+    @cached_property
+    def labels(self) -> dict[str, Floats]:
+        """By the names that a catalogue's formula has for them."""
+        return {"row": self.rows, "col": self.cols, "first": self.rows.min()}
+
+    @cached_property
+    def spread(self) -> float:
+        """The cells' typical distance from their middle, in steps."""
+        return middle(np.abs(self.values - middle(self.values)) / self.steps)
+
     def at(self, index: Sequence[int] | NDArray[np.int_ | np.bool_]) -> "Points":
         arrays = (self.rows, self.cols, self.values, self.steps)
         rows, cols, values, steps = (array[index] for array in arrays)
@@ -58,7 +69,7 @@ class Points:
     @cached_property
     def untruncated(self) -> "Points":
         """Where the true values lie on average, if the table cuts them short."""
-        half = np.where(self.values < 0, -self.steps, self.steps) * (_HALF - 2e-6)
+        half = np.where(self.values < 0, -self.steps, self.steps) * (0.5 - EXACT)
         return replace(self, values=self.values + half)
 
     @cached_property

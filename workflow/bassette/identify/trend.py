@@ -14,7 +14,7 @@ _MOST_CELLS_ABOVE = 3
 # A trend that gives every cell would be a formula, so it is allowed this scatter at least.
 _LEAST_SCATTER = 0.3
 _ROUGH, _ROUGH_STEPS = 0.02, 2.0  # of the change across a cell, and in steps
-_SMOOTH_SHARE = 0.3  # of cells: a slip spoils its four neighbours too
+_SMOOTH_SHARE = 0.15  # of cells: a slip spoils its four neighbours too
 _WILD = 0.5  # of a column's spread, as the typical change from one cell to the next
 _FEWEST_TO_BE_WILD = 10
 

@@ -1,0 +1,76 @@
+"""Where a file's plain reading shows no formula, another reading may."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from bassette.audit.judge import proposed_keys
+from bassette.audit.reading import departures
+from bassette.audit.reading.witness import Reading
+from bassette.errors import InputError
+from bassette.identify.functions import FEWEST_CELLS, functions_in
+from bassette.identify.judge import Verdict
+from bassette.identify.series import series_of
+from bassette.table.cells import CellGrid
+from bassette.table.settings import ReadingOptions
+
+_FIELDS_HEARD, _MOST_READINGS = 300, 12
+_LEAST_LEAD = 12.0  # bits, since the more readings are heard, the more chances there are
+_EVEN_SHARE = 0.6  # of a column's differences, that are alike where it may hold the labels
+
+
+def _steps_evenly(values: np.ndarray) -> bool:
+    differences = np.diff(values).round(9)
+    counts = np.unique(differences[differences != 0], return_counts=True)[1]
+    return bool(counts.max(initial=0) >= max(FEWEST_CELLS - 1, _EVEN_SHARE * len(differences)))
+
+
+def _worth_hearing(witness: CellGrid) -> list[departures.Proposer]:
+    """A book has hundreds of tables with no formula, so each departure needs some sign of its own."""
+    even = [one.name for one in series_of(witness) if _steps_evenly(one.values)]
+
+    def even_columns(reading: Reading) -> Iterator[ReadingOptions]:
+        yield from (ReadingOptions(label_columns=(name,)) for name in even[:2])
+
+    proposers = [*departures.OF_ENTRIES, departures.pairs, departures.rings_in_labels, even_columns]
+    labels = witness.transcription.rows
+    are_numerals = sum(
+        any(map(str.isdecimal, one)) and not any(map(str.isalpha, one)) for one in labels
+    )
+    if 2 * are_numerals > len(labels):
+        proposers += [departures.label_notations, departures.columns_apart]
+    return proposers
+
+
+def _merit(found: Sequence[list[Verdict]]) -> tuple[int, float]:
+    """Most cells given, and then the shortest formulas: 1,600 is a square, and 1.600 a thousandth of one."""
+    adopted = [verdicts[0] for verdicts in found]
+    if sum(one.lead for one in adopted) < _LEAST_LEAD:
+        return 0, 0.0
+    near = sum(one.near for verdict in adopted for one in verdict.hearings)
+    return near, -sum(one.proposal.bits for one in adopted)
+
+
+def better_keys(
+    reading: Reading, plain: CellGrid | None, cells_of: Callable[[Reading], CellGrid]
+) -> ReadingOptions | None:
+    """Those under which most is a function of the labels. `plain` is None if it was refused."""
+    if plain and len(plain.grid) < FEWEST_CELLS:
+        return None
+    proposers = _worth_hearing(plain) if plain else departures.PROPOSERS
+    sample, best, most = reading.top(_FIELDS_HEARD), None, (0, 0.0)
+    heard = [_numbers(plain)] if plain else []
+    for keys in [*proposed_keys(sample, proposers)][:_MOST_READINGS]:
+        with suppress(InputError):
+            witness = cells_of(sample.under(keys))
+            numbers = _numbers(witness)
+            if all(numbers != other[: len(numbers)] for other in heard):
+                heard.append(numbers)
+                if (merit := _merit(functions_in(witness))) > most:
+                    best, most = keys, merit
+    return best
+
+
+def _numbers(witness: CellGrid) -> list[object]:
+    return [(cell.row_argument, cell.number and cell.number.value) for cell in witness.cells]
