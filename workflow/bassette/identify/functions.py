@@ -76,8 +76,10 @@ def _ranked(found: list[list[Verdict]]) -> Iterator[list[Verdict]]:
         return verdict.lead + bits * (adopted.count(shape) > (shape == own))
 
     for verdicts, own in zip(found, adopted, strict=True):
-        different = {one.proposal.formula: one for one in reversed(verdicts)}
-        yield sorted(reversed(different.values()), key=lambda one: -lead(one, own))
+        different: dict[str, Verdict] = {}
+        for verdict in sorted(verdicts, key=lambda one: -lead(one, own)):
+            different.setdefault(verdict.proposal.formula, verdict)
+        yield [*different.values()]
 
 
 def functions_in(witness: CellGrid) -> list[list[Verdict]]:

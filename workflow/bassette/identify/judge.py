@@ -20,7 +20,7 @@ from bassette.table.cells import Cell, Uncomputable
 _MOST = 0.6  # of the cells
 # A formula that misses most cells must come this many times nearer them than their middle does:
 # where it misses by a few steps, and where by more.
-_FEW_STEPS, _NEARER, _FAR_NEARER = 3.0, 100, 10_000
+_FEW_STEPS, _NEARER, _FAR_NEARER = 3.0, 100, 1000
 _DRIFT = 0.5  # neighbours' misses differ by less than this share of a typical miss
 _WITHIN = 0.49  # steps: floats must not put a reproduced cell outside, nor a missed one inside
 SHORT_BITS = 32.0  # of a formula with one constant at most, or a few round ones
@@ -92,11 +92,8 @@ def hear(formula: Formula, series: Series) -> Hearing:
     # Floats may have made the sample's steps coarser than the cells' own.
     coarser = (series.steps[sample] / points.steps)[positions]
     own = np.clip(np.array(found.misses) * coarser, -1e100, 1e100)
-    misses[positions] = np.where(
-        found.reproduced,
-        own.clip(-_WITHIN, _WITHIN),
-        np.copysign(np.abs(own).clip(1 - _WITHIN), own),
-    )
+    missed = np.copysign(np.maximum(np.abs(own), np.where(coarser < 1, 1, 1 - _WITHIN)), own)
+    misses[positions] = np.where(found.reproduced, own.clip(-_WITHIN, _WITHIN), missed)
     return Hearing(series, formula, misses, found.count / len(points))
 
 
