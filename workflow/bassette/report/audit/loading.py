@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import fields
 from decimal import ROUND_DOWN, Context, Decimal, Inexact
+from functools import cache
 from itertools import repeat
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,13 @@ _Columns = Mapping[str, list[Any]]
 def read_audit(path: Path) -> StoredAudit:
     about = read_about(path)
     _migrate(about, path)
-    return TypeAdapter(StoredAudit).validate_python(about)
+    return _adapter().validate_python(about)
+
+
+@cache
+def _adapter() -> TypeAdapter[StoredAudit]:
+    """Making it takes longer than a small table's whole page."""
+    return TypeAdapter(StoredAudit)
 
 
 def read_cells(path: Path) -> list[StoredCell]:
