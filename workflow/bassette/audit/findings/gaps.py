@@ -16,6 +16,7 @@ from bassette.table.terms import Diagnosis, FindingKind, Status
 
 _NAMED = 8
 _LONGEST_LOSS = 2  # blanks at a column's end; a longer run is meant
+_MOST_LOST = 0.2  # of a column that is made from others
 _WORDS = re.compile(r"\D*[^\W\d]{3}\D*")
 
 
@@ -30,8 +31,8 @@ class MeantBlanks(Finding):
         return (
             f"Under {first_few([*quoted_headings(self.headings)], _NAMED)}, blanks where the formula "
             f"has a value are taken as meant ({len(self.cells)}): they lie before a column's "
-            "entries begin, after they end, in a regular pattern, or in a row of totals, of means or with "
-            "no label."
+            "entries begin, after they end, in a regular pattern, in a column that is worked only here "
+            "and there, or in a row of totals, of means or with no label."
         )
 
 
@@ -70,6 +71,7 @@ def allow_for_gaps(witness: CellGrid, formulas: FormulaTable) -> list[Finding]:
         cell.note = "a word outside its column's entries"
     meant = [cell for cell in outside if cell.status == Status.MISSING]
     meant += [cell for line in (*bodies, *worked_rows) for cell in _in_a_pattern(line)]
+    meant += [cell for line in bodies for cell in _worked_where_wanted(line, formulas)]
     bare = (row for row, label in zip(witness.grid, table.rows, strict=True) if not label)
     meant += [cell for row in bare for cell in row if cell.status == Status.MISSING]
     for cell in (cell for i in summaries for cell in witness.grid[i]):
@@ -147,6 +149,15 @@ def _in_a_pattern(column: Sequence[Cell]) -> list[Cell]:
         b.status == Status.MISSING and a.expected == b.expected for a, b in pairwise(column)
     )
     return blanks if is_regular or repeats == len(blanks) else []
+
+
+def _worked_where_wanted(column: Sequence[Cell], formulas: FormulaTable) -> list[Cell]:
+    """The blanks of a column that is made from others, if they are too many to have been lost."""
+    derived = [cell for cell in column if getattr(formulas.model_of(cell), "lookups", None)]
+    blanks = [cell for cell in derived if cell.number is None and cell.status == Status.MISSING]
+    worked = sum(cell.comparable for cell in derived)
+    is_meant = worked and len(blanks) > max(_LONGEST_LOSS, _MOST_LOST * (worked + len(blanks)))
+    return blanks if is_meant else []
 
 
 def _sums_up(cell: Cell, column: Sequence[Cell], summaries: set[int]) -> bool:

@@ -1,0 +1,1 @@
+"""Relations among a table's cells: totals, differences, and columns made from other columns."""
