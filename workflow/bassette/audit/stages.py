@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from bassette.audit.findings.differences import Suspects, flag_suspects
+from bassette.audit.findings.differences import flag_suspects
 from bassette.audit.findings.frame import find_outliers, move_misplaced
 from bassette.audit.findings.gaps import allow_for_gaps
 from bassette.audit.findings.labels import mend_row_labels, settle_labels
@@ -200,7 +200,7 @@ def verdicts(account: Account) -> Audit:
 def verdicts_without_a_formula(read: CellsRead) -> Audit:
     """In place of every stage after the first: the suspects that finite differences show."""
     witness = read.witness.copy()
-    findings = [*mend_row_labels(witness), Suspects(flag_suspects(witness))]
+    findings = [*mend_row_labels(witness), flag_suspects(witness)]
     result = Audit(witness.transcription, witness.grid, findings=findings)
     return replace(result, findings=give_opinions(result))
 
@@ -294,9 +294,9 @@ def _suspects_beside_the_formulas(witness: CellGrid, formulas: FormulaTable) -> 
     for cell in bare.cells:
         if (cell.row_index, cell.column_index) not in table.unsure:
             cell.obstacle = obstacle
-    count = flag_suspects(bare)
+    suspects = flag_suspects(bare, beside_a_formula=True)
     for cell in bare.cells:
         # It may be a remark, or in a notation that no formula has shown.
         if cell.status in FAULTS and not formulas.ledger.readers.get(cell):
             cell.status, cell.suspect = Status.UNCHECKED, True
-    return [Suspects(count, beside_a_formula=True)] if count else []
+    return [suspects] if suspects.count else []

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 from math import prod
+from statistics import median
 
 from bassette.audit.findings.diagnose import diagnose
 from bassette.audit.method.rounding import Step, apparent_step
+from bassette.audit.reading.line_kinds import is_summary
 from bassette.table.cells import NO_FORMULA, Cell, CellGrid
 from bassette.table.findings import Finding
 from bassette.table.notation.plain import is_blank, is_infinity
@@ -22,6 +24,8 @@ _ALARM, _CALM = 3.0, 1.5
 _LEAST_REDUCTION = 30  # of a large pattern, by mending one cell
 _LEAST_DIFFERENCES = 4  # of one order in a column
 _ENOUGH_TO_SEE_A_CELL = 3  # differences
+_AROUND, _LEAST_CONTRAST = 8, 8.0  # differences on each side, and how many times a suspect outdoes them
+_MOST_TURNS, _MOST_SUSPECT = 0.2, 0.25  # shares of a smooth column
 # Within these, floating point neither overflows nor divides by zero.
 _LARGEST_VALUE, _LEAST_NOISE = 10**100, 1e-100
 _LARGEST_ARGUMENT, _LEAST_SPACING = 1e30, 1e-30
@@ -31,6 +35,8 @@ _FLOAT_ERROR = 1e-15
 @dataclass(frozen=True)
 class Suspects(Finding):
     count: int
+    smooth: int  # of the columns, which alone were searched
+    columns: int
     beside_a_formula: bool = False  # which serves the table's other cells
 
     kind = FindingKind.DIFFERENCES
@@ -38,16 +44,24 @@ class Suspects(Finding):
     @property
     def text(self) -> str:
         where = "Where there is no formula" if self.beside_a_formula else "With no formula"
+        if not self.smooth:
+            return (
+                f"{where}, nothing is recomputed. Nor can finite differences show a slip, since "
+                "no column runs smoothly down rows that are numbered."
+            )
+        which = "the columns"
+        if self.smooth < self.columns:
+            which += f" that run smoothly ({self.smooth} of {self.columns})"
         noun = "cell" if self.count == 1 else "cells"
         return (
-            f"{where}, nothing is recomputed. Finite differences down the columns make "
+            f"{where}, nothing is recomputed. Finite differences down {which} make "
             f"{self.count} {noun} suspect. This is weaker evidence: it misses slips of a few "
             "units, and can suspect a sound cell where the function bends sharply."
         )
 
 
-def flag_suspects(witness: CellGrid) -> int:
-    """Give these cells such verdicts as need no formula. Returns how many are suspect."""
+def flag_suspects(witness: CellGrid, beside_a_formula: bool = False) -> Suspects:
+    """Give these cells such verdicts as need no formula."""
     unsure = witness.transcription.unsure
     for cell in witness.cells:
         if reason := unsure.get((cell.row_index, cell.column_index)):
@@ -61,13 +75,25 @@ def flag_suspects(witness: CellGrid) -> int:
             cell.note = "a part is too large for its place"
         else:
             cell.note = NO_FORMULA
-    for every_cell in witness.columns:
+    rows, searched = _rows_in_order(witness), 0
+    for every_cell in witness.columns if rows else ():
         column = [c for c in every_cell if (c.row_index, c.column_index) not in unsure]
-        _search(
-            [c for c in column if c.number and abs(c.number.value) < _LARGEST_VALUE],
-            apparent_step(column),
-        )
-    return sum(cell.suspect for cell in witness.cells)
+        cells = [c for c in column if c.number and abs(c.number.value) < _LARGEST_VALUE]
+        searched += _search([c for c in cells if c.row_index in rows], apparent_step(column))
+    count = sum(cell.suspect for cell in witness.cells)
+    return Suspects(count, searched, sum(map(bool, witness.columns)), beside_a_formula)
+
+
+def _rows_in_order(witness: CellGrid) -> set[int]:
+    """Those between which a function may run: not totals, and none at all if they are names."""
+    labels = witness.transcription.rows
+    rows = [row[0] for row in witness.grid if row and not is_summary(labels[row[0].row_index])]
+    numbered = {cell.row_index for cell in rows if cell.row_argument is not None}
+    unlabelled = {cell.row_index for cell in rows if not labels[cell.row_index]}
+    if len(rows) - len(unlabelled) > 2 * len(numbered):
+        return set()
+    # A label may be printed only now and then, or a second line of entries follow each.
+    return numbered if 3 * len(numbered) > len(rows) else numbered | unlabelled
 
 
 def _positions(cells: list[Cell]) -> list[float]:
@@ -91,7 +117,9 @@ def _weights(xs: list[float], noise: list[float]) -> list[float]:
     return [weight / scale for weight in weights]
 
 
-def _search(cells: list[Cell], step: Step) -> None:
+def _search(cells: list[Cell], step: Step) -> bool:
+    """Whether the column is smooth, once its suspects are mended. If not, it has none."""
+    found: dict[int, float] = {}
     xs = _positions(cells)
     values = [float(cell.number.value) for cell in cells if cell.number]
     units = [float(min(step.of(cell), Fraction(_LARGEST_VALUE))) for cell in cells]
@@ -113,12 +141,33 @@ def _search(cells: list[Cell], step: Step) -> None:
             for i in range(len(cells))
             if (spike := _spike(i, order, weights, differences))
         ]
+        mended = {}
         for _, i in sorted(spikes, reverse=True):
-            if not cells[i].suspect and (spike := _spike(i, order, weights, differences)):
-                values[i] -= spike[1]
+            is_new = i not in found and i not in mended
+            if is_new and (spike := _spike(i, order, weights, differences)):
+                mended[i] = values[i] - spike[1]
                 for s in range(max(0, i - order), min(i + 1, len(starts))):
                     differences[s] -= spike[1] * weights[s][i - s]
-                _mark(cells[i], values[i])
+        for i, estimate in mended.items():
+            own = range(max(0, i - order), min(i + 1, len(starts)))
+            alarm = abs(values[i] - estimate) * max(abs(weights[s][i - s]) for s in own)
+            around = differences[max(0, own.start - _AROUND) : own.start]
+            around += differences[own.stop : own.stop + _AROUND]
+            # The author's own scatter, or a sharp bend, stirs the differences nearby too.
+            if alarm > _LEAST_CONTRAST * median(map(abs, around or differences)):
+                values[i] = found[i] = estimate
+    if not _is_smooth(values) or len(found) > _MOST_SUSPECT * len(cells):
+        return False
+    for i, estimate in found.items():
+        _mark(cells[i], estimate, is_at_an_end=i in (0, len(cells) - 1))
+    return True
+
+
+def _is_smooth(values: list[float]) -> bool:
+    """It moves, and seldom turns. Observations go up and down, or stay about the same."""
+    rises = [b > a for a, b in pairwise(values) if a != b]
+    turns = sum(a != b for a, b in pairwise(rises))
+    return len(set(values)) > _LEAST_DIFFERENCES and turns <= _MOST_TURNS * len(rises)
 
 
 def _spike(
@@ -142,11 +191,13 @@ def _spike(
     return (size * size * strength, size) if explained else None
 
 
-def _mark(cell: Cell, estimate: float) -> None:
+def _mark(cell: Cell, estimate: float, is_at_an_end: bool) -> None:
     assert cell.number and cell.precision
-    cell.suspect = True
-    cell.expected = round(Fraction(estimate) / cell.precision.unit) * cell.precision.unit
-    cell.note = "out of step with its neighbours; the expected value is interpolated"
-    slip = diagnose(cell.number, cell.expected, cell.precision, ())
+    expected = round(Fraction(estimate) / cell.precision.unit) * cell.precision.unit
+    slip = diagnose(cell.number, expected, cell.precision, ())
     if slip != Diagnosis.UNEXPLAINED:
         cell.diagnosis = slip
+    elif is_at_an_end:  # where many a function bends sharply
+        return
+    cell.suspect, cell.expected = True, expected
+    cell.note = "out of step with its neighbours; the expected value is interpolated"
