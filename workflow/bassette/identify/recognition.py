@@ -13,6 +13,7 @@ from bassette.identify.catalogue import catalogue
 from bassette.identify.functions import functions_in
 from bassette.identify.judge import Verdict
 from bassette.identify.readings import better_keys
+from bassette.identify.relations.choice import relations_in
 from bassette.identify.result import Candidate, Identification, Kind
 from bassette.support.exact import Rational
 from bassette.table.cells import CellGrid
@@ -30,6 +31,9 @@ def _candidate(verdict: Verdict, witness: CellGrid) -> Candidate:
 
 
 def _identification(witness: CellGrid, found: Sequence[list[Verdict]]) -> Identification:
+    relations = relations_in(witness, [verdicts[0].hearings[0] for verdicts in found])
+    related = {one.columns[0] for one in relations if not one.is_a_row}
+    found = [one for one in found if one[0].hearings[0].series.column not in related]
     adopted = [verdicts[0] for verdicts in found]
     formulas = [f"{one.hearings[0].series.name}: {one.proposal.formula}" for one in adopted]
     if len(found) == len(witness.columns) and len({one.proposal.formula for one in adopted}) == 1:
@@ -39,7 +43,10 @@ def _identification(witness: CellGrid, found: Sequence[list[Verdict]]) -> Identi
         one for best, *rest in found for one in rest[:_RIVALS] if one.lead > best.lead - _RIVALRY
     ]
     candidates = [_candidate(one, witness) for one in (*adopted, *rivals)]
-    return Identification(Kind.COMPUTED if adopted else Kind.EMPIRICAL, formulas, candidates)
+    candidates[len(adopted) : len(adopted)] = [one.candidate for one in relations]
+    formulas += [f"{one.heading}: {one.candidate.formula}" for one in relations]
+    kind = Kind.COMPUTED if adopted else Kind.RELATED if relations else Kind.EMPIRICAL
+    return Identification(kind, formulas, candidates)
 
 
 @np.errstate(all="ignore")

@@ -24,7 +24,10 @@ _ALARM, _CALM = 3.0, 1.5
 _LEAST_REDUCTION = 30  # of a large pattern, by mending one cell
 _LEAST_DIFFERENCES = 4  # of one order in a column
 _ENOUGH_TO_SEE_A_CELL = 3  # differences
-_AROUND, _LEAST_CONTRAST = 8, 8.0  # differences on each side, and how many times a suspect outdoes them
+_AROUND, _LEAST_CONTRAST = (
+    8,
+    4.0,
+)  # differences on each side, and how many times a suspect outdoes them
 _MOST_TURNS, _MOST_SUSPECT = 0.2, 0.25  # shares of a smooth column
 # Within these, floating point neither overflows nor divides by zero.
 _LARGEST_VALUE, _LEAST_NOISE = 10**100, 1e-100

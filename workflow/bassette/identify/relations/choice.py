@@ -3,24 +3,27 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from bassette.audit.method.savings import MARGIN
+from bassette.identify.judge import Hearing
 from bassette.identify.relations.entries import Entries, Relation
 from bassette.identify.relations.forms import Factor, Operands
 from bassette.identify.relations.totals import totals_in
 from bassette.identify.relations.weighing import LEAST_ROWS, Target, Weighed
-from bassette.identify.series import Series
+from bassette.identify.result import Candidate
+from bassette.identify.series import series_of
 from bassette.table.cells import CellGrid
-from bassette.table.headings import name_for
+from bassette.table.headings import columns_headed, name_for
 
 _MOST_COLUMNS_TRIED = 60  # the first and the last of a wider table, where totals stand
 _BITS_OF_A_HEADING = 8.0  # that says how its column is made
 # Shares of a column's cells. A relation is passed over if another of its column holds in so many
 # more, or if so many more are reproduced when it is turned round.
 _LEAD_OF_A_RIVAL, _LEAD_OF_A_DIRECTION = 0.1, 1 / 3
+_LEAD_OVER_A_FUNCTION = 0.3  # by which a relation must reproduce more than one of the labels
 # The words of a heading, each with words in the names of the relations that it announces. The first
 # in a heading decides: a `ratio of differences` is a ratio, and a `correction for` anything is given.
 _HEADINGS = {
@@ -38,36 +41,46 @@ _MEASURED = re.compile(r"\bobs(erv|\.)|\bexper", re.IGNORECASE)
 _TWIN_SHARE = 0.9  # of two columns' entries, if the one repeats the other
 
 
-def relations_in(
-    witness: CellGrid, series: Sequence[Series], computed: Collection[int] = ()
-) -> list[Relation]:
-    """The `computed` columns have formulas already, and so serve only as operands."""
+@np.errstate(all="ignore")  # NaN stands for a value that a formula doesn't have
+def relations_in(witness: CellGrid, functions: Sequence[Hearing] = ()) -> list[Relation]:
+    """`functions` are those of the labels that some columns have. A relation may displace a rough one."""
+    known = {one.series.column: one.series for one in functions}
+    series = [known.get(one.column, one) for one in series_of(witness)]
     if witness.is_sparse or not series:
         return []
-    with np.errstate(all="ignore"):  # NaN stands for a value that a formula doesn't have
-        entries = Entries(witness, series)
-        totals = totals_in(entries)
-        is_own = ~np.isnan(entries.values)
-        for i, relations in totals.items():
-            entries.layout.by_row[i] = {}
-            is_own[[j for relation in relations for j in relation.columns], i] = False
+    entries = Entries(witness, series)
+    totals = totals_in(entries)
+    is_own = ~np.isnan(entries.values)
+    for i, relations in totals.items():
+        entries.layout.by_row[i] = {}
+        is_own[[j for relation in relations for j in relation.columns], i] = False
+    to_beat = {one.series.column: one.reproduced + _LEAD_OVER_A_FUNCTION for one in functions}
+    wanted = [
+        j for j, own in enumerate(is_own) if to_beat.get(j, 0) <= 1 and own.sum() >= LEAST_ROWS
+    ]
+    del wanted[_MOST_COLUMNS_TRIED // 2 : -_MOST_COLUMNS_TRIED // 2]
+    found = []
+    if wanted:
         operands = Operands(entries)
-        wanted = [
-            j for j in operands.columns if j not in computed and is_own[j].sum() >= LEAST_ROWS
-        ]
-        del wanted[_MOST_COLUMNS_TRIED // 2 : -_MOST_COLUMNS_TRIED // 2]
-        found = [one for j in wanted for one in _best(Target(operands, j, is_own[j]))]
+        for j in filter(operands.columns.__contains__, wanted):
+            found += _best(Target(operands, j, is_own[j]), to_beat.get(j))
     by_column = [
         _relation(one, entries) for one in _without_circles(_ranked(found, entries), entries)
     ]
     return by_column + [relation for relations in totals.values() for relation in relations]
 
 
-def _best(target: Target) -> list[Weighed]:
+def _best(target: Target, to_beat: float | None) -> list[Weighed]:
     found = [*target.relations()]
     if _MEASURED.search(target.entries.table.columns[target.column]):
         # A good measurement may keep step with a theory, but it was not computed from it.
         found = [one for one in found if one.form.factor != Factor.FREE]
+    if to_beat is not None:
+        found = [
+            one
+            for one in found
+            if one.reproduces >= to_beat * len(target.rows) and any(_signs(one, target.entries))
+        ]
     most = max((one.holds for one in found), default=0)
     return [one for one in found if one.holds >= (1 - _LEAD_OF_A_RIVAL) * most]
 
@@ -77,14 +90,12 @@ def _name(one: Weighed) -> str:
     return name.replace("sum", "mean", 1) if one.is_a_mean else name
 
 
-def _is_announced(one: Weighed, entries: Entries) -> bool:
-    """Whether its column's heading says that it is made so."""
+def _signs(one: Weighed, entries: Entries) -> tuple[bool, bool]:
+    """That its column is the result: its heading says that it is made so, and it stands last."""
     heading, kind = entries.table.columns[one.column], _name(one).partition(" of ")[0]
-    found = (
-        (re.search(pattern, heading, re.IGNORECASE), kinds) for pattern, kinds in _HEADINGS.items()
-    )
-    _, kinds = min(((word.start(), kinds) for word, kinds in found if word), default=(0, ()))
-    return any(word in kind for word in kinds)
+    words = ((re.search(word, heading, re.IGNORECASE), kinds) for word, kinds in _HEADINGS.items())
+    _, kinds = min(((word.start(), kinds) for word, kinds in words if word), default=(0, ()))
+    return any(word in kind for word in kinds), max(one.uses, default=-1) < one.column
 
 
 def _ranked(found: list[Weighed], entries: Entries) -> list[Weighed]:
@@ -96,19 +107,12 @@ def _ranked(found: list[Weighed], entries: Entries) -> list[Weighed]:
     ways: dict[frozenset[int], list[Weighed]] = defaultdict(list)
     for one in found:
         ways[one.uses | {one.column}].append(one)
-    price = MARGIN + math.log2(len(entries.values))
-    ranked = []
+    price, earning = MARGIN + math.log2(len(entries.values)), []
     for turned in ways.values():
-        best = max(one.reproduces / one.cells for one in turned)
-        announced = [_is_announced(one, entries) for one in turned]
-        saved = max(
-            one.saved + _BITS_OF_A_HEADING * a for one, a in zip(turned, announced, strict=True)
-        )
-        for one, is_announced in zip(turned, announced, strict=True):
-            if saved >= price and one.reproduces / one.cells >= best - _LEAD_OF_A_DIRECTION:
-                is_last = max(one.uses, default=-1) < one.column
-                ranked.append(((is_announced, is_last, one.saved), one))
-    return [one for _, one in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
+        if any(one.saved + _BITS_OF_A_HEADING * _signs(one, entries)[0] >= price for one in turned):
+            least = max(one.reproduces / one.cells for one in turned) - _LEAD_OF_A_DIRECTION
+            earning += [one for one in turned if one.reproduces / one.cells >= least]
+    return sorted(earning, key=lambda one: (_signs(one, entries), one.saved), reverse=True)
 
 
 def _without_circles(ranked: list[Weighed], entries: Entries) -> list[Weighed]:
@@ -127,6 +131,9 @@ def _without_circles(ranked: list[Weighed], entries: Entries) -> list[Weighed]:
 
 
 def _relation(one: Weighed, entries: Entries) -> Relation:
-    formula = one.form.write(one.operands, one.constant.tree)
-    heading = name_for(one.column, entries.table)
-    return Relation(heading, (one.column,), formula, _name(one), one.reproduces, one.cells)
+    formula, table = one.form.write(one.operands, one.constant.tree), entries.table
+    found = Candidate((table.columns[one.column],), formula, _name(one), one.reproduces, one.cells)
+    heading = name_for(one.column, table)
+    if columns_headed(heading, table.rows):  # a sum would be taken for that row's too
+        heading = entries.position(one.column)
+    return Relation(heading, (one.column,), found)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from bassette.audit.formulas.lookups import FormulaTable, Ledger
 from bassette.audit.method.estimation.round_values import Writing
 from bassette.identify.points import Floats
+from bassette.identify.result import Candidate
 from bassette.identify.series import Series
 from bassette.table.cells import CellGrid
 from bassette.table.notation.plain import is_blank
@@ -29,10 +30,8 @@ class Relation:
 
     heading: str  # as `--formula` takes it
     columns: tuple[int, ...]
-    formula: str
-    name: str
-    reproduces: int
-    cells: int
+    candidate: Candidate
+    is_a_row: bool = False
 
 
 class Entries:

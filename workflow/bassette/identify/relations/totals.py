@@ -14,6 +14,7 @@ from bassette.audit.method.savings import MARGIN
 from bassette.audit.reading.line_kinds import is_number, is_summary, is_total
 from bassette.identify.points import Floats
 from bassette.identify.relations.entries import TIE, Entries, Flags, Relation, bits_for
+from bassette.identify.result import Candidate
 from bassette.table.headings import columns_headed
 from bassette.table.terms import Diagnosis
 
@@ -194,4 +195,6 @@ def _relation(entries: Entries, i: int, run: _Run, serves: Flags) -> Relation:
     what = "total of the rows" if run.function == "total" else f"sum of the {len(run.rows)} rows"
     name = f"mean of the {len(run.rows)} rows" if run.function == "mean" else what
     reproduces = int((run.holds & serves).sum())
-    return Relation(heading, tuple(columns), formula, f"{name} above", reproduces, len(columns))
+    headings = tuple(table.columns[j] for j in columns)
+    candidate = Candidate(headings, formula, f"{name} above", reproduces, len(columns))
+    return Relation(heading, tuple(columns), candidate, is_a_row=True)
