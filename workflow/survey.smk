@@ -23,7 +23,7 @@ rule gather:
         parallels=PARALLELS,
         report=REPORT,
     params:
-        job=step("survey.steps.gather"),
+        job=step("survey.steps.gather", dates=PLAN.dates),
     resources:
         mem_mb=1500 + 2 * len(PLAN.results),
         runtime=10 + len(PLAN.results) // 100,

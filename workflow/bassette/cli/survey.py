@@ -21,6 +21,10 @@ def survey(
     workflow_profile: Annotated[
         str, typer.Option(help="slurm, or a Snakemake profile of your own.")
     ] = "default",
+    date: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH=DATE", help="The date of a file or folder: first.csv=1771."),
+    ] = None,
     log: LogOption = False,
 ) -> None:
     """Class, identify and audit every table in some books. Any Snakemake flag may follow."""
@@ -33,8 +37,11 @@ def survey(
     from bassette.project.locking import claim_folder
     from bassette.sources.places import ROOT
     from bassette.survey import entries, inputs, out_folder, plan
+    from bassette.survey.parallels import summary
+    from bassette.survey.parallels.dating import dates_of
 
     files, work = inputs.files_in(paths), out.absolute() / out_folder.WORK
+    dates = dates_of(files, date or [])
     out_folder.check_out_folder(out)
     # Snakemake looks for a profile by its name only here and beside the Snakefile.
     places = (Path(), Path("profiles"), ROOT / "profiles")
@@ -48,7 +55,7 @@ def survey(
     work.mkdir(parents=True, exist_ok=True)
     with chdir(work):
         claim_folder()
-    planned = plan.write_plan(files, work)
+    planned = plan.write_plan(files, work, dates)
     if not call.execute(log):
         raise typer.Exit(RUN_FAILED)
     if call.updates_report:
@@ -56,4 +63,6 @@ def survey(
         plan.remove_leftovers(planned, work)
         read = sum(len(batch.files) for batch in planned.batches)
         print(printable(entries.describe(out / out_folder.TABLES, len(files) - read)))
+        if parallels := summary.describe(out / out_folder.PARALLELS):
+            print(printable(parallels))
         print(printable(f"\nThe report is {out / out_folder.REPORT}"))

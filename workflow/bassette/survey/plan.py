@@ -42,6 +42,7 @@ class Plan:
     project: str  # the folder that the files are named from
     results: list[str]  # of every file
     batches: list[Batch]
+    dates: dict[str, str]  # of some files
 
 
 def _result_of(file: Path) -> str:
@@ -75,7 +76,7 @@ def _batches(results: dict[Path, str]) -> Iterator[Batch]:
         yield Batch([*map(str, files)], [results[file] for file in files], minutes)
 
 
-def write_plan(files: Sequence[Path], work: Path) -> Plan:
+def write_plan(files: Sequence[Path], work: Path, dates: dict[str, str]) -> Plan:
     """It is stored, so that a cluster's nodes find the same jobs as those that were sent."""
     results = {file: _result_of(file) for file in files}
     with chdir(work):
@@ -85,14 +86,19 @@ def write_plan(files: Sequence[Path], work: Path) -> Plan:
             for file, result in results.items()
             if not all(map(present.is_current, (result, numbers_beside(result))))
         }
-    plan = Plan(str(Path.cwd()), list(results.values()), list(_batches(waiting)))
+    plan = Plan(str(Path.cwd()), list(results.values()), list(_batches(waiting)), dates)
     write_text(work / _PLAN, json.dumps(asdict(plan) | {"format_version": _FORMAT_VERSION}))
     return plan
 
 
 def read_plan() -> Plan:
     stored = json.loads(_PLAN.read_bytes())
-    return Plan(stored["project"], stored["results"], [Batch(**one) for one in stored["batches"]])
+    return Plan(
+        stored["project"],
+        stored["results"],
+        [Batch(**one) for one in stored["batches"]],
+        stored["dates"],
+    )
 
 
 def remove_leftovers(plan: Plan, work: Path) -> None:

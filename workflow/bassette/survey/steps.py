@@ -21,7 +21,12 @@ def survey_files(project: Path, files: list[str], results: list[Path], numbers: 
 
 
 def gather(
-    results: list[Path], numbers: list[Path], tables: Path, parallels: Path, report: Path
+    results: list[Path],
+    numbers: list[Path],
+    tables: Path,
+    parallels: Path,
+    report: Path,
+    dates: dict[str, str],
 ) -> None:
     from bassette.support.files import write_text
     from bassette.survey.page import survey_page
@@ -29,7 +34,7 @@ def gather(
     from bassette.survey.parallels.search import find_parallels, write_parallels
 
     surveyed = [table for result in results for table in read_tables(result)]
-    found = find_parallels(table for path in numbers for table in read_numbers(path))
+    found = find_parallels((table for path in numbers for table in read_numbers(path)), dates)
     write_table(tables, map(vars, surveyed), columns=COLUMNS)
     write_parallels(parallels, found)
     write_text(report, survey_page(surveyed, found))

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple
 
 from bassette.survey.parallels.index import KeyedTable, Spot
@@ -11,8 +12,8 @@ from bassette.survey.parallels.numbers import Entry
 
 _ALIKE = 3  # last places, by which two computations of one number may differ
 _MOST_UNLIKE_IN_A_RUN = 3
-# Two functions that merely run close are alike in many entries, but agree in few.
-_LEAST_SHARE_AGREEING = 0.3
+# Two functions that merely run close seldom agree, and seldom cross as scattered entries do.
+_LEAST_SHARE_AGREEING_OR_CROSSING = 0.4
 # What the like entries must take to write down: those of one stretch, and those of all.
 _BITS_OF_A_STRETCH, _BITS_OF_A_PARALLEL = 20, 40
 _BITS_OF_AN_UNLIKE_PAIR = 2  # are taken off for each
@@ -27,8 +28,12 @@ class Match(NamedTuple):
     second: Entry
     power: int  # of ten, that brings the second to the first's unit
     unit: float  # the coarser of their last places
-    distance: float  # in those
+    above: float  # the first less the second, in those
     agrees: bool  # they are equal, or the shorter is the longer rounded or cut short
+
+    @property
+    def distance(self) -> float:
+        return abs(self.above)
 
 
 def _match(first: Entry, second: Entry, power: int) -> Match:
@@ -41,7 +46,7 @@ def _match(first: Entry, second: Entry, power: int) -> Match:
         agrees = not above
     else:
         agrees = -0.5 <= (above if first.unit < unit else -above) < 1
-    return Match(first, second, power, unit, abs(above), agrees)
+    return Match(first, second, power, unit, above, agrees)
 
 
 def _power(first: Entry, second: Entry) -> int:
@@ -107,25 +112,29 @@ def _bits(stretch: Sequence[Match]) -> list[float]:
     So 1, 2, 3, a run of years and round numbers show next to nothing.
     """
     bits: list[float] = []
-    before, last, seen = 0.0, 0.0, set[float]()
+    past, seen = [0.0] * 4, set[float]()
     for match in stretch:
         if match.distance > _ALIKE:
             bits.append(-_BITS_OF_AN_UNLIKE_PAIR)
             continue
         size = match.first.size
-        news = min(size, abs(size - last), abs(size - 2 * last + before))
+        # The last two allow for columns that are interleaved.
+        guesses = 0, past[-1], 2 * past[-1] - past[-2], past[-2], 2 * past[-2] - past[-4]
+        news = min(abs(size - guess) for guess in guesses)
         figures = min(match.first.figures, match.second.figures)
         choices = min(1 + 2 * news / match.unit, 10**figures) / (1 + 2 * match.distance)
         bits.append(0 if size in seen else math.log2(max(choices, 1)))
-        before, last = last, size
+        past.append(size)
         seen.add(size)
     return bits
 
 
 def _is_close(stretch: Sequence[Match]) -> bool:
-    return 2 * sum(match.distance <= _ALIKE for match in stretch) > len(stretch) and sum(
-        match.agrees for match in stretch
-    ) >= _LEAST_SHARE_AGREEING * len(stretch)
+    alike = [match for match in stretch if match.distance <= _ALIKE]
+    agreeing = sum(match.agrees for match in alike)
+    crossing = sum(a.above * b.above < 0 for a, b in pairwise(alike))
+    least = _LEAST_SHARE_AGREEING_OR_CROSSING * len(alike)
+    return 2 * len(alike) > len(stretch) and agreeing + crossing >= least
 
 
 def _unanimous(pairs: Iterable[tuple[int, int]]) -> dict[int, int]:

@@ -22,6 +22,9 @@ _SAME_SLIP = 0.2
 _LEAST_SLIP = 1.5  # steps from the truth, in a table that has no formula of its own
 _NEIGHBOURS = 4  # on each side in the column, which show the drift of its errors
 _SHARE_OF_PEERS, _FEWEST_PEERS = 0.1, 8  # the entries whose true values end most like a trial's
+# Of a column's deviations, the share that a copy keeps. Fewer are shared by computers who worked
+# alike but for their own carelessness, in some way that the audit may not have found.
+_KEPT_BY_A_COPY = 0.85
 
 Floats = NDArray[np.float64]
 
@@ -137,7 +140,9 @@ def _chance_of_deviations(cells: Sequence[_Compared], side: int) -> float:
                 plain = _share_of_peers(endings, errors, i, own)
                 drifting = _share_of_peers(endings + drift, errors - drift, i, own - drift[i])
                 chances.append(max(plain, drifting, cell.agrees / len(column)))
-                shared += cell.agrees
+        deviating = [cell.agrees for cell in column if Standing.DEVIATION in cell.standings]
+        if sum(deviating) >= _KEPT_BY_A_COPY * len(deviating):
+            shared += sum(deviating)
     return _at_least(shared, chances)
 
 

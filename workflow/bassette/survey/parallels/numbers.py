@@ -9,7 +9,7 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
-from bassette.audit.method.rounding import round_to, steps_above
+from bassette.audit.method.rounding import steps_above
 from bassette.support.store import stream_records, write_table
 from bassette.table.cells import Cell, CellGrid
 from bassette.table.terms import REPRODUCED, Status
@@ -51,12 +51,12 @@ class TableNumbers:
     entries: Sequence[Entry]  # row by row
 
 
-def _standing(cell: Cell, value: Fraction, step: Fraction) -> Standing:
+def _standing(cell: Cell) -> Standing:
     if not cell.comparable or cell.status == Status.UNCHECKED:
         return Standing.UNCHECKED
     if cell.status == Status.ERROR:
         return Standing.FAULT
-    by_method = cell.authors is not None and round_to(cell.authors, step, cell.rule) == value
+    by_method = cell.authors is not None and not cell.residual
     return Standing.EXPLAINED if cell.status in REPRODUCED or by_method else Standing.DEVIATION
 
 
@@ -72,7 +72,7 @@ def numbers_of(file: str, table: int, witness: CellGrid) -> TableNumbers:
         if not number or not cell.precision or at in text.unsure or not _has_float(number.value):
             continue
         step = max(cell.step or cell.precision.unit, Fraction(1, _LARGEST))
-        standing, error = _standing(cell, number.value, step), None
+        standing, error = _standing(cell), None
         if cell.value and standing != Standing.UNCHECKED:
             error = steps_above(number.value, cell.value.number, step)
         label = cell.row_argument
