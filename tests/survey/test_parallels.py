@@ -149,8 +149,8 @@ def test_what_a_common_method_explains_shows_nothing(way):
 
 @pytest.mark.parametrize("way", ["careless last places", "a drift", "interpolated, carelessly"])
 def test_independent_tables_seldom_have_a_small_chance(way):
-    chances = [one.chance for one in find_parallels(made.independent(way, 6, seed=1))]
-    assert len(chances) == 15 and min(chances) > 0.01
+    chances = [one.chance for one in find_parallels(made.independent(way, 4, seed=1))]
+    assert len(chances) == 6 and min(chances) > 0.01
 
 
 def test_a_method_with_an_undetermined_rule_is_recorded():

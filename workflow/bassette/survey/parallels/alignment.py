@@ -106,7 +106,7 @@ def _stretches(first: KeyedTable, second: KeyedTable) -> Iterator[list[Match]]:
             yield stretch
 
 
-def _bits(stretch: Sequence[Match]) -> list[float]:
+def _bits(stretch: Sequence[Match], foretold: set[Entry]) -> list[float]:
     """What each match shows: the bits of its number that those before it don't foretell.
 
     So 1, 2, 3, a run of years and round numbers show next to nothing.
@@ -123,7 +123,8 @@ def _bits(stretch: Sequence[Match]) -> list[float]:
         news = min(abs(size - guess) for guess in guesses)
         figures = min(match.first.figures, match.second.figures)
         choices = min(1 + 2 * news / match.unit, 10**figures) / (1 + 2 * match.distance)
-        bits.append(0 if size in seen else math.log2(max(choices, 1)))
+        is_known = size in seen or (match.first in foretold and match.second in foretold)
+        bits.append(0 if is_known else math.log2(max(choices, 1)))
         past.append(size)
         seen.add(size)
     return bits
@@ -157,7 +158,10 @@ def _between(first: KeyedTable, second: KeyedTable, matches: Sequence[Match]) ->
 
 def align(first: KeyedTable, second: KeyedTable) -> list[Match]:
     """Each entry once at most, in the first table's order. Empty if they are no parallel."""
-    weighed = [(one, _bits(one)) for one in filter(_is_close, _stretches(first, second))]
+    if not (stretches := list(filter(_is_close, _stretches(first, second)))):
+        return []
+    foretold = first.foretold | second.foretold
+    weighed = [(one, _bits(one, foretold)) for one in stretches]
     taken: dict[Entry, Match] = {}
 
     def take(match: Match) -> bool:

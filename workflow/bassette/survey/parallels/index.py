@@ -6,6 +6,7 @@ entry with its row's label. So it outlasts another length of rounding and a poin
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -33,6 +34,12 @@ class KeyedTable:
     lines: list[list[Entry]]  # the columns, and then the rows
     keys: NDArray[np.int64]
     spots: NDArray[np.int32]  # for each key, the `Spot` where it first stands
+
+    @cached_property
+    def foretold(self) -> set[Entry]:
+        """The entries that go on by an equal step from the two before, down or across."""
+        runs = (run for line in self.lines for run in zip(line, line[1:], line[2:], strict=False))
+        return {c for a, b, c in runs if abs(a.size - 2 * b.size + c.size) < c.unit / 2}
 
     def shared_with(self, other: "KeyedTable") -> Iterator[tuple[Spot, Spot]]:
         _, own, theirs = np.intersect1d(
