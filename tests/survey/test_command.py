@@ -78,7 +78,7 @@ def test_small_files_share_a_job(tmp_path):
     files = [tmp_path / f"{n}.csv" for n in range(61)]
     for file in files:
         file.write_text("1,2\n" * (300_000 if file is files[-1] else 1))
-    assert [len(batch.files) for batch in write_plan(files, tmp_path).batches] == [50, 10, 1]
+    assert [len(batch.files) for batch in write_plan(files, tmp_path, {}).batches] == [50, 10, 1]
 
 
 def test_a_folders_files_are_taken_once(tmp_path):
@@ -113,3 +113,13 @@ def test_bad_input_leaves_nothing_behind(tmp_path, arguments, message):
     (tmp_path / "report.html").write_text("mine")
     assert message in refusal("survey", *arguments.split(), cwd=tmp_path)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_the_users_catalogue_is_an_input_of_every_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    book = ROOT / "docs/example/book.md"
+    without = write_plan([book], tmp_path, {}).results
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/catalogue.yaml").write_text("format_version: 1\nfunctions: [{name: 3}]\n")
+    assert write_plan([book], tmp_path, {}).results != without
+    assert "catalogue.yaml" in refusal("survey", book, "--out", "out", cwd=tmp_path)

@@ -34,6 +34,7 @@ def survey(
     use_a_writable_cache()
     collect_rarely()
     from bassette.cli.snakemake_call import SnakemakeCall
+    from bassette.identify.catalogue import OWN_CATALOGUE, read_entries
     from bassette.project.locking import claim_folder
     from bassette.sources.places import ROOT
     from bassette.survey import entries, inputs, out_folder, plan
@@ -43,6 +44,8 @@ def survey(
     files, work = inputs.files_in(paths), out.absolute() / out_folder.WORK
     dates = dates_of(files, date or [])
     out_folder.check_out_folder(out)
+    if OWN_CATALOGUE.is_file():
+        read_entries(OWN_CATALOGUE)  # or a fault in it would be blamed on every table
     # Snakemake looks for a profile by its name only here and beside the Snakefile.
     places = (Path(), Path("profiles"), ROOT / "profiles")
     profiles = [path for place in places if (path := place / workflow_profile).exists()]

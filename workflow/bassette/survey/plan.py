@@ -1,7 +1,7 @@
 """Which files a survey must read, and in which jobs. Paths of results are within its work folder.
 
-A file's result is named for its content, and has a receipt of its own. So batches are made afresh
-in each run, of just the files that have no current result.
+A file's result is named for its content and the user's catalogue, and has a receipt of its own.
+So batches are made afresh in each run, of just the files that have no current result.
 """
 
 import hashlib
@@ -11,6 +11,7 @@ from contextlib import chdir
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from bassette.identify.catalogue import OWN_CATALOGUE
 from bassette.project import receipts
 from bassette.scan.options import scan_format
 from bassette.support.files import write_text
@@ -46,8 +47,10 @@ class Plan:
 
 
 def _result_of(file: Path) -> str:
-    contents = map(receipts.digest_if_there, [file, *belongs_to(file)])
-    key = json.dumps([str(file), *contents])
+    contents = map(receipts.digest_if_there, [file, *belongs_to(file), OWN_CATALOGUE])
+    # A scan that was refused for want of the extra must be read once that is installed.
+    recogniser = scan_format(file) and receipts.installed_version("rapidocr")
+    key = json.dumps([str(file), *contents, recogniser])
     return str(_RESULTS / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.parquet")
 
 

@@ -1,5 +1,6 @@
 """Class, identify and audit the tables of one file."""
 
+import errno
 import hashlib
 import re
 import traceback
@@ -66,8 +67,8 @@ def survey_file(file: Path) -> Iterator[Outcome]:
 def _reason(error: Exception) -> str:
     if isinstance(error, InputError):
         return printable(str(error))
-    if isinstance(error, OSError | MemoryError):  # such as a full disk: the job must be run again
-        raise error
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        raise error  # a full disk is no fault of the table's, and its job must be run again
     traceback.print_exception(error)  # for the job's log
     return printable(f"bassette itself failed here, with {type(error).__name__}: {error}")
 
