@@ -67,6 +67,14 @@ def test_long_numbers_are_compared_to_their_last_figure():
     assert (found.shared, found.agree) == (20, 19)
 
 
+def test_tables_of_multiples_are_paired_by_their_factor():
+    tables = [
+        table(name, [[n, f"{factor * n:.4f}"] for n in range(1, 13)])
+        for name, factor in {"a": 3.1416, "b": 3.1416, "c": 3.1428, "d": 2.5, "e": 2.5}.items()
+    ]
+    assert [(one.file_a, one.file_b) for one in find_parallels(tables)] == [("a", "b")]
+
+
 def unrelated(seed):
     """With the columns that tables of every kind have."""
     chance = random.Random(seed)
@@ -84,6 +92,7 @@ def test_counts_years_and_small_numbers_make_no_parallel():
     "first, second",
     [
         (lambda n: math.sin(math.radians(n / 2)), lambda n: math.tan(math.radians(n / 2))),
+        (lambda n: 1000 * math.sin(n / 3438), lambda n: 1000 * math.tan(n / 3438)),
         (lambda n: 1.04**-n, lambda n: 1.0401**-n),
     ],
 )

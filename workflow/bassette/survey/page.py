@@ -8,7 +8,7 @@ from pathlib import Path
 from bassette.report.rendering import environment
 from bassette.survey.entries import WHOLE_FILE, SurveyedTable, TableClass, ranked
 from bassette.survey.parallels.search import Parallel
-from bassette.survey.parallels.summary import chance_in_words
+from bassette.survey.parallels.summary import chance_in_words, errors_in_words
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _MEANINGS = {
@@ -47,5 +47,6 @@ def survey_page(rows: Sequence[SurveyedTable], parallels: Sequence[Parallel]) ->
         unread=[one for one in rows if one.kind == TableClass.UNREADABLE],
         parallels=parallels,
         chance_in_words=chance_in_words,
+        errors_in_words=errors_in_words,
         adoption=adoption,
     )

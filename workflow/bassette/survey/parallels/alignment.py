@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
+from statistics import median_low
 from typing import NamedTuple
 
 from bassette.survey.parallels.index import KeyedTable, Spot
@@ -18,6 +19,9 @@ _LEAST_SHARE_AGREEING_OR_CROSSING = 0.4
 _BITS_OF_A_STRETCH, _BITS_OF_A_PARALLEL = 20, 40
 _BITS_OF_AN_UNLIKE_PAIR = 2  # are taken off for each
 _FEWEST_ALIKE = 5
+# Multiples of one number foretell each other. They make a parallel all the same if that number
+# has so many figures, and they fill this share of the shorter line.
+_FIGURES_OF_A_RARE_FACTOR, _SHARE_OF_A_LINE, _BITS_OF_A_MULTIPLE = 3, 0.8, 3
 _STEPS_IN_A_FLOAT = 1e12  # a longer number is compared exactly
 
 
@@ -90,7 +94,8 @@ def _by_label(a: list[Entry], b: list[Entry], power: int) -> list[Match]:
     return [_match(entry, others[x], power) for x, entry in labelled(a).items() if x in others]
 
 
-def _stretches(first: KeyedTable, second: KeyedTable) -> Iterator[list[Match]]:
+def _stretches(first: KeyedTable, second: KeyedTable) -> Iterator[tuple[list[Match], int]]:
+    """Each with the length of its shorter line."""
     walked: set[tuple[int, Entry, Entry]] = set()
     columns: set[tuple[int, int, int]] = set()
     for at, other in first.shared_with(second):
@@ -99,11 +104,11 @@ def _stretches(first: KeyedTable, second: KeyedTable) -> Iterator[list[Match]]:
         if not (at.direction and other.direction):
             if (pair := (at.line, other.line, _power(*seed))) not in columns:
                 columns.add(pair)
-                yield _by_label(a, b, pair[2])
+                yield _by_label(a, b, pair[2]), min(len(a), len(b))
         elif (at.line, *seed) not in walked:
             stretch = _extended(a, b, at, other)
             walked.update((at.line, match.first, match.second) for match in stretch)
-            yield stretch
+            yield stretch, min(len(a), len(b))
 
 
 def _bits(stretch: Sequence[Match], foretold: set[Entry]) -> list[float]:
@@ -128,6 +133,19 @@ def _bits(stretch: Sequence[Match], foretold: set[Entry]) -> list[float]:
         past.append(size)
         seen.add(size)
     return bits
+
+
+def _are_rare_multiples(stretch: Sequence[Match], room: int) -> bool:
+    rises = [
+        round(abs(b.first.size - a.first.size) / b.unit)
+        for a, b in pairwise(stretch)
+        if a.agrees and b.agrees
+    ]
+    if len(stretch) < _SHARE_OF_A_LINE * room or len(rises) < _FEWEST_ALIKE:
+        return False
+    rise = median_low(rises)
+    is_even = 2 * sum(abs(one - rise) <= 1 for one in rises) > len(stretch)
+    return is_even and len(str(rise).strip("0")) >= _FIGURES_OF_A_RARE_FACTOR
 
 
 def _is_close(stretch: Sequence[Match]) -> bool:
@@ -158,10 +176,15 @@ def _between(first: KeyedTable, second: KeyedTable, matches: Sequence[Match]) ->
 
 def align(first: KeyedTable, second: KeyedTable) -> list[Match]:
     """Each entry once at most, in the first table's order. Empty if they are no parallel."""
-    if not (stretches := list(filter(_is_close, _stretches(first, second)))):
+    if not (stretches := [one for one in _stretches(first, second) if _is_close(one[0])]):
         return []
     foretold = first.foretold | second.foretold
-    weighed = [(one, _bits(one, foretold)) for one in stretches]
+    weighed = []
+    for stretch, room in stretches:
+        bits = _bits(stretch, foretold)
+        if _are_rare_multiples(stretch, room):
+            bits = [one + _BITS_OF_A_MULTIPLE for one in bits]
+        weighed.append((stretch, bits))
     taken: dict[Entry, Match] = {}
 
     def take(match: Match) -> bool:

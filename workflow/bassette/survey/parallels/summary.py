@@ -26,16 +26,18 @@ def chance_in_words(chance: float) -> str:
     return f"1 in {odds - odds % 10 ** (len(str(odds)) - 1):,}"
 
 
+def errors_in_words(faults: int, deviations: int) -> str:
+    """A survey's formulas are all found, so a fault is only a departure from one."""
+    kinds = {"departure": faults, "last-place deviation": deviations}
+    return " and ".join(counted(count, noun) for noun, count in kinds.items() if count)
+
+
 def _line(pair: dict[str, Any]) -> str:
     a, b = (f"{pair[f'file_{x}']}, table {pair[f'table_{x}']}" for x in "ab")
     joint = "and the later" if pair["a_is_earlier"] else "and"
     text = f"  {a}, {joint} {b}: {pair['agree']:,} of {counted(pair['shared'], 'cell')} agree"
-    if pair["shared_faults"] or pair["shared_deviations"]:
-        text += (
-            f", and they share {counted(pair['shared_faults'], 'fault')} and "
-            f"{counted(pair['shared_deviations'], 'last-place deviation')} "
-            f"(chance: {chance_in_words(pair['chance'])})"
-        )
+    if errors := errors_in_words(pair["shared_faults"], pair["shared_deviations"]):
+        text += f", and they share {errors} (chance: {chance_in_words(pair['chance'])})"
     return text
 
 
