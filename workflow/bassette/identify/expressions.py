@@ -4,8 +4,9 @@ Those two drop out of the ratio of two differences, so four cells dismiss nearly
 three fix an unknown constant. The few shapes that are left are fitted as the catalogue's are.
 """
 
-from collections.abc import Callable, Iterator
-from functools import partial, reduce
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,12 +20,12 @@ from bassette.identify.result import Proposal
 from bassette.identify.series import Series
 from bassette.identify.shapes import (
     BEFORE_A_CONSTANT,
+    CLUMSY,
     JOINS,
     LINKS,
     LONGEST_CHAIN,
     UNKNOWNS,
     Link,
-    Unknown,
 )
 from bassette.support.expressions import write
 
@@ -34,12 +35,11 @@ _DRAWS = 3  # of four cells each, in the hope that one draw has no slip
 _SECANT_STEPS = 5
 _NUDGE = 1e-6  # of b, to find a shape's slope in it
 _REWEIGHTINGS = 3
-_MOST_WEIGHED = 300  # shapes of one family: the shortest of those that pass their four cells
+_MOST_WEIGHED = 200  # shapes of one family: the shortest of those that pass their four cells
 _NEAR_SHARE = 0.6
 _FITTED = 4  # shapes without a constant, and as many with one
 _WORTH_FITTING = 12.0  # bits behind the best, which round constants might make up
 _LATITUDE = 1.2  # the factor by which fitting and rounding may change b
-_PROPOSED = 2
 _POLE = 1e14
 _NAME = "a short expression"
 _BITS_FOR_THE_SEARCH = 6.0
@@ -48,7 +48,7 @@ _ROW = Link("row", _BITS_FOR_THE_SEARCH)
 
 class _Lead(NamedTuple):
     bits: float  # roughly, with its constants and the cells
-    functions: Callable[[], list[Function]]
+    writings: list[tuple[Sequence[Link], float | None]]  # each with its value of b
 
 
 def _joins(rows: Floats) -> tuple[Floats, Floats]:
@@ -76,12 +76,13 @@ def _bits(points: Points, shapes: Floats, *slopes: Floats) -> Floats:
     design = np.stack([shapes, *slopes, np.ones_like(shapes)], axis=-1) / points.steps[:, None]
     usable = (np.abs(design) < 1e150).all(axis=-1)
     design, wanted = np.where(usable[..., None], design, 0), points.values / points.steps
+    # The first weights are by the middle slope, which no slip sways.
+    slope = np.nan_to_num(np.diff(points.values) / np.diff(shapes))
+    left = points.values - np.median(slope, axis=1)[:, None] * np.nan_to_num(shapes)
+    start = (left - np.median(left, axis=1)[:, None]) / points.steps
     least = np.full(len(shapes), np.inf)
-    for terms in (design[..., :-1], design):
-        # Three cells of a draw may have fixed the shape, so the start is by the middle slope.
-        slope = np.nan_to_num(np.diff(points.values) / np.diff(shapes))
-        left = points.values - np.median(slope, axis=1)[:, None] * np.nan_to_num(shapes)
-        misses = (left - np.median(left, axis=1)[:, None]) / points.steps
+    for terms in (design[..., :-1], design):  # without an offset, and with one
+        misses = start
         for _ in range(_REWEIGHTINGS):
             typical = np.maximum(1, 2 * np.median(np.abs(misses), axis=1))[:, None]
             weights = np.nan_to_num(usable / np.hypot(1, misses / typical))
@@ -96,7 +97,7 @@ def _bits(points: Points, shapes: Floats, *slopes: Floats) -> Floats:
     return least
 
 
-def _function(*links: Link, b: float | None = None) -> Function:
+def _function(links: Sequence[Link], b: float | None) -> Function:
     shape, ranges = reduce(Link.then, links, _ROW), {}
     if b is not None:
         ranges["b"] = min(b / _LATITUDE, b * _LATITUDE), max(b / _LATITUDE, b * _LATITUDE)
@@ -112,7 +113,7 @@ def _plain_leads(points: Points) -> Iterator[_Lead]:
     values, price = np.hstack(levels), np.concatenate(prices)
     times, added = _joins(points.rows)
     passing = np.zeros((len(JOINS), len(price)), bool)
-    for cells in draws(points, _DRAWS, 4):
+    for cells in draws(len(points), _DRAWS, 4):
         drawn = values[cells]
         for j in range(len(JOINS)):
             joined = drawn * times[j, cells, None] + added[j, cells, None]
@@ -122,35 +123,34 @@ def _plain_leads(points: Points) -> Iterator[_Lead]:
     kept = np.argsort(own, kind="stable")[:_MOST_WEIGHED]
     joins, chains = joins[kept], chains[kept]
 
-    def functions(chain: int, join: int) -> list[Function]:
+    def steps_of(chain: int) -> list[Link]:
         steps: list[Link] = []
         for level in reversed(range(LONGEST_CHAIN)):
             # A level holds each link after all of the level before.
             if chain >= (before := sum(map(len, prices[: level + 1]))):
                 link, rest = divmod(chain - before, len(prices[level]))
                 steps, chain = [links[link], *steps], before - len(prices[level]) + rest
-        return [_function(*steps, JOINS[join])]
+        return steps
 
     bits = own[kept] + _bits(points, values.T[chains] * times[joins] + added[joins])
     for i in np.flatnonzero(np.isfinite(bits)):
-        yield _Lead(bits[i], partial(functions, chains[i], joins[i]))
-
-
-def _joined(link: Link, u: Floats, b: Floats, times: Floats, added: Floats) -> Floats:
-    return link.compute({"u": u, "b": b}) * times + added
+        if CLUMSY.isdisjoint(pairwise(steps := steps_of(chains[i]))):
+            yield _Lead(bits[i], [((*steps, JOINS[joins[i]]), None)])
 
 
 def _solved(
     points: Points, link: Link, inner: Floats, grid: Floats, joins: tuple[Floats, Floats]
 ) -> tuple[Indices, Indices, Floats]:
     """The chains before `link`, the joins and the values of b that give the four cells of a draw."""
-    drawn = draws(points, _DRAWS, 4)
+    drawn = draws(len(points), _DRAWS, 4)
     times, added = (one.T[drawn.T] for one in joins)  # by cell, draw and join
     u = inner.T[drawn.T]  # by cell, draw and chain
-    lined = (slice(None), slice(None), slice(None), None, None)
-    first, second = _misses(
-        _joined(link, u[:, :, None, :, None], grid, times[lined], added[lined]), points, drawn.T
+    rows = points.rows[drawn.T]
+    tried = link.compute(
+        {"u": u[:, :, None, :, None], "b": grid, "row": rows[..., None, None, None]}
     )
+    joined = tried * times[..., None, None] + added[..., None, None]
+    first, second = _misses(joined, points, drawn.T)
     # Between two values of b one cell is passed, and the other is passed or nearly.
     is_near = np.abs(second[..., 1:] + second[..., :-1]) < 2 * np.abs(np.diff(second)) + 2
     draw, join, chain, at = np.nonzero((first[..., 1:] * first[..., :-1] <= 0) & is_near)
@@ -160,18 +160,14 @@ def _solved(
     u, times, added = u[:, draw, chain], times[:, draw, join], added[:, draw, join]
     for _ in range(_SECANT_STEPS if len(b) else 0):
         guess = np.where(missing == missed, b, b - missing * (b - last) / (missing - missed))
-        new, fourth = _misses(_joined(link, u, guess, times, added), points, cells)
+        tried = link.compute({"u": u, "b": guess, "row": points.rows[cells]})
+        new, fourth = _misses(tried * times + added, points, cells)
         # The Illinois rule: the root stays between the two ends, and neither end sticks.
         is_across = new * missing < 0
         last, missed = np.where(is_across, b, last), np.where(is_across, missing, missed / 2)
         b, missing = guess, new
     passing = np.flatnonzero(np.abs(fourth - missing) < 1 + np.abs(missing))
     return chain[passing], join[passing], b[passing]
-
-
-def _writings(before: Link, unknown: Unknown, after: Link, join: Link, b: float) -> list[Function]:
-    ways = {unknown.link: b} | {link: of(b) for link, of in unknown.rewritten.items()}
-    return [_function(before, link, after, join, b=value) for link, value in ways.items() if value]
 
 
 def _leads_with_a_constant(points: Points) -> Iterator[_Lead]:
@@ -186,7 +182,8 @@ def _leads_with_a_constant(points: Points) -> Iterator[_Lead]:
         for after, link in unknown.followed:
             chain, join, b = _solved(points, link, inner, grid, joins)
             nudged = b[:, None] * np.array([1, 1 + _NUDGE])[:, None, None]
-            shapes.append(_joined(link, inner[chain], nudged, times[join], added[join]))
+            tried = link.compute({"u": inner[chain], "b": nudged, "row": points.rows})
+            shapes.append(tried * times[join] + added[join])
             found += [
                 (BEFORE_A_CONSTANT[c], unknown, after, JOINS[j], value)
                 for c, j, value in zip(chain.tolist(), join.tolist(), b.tolist(), strict=True)
@@ -196,20 +193,25 @@ def _leads_with_a_constant(points: Points) -> Iterator[_Lead]:
     values, nudged = np.hstack(shapes)[:, kept]
     bits, seen = own[kept] + _bits(points, values, nudged - values), set()
     for i in np.argsort(bits, kind="stable")[: np.isfinite(bits).sum()]:
+        before, unknown, after, last, best = found[kept[i]]
         # Each draw finds the same shape again.
-        if (shape := tuple(map(id, found[kept[i]][:-1]))) not in seen:
+        if (shape := (before, unknown.link, after, last)) not in seen:
             seen.add(shape)
-            yield _Lead(bits[i], partial(_writings, *found[kept[i]]))
+            ways = {unknown.link: best} | {way: of(best) for way, of in unknown.rewritten.items()}
+            yield _Lead(bits[i], [((before, way, after, last), v) for way, v in ways.items() if v])
+
+
+@np.errstate(all="ignore")
+def _proposals(series: Series, search: Callable[[Points], Iterator[_Lead]]) -> list[Proposal]:
+    if (points := searchable(series)) is None:
+        return []
+    leads = sorted(search(points), key=lambda lead: lead.bits)[:_FITTED]
+    good = [lead for lead in leads if lead.bits < leads[0].bits + _WORTH_FITTING]
+    found = matches([_function(*one) for lead in good for one in lead.writings], series.points)
+    return [Proposal((series.column,), write(m.formula), _NAME, m.own_bits) for m in found[:1]]
 
 
 def short_expressions(series: Series) -> Iterator[Proposal]:
-    with np.errstate(all="ignore"):
-        if (points := searchable(series)) is None:
-            return
-        found = []
-        for search in (_plain_leads, _leads_with_a_constant):
-            leads = sorted(search(points), key=lambda lead: lead.bits)[:_FITTED]
-            good = [lead for lead in leads if lead.bits < leads[0].bits + _WORTH_FITTING]
-            found += matches([one for lead in good for one in lead.functions()], series.points)
-    for match in sorted(found, key=lambda one: one.bits)[:_PROPOSED]:
-        yield Proposal((series.column,), write(match.formula), _NAME, match.own_bits)
+    """The best with no constant inside it, and then, if more is asked for, the best with one."""
+    yield from _proposals(series, _plain_leads)
+    yield from _proposals(series, _leads_with_a_constant)

@@ -1,5 +1,7 @@
 """The few cells on which a search beyond the catalogue is made, if a column is worth one."""
 
+from functools import cache
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
@@ -38,8 +40,9 @@ def searchable(series: Series) -> Points | None:
     return points.thinned(_MOST_CELLS) if is_fine else None
 
 
-def draws(points: Points, count: int, size: int) -> NDArray[np.intp]:
+@cache
+def draws(cells: int, count: int, size: int) -> NDArray[np.intp]:
     """Sets of positions, one from each stretch of the column, that overlap as little as may be."""
     generator = np.random.default_rng(0)
-    stretches = np.array_split(np.arange(len(points)), size)
+    stretches = np.array_split(np.arange(cells), size)
     return np.array([np.resize(generator.permutation(one), count) for one in stretches]).T

@@ -16,6 +16,7 @@ from itertools import combinations_with_replacement, islice, pairwise
 import numpy as np
 from flint import fmpz_mat, fmpz_poly
 from numpy.polynomial.polynomial import polyval, polyvander
+from numpy.typing import NDArray
 
 from bassette.audit.method.estimation.round_values import simplest_between
 from bassette.identify.points import Floats, Points
@@ -33,7 +34,9 @@ _DRAWS = 12  # of a few cells each, in the hope that one draw has no slip
 _SPARE_CELLS = 4  # beyond the coefficients
 _NEAR_SHARE = 0.7  # of the cells, that a fit in floats must come near
 _REPRODUCED_SHARE = 0.6
-_LATTICE_UNIT = 2.0**20  # the lattice is of whole numbers, so its entries are magnified
+_LEAST_SCATTER = 1e-3  # steps, for a table that needs no rounding
+_VECTORS = 2  # the shortest of a reduced basis
+_LATTICE_UNIT = 2**20  # the lattice is of whole numbers, so its entries are magnified
 _SMALL_FACTORS: list[Polynomial] = [(-root, 1) for root in range(-4, 5)] + [(-1, 2), (1, 2)]
 _MOST_FACTORS = 3  # above the line, and below it
 _PRODUCTS_SCALED = 60
@@ -124,6 +127,7 @@ class _Fit:
     degrees: tuple[int, int]
     sound: Points  # the cells that it comes near
     denominators: Floats  # at those cells, up to a common factor
+    scatter: float  # in steps
 
 
 def _fit(points: Points, above: int, below: int) -> _Fit | None:
@@ -139,7 +143,7 @@ def _fit(points: Points, above: int, below: int) -> _Fit | None:
         denominators = coefficients[..., above + 1 :] @ bottoms.T
         return np.abs(coefficients @ terms.T / denominators), denominators
 
-    misses, denominators = solve(terms[draws(points, _DRAWS, above + below + 3)])
+    misses, denominators = solve(terms[draws(len(points), _DRAWS, above + below + 3)])
     best = np.fmin(misses, 2 * NEAR_STEPS).sum(axis=1).argmin()
     near, weights = misses[best] < 2 * NEAR_STEPS, denominators[best]
     if 2 * near.sum() < len(rows) or near.sum() < above + below + 2:
@@ -148,7 +152,8 @@ def _fit(points: Points, above: int, below: int) -> _Fit | None:
     near = misses < NEAR_STEPS
     if near.mean() < _NEAR_SHARE:
         return None
-    return _Fit((above, below), points.at(near), denominators[near])
+    scatter = max(_LEAST_SCATTER, math.sqrt(np.mean(misses[near] ** 2)))
+    return _Fit((above, below), points.at(near), denominators[near], scatter)
 
 
 def _factored(above: list[int], below: list[int], scale: Fraction) -> Quotient:
@@ -178,7 +183,7 @@ def _by_lattice(fit: _Fit) -> Iterator[Quotient]:
     for decade in sorted({0, round(math.log10(top / bottom))}):
         unit = 10.0**decade
         # So weighted, the errors of the true vector are about as long as its coefficients.
-        weights = 3 * math.hypot(top / unit, bottom) / (cells.steps / unit * fit.denominators)
+        weights = math.hypot(top, bottom * unit) / (fit.scatter * cells.steps * fit.denominators)
         for middles in _middles(cells):
             terms = np.hstack([tops, -(middles / unit)[:, None] * bottoms])
             errors = terms * weights[:, None] / math.sqrt(len(weights))
@@ -186,10 +191,10 @@ def _by_lattice(fit: _Fit) -> Iterator[Quotient]:
                 continue
             basis = np.hstack([np.eye(len(both)), np.linalg.qr(errors, mode="r").T])
             whole = fmpz_mat([list(map(int, line)) for line in np.rint(basis * _LATTICE_UNIT)])
-            for vector in whole.lll().tolist()[:2]:
-                found = [int(c) // int(_LATTICE_UNIT) for c in vector[: len(both)]]
-                if any(found[: above + 1]) and any(found[above + 1 :]):
-                    yield _factored(found[: above + 1], found[above + 1 :], Fraction(10) ** decade)
+            vectors = ([int(c) // _LATTICE_UNIT for c in one] for one in whole.lll().tolist())
+            sides = ((one[: above + 1], one[above + 1 : len(both)]) for one in vectors)
+            for p, q in islice((pair for pair in sides if all(map(any, pair))), _VECTORS):
+                yield _factored(p, q, Fraction(10) ** decade)
 
 
 @cache
@@ -199,13 +204,20 @@ def _small_products() -> list[tuple[Polynomial, ...]]:
 
 
 @cache
-def _powers() -> Floats:
-    return np.array([[one.count(f) for f in _SMALL_FACTORS] for one in _small_products()], float)
+def _powers() -> NDArray[np.intp]:
+    return np.array([[one.count(f) for f in _SMALL_FACTORS] for one in _small_products()])
+
+
+@cache
+def _pairs_of_products() -> tuple[NDArray[np.intp], ...]:
+    """Those with no factor in common."""
+    return np.nonzero(_powers() @ _powers().T == 0)
 
 
 def _by_small_factors(cells: Points) -> Iterator[Quotient]:
     factors = np.array([polyval(cells.rows, np.array(f, float)) for f in _SMALL_FACTORS])
-    products = (factors ** _powers()[:, :, None]).prod(axis=1)
+    powers = factors[:, None] ** np.arange(_MOST_FACTORS + 1)[:, None]
+    products = powers[np.arange(len(factors)), _powers()].prod(axis=1)
     # The cell with the most digits sets the scale, and each of the others thins the pairs.
     leeways = NEAR_STEPS * cells.steps / np.abs(cells.values)
     usable = np.flatnonzero((factors != 0).all(axis=0) & (leeways < 1))
@@ -213,8 +225,8 @@ def _by_small_factors(cells: Points) -> Iterator[Quotient]:
         return
     anchor = usable[leeways[usable].argmin()]
     growths = (products / products[:, [anchor]]).T
-    tops, bottoms = np.nonzero(_powers() @ _powers().T == 0)
-    for i in usable:
+    tops, bottoms = _pairs_of_products()
+    for i in usable[np.argsort(leeways[usable] / np.abs(usable - anchor))]:
         ratios = growths[i][tops] / growths[i][bottoms] * cells.values[anchor] / cells.values[i]
         kept = np.abs(ratios - 1) < leeways[i] + leeways[anchor]
         tops, bottoms = tops[kept], bottoms[kept]

@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
+from itertools import permutations
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from bassette.identify.points import Floats
 from bassette.support.expressions import Expression, replaced
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Link:
     """A formula in `u`, which stands for all that went before."""
 
@@ -44,14 +45,17 @@ def _links(texts_by_bits: dict[float, str]) -> dict[str, Link]:
 SAME = Link("u", 0)
 LINKS = _links(
     {
-        3: "sqrt(u), u^2, 1/u",
+        3: "1/u, sqrt(u), u^2",
         4: "u + 1, u - 1, 1 - u, log10(u), sin(radians(u)), cos(radians(u)), tan(radians(u))",
-        5: "2*u, u/2, u/60, u/100, u^3, cbrt(u), log(u), exp(u), exp(-u)",
-        6: "degrees(asin(u)), degrees(acos(u)), degrees(atan(u))",
+        5: "u/2, u/60, u/100, u^3, cbrt(u), log(u), exp(u), exp(-u)",
+        6: "2*u, degrees(asin(u)), degrees(acos(u)), degrees(atan(u))",
         7: "cosh(u), sinh(u), tanh(u)",
     }
 )
 LONGEST_CHAIN = 3
+# A person would write these pairs otherwise: 1/sqrt(u), and u/50.
+CLUMSY = {(LINKS["1/u"], LINKS[power]) for power in ("sqrt(u)", "u^2", "u^3", "cbrt(u)")}
+CLUMSY |= {*permutations((LINKS[one] for one in ("2*u", "u/2", "u/100")), 2)}
 # Each is linear in u.
 JOINS = [
     *_links(
@@ -90,6 +94,7 @@ _BITS_FOR_A_CONSTANT = 3.0  # beside its digits
 # Next to the end of a domain, as in sqrt(100 - row) where the rows reach 100.
 _EDGE = 1e-12
 _GAPS = np.array([_EDGE, *np.logspace(-3, 2, 16)])
+_EITHER_SIGN = np.sinh(np.linspace(-12, 12, 120)) / 10
 _FACTORS = np.logspace(-2, 2.6, 24) * (1 - _EDGE)
 
 
@@ -135,6 +140,12 @@ UNKNOWNS = [
         lambda least, most: _FACTORS / np.maximum(-least, most),
         _AFTER_A_PRODUCT,
         {_with_b("u/b"): lambda b: 1 / b},
+    ),
+    Unknown(
+        _with_b("row + b*u"),
+        lambda least, most: _EITHER_SIGN / np.maximum(-least, most),
+        [SAME],
+        {_with_b("row + b*degrees(u)"): math.radians},
     ),
     Unknown(_with_b("u^b"), lambda least, most: np.linspace(-4.1, 5.9, 21) + 0 * least, [SAME]),
 ]
