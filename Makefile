@@ -25,6 +25,7 @@ test-on-demand: $(WITH_SCAN)
 	$(BIN)/python -m pytest tests/on_demand
 
 bench: $(WITH_SCAN)
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[bench]'
 	$(BIN)/python tests/benchmarks/run.py
 
 $(WITH_SCAN): $(INSTALLED)

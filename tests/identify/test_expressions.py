@@ -35,11 +35,11 @@ def column_of(reading):
         ("(sqrt(row) - 1)^2", 4),
         ("row*log(row)", 3),
         ("149.7/sqrt(sin(radians(row)))", 2),
-        ("sqrt(12^2 + row^2)", 4),
+        ("sqrt(47^2 + row^2)", 4),
         ("12.5*row/(row + 3.7)", 4),
         ("row*exp(-row/35)", 5),
         ("degrees(atan(row/12))", 4),
-        ("row - 0.3*degrees(sin(radians(row)))", 6),
+        ("row - 0.317*degrees(sin(radians(row)))", 6),
     ],
 )
 def test_an_expression_is_found_in_spite_of_slips(tmp_path, formula, places, cut):

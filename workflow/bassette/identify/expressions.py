@@ -60,6 +60,12 @@ def _joins(rows: Floats) -> tuple[Floats, Floats]:
     return at_one - added, added
 
 
+def _draws(points: Points) -> Indices:
+    """Each in the order of its values, so that the outer two differ even if the column turns."""
+    drawn = draws(len(points), _DRAWS, 4)
+    return np.take_along_axis(drawn, points.values[drawn].argsort(kind="stable"), axis=1)
+
+
 def _misses(shapes: Floats, points: Points, cells: Indices) -> Floats:
     """Of the inner cells, with the scale and offset that the outer two give. In steps, roughly."""
     values, steps = points.values[cells], points.steps[cells]
@@ -113,7 +119,7 @@ def _plain_leads(points: Points) -> Iterator[_Lead]:
     values, price = np.hstack(levels), np.concatenate(prices)
     times, added = _joins(points.rows)
     passing = np.zeros((len(JOINS), len(price)), bool)
-    for cells in draws(len(points), _DRAWS, 4):
+    for cells in _draws(points):
         drawn = values[cells]
         for j in range(len(JOINS)):
             joined = drawn * times[j, cells, None] + added[j, cells, None]
@@ -142,7 +148,7 @@ def _solved(
     points: Points, link: Link, inner: Floats, grid: Floats, joins: tuple[Floats, Floats]
 ) -> tuple[Indices, Indices, Floats]:
     """The chains before `link`, the joins and the values of b that give the four cells of a draw."""
-    drawn = draws(len(points), _DRAWS, 4)
+    drawn = _draws(points)
     times, added = (one.T[drawn.T] for one in joins)  # by cell, draw and join
     u = inner.T[drawn.T]  # by cell, draw and chain
     rows = points.rows[drawn.T]
@@ -151,6 +157,8 @@ def _solved(
     )
     joined = tried * times[..., None, None] + added[..., None, None]
     first, second = _misses(joined, points, drawn.T)
+    # The first b may be at the end of the domain, so that nothing lies beyond it.
+    first[..., 0] *= np.abs(first[..., 0]) > 1
     # Between two values of b one cell is passed, and the other is passed or nearly.
     is_near = np.abs(second[..., 1:] + second[..., :-1]) < 2 * np.abs(np.diff(second)) + 2
     draw, join, chain, at = np.nonzero((first[..., 1:] * first[..., :-1] <= 0) & is_near)
@@ -158,6 +166,7 @@ def _solved(
     b, missing = grid[chain, at + 1], first[draw, join, chain, at + 1]
     cells, fourth = drawn.T[:, draw], missing
     u, times, added = u[:, draw, chain], times[:, draw, join], added[:, draw, join]
+    at_first = np.minimum(np.abs(missed), np.abs(missing))
     for _ in range(_SECANT_STEPS if len(b) else 0):
         guess = np.where(missing == missed, b, b - missing * (b - last) / (missing - missed))
         tried = link.compute({"u": u, "b": guess, "row": points.rows[cells]})
@@ -166,7 +175,8 @@ def _solved(
         is_across = new * missing < 0
         last, missed = np.where(is_across, b, last), np.where(is_across, missing, missed / 2)
         b, missing = guess, new
-    passing = np.flatnonzero(np.abs(fourth - missing) < 1 + np.abs(missing))
+    # A sign changes at a pole too, but there the miss grows.
+    passing = (np.abs(missing) < at_first + 1) & (np.abs(fourth - missing) < 1 + np.abs(missing))
     return chain[passing], join[passing], b[passing]
 
 
