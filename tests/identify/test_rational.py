@@ -74,3 +74,8 @@ def test_the_judge_prefers_de_moivres_formulas_to_the_parabolas_that_come_near()
     assert [formula.split(": ")[1] for formula in found.formulas] == recovered(DE_MOIVRE)
     counts = [(one.reproduces, one.cells) for one in found.candidates[:4]]
     assert counts == [(22, 22), (22, 22), (23, 23), (23, 24)]  # row 52 follows a fifth formula
+
+
+@pytest.mark.parametrize("entries", [[0] * 12, [0] * 9 + [1, 2, 3], [7] * 12])
+def test_a_column_of_few_numbers_is_not_searched(tmp_path, entries):
+    assert recovered(written(tmp_path, range(12), entries)) == []

@@ -11,6 +11,7 @@ from bassette.identify.series import Series
 
 NEAR_STEPS = 1.5  # a fit this close to a cell may be right, whatever the rounding rule
 _LEAST_CELLS, _MOST_CELLS = 7, 32
+_LEAST_DIFFERENT = 5  # values
 _LARGEST_ROW = 1e15  # beyond this, floats can't tell one whole number from the next
 _HIGHEST_ORDER = 6  # of differences
 _QUIET_SHARE = 0.2  # of the differences, since one slip spoils many
@@ -32,7 +33,7 @@ def _roughness(points: Points, order: int) -> float:
 def searchable(series: Series) -> Points | None:
     """A search is for every last place, so the differences must die away into the rounding."""
     points = series.points.at(np.abs(series.points.rows) < _LARGEST_ROW)
-    if len(points) < _LEAST_CELLS:
+    if len(points) < _LEAST_CELLS or len(set(points.values.tolist())) < _LEAST_DIFFERENT:
         return None
     order = min(_HIGHEST_ORDER, len(points) // 2)
     left = _roughness(points, order)
