@@ -15,8 +15,7 @@ from unnamed_tables import EMPIRICAL, empirical
 
 def tabulated(folder, formula, places, rows=range(1, 41), cut=round):
     """With slips in the second row and the seventeenth."""
-    python = formula.replace("^", "**")
-    units = [cut(eval(python, vars(math) | {"row": row}) * 10**places) for row in rows]
+    units = [cut(eval(formula, vars(math) | {"row": row}) * 10**places) for row in rows]
     units[1] += 70
     units[16] -= 300
     lines = (f"{row}\t{n / 10**places:.{places}f}\n" for row, n in zip(rows, units, strict=True))
@@ -32,10 +31,10 @@ def column_of(reading):
 @pytest.mark.parametrize(
     ("formula", "places"),
     [
-        ("(sqrt(row) - 1)^2", 4),
+        ("(sqrt(row) - 1)**2", 4),
         ("row*log(row)", 3),
         ("149.7/sqrt(sin(radians(row)))", 2),
-        ("sqrt(47^2 + row^2)", 4),
+        ("sqrt(47**2 + row**2)", 4),
         ("12.5*row/(row + 3.7)", 4),
         ("row*exp(-row/35)", 5),
         ("degrees(atan(row/12))", 4),
@@ -44,7 +43,7 @@ def column_of(reading):
 )
 def test_an_expression_is_found_in_spite_of_slips(tmp_path, formula, places, cut):
     found = short_expressions(column_of(tabulated(tmp_path, formula, places, cut=cut)))
-    assert formula in [proposal.formula.replace("**", "^") for proposal in found]
+    assert formula in [proposal.formula for proposal in found]
 
 
 def test_the_judge_adopts_it(tmp_path):
@@ -53,14 +52,14 @@ def test_the_judge_adopts_it(tmp_path):
 
 
 def test_rows_may_be_negative_or_nought(tmp_path):
-    column = column_of(tabulated(tmp_path, "sqrt(20^2 - row^2)", 4, range(-20, 21)))
-    found = [proposal.formula.replace("**", "^") for proposal in short_expressions(column)]
-    assert {"sqrt(20^2 - row^2)", "sqrt(400 - row^2)"} & {*found}
+    column = column_of(tabulated(tmp_path, "sqrt(20**2 - row**2)", 4, range(-20, 21)))
+    found = [proposal.formula for proposal in short_expressions(column)]
+    assert {"sqrt(20**2 - row**2)", "sqrt(400 - row**2)"} & {*found}
 
 
 def test_a_column_that_scatters_is_not_searched(tmp_path):
     assert searchable(column_of(tabulated(tmp_path, "sqrt(row)", 4)))
-    assert not searchable(column_of(tabulated(tmp_path, "sqrt(row) + row^3 % 17/100", 4)))
+    assert not searchable(column_of(tabulated(tmp_path, "sqrt(row) + row**3 % 17/100", 4)))
 
 
 @pytest.mark.parametrize("kind", EMPIRICAL)

@@ -43,17 +43,17 @@ def test_de_moivres_formulas_come_from_his_numbers_alone():
     [
         ("row*(row + 1)*(2*row + 1)/6", 0),
         ("100*row/(row + 37)", 3),
-        ("(row^2 + 1)/(2*row + 3)", 4),
+        ("(row**2 + 1)/(2*row + 3)", 4),
         ("(90 - row)/(row + 10)", 5),
         ("100000/(row + 17)", 1),
-        ("-7*row^2/(row^2 + row + 11)", 6),
+        ("-7*row**2/(row**2 + row + 11)", 6),
         ("(row - 1)*(row - 3)/((row + 5)*(2*row + 7))", 7),
-        ("row^4 + 3*row + 7", 0),
+        ("row**4 + 3*row + 7", 0),
     ],
 )
 def test_a_quotient_is_recovered_in_spite_of_slips(tmp_path, formula, places, cut):
     rows = range(1, 61)
-    exact = (eval(formula.replace("^", "**"), {"row": Fraction(row)}) for row in rows)
+    exact = (eval(formula, {"row": Fraction(row)}) for row in rows)
     units = [cut(value * 10**places) for value in exact]
     for index, slip in ((0, 30), (23, -400), (59, 9)):
         units[index] += slip

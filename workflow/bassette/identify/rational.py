@@ -67,12 +67,12 @@ def _bits_for_factors(factors: Sequence[Polynomial]) -> float:
 def _written(factor: Polynomial) -> str:
     """
     >>> _written((-1, 0, 3)), _written((90, -1))
-    ('(3*row^2 - 1)', '(90 - row)')
+    ('(3*row**2 - 1)', '(90 - row)')
     """
     terms = [(c, power) for power, c in enumerate(factor) if c]
     text = ""
     for c, power in terms if factor[-1] < 0 else reversed(terms):
-        variable = f"row^{power}" if power > 1 else "row"
+        variable = f"row**{power}" if power > 1 else "row"
         term = str(abs(c)) if not power else variable if abs(c) == 1 else f"{abs(c)}*{variable}"
         text += f" {'-' if c < 0 else '+'} {term}"
     text = text[3:] if text[1] == "+" else f"-{text[3:]}"
@@ -81,7 +81,7 @@ def _written(factor: Polynomial) -> str:
 
 def _terms(whole: int, factors: Sequence[Polynomial]) -> list[str]:
     powers = Counter(sorted(factors, key=lambda f: (len(f), abs(f[-1]), abs(f[0]), f)))
-    terms = [_written(factor) + f"^{power}" * (power > 1) for factor, power in powers.items()]
+    terms = [_written(factor) + f"**{power}" * (power > 1) for factor, power in powers.items()]
     return terms if whole == 1 else [str(whole), *terms]
 
 
