@@ -33,6 +33,7 @@ def column_of(reading):
     [
         ("(sqrt(row) - 1)**2", 4),
         ("row*log(row)", 3),
+        ("1000/sqrt(tan(radians(2*row)))", 0),
         ("149.7/sqrt(sin(radians(row)))", 2),
         ("sqrt(47**2 + row**2)", 4),
         ("12.5*row/(row + 3.7)", 4),

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bassette.identify.catalogue import Function
+from bassette.identify.catalogue import Function, Ranges
 from bassette.identify.matching import matches
 from bassette.identify.points import Floats, Points
 from bassette.identify.probes import NEAR_STEPS, draws, searchable
@@ -104,7 +104,8 @@ def _bits(points: Points, shapes: Floats, *slopes: Floats) -> Floats:
 
 
 def _function(links: Sequence[Link], b: float | None) -> Function:
-    shape, ranges = reduce(Link.then, links, _ROW), {}
+    shape = reduce(Link.then, links, _ROW)
+    ranges: Ranges = {}
     if b is not None:
         ranges["b"] = min(b / _LATITUDE, b * _LATITUDE), max(b / _LATITUDE, b * _LATITUDE)
     return Function(_NAME, shape.tree, shape.bits, ranges)

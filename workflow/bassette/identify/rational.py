@@ -37,7 +37,7 @@ _REPRODUCED_SHARE = 0.6
 _LEAST_SCATTER = 1e-3  # steps, for a table that needs no rounding
 _VECTORS = 2  # the shortest of a reduced basis
 _LATTICE_UNIT = 2**20  # the lattice is of whole numbers, so its entries are magnified
-_SMALL_FACTORS: list[Polynomial] = [(-root, 1) for root in range(-4, 5)] + [(-1, 2), (1, 2)]
+_SMALL_FACTORS: list[Polynomial] = [*((-root, 1) for root in range(-4, 5)), (-1, 2), (1, 2)]
 _MOST_FACTORS = 3  # above the line, and below it
 _PRODUCTS_SCALED = 60
 _BITS_FOR_THE_KIND = 4.0
@@ -189,7 +189,7 @@ def _by_lattice(fit: _Fit) -> Iterator[Quotient]:
             errors = terms * weights[:, None] / math.sqrt(len(weights))
             if not np.isfinite(errors).all():
                 continue
-            basis = np.hstack([np.eye(len(both)), np.linalg.qr(errors, mode="r").T])
+            basis = np.hstack([np.eye(len(both)), np.linalg.qr(errors).R.T])
             whole = fmpz_mat([list(map(int, line)) for line in np.rint(basis * _LATTICE_UNIT)])
             vectors = ([int(c) // _LATTICE_UNIT for c in one] for one in whole.lll().tolist())
             sides = ((one[: above + 1], one[above + 1 : len(both)]) for one in vectors)

@@ -47,7 +47,7 @@ LINKS = _links(
     {
         3: "1/u, sqrt(u), u^2",
         4: "u + 1, u - 1, 1 - u, log10(u), sin(radians(u)), cos(radians(u)), tan(radians(u))",
-        5: "u/2, u/60, u/100, u^3, cbrt(u), log(u), exp(u), exp(-u)",
+        5: "1/sqrt(u), u/2, u/60, u/100, u^3, cbrt(u), log(u), exp(u), exp(-u)",
         6: "2*u, degrees(asin(u)), degrees(acos(u)), degrees(atan(u))",
         7: "cosh(u), sinh(u), tanh(u)",
     }
@@ -81,7 +81,7 @@ BEFORE_A_CONSTANT = [
     *_chains("sin(radians(u)), u^2"),
 ]
 _AFTER_A_SUM = _chains(
-    *("sqrt(u)", "u^2", "1/u", "sqrt(u), 1/u", "u^2, 1/u", "sqrt(u), u^3", "u^3"),
+    *("sqrt(u)", "u^2", "1/u", "1/sqrt(u)", "u^2, 1/u", "sqrt(u), u^3", "u^3"),
     *("log(u)", "log10(u)"),
 )
 _AFTER_A_PRODUCT = _chains(
