@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from bassette.identify.result import Proposal
 from bassette.identify.series import Series
 from bassette.support.expressions import Expression, replaced, write
 
-_CELLS_POOLED, _COLUMNS_POOLED = 72, 6
+_FEWEST_CELLS, _CELLS_POOLED, _COLUMNS_POOLED = 12, 72, 6
 _COMMON_BITS = 6.5  # a function that costs more is not tried in every pattern
 # The columns carry the row's number on by a further figure, or by minutes.
 _ARGUMENTS = (
@@ -28,6 +28,7 @@ _PATTERNS = (("col*x", "row"), ("x/col", "row"), ("row*x", "col"), ("x/row", "co
 _BITS_FOR_A_PATTERN = math.log2(len(_ARGUMENTS) + len(_PATTERNS))
 _BITS_FOR_THE_CONSTANT = 1.0
 _WORDS = {"row": "the row's number", "col": "the column's number"}
+_parsed = cache(read_formula)
 
 
 def _with(tree: Expression, **names: Expression) -> Expression:
@@ -50,9 +51,9 @@ def _in_both_labels(function: Function) -> Iterator[Function]:
     own = replace(function, bits=function.bits + _BITS_FOR_A_PATTERN)
     for argument in _ARGUMENTS:
         name = argument if function.tree == "row" else f"{function.name}, of {argument}"
-        yield replace(own, name=name, tree=_with(function.tree, row=read_formula(argument)))
+        yield replace(own, name=name, tree=_with(function.tree, row=_parsed(argument)))
     for pattern, label in _PATTERNS if function.tree != "row" else ():
-        tree = _with(read_formula(pattern), x=_with(function.tree, row=label))
+        tree = _with(_parsed(pattern), x=_with(function.tree, row=label))
         how = "times" if "*" in pattern else "over"
         other = _WORDS["col" if label == "row" else "row"]
         yield replace(own, name=f"{function.name}, {how} {other}", tree=tree)
@@ -91,6 +92,6 @@ def across_columns(columns: Sequence[Series]) -> Iterator[Proposal]:
     if len({series.points.cols[0] for series in numbered}) < 2:
         return
     points, indices = _pooled(numbered), tuple(series.column for series in numbered)
-    for functions in _variants(catalogue()):
+    for functions in _variants(catalogue()) if len(points) >= _FEWEST_CELLS else ():
         for match in matches(functions, points):
             yield Proposal(indices, write(match.formula), match.name, match.own_bits)

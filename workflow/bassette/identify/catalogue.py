@@ -32,9 +32,8 @@ _ANGLES = (
     ("radians(15*row)", " of hours", 5.0),
     ("radians(row/3600)", " of seconds", 5.0),
 )
-_STARTS = 32  # values of one constant, from which a fit may start
-_SMALLEST_START = 1e-5  # of the largest, in a range that takes in nought
-_MOST_CONSTANTS, _MOST_WHOLE_VALUES, _MOST_FUNCTIONS = 3, 2000, 500
+_SMALLEST_START = 1e-4  # of the largest, in a range that takes in nought
+_MOST_CONSTANTS, _MOST_FUNCTIONS = 3, 500
 _BITS_FOR_THE_CATALOGUE = 1.0
 
 Ranges = dict[str, Annotated[tuple[Real, ...], Length(2, 2)]]
@@ -70,25 +69,19 @@ class Function:
     def compute(self) -> InFloats:
         return in_floats(self.tree)
 
-    @cached_property
-    def starts(self) -> Floats:
-        """A row for each constant, and a column for each set of their values."""
-        count = round(_STARTS ** (1 / math.sqrt(len(self.ranges) or 1)))
-        axes = [
-            np.arange(math.ceil(low), high + 0.5)
-            if name in self.whole
-            else _spaced(low, high, count)
-            for name, (low, high) in self.ranges.items()
-        ]
-        return np.array([axis.ravel() for axis in np.meshgrid(*axes)]) if axes else np.empty((0, 1))
-
-
-def _spaced(low: float, high: float, count: int) -> Floats:
-    """Evenly in their logarithms, on either side of nought."""
-    if low * high > 0:
-        return np.geomspace(low, high, count)
-    least = max(-low, high) * _SMALLEST_START
-    return least * np.sinh(np.linspace(np.asinh(low / least), np.asinh(high / least), count))
+    def constants_at(self, shares: Floats) -> Floats:
+        """A row for each constant, at these shares of the way through its range."""
+        found = np.empty(shares.shape)
+        for i, (name, (low, high)) in enumerate(self.ranges.items()):
+            if name in self.whole:
+                found[i] = np.rint(low + shares[i] * (high - low))
+            elif low * high > 0:
+                found[i] = low * (high / low) ** shares[i]
+            else:  # evenly in their logarithms, on either side of nought
+                least = max(-low, high) * _SMALLEST_START
+                first, last = math.asinh(low / least), math.asinh(high / least)
+                found[i] = least * np.sinh(first + shares[i] * (last - first))
+        return found
 
 
 def _functions(entry: Entry, rank: int) -> Iterator[Function]:
@@ -126,8 +119,6 @@ def _check(entry: Entry) -> None:
         if low >= high or (name in whole and (low % 1 or high % 1)):
             kind = "whole numbers" if name in whole else "numbers"
             raise InputError(f"The range of {quoted(name)} must be two {kind}, the lower first.")
-    if math.prod(high - low + 1 for low, high in whole.values()) > _MOST_WHOLE_VALUES:
-        raise InputError(f"Its whole constants may take at most {_MOST_WHOLE_VALUES:,} values.")
 
 
 def read_entries(path: Path) -> tuple[Entry, ...]:

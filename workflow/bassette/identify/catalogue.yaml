@@ -39,7 +39,7 @@ functions:
   - {name: chords, formula: 2*sin(radians(row/2)), scaled: false}
   - {name: chords to the radius 60, formula: 120*sin(radians(row/2)), scaled: false}
   - {name: the mantissas of logarithms, formula: log10(row) % 1}
-  - {name: arcs in radians, formula: radians(row)}
+  - {name: arcs in radians, formula: radians(row), scaled: false}
   - {name: the areas of circles, formula: pi*row^2/4, scaled: false}
   - {name: the volumes of spheres, formula: pi*row^3/6, scaled: false}
   - {name: inverse squares, formula: 1/row^2}

@@ -13,12 +13,12 @@ from bassette.identify.floats import InFloats
 from bassette.identify.points import EXACT, Floats, Points, middle
 from bassette.identify.trend import weights
 
-_MOST_STEPS, _HALVINGS = 12, 4
-_LEAST_GAIN = 0.02  # bits for each cell, of a step that is worth another
+_MOST_STEPS, _SHORTENINGS = 12, 3
+_LEAST_GAIN = 0.03  # of the loss, by a step that is worth another
 _NUDGE = 1e-6  # of a constant, to find the formula's slope in it
 _DEVIATIONS = (1.0, 3.0, 6.0, 15.0)  # within which a round value is sought
 _NEAR_STEPS = 4.0
-_LARGEST = 1e150
+LARGEST = 1e150
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +72,7 @@ class Fit:
             slopes.append(nudged[count:] @ (self._basis(nudged) - self.basis) / nudge)
         found = np.array(slopes).T / self.points.steps[:, None]
         return np.where(
-            (np.abs(found) < _LARGEST) & (np.abs(self.misses) < 1e99)[:, None], found, 0.0
+            (np.abs(found) < LARGEST) & (np.abs(self.misses) < 1e99)[:, None], found, 0.0
         )
 
     def _inverse(self, weight: Floats) -> Floats:
@@ -84,7 +84,7 @@ class Fit:
 
     def _moved(self, change: Floats) -> "Fit":
         constants = self.constants.copy()
-        constants[self.free] += np.where(np.abs(change) < _LARGEST, change, 0.0)
+        constants[self.free] += np.where(np.abs(change) < LARGEST, change, 0.0)
         return replace(self, constants=constants)
 
     def _with_factors_refitted(self, weight: Floats) -> "Fit":
@@ -92,7 +92,7 @@ class Fit:
         count = len(self.names)
         factors = [i for i in self.free if i >= count]
         design = self.basis[[i - count for i in factors]].T * (weight / self.points.steps)[:, None]
-        usable = (np.abs(design) < _LARGEST).all(axis=1) & (np.abs(self.misses) < 1e99)
+        usable = (np.abs(design) < LARGEST).all(axis=1) & (np.abs(self.misses) < 1e99)
         if len(factors) in (0, len(self.free)) or not usable.any():
             return self
         sizes = np.abs(design[usable]).max(axis=0) + 1e-300
@@ -105,11 +105,11 @@ class Fit:
         for _ in range(_MOST_STEPS if self.free else 0):
             weight = weights(fit.misses)
             change = fit._inverse(weight) @ (fit.misses * weight)
-            tries = (fit._moved(change / 3**k) for k in range(_HALVINGS))
+            tries = (fit._moved(change / 3**k) for k in range(_SHORTENINGS))
             refitted = (one._with_factors_refitted(weight) for one in tries)
             better = next((one for one in refitted if one.loss < fit.loss), fit)
             gain, fit = fit.loss - better.loss, better
-            if gain < _LEAST_GAIN * len(fit.points):
+            if gain < _LEAST_GAIN * (fit.loss + len(fit.points) / 10):
                 break
         return fit
 
@@ -120,7 +120,7 @@ class Fit:
         scatter = 1.5 * middle(np.abs(self.misses)) * cells / max(1, cells - len(self.free))
         inverse = self._inverse(weights(self.misses))
         found = max(scatter, ROUNDING_SCATTER) * np.sqrt((inverse**2).sum(axis=1))
-        return np.fmax(np.fmin(found, _LARGEST), 1 / _LARGEST)
+        return np.fmax(np.fmin(found, LARGEST), 1 / LARGEST)
 
     def bits_of_constants(self) -> float:
         """Those that are free are reckoned as if none were round."""

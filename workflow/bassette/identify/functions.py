@@ -23,6 +23,8 @@ PROPOSERS: tuple[Proposer, ...] = (
     matching.polynomials,
     short_expressions,
 )
+# After so many in one table have found nothing, its other columns are taken to be of their kind.
+_FRUITLESS_SEARCHES = 3
 FEWEST_CELLS = 5  # different numbers, in rows that have numbers
 
 
@@ -39,17 +41,18 @@ def _may_be_a_quotient(verdict: Verdict) -> bool:
     return just_missed and may_hide_a_quotient(verdict.proposal.formula)
 
 
-def _of_one_column(series: Series) -> list[Verdict]:
+def _quickly(series: Series) -> list[Verdict]:
     if len(set(series.points.values.tolist())) < FEWEST_CELLS:
         return []
     found = [*_earned(mean_motions(series), [series])]
-    if is_wild(series.points):
-        return found
-    found += _earned(matching.plain_functions(series), [series])
-    if any(one.is_final and not _may_be_a_quotient(one) for one in found):
-        return found
-    for propose in PROPOSERS if is_smooth(series.points) else ():
-        found += _earned(propose(series), [series])
+    if not is_wild(series.points):
+        found += _earned(matching.plain_functions(series), [series])
+    return found
+
+
+def _thoroughly(series: Series, found: list[Verdict]) -> list[Verdict]:
+    for propose in PROPOSERS:
+        found = [*found, *_earned(propose(series), [series])]
         if any(one.is_final for one in found):
             break
     return found
@@ -82,7 +85,7 @@ def _ranked(found: list[list[Verdict]]) -> Iterator[list[Verdict]]:
         yield [*different.values()]
 
 
-def functions_in(witness: CellGrid) -> list[list[Verdict]]:
+def functions_in(witness: CellGrid, searches: int = _FRUITLESS_SEARCHES) -> list[list[Verdict]]:
     """For each column that has any, the verdicts on the formulas that earn their bits, best first."""
     columns = series_of(witness)
     found: dict[Series, list[Verdict]] = {series: [] for series in columns}
@@ -90,5 +93,10 @@ def functions_in(witness: CellGrid) -> list[list[Verdict]]:
         found[verdict.hearings[0].series].append(verdict)
     for series, verdicts in found.items():
         if not any(one.is_final for one in verdicts):
-            verdicts += _of_one_column(series)
+            verdicts += _quickly(series)
+    for series, verdicts in found.items():
+        is_open = not any(one.is_final and not _may_be_a_quotient(one) for one in verdicts)
+        if searches and is_open and is_smooth(series.points):
+            found[series] = _thoroughly(series, verdicts)
+            searches -= not found[series]
     return [*_ranked([verdicts for verdicts in found.values() if verdicts])]

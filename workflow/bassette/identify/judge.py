@@ -23,6 +23,7 @@ _MOST = 0.6  # of the cells
 _FEW_STEPS, _NEARER, _FAR_NEARER = 3.0, 100, 1000
 _DRIFT = 0.5  # neighbours' misses differ by less than this share of a typical miss
 _WITHIN = 0.49  # steps: floats must not put a reproduced cell outside, nor a missed one inside
+_SURCHARGE = 0.5  # of its own bits, on a formula that misses most cells
 SHORT_BITS = 32.0  # of a formula with one constant at most, or a few round ones
 
 
@@ -110,7 +111,9 @@ class Verdict:
 
     @property
     def is_earned(self) -> bool:
-        return self.lead >= MARGIN
+        """With enough constants, something comes near any smooth column. So a near miss pays more."""
+        gives_most = all(one.gives_most for one in self.hearings)
+        return self.lead >= MARGIN + (0 if gives_most else _SURCHARGE * self.proposal.bits)
 
     @property
     def is_final(self) -> bool:

@@ -10,27 +10,23 @@ import numpy as np
 
 from bassette.identify.catalogue import Function, catalogue
 from bassette.identify.constants import Constant, plus, roundest, times, with_constants
-from bassette.identify.fitting import Fit, best_rounded
+from bassette.identify.fitting import LARGEST, Fit, best_rounded
 from bassette.identify.points import EXACT, Points, middle
 from bassette.identify.result import Proposal
+from bassette.identify.screening import starts
 from bassette.identify.series import Series
 from bassette.identify.trend import polynomial_through
 from bassette.support.expressions import Expression, Operation, write
 
-_CELLS_SCREENED = 16
-# Where the cells stand that fix a scale, or a scale and an offset. Some may be slips.
-_ANCHORS = (0.0, 0.15, 0.4, 0.65, 0.85, 1.0)
-_PAIRS = ((0.0, 1.0), (0.08, 0.85), (0.15, 0.92), (0.3, 0.78), (0.22, 0.6), (0.45, 1.0))
-_REFINED, _REFINED_WITH_CONSTANTS, _ROUNDED = 5, 24, 5
+_REFINED, _REFINED_WITH_CONSTANTS, _ROUNDED = 5, 10, 4
 _WORTH_ROUNDING = 25.0  # bits behind the best, which round constants might make up
 _CLOSE_STEPS, _CLOSE_SHARE = (
     6.0,
     1e-3,
 )  # the second of the cells' typical distance from their middle
 _DEGREES, _BITS_FOR_A_POLYNOMIAL = (2, 3, 4), 5.0
-_ONE, _NOUGHT = roundest(1, 0), roundest(0, 0)
-_LEAST_OFFSET = 2.5  # steps
-_NEARLY_ALL, _LARGEST = 0.8, 1e150
+_SLIGHT_STEPS = 2.5
+_NEARLY_ALL = 0.8
 _VULGAR = {0.25: "¼", 0.5: "½", 0.75: "¾"}
 
 
@@ -41,54 +37,9 @@ class Match(NamedTuple):
     own_bits: float
 
 
-def _starts(functions: Sequence[Function], points: Points) -> Iterator[tuple[Function, Fit]]:
-    """Each function's best start: as it is, with a scale, and with an offset too. The best first."""
-    few = points.thinned(_CELLS_SCREENED)
-    values, counts = few.values, [function.starts.shape[1] for function in functions]
-    ends = np.cumsum([0, *counts]).tolist()
-    shapes = np.empty((ends[-1], len(few)))
-    for function, first, last in zip(functions, ends, ends[1:], strict=False):
-        names = dict(zip(function.ranges, function.starts[:, :, None], strict=True))
-        shapes[first:last] = function.compute(names | few.labels)
-    anchors, pairs = (
-        np.rint(np.array(at) * (len(few) - 1)).astype(int) for at in (_ANCHORS, _PAIRS)
-    )
-    low, high = pairs.T
-    slopes = (values[high] - values[low]) / (shapes[:, high] - shapes[:, low])
-    ratios, nought = values[anchors] / shapes[:, anchors], np.zeros((len(shapes), 1))
-    # By how many of the scale and the offset are free.
-    ways = [
-        (nought + 1, nought),
-        (ratios, 0 * ratios),
-        (slopes, values[low] - slopes * shapes[:, low]),
-    ]
-    losses = []
-    for free, (scales, offsets) in enumerate(ways):
-        misses = np.abs(values - scales[:, :, None] * shapes[:, None, :] - offsets[:, :, None])
-        bits = np.fmin(np.log2(1 + misses / few.steps), few.written_out).sum(axis=2)
-        losses.append(bits + free * middle(few.written_out))
-    by_shape = np.array([one.min(axis=1) for one in losses])
-    totals = np.minimum.reduceat(by_shape, ends[:-1], axis=1) + [one.bits for one in functions]
-    for place in totals.argsort(axis=None, kind="stable").tolist():
-        free, k = divmod(place, len(functions))
-        function, count = functions[k], len(functions[k].ranges)
-        if free and not function.is_scaled:
-            continue
-        start = int(by_shape[free, ends[k] : ends[k + 1]].argmin())
-        at = ends[k] + start, losses[free][ends[k] + start].argmin()
-        constants = np.array([*function.starts[:, start], *(one[at] for one in ways[free])])
-        settled = dict([(count, _ONE), (count + 1, _NOUGHT)][free:])
-        for i, name in enumerate(function.ranges):
-            if name in function.whole:
-                settled[i] = roundest(float(constants[i]), 0)
-        if np.abs(constants).max() < _LARGEST:
-            terms = (function.compute, lambda names: 1.0)
-            yield function, Fit(points, terms, [*function.ranges], constants, settled)
-
-
 def _is_close(fit: Fit) -> bool:
     allowed = max(_CLOSE_STEPS, _CLOSE_SHARE * fit.points.spread)
-    return np.abs(fit.constants).max() < _LARGEST and middle(np.abs(fit.misses)) < allowed
+    return np.abs(fit.constants).max() < LARGEST and middle(np.abs(fit.misses)) < allowed
 
 
 def _needs_no_rival(fit: Fit) -> bool:
@@ -99,9 +50,11 @@ def _needs_no_rival(fit: Fit) -> bool:
 
 
 def _mends_the_rounding(fit: Fit) -> bool:
-    """An offset in the last place is the table's bias, and no part of its formula."""
-    offset = abs(fit.constants[-1]) / middle(fit.points.steps)
-    return 0 < offset < _LEAST_OFFSET and middle(np.abs(fit.misses)) > EXACT
+    """An offset or a scale that moves only the last place is the table's bias, and not its formula."""
+    scale, offset = fit.constants[-2:]
+    moves = (np.abs(one / fit.points.steps) for one in (offset, (scale - 1) * fit.basis[0]))
+    is_slight = any(0 < middle(one) < _SLIGHT_STEPS for one in moves)
+    return is_slight and middle(np.abs(fit.misses)) > EXACT
 
 
 def _in_range(function: Function, fit: Fit) -> bool:
@@ -137,7 +90,7 @@ def matches(functions: Sequence[Function], points: Points) -> list[Match]:
         return []
     count = _REFINED_WITH_CONSTANTS if any(one.ranges for one in functions) else _REFINED
     fits = []
-    for function, start in islice(_starts(functions, points), count):
+    for function, start in islice(starts(functions, points), count):
         # A start with no constant of its own is nearly as good as it will get.
         if (function.ranges or _is_close(start)) and _is_close(fit := start.refined()):
             bits = function.bits + fit.bits_of_constants() + points.bits_given(fit.values)

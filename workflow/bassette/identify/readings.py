@@ -15,7 +15,7 @@ from bassette.identify.series import series_of
 from bassette.table.cells import CellGrid
 from bassette.table.settings import ReadingOptions
 
-_FIELDS_HEARD, _MOST_READINGS = 300, 12
+_FIELDS_HEARD, _MOST_READINGS = 200, 12
 _LEAST_LEAD = 12.0  # bits, since the more readings are heard, the more chances there are
 _EVEN_SHARE = 0.6  # of a column's differences, that are alike where it may hold the labels
 
@@ -67,7 +67,7 @@ def better_keys(
             numbers = _numbers(witness)
             if all(numbers != other[: len(numbers)] for other in heard):
                 heard.append(numbers)
-                if (merit := _merit(functions_in(witness))) > most:
+                if (merit := _merit(functions_in(witness, searches=0 if plain else 1))) > most:
                     best, most = keys, merit
     return best
 

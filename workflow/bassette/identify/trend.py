@@ -2,19 +2,24 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from bassette.identify.constants import bits_of_whole
 from bassette.identify.points import Floats, Points, middle
 
-_HIGHEST_DEGREE, _CELLS_TO_A_DEGREE = 9, 2
-_REWEIGHTINGS = 6
+_HIGHEST_DEGREE, _HIGHEST_IN_LOGARITHMS, _CELLS_TO_A_DEGREE = 8, 3, 2
+_BITS_FOR_LOGARITHMS = 2.0
+_SETTLED_STEPS = 1.0  # of scatter, within which a degree that gains nothing is the last
+_REWEIGHTINGS = 5
 _MOST_CELLS_ABOVE = 3
 # A trend that gives every cell would be a formula, so it is allowed this scatter at least.
 _LEAST_SCATTER = 0.3
-_ROUGH, _ROUGH_STEPS = 0.02, 2.0  # of the change across a cell, and in steps
+_ROUGH, _ROUGH_STEPS = 0.02, 1.2  # of the change across a cell, and in steps
 _SMOOTH_SHARE = 0.15  # of cells: a slip spoils its four neighbours too
+_FEW_TURNS, _TURNING_SHARE = 2, 0.42  # a random walk turns at half of its cells
+_LEAST_SPREAD = 10  # steps: a column that varies less can't pay for a long formula
 _WILD = 0.5  # of a column's spread, as the typical change from one cell to the next
 _FEWEST_TO_BE_WILD = 10
 
@@ -50,30 +55,49 @@ def _from_neighbours(rows: Floats, values: Floats, offsets: list[int]) -> tuple[
     return own, total
 
 
-def _accounts(points: Points) -> Iterator[float]:
+def _by_cells_above(points: Points) -> Iterator[float]:
     computed = np.zeros(len(points))
     for above in range(1, min(_MOST_CELLS_ABOVE, len(points) - 1) + 1):
         own, values = _from_neighbours(points.rows, points.values, [*range(-above, 0)])
         computed[own] = values
         yield bits_of_whole(above) + points.bits(points.misses(computed), _LEAST_SCATTER)
-    terms, before, best = 0.0, np.zeros(len(points)), math.inf
-    for degree in range(min(_HIGHEST_DEGREE, len(points) // _CELLS_TO_A_DEGREE) + 1):
-        fitted = polynomial_through(points, degree)
-        misses = points.misses(fitted)
+
+
+def _by_a_polynomial(printed: Points, points: Points, highest: int) -> Iterator[float]:
+    """`points` are those `printed`, or their logarithms."""
+    sizes, before, best = [], np.zeros(len(points)), math.inf
+    for degree in range(min(highest, len(points) // _CELLS_TO_A_DEGREE) + 1):
+        fitted = polynomial_through(points, degree) if degree else before + middle(points.values)
+        sizes.append(middle(np.abs(fitted - before) / points.steps) * math.sqrt(len(points)))
+        misses, before = points.misses(fitted), fitted
         # Each term is written to the accuracy that the scatter leaves it.
         scatter = max(_LEAST_SCATTER, middle(np.abs(misses)))
-        size = middle(np.abs(fitted - before) / points.steps) * math.sqrt(len(points))
-        terms, before = terms + bits_of_whole(size), fitted
-        bits = terms - (degree + 1) * math.log2(scatter / _LEAST_SCATTER)
-        yield (bits := max(bits, degree + 1) + points.bits(misses, _LEAST_SCATTER))
-        if scatter == _LEAST_SCATTER and bits > best:
+        terms = sum(bits_of_whole(size * _LEAST_SCATTER / scatter) for size in sizes)
+        yield (bits := terms + printed.bits(misses, _LEAST_SCATTER))
+        if scatter <= _SETTLED_STEPS and bits > best:
             return
         best = min(best, bits)
 
 
+def _in_logarithms(points: Points) -> Iterator[Points]:
+    """Many measurements grow by a ratio or as a power, and that makes them no formula's."""
+    values = np.abs(points.values)
+    if (values > 0).all():
+        yield (own := replace(points, values=np.log(values), steps=points.steps / values))
+        if points.rows[0] > 0 and np.ptp(rows := np.log(points.rows)):
+            yield replace(own, rows=rows)
+
+
 def bits_without_a_formula(points: Points) -> float:
     """By a smooth trend, or by each cell from those above it."""
-    return min(float(points.written_out.sum()), *_accounts(points))
+    found = [float(points.written_out.sum()), *_by_cells_above(points)]
+    found += _by_a_polynomial(points, points, _HIGHEST_DEGREE)
+    for other in _in_logarithms(points):
+        found += (
+            _BITS_FOR_LOGARITHMS + one
+            for one in _by_a_polynomial(points, other, _HIGHEST_IN_LOGARITHMS)
+        )
+    return min(found)
 
 
 def is_wild(points: Points) -> bool:
@@ -86,7 +110,10 @@ def is_wild(points: Points) -> bool:
 def is_smooth(points: Points) -> bool:
     """Many cells follow from their four neighbours: in themselves, or in their logarithms."""
     rows, values, around = points.rows, points.values, [-2, -1, 1, 2]
-    if len(points) <= len(around):
+    if len(points) <= len(around) or points.spread < _LEAST_SPREAD:
+        return False
+    ways = np.sign(np.diff(values))
+    if np.count_nonzero(np.diff(ways[ways != 0])) > max(_FEW_TURNS, _TURNING_SHARE * len(points)):
         return False
     own, plain = _from_neighbours(rows, values, around)
     logarithms = np.log(np.abs(values))
