@@ -156,12 +156,14 @@ def with_constants(tree: Expression, constants: dict[str, Expression]) -> Expres
     def change(part: Expression) -> Expression | None:
         if isinstance(part, str):
             return constants.get(part)
-        if not isinstance(part, Operation) or part.name not in ("+", "-", "*", "/", "neg"):
+        if not isinstance(part, Operation) or part.name not in ("+", "-", "*", "/", "**", "neg"):
             return None
         operands = [replaced(operand, change) for operand in part.operands]
         if part.name == "neg":
             return _negated(operands[0])
         left, right = operands
+        if part.name == "**":
+            return left if right == 1 else Operation("**", (left, right))
         if part.name == "/":
             is_percentage = isinstance(left, Fraction) and right == 100
             return Fraction(str(left)) / 100 if is_percentage else Operation("/", (left, right))

@@ -17,6 +17,7 @@ _MOST_STEPS, _SHORTENINGS = 12, 3
 _LEAST_GAIN = 0.03  # of the loss, by a step that is worth another
 _NUDGE = 1e-6  # of a constant, to find the formula's slope in it
 _DEVIATIONS = (1.0, 3.0, 6.0, 15.0)  # within which a round value is sought
+_VALUES_TRIED, _HARMLESS = 4, 0.7  # round ones; and a loss, in bits, that ends the trial
 _NEAR_STEPS = 4.0
 LARGEST = 1e150
 
@@ -114,20 +115,25 @@ class Fit:
         return fit
 
     @cached_property
+    def _scatter(self) -> float:
+        cells = len(self.points)
+        found = 1.5 * middle(np.abs(self.misses)) * cells / max(1, cells - len(self.free))
+        return max(found, ROUNDING_SCATTER)
+
+    @cached_property
     def deviations(self) -> Floats:
         """The standard error of each free constant."""
-        cells = len(self.points)
-        scatter = 1.5 * middle(np.abs(self.misses)) * cells / max(1, cells - len(self.free))
-        inverse = self._inverse(weights(self.misses))
-        found = max(scatter, ROUNDING_SCATTER) * np.sqrt((inverse**2).sum(axis=1))
+        found = self._scatter * np.sqrt((self._inverse(weights(self.misses)) ** 2).sum(axis=1))
         return np.fmax(np.fmin(found, LARGEST), 1 / LARGEST)
 
     def bits_of_constants(self) -> float:
-        """Those that are free are reckoned as if none were round."""
+        """Those that are free are reckoned as if none were round, each to suit those before it."""
         bits = sum(constant.bits for constant in self.settled.values())
         if self.free:
-            ratios = np.abs(self.constants[self.free]) / self.deviations
-            bits += sum(map(bits_of_whole, ratios.tolist()))
+            design = self.slopes * weights(self.misses)[:, None]
+            keenness = np.linalg.qr(design, mode="r").diagonal() / self._scatter
+            parts = np.fmin(np.abs(self.constants[self.free] * keenness), LARGEST)
+            bits += sum(map(bits_of_whole, parts.tolist()))
         return bits
 
     def roundest(self, position: int, value: float, tolerance: float) -> Constant:
@@ -140,15 +146,35 @@ class Fit:
         return replace(self, constants=constants, settled=self.settled | {position: constant})
 
 
-def _round_values(fit: Fit) -> Iterator[tuple[float, int, Constant]]:
+def _round_values(
+    fit: Fit, reaches: Sequence[float] = _DEVIATIONS
+) -> Iterator[tuple[float, int, Constant]]:
     """For each free constant, with the bits that they save on a value that is not round."""
     for position, deviation in zip(fit.free, fit.deviations.tolist(), strict=True):
         value = float(fit.constants[position])
-        for reach in _DEVIATIONS:
+        for reach in reaches:
             constant = fit.roundest(position, value, reach * deviation)
             strain = min(reach, abs(constant.value - value) / deviation) ** 2 / 2 / math.log(2)
             saved = bits_of_whole(value / deviation) - constant.bits - strain / 2
             yield saved, position, constant
+
+
+def saved_by_rounding(fit: Fit) -> float:
+    """A forecast, in bits, as if each constant could be rounded without the others."""
+    saved = [0.0] * len(fit.constants)
+    for bits, position, _ in _round_values(fit, _DEVIATIONS[1:2]) if fit.free else ():
+        saved[position] = max(0.0, bits)
+    return sum(saved)
+
+
+def _with_one_settled(fit: Fit, position: int, constant: Constant) -> Fit:
+    """The others are moved with it, along the floor of the valley."""
+    inverse, own = fit._inverse(weights(fit.misses)), fit.free.index(position)
+    together = inverse @ inverse[own]
+    moved = fit._moved(together / together[own] * (constant.value - fit.constants[position]))
+    starts = (one.settling(position, constant) for one in (moved, fit))
+    refitted = (one._with_factors_refitted(weights(fit.misses)) for one in starts)
+    return min(refitted, key=lambda one: one.loss).refined()
 
 
 def _most_cells_agree(fit: Fit) -> Iterator[Constant]:
@@ -172,14 +198,14 @@ def rounded(fit: Fit, points: Points) -> tuple[float, Fit]:
         return one.bits_of_constants() + points.bits_given(one.values)
 
     while len(fit.free) > 1:
-        _, position, constant = max(_round_values(fit), key=lambda found: found[0])
-        # The others are moved with it, along the floor of the valley.
-        inverse = fit._inverse(weights(fit.misses))
-        together = inverse @ inverse[fit.free.index(position)]
-        change = together / together[fit.free.index(position)]
-        moved = fit._moved(change * (constant.value - fit.constants[position]))
-        starts = (one.settling(position, constant) for one in (moved, fit))
-        fit = min(starts, key=lambda one: one.loss).refined()
+        ranked = sorted(_round_values(fit), key=lambda found: -found[0])
+        tried = []
+        for position, constant in [*dict.fromkeys(found[1:] for found in ranked)][:_VALUES_TRIED]:
+            tried.append(_with_one_settled(fit, position, constant))
+            # In a curved valley the standard errors may promise more room than there is.
+            if tried[-1].loss < fit.loss + _HARMLESS:
+                break
+        fit = min(tried, key=bits) if tried[1:] else tried[0]
     if not fit.free:
         return bits(fit), fit
     last = dict.fromkeys([*(one for *_, one in _round_values(fit)), *_most_cells_agree(fit)])

@@ -11,7 +11,7 @@ from bassette.identify.judge import Verdict, judge
 from bassette.identify.rational import may_hide_a_quotient, rational_functions
 from bassette.identify.result import Proposal
 from bassette.identify.series import Series, series_of
-from bassette.identify.trend import is_smooth, is_wild
+from bassette.identify.trend import is_smooth, is_wild, scatter_of
 from bassette.table.cells import CellGrid
 
 Proposer = Callable[[Series], Iterator[Proposal]]
@@ -25,11 +25,16 @@ PROPOSERS: tuple[Proposer, ...] = (
 )
 # After so many in one table have found nothing, its other columns are taken to be of their kind.
 _FRUITLESS_SEARCHES = 3
+_FINE_FOR_ITS_SCATTER = 1000  # times as wide as that, is the spread of such a column
 FEWEST_CELLS = 5  # different numbers, in rows that have numbers
 
 
 def _earned(proposals: Iterable[Proposal], columns: Sequence[Series]) -> Iterator[Verdict]:
+    heard = set()
     for proposal in proposals:
+        if proposal.formula in heard:
+            continue
+        heard.add(proposal.formula)
         if (verdict := judge(proposal, columns)).is_earned:
             yield verdict
             if verdict.is_final:
@@ -54,7 +59,11 @@ def _thoroughly(series: Series, found: list[Verdict]) -> list[Verdict]:
     for propose in PROPOSERS:
         found = [*found, *_earned(propose(series), [series])]
         if any(one.is_final for one in found):
-            break
+            return found
+    # The search for expressions asks for every last place, which a rough computer didn't give.
+    scatter = scatter_of(series.points)
+    if not found and 1 < scatter < series.points.spread / _FINE_FOR_ITS_SCATTER:
+        found += _earned(short_expressions(replace(series, blur=2 * scatter)), [series])
     return found
 
 

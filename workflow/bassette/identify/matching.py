@@ -10,7 +10,7 @@ import numpy as np
 
 from bassette.identify.catalogue import Function, catalogue
 from bassette.identify.constants import Constant, plus, roundest, times, with_constants
-from bassette.identify.fitting import LARGEST, Fit, best_rounded
+from bassette.identify.fitting import LARGEST, Fit, best_rounded, saved_by_rounding
 from bassette.identify.points import EXACT, Points, middle
 from bassette.identify.result import Proposal
 from bassette.identify.screening import starts
@@ -18,8 +18,8 @@ from bassette.identify.series import Series
 from bassette.identify.trend import polynomial_through
 from bassette.support.expressions import Expression, Operation, write
 
-_REFINED, _REFINED_WITH_CONSTANTS, _ROUNDED = 5, 10, 4
-_WORTH_ROUNDING = 25.0  # bits behind the best, which round constants might make up
+_REFINED, _REFINED_WITH_CONSTANTS, _ROUNDED = 5, 12, 3
+_WORTH_ROUNDING = 10.0  # bits behind the best, which round constants might make up
 _CLOSE_STEPS, _CLOSE_SHARE = (
     6.0,
     1e-3,
@@ -94,6 +94,7 @@ def matches(functions: Sequence[Function], points: Points) -> list[Match]:
         # A start with no constant of its own is nearly as good as it will get.
         if (function.ranges or _is_close(start)) and _is_close(fit := start.refined()):
             bits = function.bits + fit.bits_of_constants() + points.bits_given(fit.values)
+            bits -= saved_by_rounding(fit)
             if _in_range(function, fit):
                 fits.append((bits, function, fit))
             if not fit.free and _needs_no_rival(fit):

@@ -74,8 +74,12 @@ def starts(functions: Sequence[Function], points: Points) -> Iterator[tuple[Func
                 shares[k] = np.hstack([*(bests + around).swapaxes(0, 1)]).clip(0, 1)
                 reaches[k] *= 2 / max(1, _NARROW_GRID[count] - 1)
     totals = np.minimum.reduceat(bits, ends[:-1], axis=1) + [one.bits for one in functions]
+    freest = [len(bits)] * len(functions)
     for place in totals.argsort(axis=None, kind="stable").tolist():
         free, k = divmod(place, len(functions))
+        if freest[k] < free:
+            continue  # it does better with less
+        freest[k] = free
         function, start = functions[k], int(bits[free, ends[k] : ends[k + 1]].argmin())
         constants = np.array([*tried[k][:, start], *factors[free, ends[k] + start]])
         if (function.is_scaled or not free) and np.abs(constants).max() < LARGEST:

@@ -25,6 +25,7 @@ class Series:
     column: int  # its index in the witness
     name: str  # as a formula names it, such as `@2`
     cells: Sequence[Cell]
+    blur: float = 1.0  # its sample's steps are so many times the cells', to search under a scatter
 
     @cached_property
     def rows(self) -> Floats:
@@ -63,7 +64,7 @@ class Series:
             self.rows[self.sample],
             np.full(len(values), np.nan if col is None or abs(col) > _LARGEST else float(col)),
             values,
-            np.maximum(self.steps[self.sample], least),
+            np.maximum(self.blur * self.steps[self.sample], least),
             Writing.of(list(self.cells[:_CELLS_SAMPLED])).in_sixties,
         )
 

@@ -20,6 +20,7 @@ _ROUGH, _ROUGH_STEPS = 0.02, 1.2  # of the change across a cell, and in steps
 _SMOOTH_SHARE = 0.15  # of cells: a slip spoils its four neighbours too
 _FEW_TURNS, _TURNING_SHARE = 2, 0.42  # a random walk turns at half of its cells
 _LEAST_SPREAD = 10  # steps: a column that varies less can't pay for a long formula
+_AROUND = [-2, -1, 1, 2]
 _WILD = 0.5  # of a column's spread, as the typical change from one cell to the next
 _FEWEST_TO_BE_WILD = 10
 
@@ -107,9 +108,15 @@ def is_wild(points: Points) -> bool:
     return len(points) >= _FEWEST_TO_BE_WILD and middle(jumps) > _WILD * len(points) / 2
 
 
+def scatter_of(points: Points) -> float:
+    """In steps, by how far the cells stand from what their neighbours make of them."""
+    own, expected = _from_neighbours(points.rows, points.values, _AROUND)
+    return middle(np.abs(points.values[own] - expected) / points.steps[own])
+
+
 def is_smooth(points: Points) -> bool:
     """Many cells follow from their four neighbours: in themselves, or in their logarithms."""
-    rows, values, around = points.rows, points.values, [-2, -1, 1, 2]
+    rows, values, around = points.rows, points.values, _AROUND
     if len(points) <= len(around) or points.spread < _LEAST_SPREAD:
         return False
     ways = np.sign(np.diff(values))
