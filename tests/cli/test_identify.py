@@ -81,7 +81,8 @@ def test_observations_get_no_formula_and_no_all_clear(observed):
     assert "looks like" not in bassette("audit", observed).stdout
 
 
-def test_auto_takes_no_parameter_and_no_model():
+def test_auto_stands_alone():
+    assert "give it alone" in refusal("audit", FIRST, "--formula", "@2: auto")
     for options, words in [(("--fit", "a"), "no parameter"), (("--model", "pharaon"), "not both")]:
         assert words in refusal("audit", FIRST, "--formula", "auto", *options)
 

@@ -101,10 +101,11 @@ def _witness(audit: Audit, summary: Mapping[str, Any]) -> Iterator[str]:
     yield _tally(audit)
     if description := summary.get("description"):
         yield " ".join(description.split())
+    yield from (one.text for one in audit.findings if one.kind == FindingKind.IDENTIFIED)
     yield from table.notes
     yield from summary["rounding"]
     yield from method_summary(audit)
-    yield from (finding.text for finding in audit.findings)
+    yield from (one.text for one in audit.findings if one.kind != FindingKind.IDENTIFIED)
     faults = audit.faults()
     title = "Departures from the formula that was found" if audit.is_identified else "Faults"
     printed = [cell for cell in faults if cell.opinion != Opinion.MISREAD]

@@ -37,7 +37,7 @@ _HINTS = {
     "header_line": "the line that heads the columns; delete this if it may move",
     "columns": "the columns that hold one number between them",
 }
-_IDENTIFIED = "found from the numbers; delete this once you know it to be the author's formula"
+_IDENTIFIED = "found from the numbers; delete this if you change it, or know it to be the author's"
 
 # A witness's file, and for a scan how it is read: its reading is kept in place of a copy.
 _Original = tuple[Path, ScanOptions | None]

@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
-from bassette.audit.formulas.formula import Formula, FormulaSet, formulas_from
+from bassette.audit.formulas.formula import Formula, FormulaSet, formulas_from, texts_by_heading
 from bassette.audit.formulas.lookups import Relative
 from bassette.audit.formulas.model import Model
 from bassette.audit.method.estimation.problem import searches_in
@@ -14,7 +14,7 @@ from bassette.sources import places
 from bassette.sources.folder import TableFolder, Witness, open_folder, requested_table
 from bassette.sources.registry import model_maker
 from bassette.table.notation.numbers import read_quantity
-from bassette.table.settings import ModelSettings
+from bassette.table.settings import AUTO, ModelSettings
 
 
 def given_parameters(settings: ModelSettings) -> dict[str, Fraction]:
@@ -33,6 +33,10 @@ def model_of(settings: ModelSettings) -> Model | None:
             raise InputError("The formula auto finds its own constants, and takes no parameter.")
         return None
     if settings.formula is not None:
+        if AUTO in texts_by_heading(settings.formula).values():
+            raise InputError(
+                "The formula auto serves a whole table: give it alone, with no heading."
+            )
         unknown = {search.name: None for search in searches_in(settings.fit)}
         return formulas_from(settings.formula, {**unknown, **given})
     if settings.model is not None:
