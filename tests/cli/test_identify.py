@@ -4,12 +4,14 @@ import json
 import random
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 import yaml
 from openpyxl import load_workbook
 
 from bassette import audit_files
+from bassette.sources.source import open_source
 from bassette.table.cells import DEPARTS
 from listings import auto_cases_in, check
 from support import ROOT, bassette, refusal
@@ -149,3 +151,19 @@ def test_a_stated_formula_overrules_one_that_was_found(tmp_path):
     bassette("init", FIRST, "--formula", "auto", cwd=tmp_path)
     assert "Departures" in bassette("audit", tmp_path / "data/first").stdout
     assert "epart" not in bassette("audit", tmp_path / "data/first", "--formula", INTEREST).stdout
+
+
+def test_the_audit_says_when_the_formula_took_another_reading():
+    file = ROOT / "tests/audit/verdicts/thousands_by_commas.tsv"
+    assert identified(file)["reading"] == {"decimal": "point"}
+    assert "read with --decimal point" in bassette("audit", file, "--formula", "auto").stdout
+
+
+def test_the_users_catalogue_is_an_input_of_a_table_whose_formula_is_auto(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    bassette("init", FIRST)
+    catalogue = written(Path("data/catalogue.yaml"), "format_version: 1", [])
+    assert catalogue not in open_source(Path("data/first")).files
+    with open("data/first/table.yaml", "a", encoding="utf-8") as description:
+        description.write("formula: auto\n")
+    assert catalogue in open_source(Path("data/first")).files

@@ -126,6 +126,10 @@ class SourceTable:
         """All that its audit reads."""
         decisions = [path for path in [self.folder.decisions] if path and path.exists()]
         own = [self.folder.path, *self.folder.files, *self.folder.scan_files]
+        if self.folder.settings.asks_for_a_formula:
+            from bassette.identify.catalogue import OWN_CATALOGUE  # slow to import
+
+            own += filter(Path.is_file, [OWN_CATALOGUE])
         return [*own, *related_files(self.folder), *decisions]
 
 

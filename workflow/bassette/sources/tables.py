@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from bassette.audit import compare, records, stages
 from bassette.audit.findings.identified import FormulaFound, NoFormulaFound
 from bassette.audit.formulas.model import Model
+from bassette.audit.judge import as_typed
 from bassette.audit.reading.witness import Reading
 from bassette.audit.result import Audit
 from bassette.edition.collation.grid import Position
@@ -27,7 +28,7 @@ from bassette.sources.folder import TableFolder, Witness
 from bassette.sources.registry import Auditor, auditor_maker
 from bassette.sources.table_model import Relatives, model_of, related_files
 from bassette.table.headings import PositionTaken
-from bassette.table.settings import TableSettings
+from bassette.table.settings import ReadingOptions, TableSettings
 from bassette.table.terms import FLAGGED
 from bassette.table.transcription import Transcription
 
@@ -154,6 +155,10 @@ def read_witnesses(folder: TableFolder, progress: Progress | None = None) -> lis
     return [Reading.of(one.file, one.name, one.options) for one in folder.witnesses]
 
 
+def _further_keys(used: ReadingOptions, given: ReadingOptions) -> str:
+    return as_typed(replace(used, **dict.fromkeys(given.stated())))
+
+
 class _Witness(NamedTuple):
     reading: Reading
     settings: TableSettings
@@ -194,7 +199,7 @@ class _NumberAuditor:
     def _audit(
         self, index: int, table: Transcription | Reading, advance: stages.Progress | None
     ) -> Audit:
-        _, settings, model = self.witnesses[index]
+        reading, settings, model = self.witnesses[index]
         audit = compare.audit(
             table,
             model,
@@ -212,6 +217,10 @@ class _NumberAuditor:
                 FormulaFound(settings.identified_as, audit.model.description),
                 *others,
             ]
+            if keys := _further_keys(reading.options, self.folder.witnesses[index].options):
+                note = f"It is read with {keys}, since only so was a formula found."
+                notes = [note, *audit.transcription.notes]
+                audit.transcription = replace(audit.transcription, notes=notes)
         elif self.folder.settings.asks_for_a_formula:
             audit.findings.insert(0, NoFormulaFound())
         return audit
