@@ -117,8 +117,10 @@ def remarks(entry: ApparatusEntry, sigla: Sigla) -> list[tuple[str, str]]:
     notes = [("review", standing(entry))]
     notes += [("query", text) for text in queries_in_words(entry, sigla)]
     if entry.departs:
-        texts = (one.printed or EMPTY for one in entry.readings if one.status in DEPARTING)
-        notes += [("departure", f"the reading {text} {DEPARTS}") for text in dict.fromkeys(texts)]
+        departing = (one.printed or EMPTY for one in entry.readings if one.status in DEPARTING)
+        notes += [
+            ("departure", f"the reading {text} {DEPARTS}") for text in dict.fromkeys(departing)
+        ]
     if entry.lemma and entry.lemma != entry.text:
         if set(entry.supported).isdisjoint(entry.text_witnesses):
             where = " for the place that the reading seems to belong to" if entry.is_astray else ""
