@@ -108,6 +108,10 @@ def test_few_pairs_are_aligned():
     assert likely_pairs(tables) == [(7, 100)]
 
 
+def test_every_two_of_many_copies_are_aligned():
+    assert len(likely_pairs([keyed(table("t", logs()))] * 40)) == 40 * 39 // 2
+
+
 def test_tables_with_no_numbers_or_with_huge_ones_stop_nothing():
     odd = [[1, "word"], [2, "9" * 110], [3, "1e-300"], [4, "1/3"], [5, "0"]]
     assert find_parallels([]) == find_parallels([table("a", odd), table("b", odd)]) == []

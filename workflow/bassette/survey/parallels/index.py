@@ -19,7 +19,9 @@ _LEADING, _LEADING_WITH_A_LABEL = 3, 4  # figures of an entry that go into a key
 _FIGURES_IN_A_RUN, _LONGEST_RUN = 8, 6
 # A key in more tables than this isn't rare. It bounds the pairs for each entry.
 _MOST_TABLES = 100
-_FEWEST_LABELLED_KEYS = 3  # to make a pair, where one run is enough
+# A table's key is a vote, split among the other tables that have it. So however large the library,
+# a table is paired with no more tables than its keys can pay for.
+_FEWEST_KEYS, _FEWEST_VOTES = 3, 1
 
 
 class Spot(NamedTuple):
@@ -102,14 +104,15 @@ def likely_pairs(tables: Sequence[KeyedTable]) -> list[tuple[int, int]]:
     from scipy import sparse
 
     keys = [table.keys for table in tables]
-    weights = [np.where(table.spots[:, -1], _FEWEST_LABELLED_KEYS, 1) for table in tables]
     if not any(map(len, keys)):
         return []
     owners = np.repeat(np.arange(len(tables)), list(map(len, keys)))
     _, key, holders = np.unique(np.concatenate(keys), return_inverse=True, return_counts=True)
-    rare = holders[key] <= _MOST_TABLES
-    shape = len(tables), len(holders)
-    index = sparse.csr_array((np.concatenate(weights)[rare], (owners[rare], key[rare])), shape)
-    shared = sparse.triu(index @ index.sign().T, 1).tocoo()
-    enough = shared.data >= _FEWEST_LABELLED_KEYS
-    return sorted(zip(shared.row[enough].tolist(), shared.col[enough].tolist(), strict=True))
+    rare = (holders[key] > 1) & (holders[key] <= _MOST_TABLES)
+    index = sparse.csr_array(
+        (1 / (holders[key[rare]] - 1), (owners[rare], key[rare])), (len(tables), len(holders))
+    )
+    held = index.sign()
+    enough = (held @ held.T >= _FEWEST_KEYS).multiply(index @ held.T >= _FEWEST_VOTES - 1e-9)
+    first, second = sparse.triu(enough, 1).nonzero()
+    return sorted(zip(first.tolist(), second.tolist(), strict=True))
