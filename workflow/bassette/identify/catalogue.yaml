@@ -44,6 +44,7 @@ functions:
   - {name: the volumes of spheres, formula: pi*row^3/6, scaled: false}
   - {name: inverse squares, formula: 1/row^2}
   - {name: inverse square roots, formula: 1/sqrt(row)}
+  - {name: the number of doublings, formula: log2(row)}
   - {name: exponentials, formula: exp(row)}
   - {name: falling exponentials, formula: exp(-row)}
   - {name: triangular numbers, formula: row*(row + 1)/2}

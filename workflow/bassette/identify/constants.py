@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from bassette.audit.method.estimation.round_values import simplest_between
 from bassette.support.expressions import Expression, Operation, replaced, write
 
 # For each way of writing, beside the bits of its digits.
@@ -34,24 +33,40 @@ def bits_of_whole(number: float) -> float:
 
 def _decimal(low: float, high: float) -> Constant:
     """With the fewest figures, between two positive numbers."""
-    power, middle = math.floor(math.log10(high)), (low + high) / 2
-    while 10.0**power > high - low and not low <= round(middle, -power) <= high:
-        power -= 1
-    figures = round(Fraction(middle) / Fraction(10) ** power)
-    value = figures * Fraction(10) ** power
-    point = min(abs(power), abs(power + len(str(figures)) - 1))  # from the nearer end
-    return Constant(bits_of_whole(figures) + bits_of_whole(1 + point), float(value), value)
+    middle = (low + high) / 2
+    enough = max(0, math.ceil(math.log10(high / max(high - low, _FINEST * high))))
+    text = f"{middle:.{enough}e}"
+    for places in range(enough - 1, -1, -1):
+        if not low <= float(shorter := f"{middle:.{places}e}") <= high:
+            break
+        text = shorter
+    figures, power = text.replace(".", "").split("e")
+    point = min(abs(int(power)), abs(int(power) - len(figures) + 1))  # from the nearer end
+    return Constant(
+        bits_of_whole(int(figures)) + bits_of_whole(1 + point), float(text), Fraction(text)
+    )
+
+
+def _simple_fraction(low: float, high: float) -> Iterator[Constant]:
+    """By continued fractions, which are given up as soon as their terms are too long."""
+    above, below, last_above, last_below = 1, 0, 0, 1
+    while above * below <= _SIMPLE:
+        whole, is_found = math.ceil(low), math.ceil(low) <= high
+        whole -= not is_found
+        above, last_above = whole * above + last_above, above
+        below, last_below = whole * below + last_below, below
+        if is_found and below > 1 and above * below <= _SIMPLE:
+            bits = _BITS_FOR_A_FRACTION + bits_of_whole(above) + bits_of_whole(below)
+            quotient = Operation("/", (Fraction(above), Fraction(below)))
+            yield Constant(bits, above / below, quotient if 100 % below else Fraction(above, below))
+        if is_found:
+            return
+        low, high = 1 / (high - whole), 1 / (low - whole)
 
 
 def _rationals(low: float, high: float) -> Iterator[Constant]:
     yield Constant(_BITS_FOR_ONE, 1.0, Fraction(1)) if low <= 1 <= high else _decimal(low, high)
-    simplest = simplest_between(Fraction(low), Fraction(high))
-    above, below = simplest.as_integer_ratio()
-    if below > 1 and above * below <= _SIMPLE:
-        bits = _BITS_FOR_A_FRACTION + bits_of_whole(above) + bits_of_whole(below)
-        ends = 100 % below == 0
-        tree = simplest if ends else Operation("/", (Fraction(above), Fraction(below)))
-        yield Constant(bits, float(simplest), tree)
+    yield from _simple_fraction(low, high)
     if high < 1:
         bits, value, tree = _decimal(1 / high, 1 / low)
         yield Constant(
@@ -90,7 +105,7 @@ def roundest(value: float, tolerance: float, in_sixties: bool = False) -> Consta
     size = abs(value)
     if size <= tolerance or size < 1e-150:
         return Constant(_BITS_FOR_NOUGHT, 0.0, Fraction(0))
-    tolerance = max(tolerance, _FINEST * size)
+    tolerance = min(max(tolerance, _FINEST * size), 0.999 * size)
     low, high = size - tolerance, size + tolerance
     ways = [*_rationals(low, high), *_with_pi(low, high)]
     ways += _in_sixtieths(low, high) if in_sixties else ()

@@ -159,12 +159,22 @@ def _round_values(
             yield saved, position, constant
 
 
-def saved_by_rounding(fit: Fit) -> float:
-    """A forecast, in bits, as if each constant could be rounded without the others."""
-    saved = [0.0] * len(fit.constants)
-    for bits, position, _ in _round_values(fit, _DEVIATIONS[1:2]) if fit.free else ():
-        saved[position] = max(0.0, bits)
-    return sum(saved)
+def _under_each_rule(fit: Fit) -> Iterator[Fit]:
+    """The table may round its values, or cut them short."""
+    yield fit
+    if fit.free and EXACT < middle(np.abs(fit.misses)) < 1:
+        yield replace(fit, points=fit.points.untruncated).refined()
+
+
+def forecast(fit: Fit) -> float:
+    """Of the bits that `best_rounded` gives, as if each constant could be rounded without the others."""
+
+    def bits(one: Fit) -> float:
+        values = _round_values(one, _DEVIATIONS[1:2]) if one.free else ()
+        saved = sum(max(0.0, found[0]) for found in values)
+        return one.bits_of_constants() - saved + one.points.bits(one.misses)
+
+    return min(map(bits, _under_each_rule(fit))) if fit.free else best_rounded(fit)[0]
 
 
 def _with_one_settled(fit: Fit, position: int, constant: Constant) -> Fit:
@@ -191,8 +201,8 @@ def _most_cells_agree(fit: Fit) -> Iterator[Constant]:
         yield fit.roundest(fit.free[0], value, 0.499 * (high - low))
 
 
-def rounded(fit: Fit, points: Points) -> tuple[float, Fit]:
-    """With every constant settled, the roundest first, and its bits. `points` are as printed."""
+def _rounded(fit: Fit, points: Points) -> tuple[float, Fit]:
+    """The roundest constant is settled first, and the others are fitted anew. `points` are as printed."""
 
     def bits(one: Fit) -> float:
         return one.bits_of_constants() + points.bits_given(one.values)
@@ -214,9 +224,5 @@ def rounded(fit: Fit, points: Points) -> tuple[float, Fit]:
 
 
 def best_rounded(fit: Fit) -> tuple[float, Fit]:
-    """Whether the table rounds its values or cuts them short."""
-    points = fit.points
-    found = [rounded(fit, points)]
-    if fit.free and EXACT < middle(np.abs(fit.misses)) < 1:
-        found.append(rounded(replace(fit, points=points.untruncated).refined(), points))
-    return min(found, key=lambda one: one[0])
+    """With every constant settled, and its bits with those of the cells."""
+    return min((_rounded(one, fit.points) for one in _under_each_rule(fit)), key=lambda one: one[0])

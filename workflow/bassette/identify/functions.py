@@ -1,5 +1,6 @@
 """Find the columns that are functions of the labels: ask each proposer in turn, and the judge."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -26,6 +27,8 @@ PROPOSERS: tuple[Proposer, ...] = (
 # After so many in one table have found nothing, its other columns are taken to be of their kind.
 _FRUITLESS_SEARCHES = 3
 _FINE_FOR_ITS_SCATTER = 1000  # times as wide as that, is the spread of such a column
+# Days beside days, or years beside ages, are further labels, and make no table a computed one.
+_COUNTING = re.compile(r"(\d+ - )?row( [-+] \d+)?")
 FEWEST_CELLS = 5  # different numbers, in rows that have numbers
 
 
@@ -108,4 +111,6 @@ def functions_in(witness: CellGrid, searches: int = _FRUITLESS_SEARCHES) -> list
         if searches and is_open and is_smooth(series.points):
             found[series] = _thoroughly(series, verdicts)
             searches -= not found[series]
-    return [*_ranked([verdicts for verdicts in found.values() if verdicts])]
+    ranked = [*_ranked([verdicts for verdicts in found.values() if verdicts])]
+    only_count = all(_COUNTING.fullmatch(best.proposal.formula) for best, *_ in ranked)
+    return [] if only_count and 2 * len(ranked) <= len(columns) else ranked

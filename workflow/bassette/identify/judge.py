@@ -22,6 +22,7 @@ _MOST = 0.6  # of the cells
 # where it misses by a few steps, and where by more.
 _FEW_STEPS, _NEARER, _FAR_NEARER = 3.0, 100, 1000
 _DRIFT = 0.5  # neighbours' misses differ by less than this share of a typical miss
+_PEELING = 3  # cells at an end, each further out than the last
 _WITHIN = 0.49  # steps: floats must not put a reproduced cell outside, nor a missed one inside
 _SURCHARGE = 0.5  # of its own bits, on a formula that misses most cells
 SHORT_BITS = 32.0  # of a formula with one constant at most, or a few round ones
@@ -62,8 +63,14 @@ class Hearing:
 
     @property
     def drifts(self) -> bool:
-        """Its misses run smoothly, as those of an approximation do."""
-        change = middle(np.abs(np.diff(self.misses))) if len(self.misses) > 1 else 0.0
+        """Its misses run smoothly, or grow towards an end, as those of an approximation do."""
+        if len(self.misses) < 2 * _PEELING:
+            return False
+        # Outwards, at each end. Its departures there would be false accusations.
+        ends = self.misses[-_PEELING:], self.misses[_PEELING - 1 :: -1]
+        if any(abs(end[0]) > 1 and (end[1:] / end[:-1] > 1).all() for end in ends):
+            return True
+        change = middle(np.abs(np.diff(self.misses)))
         return not self.gives_most and change < _DRIFT * middle(np.abs(self.misses))
 
 
@@ -93,9 +100,9 @@ def hear(formula: Formula, series: Series) -> Hearing:
     # Floats may have made the sample's steps coarser than the cells' own.
     coarser = (series.steps[sample] / points.steps)[positions]
     own = np.clip(np.array(found.misses) * coarser, -1e100, 1e100)
-    missed = np.copysign(np.maximum(np.abs(own), np.where(coarser < 1, 1, 1 - _WITHIN)), own)
+    missed = np.copysign(np.maximum(np.abs(own), np.where(coarser < 1, 0, 1 - _WITHIN)), own)
     misses[positions] = np.where(found.reproduced, own.clip(-_WITHIN, _WITHIN), missed)
-    return Hearing(series, formula, misses, found.count / len(points))
+    return Hearing(series, formula, misses, float(np.mean(np.abs(misses) <= _WITHIN)))
 
 
 @dataclass(frozen=True)
@@ -117,9 +124,10 @@ class Verdict:
 
     @property
     def is_final(self) -> bool:
-        """It is so short and so good that no search need go on."""
+        """It is so good that no search need go on."""
         gives_most = all(one.gives_most for one in self.hearings)
-        return self.proposal.bits <= SHORT_BITS and (gives_most or self.lead > self.proposal.bits)
+        is_short, pays_twice = self.proposal.bits <= SHORT_BITS, self.lead > self.proposal.bits
+        return gives_most + is_short + pays_twice >= 2
 
     def reproduces(self) -> int:
         """Of all the cells, and not of the sample alone."""

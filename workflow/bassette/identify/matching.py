@@ -10,7 +10,7 @@ import numpy as np
 
 from bassette.identify.catalogue import Function, catalogue
 from bassette.identify.constants import Constant, plus, roundest, times, with_constants
-from bassette.identify.fitting import LARGEST, Fit, best_rounded, saved_by_rounding
+from bassette.identify.fitting import LARGEST, Fit, best_rounded, forecast
 from bassette.identify.points import EXACT, Points, middle
 from bassette.identify.result import Proposal
 from bassette.identify.screening import starts
@@ -49,12 +49,15 @@ def _needs_no_rival(fit: Fit) -> bool:
     return bool(given.mean() > _NEARLY_ALL and (sizes[~given] > _CLOSE_STEPS).all())
 
 
-def _mends_the_rounding(fit: Fit) -> bool:
+def _without_bias(fit: Fit) -> Fit:
     """An offset or a scale that moves only the last place is the table's bias, and not its formula."""
-    scale, offset = fit.constants[-2:]
-    moves = (np.abs(one / fit.points.steps) for one in (offset, (scale - 1) * fit.basis[0]))
-    is_slight = any(0 < middle(one) < _SLIGHT_STEPS for one in moves)
-    return is_slight and middle(np.abs(fit.misses)) > EXACT
+    for position, plain, term in ((-1, 0, 1.0), (-2, 1, fit.basis[0])):
+        position += len(fit.constants)
+        moved = np.abs((fit.constants[position] - plain) * term / fit.points.steps)
+        is_slight = position in fit.free and middle(moved) < _SLIGHT_STEPS
+        if is_slight and middle(np.abs(fit.misses)) > EXACT:
+            fit = fit.settling(position, roundest(plain, 0)).refined()
+    return fit
 
 
 def _in_range(function: Function, fit: Fit) -> bool:
@@ -92,20 +95,19 @@ def matches(functions: Sequence[Function], points: Points) -> list[Match]:
     fits = []
     for function, start in islice(starts(functions, points), count):
         # A start with no constant of its own is nearly as good as it will get.
-        if (function.ranges or _is_close(start)) and _is_close(fit := start.refined()):
-            bits = function.bits + fit.bits_of_constants() + points.bits_given(fit.values)
-            bits -= saved_by_rounding(fit)
-            if _in_range(function, fit):
-                fits.append((bits, function, fit))
-            if not fit.free and _needs_no_rival(fit):
-                break
+        if not (function.ranges or _is_close(start)) or not _is_close(fit := start.refined()):
+            continue
+        if _in_range(function, fit := _without_bias(fit)):
+            fits.append((function.bits + forecast(fit), function, fit))
+        if not fit.free and _needs_no_rival(fit):
+            break
     fits.sort(key=lambda one: one[0])
     found: list[Match] = []
     for rough, function, fit in fits[:_ROUNDED]:
         if rough > min((one.bits for one in found), default=math.inf) + _WORTH_ROUNDING:
             break
         bits, fit = best_rounded(fit)
-        if _in_range(function, fit) and not _mends_the_rounding(fit):
+        if _in_range(function, fit):
             own = function.bits + fit.bits_of_constants()
             found.append(Match(bits + function.bits, *_written(function, fit), own))
     return sorted(found, key=lambda one: one.bits)

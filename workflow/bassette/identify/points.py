@@ -16,7 +16,7 @@ from bassette.audit.method.evidence import BITS_FOR_A_SCATTER
 
 Floats = NDArray[np.float64]
 
-FINEST_STEP = 1e-14  # of a value, since floats hold little more
+FINEST_STEP = 1e-13  # of a value, since floats hold little more
 EXACT = 1e-6  # steps, of a miss that is only the floats' own error
 _FAR = 1e100  # steps
 _HALF = 0.5 + EXACT

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 
@@ -15,7 +16,10 @@ from bassette.identify.series import series_of
 from bassette.table.cells import CellGrid
 from bassette.table.settings import ReadingOptions
 
-_FIELDS_HEARD, _MOST_READINGS = 200, 12
+_FIELDS_HEARD, _MOST_READINGS = 120, 12
+_COLUMNS_IN_ALL = (
+    24  # of the readings that are heard against a plain one: a wide table is slow to read
+)
 _LEAST_LEAD = 12.0  # bits, since the more readings are heard, the more chances there are
 _EVEN_SHARE = 0.6  # of a column's differences, that are alike where it may hold the labels
 
@@ -33,7 +37,7 @@ def _worth_hearing(witness: CellGrid) -> list[departures.Proposer]:
     def even_columns(reading: Reading) -> Iterator[ReadingOptions]:
         yield from (ReadingOptions(label_columns=(name,)) for name in even[:2])
 
-    proposers = [*departures.OF_ENTRIES, departures.pairs, departures.rings_in_labels, even_columns]
+    proposers = [even_columns, *departures.OF_ENTRIES, departures.pairs, departures.rings_in_labels]
     labels = witness.transcription.rows
     are_numerals = sum(
         any(map(str.isdecimal, one)) and not any(map(str.isalpha, one)) for one in labels
@@ -61,7 +65,8 @@ def better_keys(
     proposers = _worth_hearing(plain) if plain else departures.PROPOSERS
     sample, best, most = reading.top(_FIELDS_HEARD), None, (0, 0.0)
     heard = [_numbers(plain)] if plain else []
-    for keys in [*proposed_keys(sample, proposers)][:_MOST_READINGS]:
+    count = _COLUMNS_IN_ALL // max(2, _width(plain)) if plain else _MOST_READINGS
+    for keys in islice(proposed_keys(sample, proposers), count):
         with suppress(InputError):
             witness = cells_of(sample.under(keys))
             numbers = _numbers(witness)
@@ -70,6 +75,11 @@ def better_keys(
                 if (merit := _merit(functions_in(witness, searches=0 if plain else 1))) > most:
                     best, most = keys, merit
     return best
+
+
+def _width(witness: CellGrid) -> int:
+    """In the file, where a number may fill several columns."""
+    return sum(map(len, witness.transcription.positions)) or len(witness.columns)
 
 
 def _numbers(witness: CellGrid) -> list[object]:

@@ -11,7 +11,7 @@ from bassette.audit.stages import read_cells
 from bassette.errors import InputError
 from bassette.identify.catalogue import catalogue
 from bassette.identify.functions import functions_in
-from bassette.identify.judge import Verdict
+from bassette.identify.judge import SHORT_BITS, Verdict
 from bassette.identify.readings import better_keys
 from bassette.identify.relations.choice import relations_in
 from bassette.identify.result import Candidate, Identification, Kind
@@ -72,5 +72,11 @@ def identify(
         if other := otherwise_read(None):
             return other
         raise
-    found = functions_in(witness)
-    return (None if found else otherwise_read(witness)) or _identification(witness, found)
+    plain = _identification(witness, found := functions_in(witness))
+    # A formula may be long only to undo a notation that the labels were wrongly read in.
+    are_long = all(best.proposal.bits > SHORT_BITS for best, *_ in found)
+    if not found or (are_long and witness.transcription.label_notation):
+        other = otherwise_read(witness)
+        if other and other.reproduces >= plain.reproduces:
+            return other
+    return plain

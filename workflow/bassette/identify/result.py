@@ -52,5 +52,9 @@ class Identification:
         return self.model[1:] if self.model else self.candidates[: len(self.formulas)]
 
     @property
+    def reproduces(self) -> int:
+        return sum(one.reproduces for one in self.adopted)
+
+    @property
     def name(self) -> str:
         return "; ".join(dict.fromkeys(one.name for one in self.adopted))

@@ -20,16 +20,12 @@ from bassette.table.transcription import Transcription
 _FIELDS_SAMPLED, _COLUMNS_SAMPLED = 600, 20
 
 
-def _reproduced(found: Identification) -> int:
-    return sum(one.reproduces for one in found.adopted)
-
-
 def _identify(reading: Reading, settings: TableSettings) -> Identification:
     """A model has no constants to pay for, so it wins a tie."""
     found = identify(reading, settings.labels)
     with suppress(InputError):  # the formulas may hold under another reading
         model = best_model(reading.table, settings.labels, known_models())
-        if model and model[1].reproduces >= _reproduced(found):
+        if model and model[1].reproduces >= found.reproduces:
             return replace(found, kind=Kind.COMPUTED, model=model, reading=ReadingOptions())
     return found
 
@@ -44,7 +40,7 @@ def _serves(
         counts = audit(reading, found.formulas, labels=folder.settings.labels).counts()
     except InputError:
         return False
-    return sum(counts.values()) - counts[Status.UNCHECKED] >= _reproduced(own)
+    return sum(counts.values()) - counts[Status.UNCHECKED] >= own.reproduces
 
 
 def identify_witnesses(
@@ -52,7 +48,7 @@ def identify_witnesses(
 ) -> tuple[Identification, list[tuple[Reading, Identification]]]:
     """That of the witness with most cells reproduced, and how each is to be read and recomputed."""
     each = [_identify(reading, folder.settings) for reading in readings]
-    best, settled = max(each, key=_reproduced), []
+    best, settled = max(each, key=lambda found: found.reproduces), []
     for given, own in zip(readings, each, strict=True):
         reading = given.under(own.reading) if own.reading.stated() else given
         settled.append((reading, best if _serves(best, reading, own, folder) else own))

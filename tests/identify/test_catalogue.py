@@ -1,0 +1,244 @@
+"""The catalogue's functions, from tables as rough as real ones, and the judge's refusals."""
+
+import math
+import random
+from itertools import accumulate
+from math import cos, log10, radians, sin
+from pathlib import Path
+
+import pytest
+
+from bassette.audit.formulas.formula import Formula
+from bassette.audit.reading.witness import Reading
+from bassette.errors import InputError
+from bassette.identify import catalogue
+from bassette.identify.constants import roundest
+from bassette.identify.recognition import identify
+from bassette.identify.result import Kind
+from bassette.table.settings import ReadingOptions
+
+ROWS = range(1, 41)
+
+
+@pytest.fixture
+def found(tmp_path):
+    def from_lines(lines, heading=("n", "Value")):
+        path = tmp_path / "table.tsv"
+        path.write_text("".join("\t".join(map(str, line)) + "\n" for line in [heading, *lines]))
+        return identify(Reading.of(path, "table", ReadingOptions()))
+
+    return from_lines
+
+
+def column(function, places, rows=ROWS, error=lambda: 0, rounding=round):
+    unit = 10**places
+    return [(x, f"{(rounding(function(x) * unit) + error()) / unit:.{places}f}") for x in rows]
+
+
+def in_sixties(degrees):
+    seconds = round(degrees * 3600)
+    return f"{seconds // 3600}° {seconds // 60 % 60}′ {seconds % 60}″"
+
+
+KNOWN = [
+    (lambda x: 1.035**x, 5, "1.035**row"),
+    (lambda x: (1 - 1.04**-x) / 0.04, 4, "(1 - 1.04**-row)/0.04"),
+    (lambda x: 69.2 * cos(radians(2 * x)), 4, "69.2*cos(radians(2*row))"),
+    (lambda x: 10 + log10(sin(radians(x / 60))), 7, "log10(sin(radians(row/60))) + 10"),
+    (lambda x: 2 * math.pi * x, 5, "2*pi*row"),
+    (lambda x: 2 * x**3 / 3, 2, "2*row**3/3"),
+    (lambda x: 27.32166155 * x, 6, "27.32166155*row"),
+    (lambda x: 9000 / x, 2, "9000/row"),
+]
+
+
+@pytest.mark.parametrize("rounding", [round, math.trunc])
+@pytest.mark.parametrize(("function", "places", "formula"), KNOWN)
+def test_a_formula_is_written_as_a_person_would(found, function, places, formula, rounding):
+    (adopted,) = found(column(function, places, rounding=rounding)).formulas
+    if "27.3" in formula:  # its last figure lies below the cells' own
+        assert float(adopted.removesuffix("*row")) == pytest.approx(27.32166155, abs=3e-8)
+    else:
+        assert adopted == formula
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("function", "places", "formula"), KNOWN[:6])
+def test_a_third_of_the_cells_may_be_wrong(found, function, places, formula, seed):
+    r = random.Random(seed)
+    slips = [r.choice([-7, -2, 3, 9]) * 10 ** r.randrange(places) for _ in range(13)] + [0] * 27
+    r.shuffle(slips)
+    assert found(column(function, places, error=slips.pop)).formulas == [formula]
+
+
+@pytest.mark.parametrize(("function", "places", "formula"), KNOWN[:6])
+def test_the_cells_may_scatter_by_a_few_units(found, function, places, formula):
+    r = random.Random(0)
+    assert found(column(function, places, error=lambda: round(r.gauss(0, 2)))).formulas == [formula]
+
+
+def test_a_rough_table_beyond_the_catalogue(found):
+    r = random.Random(0)
+    lines = column(lambda x: (x**0.5 - 1) ** 2, 3, range(1, 101), lambda: round(r.gauss(0, 7)))
+    assert found(lines).formulas == ["(sqrt(row) - 1)**2"]
+
+
+def test_a_function_is_named_and_its_cells_counted(found):
+    lines = column(lambda x: 1.035**x, 5)
+    lines[6] = (7, "1.27828")
+    adopted = found(lines).candidates[0]
+    assert adopted.name == "compound interest at 3½ per cent"
+    assert (adopted.columns, adopted.reproduces, adopted.cells) == (("Value",), 39, 40)
+
+
+def test_stray_rows_sway_nothing(found):
+    lines = [*column(math.sqrt, 4), ("Page 212", "7"), ("1810", "3.5"), ("3", "900")]
+    assert found(lines).formulas == ["sqrt(row)"]
+
+
+@pytest.mark.parametrize(
+    ("headings", "function", "formula"),
+    [
+        ([3, 4, 5], lambda x, c: (1 + c / 100) ** -x, "(1 + col/100)**-row"),
+        (range(10), lambda x, c: log10(10 * x + c), "log10(10*row + col)"),
+        (range(0, 60, 10), lambda x, c: sin(radians(x + c / 60)), "sin(radians(row + col/60))"),
+        ([3, 4, 5], lambda x, c: x * c / 365, "row*col/365"),
+    ],
+)
+def test_the_columns_number_is_a_parameter(found, headings, function, formula):
+    lines = [(x, *(f"{function(x, c):.5f}" for c in headings)) for x in range(10, 30)]
+    assert found(lines, ["n", *headings]).formulas == [formula]
+
+
+def test_a_column_under_a_wrong_heading_has_its_own_formula(found):
+    lines = [(x, *(f"{q**x:.5f}" for q in (1.03, 1.04, 1.06))) for x in ROWS]
+    assert found(lines, ["Years", "3 per c.", "4 per c.", "5 per c."]).formulas == [
+        "@2: (1 + col/100)**row",
+        "@3: (1 + col/100)**row",
+        "@4: 1.06**row",
+    ]
+
+
+def test_an_angle_wraps_at_360_degrees_far_beyond_its_neighbours(found):
+    rows = [*range(1, 11), *range(20, 101, 10), 200, 500, 1000]
+    lines = [(x, in_sixties((13 + 10 / 60 + 35 / 3600) * x % 360)) for x in rows]
+    assert found(lines).formulas == ["(13 + 10/60 + 35/3600)*row % 360"]
+
+
+def test_entries_in_money(found):
+    pence = {x: round(240 * 100 * 1.05**x) for x in range(1, 21)}
+    lines = [(x, f"{d // 240}l. {d // 12 % 20}s. {d % 12}d.") for x, d in pence.items()]
+    assert found(lines).formulas == ["100*1.05**row"]
+
+
+def test_a_second_count_makes_no_table_a_computed_one(found):
+    r = random.Random(0)
+    lines = [(x, 1700 + x, r.randrange(900)) for x in ROWS]
+    assert found(lines, ["Age", "Year", "Burials"]).kind == Kind.EMPIRICAL
+
+
+def test_the_labels_may_be_in_another_column(found):
+    r = random.Random(0)
+    lines = [(f"{r.uniform(1, 90):.1f}", x, f"{x**0.5:.4f}") for x in ROWS]
+    result = found(lines, ["Weight", "n", "Root"])
+    assert (result.formulas, result.reading.label_columns) == (["@3: sqrt(row)"], ("@2",))
+
+
+def test_a_doubtful_comma_is_read_as_the_shorter_formula_has_it(found):
+    result = found([(x, f"{x * x:,}") for x in range(32, 60)])
+    assert result.formulas == ["row**2"]
+
+
+def _measured(r):
+    power, scale = r.uniform(0.3, 2.5), r.uniform(1, 50)
+    return [scale * x**power * r.gauss(1, 0.004) for x in ROWS]
+
+
+def _trend(r):
+    a, b, c = r.uniform(20, 90), r.uniform(1, 5), r.uniform(0.01, 0.1)
+    return [a + b * x + c * x * x + r.gauss(0, 0.015) for x in ROWS]
+
+
+def _walk(r):
+    return [*accumulate(r.gauss(2, 1) for _ in ROWS)]
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("values", [_measured, _trend, _walk])
+def test_measurements_earn_no_formula(found, values, seed):
+    lines = [(x, f"{y:.2f}") for x, y in zip(ROWS, values(random.Random(seed)), strict=True)]
+    result = found(lines)
+    assert (result.kind, result.formulas, result.candidates) == (Kind.EMPIRICAL, [], [])
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [(x, 7) for x in ROWS],
+        [(5, x) for x in ROWS],
+        [(x, x * x) for x in range(1, 4)],
+        [(10**18 + x, 3**x + x % 3) for x in ROWS],
+        [(x, f"{(-1) ** x * (x % 7 + 1)}e{7 * x}") for x in ROWS],
+        [(f"{x}e-200", x * x + x % 5) for x in ROWS],
+    ],
+)
+def test_odd_columns_are_declined_quietly(found, lines):
+    assert found(lines).kind != Kind.COMPUTED
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_round_constant_is_within_its_tolerance_and_reads_as_its_value(seed):
+    r = random.Random(seed)
+    for _ in range(40):
+        value = r.choice([-1, 1]) * 10 ** r.uniform(-9, 12)
+        tolerance = abs(value) * 10 ** r.uniform(-12, 0)
+        constant = roundest(value, tolerance, in_sixties=r.random() < 0.5)
+        assert abs(constant.value - value) <= tolerance * 1.001
+        written = Formula(constant.text).value(None, None, 10**30).number
+        assert float(written) == pytest.approx(constant.value, rel=1e-14, abs=0)
+
+
+def test_the_built_in_catalogue_passes_the_checks_of_a_users():
+    assert len(catalogue.read_entries(Path(catalogue.__file__).with_suffix(".yaml"))) > 50
+
+
+@pytest.fixture
+def own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    catalogue.OWN_CATALOGUE.parent.mkdir()
+    return lambda entry: catalogue.OWN_CATALOGUE.write_text(
+        f"format_version: 1\nfunctions:\n  - {entry}\n"
+    )
+
+
+def test_a_user_adds_a_function(found, own):
+    lines = column(lambda x: 10 ** (7.5 * x / (x + 235)) + x**0.5, 5)
+    assert not found(lines).formulas
+    formula = "10^(a*row/(row + b)) + sqrt(row)"
+    own(
+        f'{{name: "vapour, at {{b}}", formula: {formula}, constants: {{a: [1, 20], b: [50, 500]}}}}'
+    )
+    adopted = found(lines).candidates[0]
+    assert (adopted.formula, adopted.name) == (
+        "10**(7.5*row/(row + 235)) + sqrt(row)",
+        "vapour, at 235",
+    )
+
+
+@pytest.mark.parametrize(
+    ("entry", "complaint"),
+    [
+        ("{name: x, formula: k*row}", "Give the range of 'k'"),
+        ("{name: x, formula: '2'}", "must use row or angle"),
+        ("{name: x, formula: 'row +'}", "can't be read"),
+        ("{name: x, formula: row, constants: {k: [1, 2]}}", "no constant 'k'"),
+        ("{name: x, formula: row^k, constants: {k: [2, 1]}}", "the lower first"),
+        ("{name: x, formula: row^k, constants: {k: [2]}}", "at least 2"),
+        ("{name: x, formula: 'sum(k, k, 1, row)'}", r"sum\(\) can't be used"),
+        ("{name: x, formulas: row}", "formula"),
+    ],
+)
+def test_a_fault_in_the_users_catalogue_is_named(found, own, entry, complaint):
+    own(entry)
+    with pytest.raises(InputError, match=f"catalogue.yaml.*{complaint}"):
+        found(column(math.sqrt, 3))
