@@ -10,7 +10,7 @@ from bassette.audit.reading.layout.grouping import FoundTable
 from bassette.audit.reading.layout.tables import tables_in
 from bassette.audit.reading.lines import Block
 from bassette.audit.reading.witness import Reading, blocks_in
-from bassette.errors import InputError
+from bassette.errors import InputError, printable
 from bassette.table.settings import DecimalMark, ReadingOptions
 
 # Numbers that show which mark a book has for decimals: 3.14 and 1,000,000 show a point.
@@ -77,10 +77,10 @@ def readings_in(path: Path) -> Iterator[tuple[FoundTable, Reading]]:
     blocks = blocks_in(path, ReadingOptions())
     tables = tables_in(path, blocks, ReadingOptions())
     if len(tables) == 1:
-        yield tables[0], Reading(path, path.stem, ReadingOptions(), blocks)
+        yield tables[0], Reading(path, printable(path.stem), ReadingOptions(), blocks)
         return
     for number, (table, before) in enumerate(zip(tables, [None, *tables], strict=False), 1):
-        whole = Reading(path, path.stem, ReadingOptions(table=number), blocks)
+        whole = Reading(path, printable(path.stem), ReadingOptions(table=number), blocks)
         yield table, _narrowed(whole, table, before)
 
 
