@@ -34,7 +34,7 @@ def survey(
     use_a_writable_cache()
     collect_rarely()
     from bassette.cli.snakemake_call import SnakemakeCall
-    from bassette.identify.catalogue import OWN_CATALOGUE, read_entries
+    from bassette.identify import OWN_CATALOGUE
     from bassette.project.locking import claim_folder
     from bassette.sources.places import ROOT
     from bassette.survey import entries, inputs, out_folder, plan
@@ -45,6 +45,8 @@ def survey(
     dates = dates_of(files, date or [])
     out_folder.check_out_folder(out)
     if OWN_CATALOGUE.is_file():
+        from bassette.identify.catalogue import read_entries
+
         read_entries(OWN_CATALOGUE)  # or a fault in it would be blamed on every table
     # Snakemake looks for a profile by its name only here and beside the Snakefile.
     places = (Path(), Path("profiles"), ROOT / "profiles")
@@ -52,8 +54,8 @@ def survey(
     if not profiles and workflow_profile != "none":
         raise InputError(f"There is no profile {workflow_profile}: give slurm, or a folder.")
     flags = ["--directory", str(work), "--workflow-profile", str([*profiles, "none"][0])]
-    # Our own lock serves, which a killed run doesn't leave behind.
-    flags += ["--nolock", "--keep-going", *arguments[len(paths) :]]
+    # Receipts serve for Snakemake's metadata, and our lock for its own, which a kill leaves behind.
+    flags += ["--drop-metadata", "--nolock", "--keep-going", *arguments[len(paths) :]]
     call = SnakemakeCall(flags, ROOT / "workflow" / "survey.smk")
     work.mkdir(parents=True, exist_ok=True)
     with chdir(work):

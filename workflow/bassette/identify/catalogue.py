@@ -13,6 +13,7 @@ import yaml
 from bassette.audit.formulas.arithmetic import CONSTANTS
 from bassette.audit.formulas.formula import free_names, read_formula
 from bassette.errors import InputError, quoted
+from bassette.identify import OWN_CATALOGUE
 from bassette.identify.floats import InFloats, in_floats
 from bassette.identify.points import Floats
 from bassette.support.documents import read_yaml
@@ -20,7 +21,6 @@ from bassette.support.expressions import Expression, replaced
 from bassette.support.validation import FormatVersion, Length, Real, Settings, validated
 
 _BUILT_IN = Path(__file__).with_name("catalogue.yaml")
-OWN_CATALOGUE = Path("data/catalogue.yaml")  # in the project's folder
 _ARGUMENTS, _FIRST = {"row", "angle"}, "first"
 # What `angle` may stand for, with its words and its bits.
 _ANGLES = (

@@ -9,6 +9,7 @@ from typing import Annotated
 from bassette.claims.record import Record
 from bassette.claims.registry import Statements, read_statements
 from bassette.errors import InputError, quoted
+from bassette.identify import OWN_CATALOGUE
 from bassette.report.bibliography import Citation
 from bassette.report.studies import Study, every_study
 from bassette.sources import places
@@ -127,8 +128,6 @@ class SourceTable:
         decisions = [path for path in [self.folder.decisions] if path and path.exists()]
         own = [self.folder.path, *self.folder.files, *self.folder.scan_files]
         if self.folder.settings.asks_for_a_formula:
-            from bassette.identify.catalogue import OWN_CATALOGUE  # slow to import
-
             own += filter(Path.is_file, [OWN_CATALOGUE])
         return [*own, *related_files(self.folder), *decisions]
 

@@ -11,7 +11,7 @@ from contextlib import chdir
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from bassette.identify.catalogue import OWN_CATALOGUE
+from bassette.identify import OWN_CATALOGUE
 from bassette.project import receipts
 from bassette.scan.options import scan_format
 from bassette.support.files import write_text
