@@ -109,7 +109,8 @@ def stream_columns(path: Path, names: Iterable[str]) -> Iterator[dict[str, list[
     read_about(path)
     with path.open("rb") as source:
         table = pq.ParquetFile(source)
-        present = [name for name in names if name in table.schema_arrow.names]
+        stored = table.schema_arrow.names
+        present = [name for name in names if name in stored]
         for group in range(table.num_row_groups):
             rows = table.read_row_group(group, present, use_threads=False)
             yield {name: _as_list(rows[name]) for name in present}
