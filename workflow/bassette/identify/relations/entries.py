@@ -1,5 +1,6 @@
 """A witness's numbers as arrays, for the search of relations. A cell without one holds NaN."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -41,7 +42,10 @@ class Entries:
         self.witness, self.table = witness, witness.transcription
         shape = len(self.table.columns), len(self.table.rows)
         self.values, self.steps = np.full(shape, np.nan), np.full(shape, np.nan)
+        places = Counter(place for own in self.table.positions for place in own)
         for one in series:
+            if places[int(one.name[1:])] > 1:  # in unlike panels, where its position names two
+                continue
             rows = [cell.row_index for cell in one.cells]
             self.values[one.column, rows] = one.values
             self.steps[one.column, rows] = np.maximum(one.steps, FLOAT_ERROR * abs(one.values))

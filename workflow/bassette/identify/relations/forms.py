@@ -133,7 +133,7 @@ class Operands:
         self.columns = {
             j: self._operand(j, name, values, entries.steps[j] / 2)
             for j, (name, values) in enumerate(zip(self._names, entries.values, strict=True))
-            if '"' not in name and not np.isnan(values).all()
+            if not np.isnan(values).all()
         }
         self.labels = [
             self._operand(-1 - k, f"@{place}", values, 0 * values)
@@ -211,13 +211,9 @@ class Operands:
         yield _DIFFERENCES, both_ways + across
         yield from ((form, steps) for form in _OF_A_STEP)
         yield _RATIOS, both_ways
-        terms = [
-            (own, term)
-            for side, own in enumerate(self._neighbours[self.columns[j]])
-            for a in near
-            for term in (a, self._neighbours[a][side])
-            if a.text != "row"
-        ]
+        # A sum from the foot is a remainder from the top, so one direction serves for both.
+        own = self._neighbours[self.columns[j]][0]
+        terms = [(own, b) for a in near if a.text != "row" for b in (a, self._neighbours[a][0])]
         yield from ((form, terms) for form in _RUNNING)
 
     def _runs(self, j: int) -> Iterator[Operand]:
@@ -229,10 +225,13 @@ class Operands:
             stop = -1 if side < 0 else len(self._names)
             run = range(j + side * (stride + gap), stop, side * stride)[:_LONGEST_RUN]
             run = run if is_a_subtotal else [*takewhile(self.columns.__contains__, run)]
+            least = 2 if is_a_subtotal else _LONGEST_SPELT_OUT
+            if len(run) < least:
+                continue
             sums = np.cumsum((entries.terms if is_a_subtotal else entries.values)[run], axis=0)
             plays = np.nancumsum(entries.steps[run] / 2, axis=0)
             counts = np.cumsum(~np.isnan(entries.values[run]), axis=0)
-            for last in range(1 if is_a_subtotal else _LONGEST_SPELT_OUT - 1, len(run)):
+            for last in range(least - 1, len(run)):
                 used = sorted(run[: last + 1])
                 count = np.where(counts[last], counts[last], np.nan)
                 total, play = sums[last] + 0 * count, plays[last]

@@ -131,7 +131,7 @@ def _weighed(
         results /= counts
         distance = np.nansum(abs(values - results[:, None]), axis=1) / counts
     else:
-        guesses += [2 * last - before, last**2 / before] if len(rows) > _LEAST_TERMS else []
+        guesses += [2 * last - before, last**2 / before]
         distance = np.fmin.reduce(abs(printed - guesses))
     results[((terms != 0).sum(axis=1) < _LEAST_TERMS) & (counts < len(rows))] = np.nan
     results[np.isnan(printed)] = np.nan

@@ -25,8 +25,9 @@ _LEAST_REACH = 0.4  # of a column's entries, for which the relation has its oper
 _MOST_PLAY = 2.0  # steps, that the rounding of the operands may excuse
 _LEAST_DRIFT = 3  # misses that are like the one above
 _BITS_FOR_ANOTHER_GUESS, _LEAST_BITS_OF_A_MISS = 2.0, 3.0
-_BITS_FOR_A_UNIT, _BITS_FOR_A_MEAN = 5.0, 1.0
-_WIDENINGS = (1, 3, 10, 100)  # of the interval in which a round constant is sought
+_BITS_FOR_A_UNIT, _BITS_FOR_A_MEAN, _BITS_FOR_A_FIT = 5.0, 1.0, 9.0
+_FITTING_SHARE = 0.5  # of the cells, that one factor must give before it is worth rounding
+_WIDENINGS = (1, 5, 50)  # of the interval in which a round constant is sought
 _LARGEST_CONSTANT = 1e30
 _PARTS = np.array(
     [1, 2, 3, 4, 10, 12, 15, 20, 24, 30, 60, 100, 240, 1000, 3600, 10**4, 10**5, 10**6]
@@ -81,8 +82,9 @@ class Target:
         j, table = self.column, self.entries.values
         y = table[j, rows]
         a, b, c = (np.append(np.full(n, np.nan), y[:-n]) for n in (1, 2, 3))
-        guesses = [0 * y, 0 * y + np.median(y), a, 2 * a - b, a * a / b, 3 * (a - b) + c]
-        guesses += [*operands, *-operands]
+        guesses = [0 * y, *operands, *-operands]
+        if not self.entries.layout.is_total_column(j):  # totals that all read 100 are totals still
+            guesses += [0 * y + np.median(y), a, 2 * a - b, a * a / b, 3 * (a - b) + c]
         if not self.entries.layout.is_summary_column(j):  # a table may run as smoothly across
             far_left, left, right, far_right = (
                 table[k, rows] if 0 <= k < len(table) else np.nan * y
@@ -90,7 +92,7 @@ class Target:
             )
             guesses += [2 * left - far_left, 2 * right - far_right, (left + right) / 2]
         bits = bits_for((y - guesses) / self.entries.grains[j, rows])
-        bits = np.where(np.isfinite(bits), bits, bits[:2].min(axis=0))
+        bits = np.where(np.isfinite(bits), bits, np.fmin.reduce(bits))
         best = bits[bits.sum(axis=1).argmin()]
         return np.minimum(best, bits.min(axis=0) + _BITS_FOR_ANOTHER_GUESS)
 
@@ -160,7 +162,7 @@ class Target:
                 _saved((unaided - bits_for(play))[firsts], holds[firsts]),
             )
             # However long a constant is, one cell would give it.
-            bits = min(constant.bits, unaided.max() + _BITS_FOR_A_UNIT)
+            bits = min(constant.bits, unaided.max() + _BITS_FOR_A_FIT)
             counts = len(y), int(reproduced.sum()), int(holds.sum())
             weighed = Weighed(self.column, form, operands, constant, *counts, saved - price - bits)
             found.append((saved - 2 * constant.bits, weighed))  # further figures must tell clearly
@@ -226,18 +228,25 @@ def _unit(form: Form, operands: int, factor: float) -> Constant:
 
 
 def _fitted(left: Floats, terms: Floats, steps: Floats, in_sixties: bool) -> list[Constant]:
-    """Round numbers near to the factor that gives most cells, if rounded and if cut short."""
+    """Round numbers near to the factor that gives most cells, whether rounded or cut short."""
     telling = terms != 0
     ratios, slack = left[telling] / terms[telling], abs(steps[telling] / terms[telling])
-    found = []
-    for shift in (0, np.sign(ratios) * slack / 2) if telling.any() else ():
-        ends = np.concatenate([ratios + shift - slack / 2, ratios + shift + slack / 2])
-        order = np.argsort(ends, kind="stable")
-        deepest = np.cumsum(np.where(order < len(ratios), 1, -1))[:-1].argmax()
-        low, high = ends[order[deepest : deepest + 2]].tolist()
-        if abs(low) + abs(high) < _LARGEST_CONSTANT:
-            width = max(high - low, float(slack.min()) / 10)
-            found += [
-                roundest((low + high) / 2, times * width / 2, in_sixties) for times in _WIDENINGS
-            ]
+    if not telling.any():
+        return []
+    middles = (ratios, ratios + np.sign(ratios) * slack / 2)
+    shared = [_most_shared(middle - slack / 2, middle + slack / 2) for middle in middles]
+    count, low, high = max(shared, key=lambda one: one[0])
+    if count < _FITTING_SHARE * len(ratios) or not abs(low) + abs(high) < _LARGEST_CONSTANT:
+        return []
+    width = max(high - low, float(slack.min()) / 10)
+    found = (roundest((low + high) / 2, times * width / 2, in_sixties) for times in _WIDENINGS)
     return [*dict.fromkeys(found)]
+
+
+def _most_shared(lows: Floats, highs: Floats) -> tuple[int, float, float]:
+    """How many of these intervals overlap at most, and from where to where."""
+    ends = np.concatenate([lows, highs])
+    order = np.argsort(ends, kind="stable")
+    depths = np.cumsum(np.where(order < len(lows), 1, -1))[:-1]
+    deepest = depths.argmax()
+    return int(depths[deepest]), float(ends[order[deepest]]), float(ends[order[deepest + 1]])
