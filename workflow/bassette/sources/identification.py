@@ -36,6 +36,8 @@ def _serves(
     """Formulas name their columns, which another witness may lack, or have in another order."""
     if found.model or found.formulas == own.formulas:
         return True
+    if any(formula.startswith("row @") for formula in found.formulas):
+        return False  # that may be another row in this witness
     try:
         counts = audit(reading, found.formulas, labels=folder.settings.labels).counts()
     except InputError:

@@ -112,7 +112,7 @@ def _ranked(found: list[Weighed], entries: Entries) -> list[Weighed]:
         if any(one.saved + _BITS_OF_A_HEADING * _signs(one, entries)[0] >= price for one in turned):
             least = max(one.reproduces / one.cells for one in turned) - _LEAD_OF_A_DIRECTION
             earning += [one for one in turned if one.reproduces / one.cells >= least]
-    return sorted(earning, key=lambda one: (_signs(one, entries), one.saved), reverse=True)
+    return sorted(earning, key=lambda one: (_signs(one, entries), -one.cost), reverse=True)
 
 
 def _without_circles(ranked: list[Weighed], entries: Entries) -> list[Weighed]:

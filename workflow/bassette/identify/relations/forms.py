@@ -22,7 +22,7 @@ from bassette.table.headings import name_for
 
 _NEAREST = 10  # columns, among which a column's operands are sought
 _LONGEST_RUN = 60  # columns in one sum
-_LONGEST_SPELT_OUT = 4  # terms of a sum
+_SHORTEST_RUN = 4  # since sums of two and of three have forms of their own
 _MOST_LABELS = 3
 _EVEN_SHARE = 0.9  # of the steps from label to label, for a row to be named by its number
 _UNWRAPPED_SHARE = 0.9  # of the entries, that lie below the turn at which they begin again
@@ -115,7 +115,7 @@ _OF_A_STEP = (
 _DIFFERENCES = Form("differences of {a}", _DIFFERENCE.formula, 3, _UNIT)
 _RATIOS = Form("ratios of neighbouring entries of {a}", "a/b", 5)
 _RUNNING = Form("running sum of {b}", "a + b"), Form("running remainder after {b}", "a - b")
-RUN = Form("{a}", "a")
+_RUN = Form("{a}", "a")
 _WRAPPED = {
     turn: (Form(_SUM.name, f"(a + b) % {turn}", 8), Form(_DIFFERENCE.name, f"(a - b) % {turn}", 8))
     for turn in (12, 24, 360)  # hours and degrees
@@ -201,7 +201,7 @@ class Operands:
             if turn := min((turn for turn in _WRAPPED if usual < turn), default=None):
                 yield from zip(_WRAPPED[turn], (pairs, ordered), strict=True)
         yield from self._down_the_rows(j, near)
-        yield RUN, [(run,) for run in self._runs(j)]
+        yield _RUN, [(run,) for run in self._runs(j)]
 
     def _down_the_rows(self, j: int, near: list[Operand]) -> Iterator[Family]:
         steps = [(a, other) for a in near for other in self._neighbours[a]]
@@ -225,7 +225,8 @@ class Operands:
             stop = -1 if side < 0 else len(self._names)
             run = range(j + side * (stride + gap), stop, side * stride)[:_LONGEST_RUN]
             run = run if is_a_subtotal else [*takewhile(self.columns.__contains__, run)]
-            least = 2 if is_a_subtotal else _LONGEST_SPELT_OUT
+            has_blanks = is_a_subtotal and np.isnan(entries.values[run[:_SHORTEST_RUN]]).any()
+            least = 2 if has_blanks else _SHORTEST_RUN
             if len(run) < least:
                 continue
             sums = np.cumsum((entries.terms if is_a_subtotal else entries.values)[run], axis=0)

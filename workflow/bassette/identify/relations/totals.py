@@ -16,11 +16,13 @@ from bassette.identify.points import Floats
 from bassette.identify.relations.entries import TIE, Entries, Flags, Relation, bits_for
 from bassette.identify.result import Candidate
 from bassette.table.headings import columns_headed
+from bassette.table.notation.labels import numbers_in
 from bassette.table.terms import Diagnosis
 
 _MOST_ROWS_TRIED = 200
 _LONGEST_RUN = 40  # rows of a subtotal that doesn't begin at the top, or at the last one
 _LEAST_TERMS = 2
+_MANY_TERMS = 5  # whose sum is too large for an ordinary entry to come near it
 _NEAR_SHARE = 0.1  # of a total, by which a slip in it or in a term commonly puts it out
 _BITS_FOR_A_MISS = 2.0  # beside those of its size
 _HOLDING_SHARE = 2 / 3  # of a row's columns, that show the rest to be totals too
@@ -49,7 +51,8 @@ def totals_in(entries: Entries) -> dict[int, list[Relation]]:
         for run in earning:
             others = [other.holds for other in runs if other and other is not run]
             serves = (run.holds | _at_fault(entries, i, run) & ~np.any(others, axis=0)) & ~taken
-            if serves.any():
+            is_most = 2 * serves.sum() > np.isfinite(run.results).sum()
+            if is_most or (serves & run.holds).any():
                 found.setdefault(i, []).append(_relation(entries, i, run, serves))
                 taken |= serves
     return found
@@ -121,7 +124,8 @@ def _best_run(
 def _weighed(
     entries: Entries, i: int, function: str, rows: Sequence[int], price: float, is_obvious: bool
 ) -> _Run:
-    printed, steps, grains = entries.values[:, i], entries.steps[:, i], entries.grains[:, i]
+    printed, steps = entries.values[:, i], entries.steps[:, i]
+    grains = np.maximum(np.fmin.reduce(entries.grains[:, [*rows, i]], axis=1), steps)
     terms, values = entries.terms[:, rows], entries.values[:, rows]
     counts, results = (~np.isnan(values)).sum(axis=1), terms.sum(axis=1)
     # With no formula, it would be had from the entries above: as one like them, or by their trend.
@@ -133,14 +137,14 @@ def _weighed(
     else:
         guesses += [2 * last - before, last**2 / before]
         distance = np.fmin.reduce(abs(printed - guesses))
-    results[((terms != 0).sum(axis=1) < _LEAST_TERMS) & (counts < len(rows))] = np.nan
-    results[np.isnan(printed)] = np.nan
+    # A sum with one term is a copy of it, which shows nothing.
+    is_a_copy = (terms != 0).sum(axis=1) < _LEAST_TERMS
+    results[np.isnan(printed) | (is_a_copy & ((counts < len(rows)) | is_a_copy.all()))] = np.nan
     miss = abs(printed - results)
     holds = miss < steps * (1 - TIE)
-    # A sum with one term is a copy of it.
-    bits = np.where((terms != 0).sum(axis=1) < _LEAST_TERMS, 0, bits_for(distance / grains))
+    bits = np.where(is_a_copy, 0, bits_for(distance / grains))
     near = bits - bits_for(miss / grains) - _BITS_FOR_A_MISS
-    may_miss = is_obvious and function != "mean"
+    may_miss = is_obvious and function != "mean" and (holds.any() or len(rows) >= _MANY_TERMS)
     savings = np.where(holds, bits, np.fmax(near, -1) if may_miss else -1)
     saved = savings[~np.isnan(results)].sum() - price
     if not price:  # the label is evidence enough, but for which of the runs is meant
@@ -163,12 +167,19 @@ def _at_fault(entries: Entries, i: int, run: _Run) -> Flags:
     is_large = abs(printed) >= abs(entries.terms[:, run.rows]).max(axis=1)  # so no rate or mean
     for j in np.flatnonzero(failing):
         casts_out = j in entries.in_sixties and (abs(excess[j] + _TURNS) < steps[j]).any()
-        # A heading that is a number may be the first of the terms.
-        lacks_a_term = run.rows[0] == 0 and excess[j] > 0 and is_number(entries.table.columns[j])
-        is_near = abs(excess[j]) <= _NEAR_SHARE * abs(printed[j]) and not lacks_a_term
+        is_near = abs(excess[j]) <= _NEAR_SHARE * abs(printed[j])
         is_meant = (is_large[j] and (is_shown or is_near)) or _is_a_slip(entries, i, j, run)
-        failing[j] = is_meant and not casts_out
+        failing[j] = is_meant and not casts_out and not _heads_it(entries, i, j, excess[j])
     return failing
+
+
+def _heads_it(entries: Entries, i: int, j: int, excess: float) -> bool:
+    """Whether the first term was taken for a heading, as it is in a sum that has none."""
+    heading, precision = entries.table.columns[j], entries.witness.grid[i][j].precision
+    if precision and precision.spelling:
+        return excess > 0 and is_number(heading)
+    numbers = numbers_in(heading, entries.table.decimal)
+    return any(abs(number - Fraction(excess)) < entries.steps[j, i] for number in numbers)
 
 
 def _is_a_slip(entries: Entries, i: int, j: int, run: _Run) -> bool:

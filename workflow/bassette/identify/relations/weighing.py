@@ -1,7 +1,7 @@
 """The bits that a relation saves in writing down one column, and the relations that save any."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from bassette.audit.method.rounding import spread
 from bassette.identify.constants import Constant, roundest
 from bassette.identify.points import Floats
 from bassette.identify.relations.entries import TIE, Flags, bits_for
-from bassette.identify.relations.forms import MULTIPLE, RUN, Factor, Form, Operand, Operands
+from bassette.identify.relations.forms import MULTIPLE, Factor, Form, Operand, Operands
 from bassette.support.expressions import Expression, Operation
 
 _ROWS_SCREENED = 20
@@ -48,6 +48,7 @@ class Weighed:
     reproduces: int  # with the printed operands, and one rounding
     holds: int  # or within what the operands' own rounding could do
     saved: float  # bits, once the formula is paid for
+    cost: float  # of the formula and of the cells that it leaves, by which its rivals are ranked
 
     @property
     def uses(self) -> frozenset[int]:
@@ -72,17 +73,23 @@ class Target:
     def __init__(self, operands: Operands, column: int, rows: Flags) -> None:
         self.operands, self.entries = operands, operands.entries
         self.column, self.rows = column, np.flatnonzero(rows)
+        self._worth = np.maximum(self._bits_unaided(self.rows), _LEAST_BITS_OF_A_MISS)
 
     def relations(self) -> Iterator[Weighed]:
         likely = sorted(self._screened(), key=lambda one: one.cost)[:_MOST_WEIGHED]
         return filter(None, map(self._weigh, likely))
 
-    def _bits_unaided(self, rows: NDArray[np.intp], operands: Floats) -> Floats:
+    def _bits_unaided(self, rows: NDArray[np.intp], operands: Sequence[Operand] = ()) -> Floats:
         """Of each cell with no formula: had from those above or beside it, or as like an operand."""
         j, table = self.column, self.entries.values
         y = table[j, rows]
         a, b, c = (np.append(np.full(n, np.nan), y[:-n]) for n in (1, 2, 3))
-        guesses = [0 * y, *operands, *-operands]
+        used = sorted({k for one in operands for k in one.columns if k >= 0} - {j})
+        alike = [
+            *table[used][:, rows],
+            *(one.values[rows] for one in operands if len(one.columns) == 1),
+        ]
+        guesses = [0 * y, *alike, *(-one for one in alike)]
         if not self.entries.layout.is_total_column(j):  # totals that all read 100 are totals still
             guesses += [0 * y + np.median(y), a, 2 * a - b, a * a / b, 3 * (a - b) + c]
         if not self.entries.layout.is_summary_column(j):  # a table may run as smoothly across
@@ -91,7 +98,8 @@ class Target:
                 for k in (j - 2, j - 1, j + 1, j + 2)
             )
             guesses += [2 * left - far_left, 2 * right - far_right, (left + right) / 2]
-        bits = bits_for((y - guesses) / self.entries.grains[j, rows])
+        finest = np.fmin.reduce(self.entries.grains[[j, *used]][:, rows])
+        bits = bits_for((y - guesses) / np.maximum(finest, self.entries.steps[j, rows]))
         bits = np.where(np.isfinite(bits), bits, np.fmin.reduce(bits))
         best = bits[bits.sum(axis=1).argmin()]
         return np.minimum(best, bits.min(axis=0) + _BITS_FOR_ANOTHER_GUESS)
@@ -101,8 +109,7 @@ class Target:
         sample = spread([*range(len(self.rows))], _ROWS_SCREENED)
         rows = self.rows[sample]
         y, steps = self.entries.values[self.column, rows], self.entries.steps[self.column, rows]
-        unaided = self._bits_unaided(self.rows, np.empty((0, len(self.rows))))[sample]
-        worth = np.maximum(unaided, _LEAST_BITS_OF_A_MISS)
+        worth = self._worth[sample]
         families = [family for family in self.operands.families_for(self.column) if family[1]]
         used = {one: None for _, tuples in families for operands in tuples for one in operands}
         numbers = {one: n for n, one in enumerate(used)}
@@ -138,7 +145,7 @@ class Target:
         if is_fitted:
             in_sixties = self.column in self.entries.in_sixties
             constants += _fitted(y - bases, terms, steps, in_sixties)
-        unaided = self._bits_unaided(rows, x if form is not RUN else self._terms(operands, rows))
+        unaided = self._bits_unaided(rows, operands)
         # A row that repeats another is no further evidence.
         firsts = np.unique([y, *x], axis=1, return_index=True)[1]
         found = []
@@ -164,12 +171,11 @@ class Target:
             # However long a constant is, one cell would give it.
             bits = min(constant.bits, unaided.max() + _BITS_FOR_A_FIT)
             counts = len(y), int(reproduced.sum()), int(holds.sum())
-            weighed = Weighed(self.column, form, operands, constant, *counts, saved - price - bits)
+            left = self._worth.sum() - self._worth[has][holds].sum() + (holds & ~reproduced).sum()
+            worth = saved - price - bits, float(price + constant.bits + left)
+            weighed = Weighed(self.column, form, operands, constant, *counts, *worth)
             found.append((saved - 2 * constant.bits, weighed))  # further figures must tell clearly
         return max(found, key=lambda pair: pair[0])[1] if found else None
-
-    def _terms(self, operands: tuple[Operand, ...], rows: NDArray[np.intp]) -> Floats:
-        return self.entries.values[sorted(operands[0].columns)][:, rows]
 
 
 def _rough_factors(form: Form, left: Floats, terms: Floats) -> Floats:

@@ -48,7 +48,10 @@ def _smooth(rng: random.Random, n: int, width: int) -> list[Column]:
     """As annuities run, by age and by rate."""
     size, span, bend = rng.choice([20, 200, 2000]), rng.uniform(1, 3), rng.uniform(0.1, 0.3)
     return [
-        [size * (1 - math.exp(-span * (1 + bend * j) * (i + 1) / n)) / (1 + bend * j) for i in range(n)]
+        [
+            size * (1 - math.exp(-span * (1 + bend * j) * (i + 1) / n)) / (1 + bend * j)
+            for i in range(n)
+        ]
         for j in range(width)
     ]
 
@@ -88,5 +91,7 @@ def related(kind: str, seed: int, slips: float = 0.05) -> Transcription:
         for i, text in enumerate(column):
             if rng.random() < slips:
                 at = rng.choice([k for k, sign in enumerate(text) if sign.isdigit()])
-                column[i] = text[:at] + rng.choice("123456789".replace(text[at], "")) + text[at + 1 :]
+                column[i] = (
+                    text[:at] + rng.choice("123456789".replace(text[at], "")) + text[at + 1 :]
+                )
     return table_of(columns)

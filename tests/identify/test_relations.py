@@ -1,0 +1,239 @@
+"""Relations among the cells: found, turned the author's way, and never made by chance."""
+
+import math
+import random
+from itertools import accumulate, pairwise
+
+import pytest
+
+import bassette
+from bassette.audit.compare import audit
+from bassette.audit.stages import read_cells
+from bassette.identify.recognition import identify
+from bassette.identify.relations.choice import relations_in
+from related_tables import RELATED, UNRELATED, related, table_of, unrelated
+
+MEN = [1204, 877, 2391, 1568, 943, 3112, 766, 1851]
+WOMEN = [1317, 902, 2488, 1473, 1021, 3306, 799, 1964]
+BOTH = [a + b for a, b in zip(MEN, WOMEN, strict=True)]
+
+
+def formulas(columns, rows=None):
+    return list(identify(table_of(columns, rows)).formulas)
+
+
+def departures(table):
+    result = audit(table, identify(table).formulas)
+    return [(cell.printed, cell.precision.write(cell.expected)) for cell in result.faults()]
+
+
+def slipped(column, i, entry):
+    return [*column[:i], entry, *column[i + 1 :]]
+
+
+def test_a_sum_is_found_through_a_slip():
+    table = table_of({"Men": MEN, "Women": WOMEN, "Souls": slipped(BOTH, 2, 4897)})
+    found = identify(table)
+    assert (found.kind, found.formulas) == ("related", ['Souls: printed("Men") + printed("Women")'])
+    [one] = found.candidates
+    assert (one.name, one.reproduces, one.cells) == ("sum of Men and Women", 7, 8)
+    assert departures(table) == [("4897", "4879")]
+
+
+@pytest.mark.parametrize(
+    "columns, formula",
+    [
+        ({"Total": BOTH, "Men": MEN, "Women": WOMEN}, 'Total: printed("Men") + printed("Women")'),
+        ({"Born": BOTH, "Gone": MEN, "Left": WOMEN}, 'Left: printed("Born") - printed("Gone")'),
+        (
+            {"P": BOTH, "Difference": MEN, "Q": WOMEN},
+            'Difference: printed("P") - printed("Q")',
+        ),
+    ],
+)
+def test_the_result_is_told_by_its_heading_or_else_by_its_place(columns, formula):
+    assert formulas(columns) == [formula]
+
+
+def test_the_result_is_told_by_its_rounding():
+    shares = [f"{100 * a / b:.1f}" for a, b in zip(MEN, BOTH, strict=True)]
+    assert formulas({"P": shares, "Q": MEN, "R": BOTH}) == ['P: 100*printed("Q")/printed("R")']
+
+
+def test_a_sum_and_a_difference_make_no_circle():
+    excess = [b - a for a, b in zip(MEN, WOMEN, strict=True)]
+    assert formulas({"P": MEN, "Q": WOMEN, "R": BOTH, "S": excess}) == [
+        'R: printed("P") + printed("Q")',
+        'S: printed("Q") - printed("P")',
+    ]
+
+
+def test_a_column_that_repeats_another_is_not_made_from_it():
+    assert formulas({"P": MEN, "Q": slipped(MEN, 3, 1586)}) == []
+    assert len(formulas({"P": MEN, "Q": WOMEN, "R": BOTH, "S": MEN})) == 1
+
+
+def test_differences_go_by_the_rows_numbers_or_else_by_their_order():
+    living = [1000, 855, 798, 760, 701, 690, 612, 580, 570, 491]
+    columns = {"Living": living, "Dead": [*(a - b for a, b in pairwise(living)), ""]}
+    ages = [str(5 * n) for n in range(10)]
+    assert formulas(columns, ages) == ['Dead: printed("Living") - printed("Living", row + 5)']
+    assert formulas(columns) == ['Dead: printed("Living") - below("Living")']
+
+
+def test_one_slip_in_a_running_sum_is_one_departure():
+    table = table_of({"Stage": MEN, "Way": slipped([*accumulate(MEN)], 3, 6004)})
+    assert identify(table).formulas == ['Way: above("Way") + printed("Stage")']
+    assert departures(table) == [("6004", "6040")]
+
+
+def test_a_column_is_related_to_one_that_is_computed():
+    rng, rows = random.Random(1), range(2, 22)
+    computed, errors = [round(math.sqrt(n), 3) for n in rows], [rng.randint(-90, 90) for _ in rows]
+    columns = {
+        "Theory": [f"{x:.3f}" for x in computed],
+        "Observed": [f"{x + e / 1000:.3f}" for x, e in zip(computed, errors, strict=True)],
+        "Error": [f"{e / 1000:.3f}" for e in errors],
+    }
+    found = identify(table_of(columns, [*map(str, rows)]))
+    assert found.kind == "computed"
+    assert found.formulas == ["@2: sqrt(row)", 'Error: printed("Observed") - printed("Theory")']
+    assert [one.columns for one in found.adopted] == [("Theory",), ("Error",)]
+
+
+def test_an_offset_that_holds_for_a_stretch_is_declined():
+    rng = random.Random(2)
+    read = [rng.randint(28000, 31000) for _ in range(30)]
+    assert formulas({"P": read, "Q": [x - 29876 for x in read]}) == ['Q: printed("P") - 29876']
+    by_month = [x - (29876 if i < 24 else 29795) for i, x in enumerate(read)]
+    assert formulas({"P": read, "Q": by_month}) == []
+
+
+def test_a_long_sum_in_a_wide_table():
+    rng = random.Random(3)
+    columns = {f"Port {j}": [rng.randint(1, 999) for _ in range(6)] for j in range(130)}
+    sums = [sum(row[-50:]) for row in zip(*columns.values(), strict=True)]
+    assert formulas(columns | {"Home": sums}) == ["Home: subtotal(50)"]
+
+
+def test_totals_that_are_all_alike():
+    parts = {"Acid": [72, 41, 25, 57], "Base": [19, 37, 62, 33], "Water": [9, 22, 13, 10]}
+    assert departures(table_of(parts | {"Total": [100, 100, 160, 100]})) == [("160", "100")]
+
+
+def test_a_column_that_is_worked_only_here_and_there_lacks_nothing():
+    sums = ["" if i in (1, 2, 5) else x for i, x in enumerate(BOTH)]
+    table = table_of({"Men": MEN, "Women": WOMEN, "Souls": sums})
+    assert identify(table).formulas and departures(table) == []
+
+
+TOWNS = ["Ash", "Elm", "Oak", "Yew", "Fir", "Box", "Bay", "Asp"]
+
+
+@pytest.mark.parametrize("label", ["Total", "", "The county"])
+def test_a_total_under_any_label(label):
+    columns = {"In 1755": [*MEN, sum(MEN)], "In 1790": [*WOMEN, sum(WOMEN) + 90]}
+    table = table_of(columns, [*TOWNS, label])
+    assert identify(table).formulas == [f"{'Total' if label == 'Total' else 'row @9'}: total()"]
+    assert departures(table) == [("13360", "13270")]
+
+
+def test_subtotals_and_their_total():
+    column = [*MEN[:3], sum(MEN[:3]), *MEN[3:], sum(MEN[3:]), sum(MEN)]
+    rows = [*TOWNS[:3], "", *TOWNS[3:], "", "Total"]
+    assert formulas({"Men": column}, rows) == [
+        "row @4: total()",
+        "row @10: subtotal(5)",
+        "Total: total()",
+    ]
+
+
+def test_a_row_may_sum_one_column_and_average_another_and_leave_a_third():
+    columns = {"P": [*MEN, sum(MEN)], "Q": [*WOMEN, f"{sum(WOMEN) / 8:.0f}"]}
+    columns["Rate"] = [12, 31, 17, 44, 23, 9, 38, 27, 19]
+    assert formulas(columns, [*TOWNS, "Total"]) == [
+        "row @9 under @2: total()",
+        "row @9 under @3: mean(8)",
+    ]
+
+
+def test_a_slip_in_a_term_is_placed_by_its_row_and_its_column():
+    columns = {"Men": slipped([*MEN, sum(MEN)], 2, 2931), "Women": [*WOMEN, sum(WOMEN)]}
+    table = table_of(columns | {"Total": [*BOTH, sum(BOTH)]}, [*TOWNS, "Total"])
+    assert departures(table) == [("2931", "2391")]
+
+
+@pytest.mark.parametrize(
+    "rows, column",
+    [
+        (["Snout", "Fin", "Tail", "Total length"], [81, 23, 67, 186]),
+        (["Ash", "Elm", "Oak", "Yew", "Fir", "Box"], [16, 32, 64, 128, 256, 512]),
+        (["Ash", "Elm", "Oak", "Mean"], [412, 633, 871, 590]),  # it may be weighted
+    ],
+)
+def test_a_row_that_only_looks_like_a_total(rows, column):
+    assert formulas({"P": column}, rows) == []
+
+
+def test_parts_of_money_in_columns_of_their_own_are_not_accused_of_their_carries():
+    columns = {"P": [311, 128, 57, 498], "Q": [17, 9, 15, 2], "R": [11, 4, 7, 10]}
+    assert formulas(columns, [*TOWNS[:3], "Total"]) == []
+
+
+def audited(tmp_path, text):
+    (path := tmp_path / "t.tsv").write_text(text, encoding="utf-8")
+    result = bassette.audit_files(path, formula="auto")
+    return result.faults[["row", "printed", "expected"]].values.tolist()
+
+
+def test_a_row_is_not_counted_off_in_a_witness_that_has_one_more(tmp_path):
+    lines = [f"{town},{a},{b}" for town, a, b in zip(TOWNS, MEN, WOMEN, strict=True)]
+    lines.append(f",{sum(MEN)},{sum(WOMEN)}")
+    for name, body in {"a": lines, "b": ["Fen,0,0", *lines]}.items():
+        (tmp_path / f"{name}.csv").write_text("\n".join(["Town,Men,Women", *body]))
+    result = bassette.audit_files(*sorted(tmp_path.iterdir()), formula="auto")
+    assert result.faults.empty and list(result.cells.status).count("exact") == 4
+
+
+def test_a_first_term_that_was_taken_for_a_heading_is_not_missed():
+    assert formulas({"79": [*MEN, sum(MEN) + 79]}, [*TOWNS, "Total"]) == []
+
+
+def test_money(tmp_path):
+    text = (
+        "Item\tRent\tTithe\tBoth\n"
+        "Mill\t£12 7s. 6d.\t£1 14s. 9d.\t£14 2s. 3d.\n"
+        "Farm\t£31 15s. 4d.\t£3 8s. 11d.\t£35 4s. 3d.\n"
+        "Wood\t£8 19s. 10d.\t£2 3s. 5d.\t£11 8s. 3d.\n"
+        "Moor\t£5 11s. 1d.\t£1 12s. 7d.\t£7 3s. 8d.\n"
+        "Park\t£44 2s. 8d.\t£6 17s. 6d.\t£51 0s. 2d.\n"
+    )
+    assert audited(tmp_path, text) == [["Wood", "£11 8s. 3d.", "£11 3s. 3d."]]
+
+
+def test_hours_begin_again(tmp_path):
+    rng, lines = random.Random(4), ["Port\tTide\tLongitude\tAt Greenwich"]
+    for i, town in enumerate(TOWNS + [town + "ton" for town in TOWNS]):
+        a, b = rng.randrange(720), rng.randrange(720)
+        times = (a, b, (a + b) % 720 + 10 * (i == 5))
+        lines.append("\t".join([town, *(f"{t // 60}h {t % 60}m" for t in times)]))
+    assert [row for row, *_ in audited(tmp_path, "\n".join(lines))] == ["Box"]
+
+
+@pytest.mark.parametrize("kind", RELATED)
+def test_planted_relations_are_found_through_slips(kind):
+    found = [relations_in(read_cells(related(kind, seed)).witness) for seed in range(12)]
+    names = [
+        (one.heading, one.candidate.name.partition(" of ")[0]) for [one] in filter(None, found)
+    ]
+    assert len(names) >= 11 and set(names) == {("S", kind)}
+
+
+@pytest.mark.parametrize("kind", UNRELATED)
+def test_chance_makes_none(kind):
+    assert not any(relations_in(read_cells(unrelated(kind, seed)).witness) for seed in range(20))
+
+
+def test_numbers_beyond_floats_upset_nothing():
+    columns = {"P": ["9" * 140, "0", "1/3", "", "x"], "Q": ["0"] * 5, "R": ["1" + "0" * 149] * 5}
+    assert departures(table_of(columns, ["9" * 200, "", "2", "Total", "Mean"])) == []
