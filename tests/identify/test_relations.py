@@ -148,6 +148,16 @@ def test_subtotals_and_their_total():
     ]
 
 
+def test_subtotals_under_names_that_tell_nothing():
+    column = [1204, 877, 2391, 4472, 1568, 943, 3112, 5623, 10095, 1]
+    rows = [*TOWNS[:3], "Hundred", *TOWNS[3:6], "Wapentake", "County", "Bay"]
+    assert formulas({"Acres": column}, rows) == [
+        "Hundred: total()",
+        "Wapentake: subtotal(3)",
+        "County: total()",
+    ]
+
+
 def test_a_row_may_sum_one_column_and_average_another_and_leave_a_third():
     columns = {"P": [*MEN, sum(MEN)], "Q": [*WOMEN, f"{sum(WOMEN) / 8:.0f}"]}
     columns["Rate"] = [12, 31, 17, 44, 23, 9, 38, 27, 19]

@@ -1,5 +1,6 @@
 """`formula: auto`: find one set of formulas, or a model, for all of a table's witnesses."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -18,6 +19,7 @@ from bassette.table.transcription import Transcription
 
 # Of the sample on which a plain audit looks for a formula.
 _FIELDS_SAMPLED, _COLUMNS_SAMPLED = 600, 20
+_COUNTS_ROWS = re.compile(r"^row @|\b(subtotal|mean)\(\d")
 
 
 def _identify(reading: Reading, settings: TableSettings) -> Identification:
@@ -36,8 +38,8 @@ def _serves(
     """Formulas name their columns, which another witness may lack, or have in another order."""
     if found.model or found.formulas == own.formulas:
         return True
-    if any(formula.startswith("row @") for formula in found.formulas):
-        return False  # that may be another row in this witness
+    if any(_COUNTS_ROWS.search(formula) for formula in found.formulas):
+        return False  # which may be other rows in this witness
     try:
         counts = audit(reading, found.formulas, labels=folder.settings.labels).counts()
     except InputError:

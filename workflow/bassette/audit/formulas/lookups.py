@@ -172,7 +172,8 @@ class FormulaTable:
             # A table may have its totals both at the foot and at the side.
             adds_up = positions_in(heading) is None and not _SUMS.isdisjoint(formula.lookups)
             rows = columns_headed(heading, self.table.rows) if adds_up or not is_a_column else []
-            self.by_row |= {i: dict.fromkeys(every_column, charged(formula)) for i in rows}
+            for i in rows:
+                self.by_row[i] = dict.fromkeys(every_column, charged(formula))
             for j in self.as_read(heading) if is_a_column or not rows else ():
                 if named[taken.setdefault(j, heading)].tree != formula.tree:
                     raise InputError(

@@ -115,7 +115,7 @@ _OF_A_STEP = (
 _DIFFERENCES = Form("differences of {a}", _DIFFERENCE.formula, 3, _UNIT)
 _RATIOS = Form("ratios of neighbouring entries of {a}", "a/b", 5)
 _RUNNING = Form("running sum of {b}", "a + b"), Form("running remainder after {b}", "a - b")
-_RUN = Form("{a}", "a")
+_RUN = Form("{a}", "a", 8)
 _WRAPPED = {
     turn: (Form(_SUM.name, f"(a + b) % {turn}", 8), Form(_DIFFERENCE.name, f"(a - b) % {turn}", 8))
     for turn in (12, 24, 360)  # hours and degrees
@@ -223,10 +223,10 @@ class Operands:
             # Only the audit's own sums, of the columns just to the left, can pass over a blank.
             is_a_subtotal = (side, stride, gap) == (-1, 1, 0)
             stop = -1 if side < 0 else len(self._names)
-            run = range(j + side * (stride + gap), stop, side * stride)[:_LONGEST_RUN]
+            run = [*range(j + side * (stride + gap), stop, side * stride)[:_LONGEST_RUN]]
             run = run if is_a_subtotal else [*takewhile(self.columns.__contains__, run)]
-            has_blanks = is_a_subtotal and np.isnan(entries.values[run[:_SHORTEST_RUN]]).any()
-            least = 2 if has_blanks else _SHORTEST_RUN
+            blanks = np.isnan(entries.values[run[:_SHORTEST_RUN]]) & np.isfinite(entries.values[j])
+            least = 2 if is_a_subtotal and blanks.any() else _SHORTEST_RUN
             if len(run) < least:
                 continue
             sums = np.cumsum((entries.terms if is_a_subtotal else entries.values)[run], axis=0)

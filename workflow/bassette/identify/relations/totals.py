@@ -23,6 +23,7 @@ _MOST_ROWS_TRIED = 200
 _LONGEST_RUN = 40  # rows of a subtotal that doesn't begin at the top, or at the last one
 _LEAST_TERMS = 2
 _MANY_TERMS = 5  # whose sum is too large for an ordinary entry to come near it
+_TREND_STEPS, _ODDS_AGAINST_A_TREND = 2, 4  # the first is what rounding may add to one
 _NEAR_SHARE = 0.1  # of a total, by which a slip in it or in a term commonly puts it out
 _BITS_FOR_A_MISS = 2.0  # beside those of its size
 _HOLDING_SHARE = 2 / 3  # of a row's columns, that show the rest to be totals too
@@ -45,6 +46,8 @@ def totals_in(entries: Entries) -> dict[int, list[Relation]]:
     """By row. They are taken from the top, since a total decides what the next one adds up."""
     found: dict[int, list[Relation]] = {}
     for i, price in _likely_rows(entries):
+        if found and price > MARGIN:  # the table has shown that it has totals
+            price -= MARGIN / 2
         runs = [_best_run(entries, i, price, [*found], is_mean) for is_mean in (False, True)]
         earning = sorted((run for run in runs if run and run.saved >= 0), key=lambda r: -r.saved)
         taken = np.zeros(len(entries.values), dtype=bool)
@@ -135,8 +138,9 @@ def _weighed(
         results /= counts
         distance = np.nansum(abs(values - results[:, None]), axis=1) / counts
     else:
-        guesses += [2 * last - before, last**2 / before]
-        distance = np.fmin.reduce(abs(printed - guesses))
+        trends = np.fmin.reduce(abs(printed - [2 * last - before, last**2 / before]))
+        trends = np.fmax(trends - _TREND_STEPS * steps, 0) * _ODDS_AGAINST_A_TREND
+        distance = np.fmin(trends, np.fmin.reduce(abs(printed - guesses)))
     # A sum with one term is a copy of it, which shows nothing.
     is_a_copy = (terms != 0).sum(axis=1) < _LEAST_TERMS
     results[np.isnan(printed) | (is_a_copy & ((counts < len(rows)) | is_a_copy.all()))] = np.nan
@@ -165,7 +169,7 @@ def _at_fault(entries: Entries, i: int, run: _Run) -> Flags:
     carries &= np.append(excess[1:] < 0, False) & np.append(failing[1:], False)
     failing &= ~carries & ~np.roll(carries, 1)
     is_large = abs(printed) >= abs(entries.terms[:, run.rows]).max(axis=1)  # so no rate or mean
-    for j in np.flatnonzero(failing):
+    for j in np.flatnonzero(failing).tolist():
         casts_out = j in entries.in_sixties and (abs(excess[j] + _TURNS) < steps[j]).any()
         is_near = abs(excess[j]) <= _NEAR_SHARE * abs(printed[j])
         is_meant = (is_large[j] and (is_shown or is_near)) or _is_a_slip(entries, i, j, run)
@@ -203,9 +207,9 @@ def _relation(entries: Entries, i: int, run: _Run, serves: Flags) -> Relation:
         heading += f" under {', '.join(map(entries.position, columns))}"
     elif label.isalpha() and is_its_own:
         heading = label
-    what = "total of the rows" if run.function == "total" else f"sum of the {len(run.rows)} rows"
-    name = f"mean of the {len(run.rows)} rows" if run.function == "mean" else what
+    terms = "those" if run.function == "total" else f"the {len(run.rows)}"
+    name = f"row @{i + 1} as the {run.function} of {terms} above"
     reproduces = int((run.holds & serves).sum())
     headings = tuple(table.columns[j] for j in columns)
-    candidate = Candidate(headings, formula, f"{name} above", reproduces, len(columns))
+    candidate = Candidate(headings, formula, name, reproduces, len(columns))
     return Relation(heading, tuple(columns), candidate, is_a_row=True)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bassette.audit.method.rounding import spread
 from bassette.identify.constants import Constant, roundest
 from bassette.identify.points import Floats
 from bassette.identify.relations.entries import TIE, Flags, bits_for
@@ -24,7 +23,7 @@ _HOLDING_SHARE, _HOLDING_SHARE_WITH_A_CONSTANT = 0.55, 0.75
 _LEAST_REACH = 0.4  # of a column's entries, for which the relation has its operands
 _MOST_PLAY = 2.0  # steps, that the rounding of the operands may excuse
 _LEAST_DRIFT = 3  # misses that are like the one above
-_BITS_FOR_ANOTHER_GUESS, _LEAST_BITS_OF_A_MISS = 2.0, 3.0
+_LEAST_BITS_OF_A_MISS = 3.0
 _BITS_FOR_A_UNIT, _BITS_FOR_A_MEAN, _BITS_FOR_A_FIT = 5.0, 1.0, 9.0
 _FITTING_SHARE = 0.5  # of the cells, that one factor must give before it is worth rounding
 _WIDENINGS = (1, 5, 50)  # of the interval in which a round constant is sought
@@ -92,6 +91,8 @@ class Target:
         guesses = [0 * y, *alike, *(-one for one in alike)]
         if not self.entries.layout.is_total_column(j):  # totals that all read 100 are totals still
             guesses += [0 * y + np.median(y), a, 2 * a - b, a * a / b, 3 * (a - b) + c]
+            if len(used) > 1:  # columns that are all in proportion have many sums
+                guesses += [*(alike * _medians(y / alike)[:, None])]
         if not self.entries.layout.is_summary_column(j):  # a table may run as smoothly across
             far_left, left, right, far_right = (
                 table[k, rows] if 0 <= k < len(table) else np.nan * y
@@ -100,13 +101,13 @@ class Target:
             guesses += [2 * left - far_left, 2 * right - far_right, (left + right) / 2]
         finest = np.fmin.reduce(self.entries.grains[[j, *used]][:, rows])
         bits = bits_for((y - guesses) / np.maximum(finest, self.entries.steps[j, rows]))
-        bits = np.where(np.isfinite(bits), bits, np.fmin.reduce(bits))
-        best = bits[bits.sum(axis=1).argmin()]
-        return np.minimum(best, bits.min(axis=0) + _BITS_FOR_ANOTHER_GUESS)
+        # One guess serves the whole column, but a cell may name another.
+        bits = np.fmin(bits, np.fmin.reduce(bits) + math.log2(len(guesses)))
+        return bits[bits.sum(axis=1).argmin()]
 
     def _screened(self) -> Iterator[_Likely]:
         """Those that come near on a sample of the rows."""
-        sample = spread([*range(len(self.rows))], _ROWS_SCREENED)
+        sample = np.linspace(0, len(self.rows) - 1, min(len(self.rows), _ROWS_SCREENED)).astype(int)
         rows = self.rows[sample]
         y, steps = self.entries.values[self.column, rows], self.entries.steps[self.column, rows]
         worth = self._worth[sample]
@@ -125,7 +126,7 @@ class Target:
             costs = price + np.fmin(bits, worth).sum(axis=1) + _BITS_FOR_A_UNIT * (factors != 1)
             is_likely = (2 * close > counts) & (counts >= _LEAST_REACH * len(rows))
             is_likely &= (factors > 0) | form.is_signed & (factors < 0)
-            for n in np.flatnonzero(is_likely):
+            for n in np.flatnonzero(is_likely).tolist():
                 yield _Likely(costs[n], form, tuples[n], float(factors[n]), price)
 
     def _weigh(self, likely: _Likely) -> Weighed | None:
@@ -161,8 +162,11 @@ class Target:
             play = np.fmax(play, 0.5)  # an author may round now one way and now the other
             holds = abs(misses) < 0.5 + play - TIE
             is_loose = is_fitted and (k != 1 or len(x) == 1)
-            share = _HOLDING_SHARE_WITH_A_CONSTANT if is_loose else _HOLDING_SHARE
-            if holds.mean() < share or _drifts(misses, holds):
+            if is_loose and holds.mean() < _HOLDING_SHARE_WITH_A_CONSTANT:
+                continue
+            if (reproduced if is_loose else holds).mean() < _HOLDING_SHARE or _drifts(
+                misses, holds
+            ):
                 continue
             saved = max(
                 _saved(unaided[firsts], reproduced[firsts]),
