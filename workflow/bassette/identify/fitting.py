@@ -131,7 +131,7 @@ class Fit:
         bits = sum(constant.bits for constant in self.settled.values())
         if self.free:
             design = self.slopes * weights(self.misses)[:, None]
-            keenness = np.linalg.qr(design, mode="r").diagonal() / self._scatter
+            keenness = np.linalg.qr(design).R.diagonal() / self._scatter
             parts = np.fmin(np.abs(self.constants[self.free] * keenness), LARGEST)
             bits += sum(map(bits_of_whole, parts.tolist()))
         return bits

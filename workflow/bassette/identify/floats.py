@@ -48,9 +48,11 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 
 def in_floats(tree: Expression) -> InFloats:
-    if isinstance(tree, Fraction) or tree in _CONSTANTS:
-        number = float(min(tree, _LARGEST)) if isinstance(tree, Fraction) else _CONSTANTS[str(tree)]
+    if isinstance(tree, Fraction):
+        number = float(tree) if tree < _LARGEST else math.inf
         return lambda names: number
+    if isinstance(tree, str) and tree in _CONSTANTS:
+        return lambda names: _CONSTANTS[tree]
     if isinstance(tree, str):
         return lambda names: names[tree]
     if tree.name not in _FUNCTIONS:

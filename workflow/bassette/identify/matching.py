@@ -139,8 +139,8 @@ def polynomials(series: Series) -> Iterator[Proposal]:
         _, fit = best_rounded(Fit(points, terms, (), start, {}).refined())
         tree: Expression = Fraction(0)
         for i, power in enumerate(powers):
-            term = [Fraction(1), "row", Operation("**", ("row", Fraction(power)))][min(power, 2)]
-            tree = plus(tree, times(fit.settled[i].tree, term))
+            term = with_constants(Operation("**", ("row", Fraction(power))), {})
+            tree = plus(tree, times(fit.settled[i].tree, term if power else Fraction(1)))
         bits = _BITS_FOR_A_POLYNOMIAL + degree + fit.bits_of_constants()
         yield Proposal((series.column,), write(tree), f"a polynomial of degree {degree}", bits)
         return

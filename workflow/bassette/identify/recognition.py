@@ -77,6 +77,7 @@ def identify(
     are_long = all(best.proposal.bits > SHORT_BITS for best, *_ in found)
     if not found or (are_long and witness.transcription.label_notation):
         other = otherwise_read(witness)
-        if other and other.reproduces >= plain.reproduces:
+        # It may tie with a long formula, but not with relations that need no other reading.
+        if other and other.reproduces >= plain.reproduces + (not found):
             return other
     return plain
