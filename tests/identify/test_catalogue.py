@@ -139,9 +139,12 @@ def test_a_second_count_makes_no_table_a_computed_one(found):
 
 def test_the_labels_may_be_in_another_column(found):
     r = random.Random(0)
-    lines = [(f"{r.uniform(1, 90):.1f}", x, f"{x**0.5:.4f}") for x in ROWS]
-    result = found(lines, ["Weight", "n", "Root"])
-    assert (result.formulas, result.reading.label_columns) == (["@3: sqrt(row)"], ("@2",))
+    lines = [(f"{r.uniform(1, 90):.1f}", x, f"{60 * cos(radians(x)):.4f}") for x in ROWS]
+    result = found(lines, ["Weight", "n", "Miles"])
+    assert (result.formulas, result.reading.label_columns) == (
+        ["@3: 60*cos(radians(row))"],
+        ("@2",),
+    )
 
 
 def test_a_doubtful_comma_is_read_as_the_shorter_formula_has_it(found):
@@ -169,6 +172,11 @@ def test_measurements_earn_no_formula(found, values, seed):
     lines = [(x, f"{y:.2f}") for x, y in zip(ROWS, values(random.Random(seed)), strict=True)]
     result = found(lines)
     assert (result.kind, result.formulas, result.candidates) == (Kind.EMPIRICAL, [], [])
+
+
+def test_stray_labels_do_not_spoil_the_trend_that_a_formula_must_beat(found):
+    lines = [(f"{2.5 + k / 100:.2f}", round(335 + 59.3 * k / 100 + k * k / 790)) for k in range(50)]
+    assert not found([("0.25", 9100), ("0.31", 7700), *lines]).formulas
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,8 @@ _FEW_STEPS, _NEARER, _FAR_NEARER = 3.0, 100, 1000
 _DRIFT = 0.5  # neighbours' misses differ by less than this share of a typical miss
 _PEELING = 3  # cells at an end, each further out than the last
 _WITHIN = 0.49  # steps: floats must not put a reproduced cell outside, nor a missed one inside
-_SURCHARGE = 0.5  # of its own bits, on a formula that misses most cells
+_FOR_LENGTH, _FOR_SCATTER = 0.125, 0.5  # of its own bits, that a formula pays again
+_UNRIVALLED_BITS = 24.0  # a longer formula may have a shorter rival among the costly proposers
 SHORT_BITS = 32.0  # of a formula with one constant at most, or a few round ones
 
 
@@ -118,15 +119,19 @@ class Verdict:
 
     @property
     def is_earned(self) -> bool:
-        """With enough constants, something comes near any smooth column. So a near miss pays more."""
-        gives_most = all(one.gives_most for one in self.hearings)
-        return self.lead >= MARGIN + (0 if gives_most else _SURCHARGE * self.proposal.bits)
+        """With enough constants, something comes near any smooth column. So a long formula pays more."""
+        bits, gives_most = self.proposal.bits, all(one.gives_most for one in self.hearings)
+        surcharge = _FOR_LENGTH * (bits > SHORT_BITS) if gives_most else _FOR_SCATTER
+        return self.lead >= MARGIN + surcharge * bits
 
     @property
     def is_final(self) -> bool:
         """It is so good that no search need go on."""
         gives_most = all(one.gives_most for one in self.hearings)
-        is_short, pays_twice = self.proposal.bits <= SHORT_BITS, self.lead > self.proposal.bits
+        is_short, pays_twice = (
+            self.proposal.bits <= _UNRIVALLED_BITS,
+            self.lead > self.proposal.bits,
+        )
         return gives_most + is_short + pays_twice >= 2
 
     def reproduces(self) -> int:

@@ -25,7 +25,7 @@ _RIVALS, _RIVALRY = 2, 12.0  # of a column's formula, and by how many bits they 
 def _candidate(verdict: Verdict, witness: CellGrid) -> Candidate:
     columns = [one.series for one in verdict.hearings]
     headings = tuple(witness.transcription.columns[series.column] for series in columns)
-    cells = sum(len(series.cells) for series in columns)
+    cells = sum(int(np.isfinite(series.rows).sum()) for series in columns)
     proposal = verdict.proposal
     return Candidate(headings, proposal.formula, proposal.name, verdict.reproduces(), cells)
 

@@ -35,7 +35,10 @@ def polynomial_through(points: Points, degree: int) -> Floats:
     """Its values, fitted so that slips don't sway it."""
     low, high = points.rows.min(), points.rows.max()
     basis = np.vander((2 * points.rows - low - high) / (high - low), degree + 1)
-    weight = weights(points.values - middle(points.values)) / points.steps
+    # A stray label far from the rest would draw the first fit to itself, and then seem sound.
+    apart = np.abs(points.rows - middle(points.rows))
+    weight = weights(apart / middle(apart)) ** (2 * degree)
+    weight *= weights((points.values - middle(points.values)) / points.steps) / points.steps
     for _ in range(_REWEIGHTINGS):
         fitted = basis @ np.linalg.lstsq(basis * weight[:, None], points.values * weight)[0]
         weight = weights(points.misses(fitted)) / points.steps
