@@ -206,6 +206,11 @@ def test_a_round_constant_is_within_its_tolerance_and_reads_as_its_value(seed):
         assert float(written) == pytest.approx(constant.value, rel=1e-14, abs=0)
 
 
+def test_a_long_decimal_is_not_taken_for_a_multiple_of_pi():
+    assert roundest(161.792, 0.003).text == "161.79"
+    assert roundest(math.pi / 180, 1e-10).text == "pi/180"
+
+
 def test_the_built_in_catalogue_passes_the_checks_of_a_users():
     assert len(catalogue.read_entries(Path(catalogue.__file__).with_suffix(".yaml"))) > 50
 

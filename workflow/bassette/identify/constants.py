@@ -9,7 +9,8 @@ from bassette.support.expressions import Expression, Operation, replaced, write
 
 # For each way of writing, beside the bits of its digits.
 _BITS_FOR_NOUGHT, _BITS_FOR_ONE, _BITS_FOR_A_MINUS = 0.5, 1.0, 1.0
-_BITS_FOR_A_FRACTION, _BITS_FOR_A_RECIPROCAL, _BITS_FOR_PI = 1.0, 4.0, 6.0
+_BITS_FOR_A_FRACTION, _BITS_FOR_A_RECIPROCAL, _BITS_FOR_PI = 1.0, 4.0, 4.0
+_WITH_PI = 1.5  # times its bits, does a factor of π cost: any long decimal is near some multiple
 _SIMPLE = 100_000  # at most, the product of a fraction's terms
 _MOST_SIXTIETHS = 6
 _FINEST = 1e-15  # of its value, that a float can tell
@@ -76,10 +77,10 @@ def _rationals(low: float, high: float) -> Iterator[Constant]:
 
 def _with_pi(low: float, high: float) -> Iterator[Constant]:
     for bits, value, tree in _rationals(low / math.pi, high / math.pi):
-        yield Constant(bits + _BITS_FOR_PI, value * math.pi, times(tree, "pi"))
+        yield Constant(_WITH_PI * bits + _BITS_FOR_PI, value * math.pi, times(tree, "pi"))
     over_pi = Operation("/", (Fraction(1), "pi"))
     bits, value, tree = _decimal(low * math.pi, high * math.pi)
-    yield Constant(bits + _BITS_FOR_PI + 1, value / math.pi, times(tree, over_pi))
+    yield Constant(_WITH_PI * bits + _BITS_FOR_PI + 1, value / math.pi, times(tree, over_pi))
 
 
 def _in_sixtieths(low: float, high: float) -> Iterator[Constant]:

@@ -30,14 +30,16 @@ def _steps_evenly(values: np.ndarray) -> bool:
     return bool(counts.max(initial=0) >= max(FEWEST_CELLS - 1, _EVEN_SHARE * len(differences)))
 
 
-def _worth_hearing(witness: CellGrid) -> list[departures.Proposer]:
+def _worth_hearing(witness: CellGrid, is_alone: bool) -> list[departures.Proposer]:
     """A book has hundreds of tables with no formula, so each departure needs some sign of its own."""
     even = [one.name for one in series_of(witness) if _steps_evenly(one.values)]
 
     def even_columns(reading: Reading) -> Iterator[ReadingOptions]:
         yield from (ReadingOptions(label_columns=(name,)) for name in even[:2])
 
-    proposers = [even_columns, *departures.OF_ENTRIES, departures.pairs, departures.rings_in_labels]
+    proposers = [even_columns, *departures.OF_ENTRIES, departures.rings_in_labels]
+    if is_alone:  # this one splits the whole file again
+        proposers.append(departures.pairs)
     labels = witness.transcription.rows
     are_numerals = sum(
         any(map(str.isdecimal, one)) and not any(map(str.isalpha, one)) for one in labels
@@ -62,7 +64,7 @@ def better_keys(
     """Those under which most is a function of the labels. `plain` is None if it was refused."""
     if plain and len(plain.grid) < FEWEST_CELLS:
         return None
-    proposers = _worth_hearing(plain) if plain else departures.PROPOSERS
+    proposers = _worth_hearing(plain, not reading.options.table) if plain else departures.PROPOSERS
     sample, best, most = reading.top(_FIELDS_HEARD), None, (0, 0.0)
     heard = [_numbers(plain)] if plain else []
     count = _COLUMNS_IN_ALL // max(2, _width(plain)) if plain else _MOST_READINGS
