@@ -24,6 +24,7 @@ _FRACTION = re.compile(r"\d+[/⁄]\d*|[¼-¾⅐-⅞]")
 _SLASHES = ("/", "⁄", "∕")
 _TIMES_TEN = re.compile(r"(?<=\d) ?[×x·⋅*] ?10$")
 _SYMBOL = re.compile(r"(?:(?<![^\W\d])[^\W\d]|\))$")  # which takes a power, as in x²
+_ENDING = 8  # characters, which are all that those two need see of a long paragraph
 _RAISED = str.maketrans("0123456789-−+n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺ⁿ")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d])-\n(?=[a-z])")
@@ -98,12 +99,13 @@ def _with_raised(before: str, mark: str, after: str) -> str | None:
     """The text so far with a superscript that belongs to it, or None for a note mark."""
     if _FRACTION.fullmatch(mark) or (mark.isdecimal() and after.lstrip().startswith(_SLASHES)):
         return f"{before} {mark}"
+    ending = before[-_ENDING:]
     if re.fullmatch(r"[-−+]?\d+|[-−]?n", mark):
-        if _TIMES_TEN.search(before):
+        if _TIMES_TEN.search(ending):
             return _TIMES_TEN.sub("e", before) + mark.replace("−", "-")
-        return before + mark.translate(_RAISED) if _SYMBOL.search(before) else None
+        return before + mark.translate(_RAISED) if _SYMBOL.search(ending) else None
     if before[-1:].isalpha() and mark.isalpha():  # an abbreviation, such as Nº
-        return before + mark if len(mark) > 1 or _SYMBOL.search(before) else None
+        return before + mark if len(mark) > 1 or _SYMBOL.search(ending) else None
     if mark == "o" and before[-1:].isdigit():
         return before + "°"
     # After a lone decimal, d is the fourth note rather than pence.
