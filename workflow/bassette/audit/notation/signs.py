@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import chain, pairwise
 from math import log2, prod
+from operator import lt
 from statistics import mode
 
 from bassette.table.notation.declared import Notation, bare_mark, built_in, notation_named
@@ -145,10 +146,13 @@ def usual_count(sample: Iterable[str]) -> int | None:
     return max((n for n in counts if counts[n] >= _MARKED_SHARE * total), default=None)
 
 
+def _in_range(rows: Sequence[Sequence[int]], radices: Sequence[int]) -> int:
+    return sum(all(map(lt, row[1:], radices)) for row in rows)
+
+
 def keeps_in_range(rows: Sequence[Sequence[int]], radices: Sequence[int]) -> bool:
     """Whether most rows' later parts stay under their radices."""
-    kept = sum(all(n < radix for n, radix in zip(row[1:], radices, strict=False)) for row in rows)
-    return bool(rows) and kept >= MOST * len(rows)
+    return bool(rows) and _in_range(rows, radices) >= MOST * len(rows)
 
 
 def _bare_rows(sample: Sequence[str]) -> list[list[int]]:
@@ -171,11 +175,11 @@ def _tightest(rows: list[list[int]]) -> tuple[int, ...] | None:
     in_sixtieths = (count - 1) * log2(60)
 
     def bits(radices: tuple[int, ...]) -> float:
-        kept = sum(keeps_in_range([row], radices) for row in rows)
+        kept = _in_range(rows, radices)
         return kept * log2(prod(radices)) + (len(rows) - kept) * (in_sixtieths + _BITS_FOR_A_SLIP)
 
     known = (n.radices[k : k + count - 1] for n in with_marks() for k in range(len(n.radices)))
-    best = min((one for one in known if len(one) == count - 1), key=bits, default=None)
+    best = min(dict.fromkeys(one for one in known if len(one) == count - 1), key=bits, default=None)
     if not best or best[0] > _LARGEST_MEASURE or 60 in best:
         return None
     return best if bits(best) + _BITS_FOR_A_MEASURE < len(rows) * in_sixtieths else None

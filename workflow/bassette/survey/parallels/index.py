@@ -101,18 +101,22 @@ def keyed(table: TableNumbers) -> KeyedTable:
 
 def likely_pairs(tables: Sequence[KeyedTable]) -> list[tuple[int, int]]:
     """By their places in `tables`, in order."""
-    from scipy import sparse
-
     keys = [table.keys for table in tables]
     if not any(map(len, keys)):
         return []
     owners = np.repeat(np.arange(len(tables)), list(map(len, keys)))
     _, key, holders = np.unique(np.concatenate(keys), return_inverse=True, return_counts=True)
-    rare = (holders[key] > 1) & (holders[key] <= _MOST_TABLES)
-    index = sparse.csr_array(
-        (1 / (holders[key[rare]] - 1), (owners[rare], key[rare])), (len(tables), len(holders))
-    )
-    held = index.sign()
-    enough = (held @ held.T >= _FEWEST_KEYS).multiply(index @ held.T >= _FEWEST_VOTES - 1e-9)
-    first, second = sparse.triu(enough, 1).nonzero()
-    return sorted(zip(first.tolist(), second.tolist(), strict=True))
+    by_key, starts = owners[key.argsort()], holders.cumsum() - holders
+    pairs: list[tuple[int, int]] = []
+    for first, own in enumerate(np.split(key, np.cumsum(list(map(len, keys)))[:-1])):
+        rare = own[(holders[own] > 1) & (holders[own] <= _MOST_TABLES)]
+        counts = holders[rare]
+        # The holders of each rare key, one key after another.
+        others = by_key[
+            np.repeat(starts[rare] + counts - counts.cumsum(), counts) + np.arange(counts.sum())
+        ]
+        seconds, which, shared = np.unique(others, return_inverse=True, return_counts=True)
+        votes = np.bincount(which, np.repeat(1 / (counts - 1), counts))
+        enough = (seconds > first) & (shared >= _FEWEST_KEYS) & (votes >= _FEWEST_VOTES - 1e-9)
+        pairs += [(first, second) for second in seconds[enough].tolist()]
+    return pairs

@@ -59,6 +59,10 @@ class Notation:
     least: int = 0  # where the `modulo` starts again, as a clock does at 1
     stated: bool = False  # by the user, so that no rival reading may replace it
 
+    def __hash__(self) -> int:
+        """Of a few fields, since it is taken for each cell that is read."""
+        return hash((self.name, self.first, self.count, self.unit))
+
     @cached_property
     def sizes(self) -> tuple[Fraction, ...]:
         """What one of each part is worth."""

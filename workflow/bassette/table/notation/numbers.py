@@ -18,6 +18,7 @@ from bassette.table.notation.digits import BARS, read_digits
 from bassette.table.notation.parts import as_marked, cut, from_pieces, read_parts
 from bassette.table.notation.plain import (
     MAX_NUMBER_LENGTH,
+    TEXTS_KEPT,
     Number,
     Precision,
     Style,
@@ -161,7 +162,7 @@ def is_in_bare_parts(text: str) -> bool:
     return bool(_BARE_PARTS.fullmatch(text))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(TEXTS_KEPT)
 def read_number(text: str, decimal: str = ".") -> Number | None:
     """The number in a cell, in any notation that shows itself, or None.
 
@@ -181,6 +182,7 @@ def read_number(text: str, decimal: str = ".") -> Number | None:
     return number if number and (number.glyph or number.places > 1) else None
 
 
+@lru_cache(TEXTS_KEPT)
 def read_marked(text: str, decimal: str = ".") -> tuple[Notation, Number] | None:
     """The first built-in notation that the text's own marks show, and the number."""
     if len(text) > MAX_NUMBER_LENGTH or not _HAS_DIGIT.search(text):

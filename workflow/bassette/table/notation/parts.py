@@ -6,15 +6,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property, lru_cache
 from itertools import product
 from math import lcm
 from statistics import mode
-from typing import NamedTuple
 
 from bassette.table.notation.declared import End, Notation, bare_mark, built_in, notation_named
 from bassette.table.notation.plain import (
     DIGIT_FOR_LETTER,
     MAX_NUMBER_LENGTH,
+    TEXTS_KEPT,
     Number,
     Precision,
     Style,
@@ -52,23 +53,25 @@ _RADICES_TRIED, _MOST_UNNAMED_PARTS = 3, 3  # for each part, the least that woul
 _LEAST_REACHING, _REACHING_SHARE = 2, Fraction(1, 4)
 
 
-class Pieces(NamedTuple):
+@dataclass(frozen=True)
+class Pieces:
     """A number cut up, before any notation says what its parts are worth."""
 
     negative: bool
     lead: str  # a mark before the first part, as £ is
-    digits: list[str]
-    after: list[str]  # what follows each part, up to the next
+    digits: Sequence[str]
+    after: Sequence[str]  # what follows each part, up to the next
     rest: Fraction  # a fraction of the last part
     decimals: int  # how many places that fraction has, if it is decimal
     point: str
 
-    @property
-    def marks(self) -> list[str]:
+    @cached_property
+    def marks(self) -> Sequence[str]:
         marks = [bare_mark(text.strip(_SEPARATORS)) for text in self.after]
         return [marks[0] or bare_mark(self.lead), *marks[1:]]
 
 
+@lru_cache(TEXTS_KEPT)
 def cut(text: str) -> Pieces | None:
     if len(text) > MAX_NUMBER_LENGTH:
         return None
@@ -97,7 +100,7 @@ def cut(text: str) -> Pieces | None:
     elif (found := _LAST_DECIMALS.fullmatch(body)) and _ends_in_decimals(found):
         body, point, decimals = found[1] + found[4], found[2], len(found[3])
         rest = Fraction(int(found[3]), 10**decimals)
-    digits, after = map(list, zip(*_PART.findall(body), strict=True))
+    digits, after = zip(*_PART.findall(body), strict=True)
     return Pieces(start[1] == "-", start[2] or "", digits, after, rest, decimals, point)
 
 
@@ -202,9 +205,8 @@ class PartsSpelling:
         )
         usual = replace(usual, split=split, padded=any(s.padded for s in own))
         # A run of cells may go a part further, as where a function changes slowly.
-        return [
-            usual.precision if not _finer(n, last) else n.spelt or usual.precision for n in numbers
-        ]
+        precision = usual.precision
+        return [precision if not _finer(n, last) else n.spelt or precision for n in numbers]
 
 
 def _finer(number: Number, last: int) -> bool:
@@ -270,6 +272,7 @@ def from_pieces(pieces: Pieces, notation: Notation) -> Number | None:
     )
 
 
+@lru_cache(TEXTS_KEPT)
 def read_parts(text: str, notation: Notation) -> Number | None:
     """A number in this notation, with its marks or without."""
     pieces = cut(text)

@@ -23,6 +23,7 @@ class Style(StrEnum):
 
 
 MAX_NUMBER_LENGTH = 120
+TEXTS_KEPT = 1 << 14  # with what they read as, since each reading of a table meets them again
 EXACT_PARTS = 10**200  # finer than any fraction that fits in a cell
 _COARSE_STEPS = {
     Style.DECIMAL: (2, 5, 10, 20, 25, 50, 100, 500, 1000),
@@ -91,6 +92,7 @@ class Number:
         return len(self.plain.replace(".", "").lstrip("-0"))
 
 
+@lru_cache(TEXTS_KEPT)
 def is_blank(text: str) -> bool:
     """Empty, or the stars and dashes that printers put where there is no value."""
     return bool(_BLANK.fullmatch(text.translate(_PLAIN_SIGNS)))
@@ -142,7 +144,7 @@ def read_plain(text: str, decimal: str = ".") -> Number | None:
         return Number(
             from_lowest_terms(above // common, below // common), Style.DECIMAL, len(tail), plain
         )
-    return _signed(tidied(text), decimal)
+    return _signed(text, decimal)
 
 
 def read_with_letters(text: str, decimal: str = ".") -> Number | None:
@@ -151,8 +153,9 @@ def read_with_letters(text: str, decimal: str = ".") -> Number | None:
     return mended and replace(mended, glyph=True)
 
 
+@lru_cache(TEXTS_KEPT)
 def _signed(text: str, decimal: str) -> Number | None:
-    text = _ORNAMENT.sub("", text)
+    text = _ORNAMENT.sub("", tidied(text))
     if found := _ENCLOSED.fullmatch(text):
         text = found[1] or found[2]
     elif found := _SIGN_AFTER.fullmatch(text):
