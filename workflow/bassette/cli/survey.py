@@ -1,5 +1,6 @@
 """`bassette survey`."""
 
+import os
 from contextlib import chdir
 from itertools import takewhile
 from pathlib import Path
@@ -33,6 +34,7 @@ def survey(
         raise InputError(f"Give the files and folders to survey before {arguments[0]}.")
     use_a_writable_cache()
     collect_rarely()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or each core spins as NumPy is imported
     from bassette.cli.snakemake_call import SnakemakeCall
     from bassette.identify import OWN_CATALOGUE
     from bassette.project.locking import claim_folder

@@ -4,16 +4,15 @@ import json
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
-from types import CodeType
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_environment
-from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
 
 from bassette import __version__
 from bassette.report import mathml
 from bassette.report.bibliography import joined
+from bassette.report.compiled import compiled_templates
 from bassette.report.results import MOST_CELLS, Stored
 from bassette.support import subjects
 from bassette.support.imports import PACKAGE
@@ -55,29 +54,13 @@ def _script_data(data: Any) -> Markup:
     return Markup(text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026"))
 
 
-class _Compiled(BytecodeCache):
-    """Each page has an environment of its own, and a survey writes hundreds in one process."""
-
-    def __init__(self) -> None:
-        self._kept: dict[tuple[str, str], CodeType | None] = {}
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.code = self._kept.get((bucket.key, bucket.checksum))
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self._kept[bucket.key, bucket.checksum] = bucket.code
-
-
-_COMPILED = _Compiled()
-
-
 def environment(own: Path) -> Environment:
     """`own` is a further folder of templates."""
     pages = Environment(
         # A subject's chapters are named by their paths in the package.
         loader=FileSystemLoader([_TEMPLATES, own, PACKAGE]),
         autoescape=True,
-        bytecode_cache=_COMPILED,
+        bytecode_cache=compiled_templates(),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -90,7 +90,7 @@ def contents(work: Path, results: Sequence[str]) -> Iterator[tuple[str, bytes]]:
     yield from ((name, (work / name).read_bytes()) for name in RESULTS)
 
 
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
@@ -100,14 +100,14 @@ def describe(path: Path, unchanged: int) -> str:
     tables = [one for one in rows if one.table != WHOLE_FILE]
     kinds, files = Counter(one.kind for one in tables), len({one.file for one in rows})
     classes = ", ".join(f"{kinds[k]:,} {k.replace('_', ' ')}" for k in TableClass if kinds[k])
-    lines = [f"{_counted(len(tables), 'table')} in {_counted(files, 'file')}: {classes or 'none'}."]
+    lines = [f"{counted(len(tables), 'table')} in {counted(files, 'file')}: {classes or 'none'}."]
     if unchanged:
-        lines.append(f"Unchanged, and not read again: {_counted(unchanged, 'file')}.")
+        lines.append(f"Unchanged, and not read again: {counted(unchanged, 'file')}.")
     if faulty := [one for one in ranked(tables) if one.departures]:
         lines.append(f"Tables that depart from the formulas found, surest first ({len(faulty)}):")
     lines += [
         f"  {one.file}, table {one.table}, {shorten(one.name, _LONGEST_NAME, placeholder=' …')}: "
-        f"{one.departures:,} of {_counted(one.checked, 'cell')}"
+        f"{one.departures:,} of {counted(one.checked, 'cell')}"
         for one in faulty[:_TABLES_NAMED]
     ]
     if unread := [one for one in rows if one.kind == TableClass.UNREADABLE]:

@@ -4,8 +4,8 @@ import math
 from pathlib import Path
 from typing import Any
 
-from bassette.edition.descent.summary import counted
 from bassette.support.store import read_records
+from bassette.survey.entries import counted
 
 _MOST_NAMED = 5
 _ORDINARY = 0.1  # a chance above this is not worth a figure
