@@ -167,3 +167,11 @@ def test_the_users_catalogue_is_an_input_of_a_table_whose_formula_is_auto(tmp_pa
     with open("data/first/table.yaml", "a", encoding="utf-8") as description:
         description.write("formula: auto\n")
     assert catalogue in open_source(Path("data/first")).files
+
+
+def test_relations_are_listed_apart_from_functions_of_the_labels(tmp_path):
+    draw = random.Random(2).randrange
+    rows = [(n, n**3, x := draw(1000, 9000), n**3 + x) for n in range(2, 22)]
+    text = bassette("identify", written(tmp_path / "t.csv", "n,Cube,Seen,Sum", rows)).stdout
+    computed, related = text.partition("Other candidates")[0].split("Made from other cells (1):")
+    assert "row**3" in computed and "printed" not in computed and 'printed("Seen")' in related

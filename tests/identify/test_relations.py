@@ -8,6 +8,7 @@ import pytest
 
 import bassette
 from bassette.audit.compare import audit
+from bassette.audit.findings.doubts import Withheld
 from bassette.audit.stages import read_cells
 from bassette.identify.recognition import identify
 from bassette.identify.relations.choice import relations_in
@@ -247,3 +248,80 @@ def test_chance_makes_none(kind):
 def test_numbers_beyond_floats_upset_nothing():
     columns = {"P": ["9" * 140, "0", "1/3", "", "x"], "Q": ["0"] * 5, "R": ["1" + "0" * 149] * 5}
     assert departures(table_of(columns, ["9" * 200, "", "2", "Total", "Mean"])) == []
+
+
+def as_found(columns, rows=None):
+    """The faults, and the cells that a relation would have accused if the user had stated it."""
+    table = table_of(columns, rows)
+    result = audit(table, identify(table).formulas, is_found=True)
+    spared = [cell for one in result.findings if isinstance(one, Withheld) for cell in one.cells]
+    assert result.has_fault == bool(spared or result.faults())
+    faults = [(cell.printed, cell.precision.write(cell.expected)) for cell in result.faults()]
+    return faults, [cell.printed for cell in spared]
+
+
+def test_a_lone_departure_goes_to_the_cell_with_the_named_slip():
+    columns = {"Men": slipped(MEN, 2, 2931), "Women": WOMEN, "Souls": BOTH}
+    assert as_found(columns) == ([("2931", "2391")], ["4879"])
+    columns = {"Men": MEN, "Women": WOMEN, "Souls": slipped(BOTH, 2, 4897)}
+    assert as_found(columns) == ([("4897", "4879")], [])
+
+
+def test_a_lone_departure_goes_to_the_cell_that_is_out_of_its_course():
+    acid = [2537, 2207, 1954, 1752, 1588, 1453, 1346, 1240, 1156, 1082, 1017, 960]
+    columns = {"Acid": slipped(acid, 4, 588), "Water": [10_000 - x for x in acid]}
+    assert as_found(columns) == ([("588", "1588")], ["8412"])
+
+
+def test_no_cell_is_accused_where_two_operands_are_likelier_than_their_sum():
+    columns = {"Men": slipped(MEN, 3, 1518), "Women": slipped(WOMEN, 3, 1443)}
+    assert as_found(columns | {"Souls": slipped(BOTH, 3, 3011)}) == ([], ["3011"])
+
+
+def test_a_total_that_the_table_bears_out_is_not_blamed_for_its_terms():
+    columns = {
+        "Then": [*MEN, sum(MEN), ""],
+        "Now": [*slipped(WOMEN, 2, 2288), sum(WOMEN), sum(WOMEN) - sum(MEN)],
+    }
+    assert as_found(columns, [*TOWNS, "Total", "Increase"]) == ([], ["13270"])
+    assert as_found({"P": ["44.58", "55.12", "100.00"]}, ["Acid", "Lime", "Total"]) == (
+        [],
+        ["100.00"],
+    )
+
+
+def test_a_total_is_not_blamed_for_a_term_that_departs():
+    columns = {"Men": [*MEN, ""], "Women": [*WOMEN, ""]}
+    columns["Souls"] = [*slipped(BOTH, 2, 4897), sum(BOTH) + 300]
+    assert as_found(columns, [*TOWNS, "Total"]) == ([("4897", "4879")], [str(sum(BOTH) + 300)])
+
+
+def test_blanks_and_remarks_are_no_faults_of_a_relation_that_was_found():
+    souls = slipped(slipped(BOTH, 2, ""), 4, "not returned")
+    assert as_found({"Men": MEN, "Women": WOMEN, "Souls": souls}) == ([], ["not returned"])
+
+
+def test_entries_that_have_slid_are_not_accused():
+    rng = random.Random(5)
+    seen, due = ([rng.randint(1000, 9000) for _ in range(20)] for _ in "ab")
+    sums = [a + b for a, b in zip(seen, due, strict=True)]
+    faults, spared = as_found({"P": seen, "Q": due, "Sum": [*sums[1:6], "", *sums[6:]]})
+    assert not faults and sorted(spared) == sorted(map(str, sums[1:6]))
+
+
+def test_rows_that_go_by_another_factor_are_not_accused():
+    cost = [6 * x for x in MEN] + [7 * x for x in WOMEN[:2]]
+    assert as_found({"Weight": MEN + WOMEN[:2], "Cost": cost}) == ([], ["9219", "6314"])
+
+
+def test_a_constant_must_give_short_numbers_exactly():
+    july = [14, 19, 8, 16, 5, 13, 10, 18, 7, 15, 4, 12, 9, 17, 6, 11]
+    autumn = [x - 3 for x in july]
+    assert formulas({"P": july, "Q": autumn}) == ['Q: printed("P") - 3']
+    assert formulas({"P": july, "Q": [*autumn[:13], 1, 19, 17]}) == []
+
+
+def test_chance_counts_once_for_columns_in_proportion():
+    weights = [30, 39, 46, 85, 174, 72, 104, 128]
+    columns = {"P": [f"{0.08939 * x:.3f}" for x in weights], "Q": weights}
+    assert not any("subtotal" in one for one in formulas(columns))

@@ -31,6 +31,7 @@ def audit(
     relatives: Relatives | None = None,
     method: Written | None = None,
     tolerance: Written | None = None,
+    is_found: bool = False,
 ) -> Audit:
     """Compare a transcription with formulas, a function of (row, col), or a model.
 
@@ -38,6 +39,7 @@ def audit(
     numbers. `fit` names one parameter to estimate or several, each as `y` or `y=0:1`. `relatives`
     opens the other tables that a formula names. `method` and `tolerance` are as in table.yaml.
     The table's file is read in another way if that fits much better, and a note then says how.
+    `is_found` says that the formulas came from its own numbers, so that they accuse with more care.
     """
     searches = searches_in(fit)
     chosen = _as_model(model, {search.name: None for search in searches})
@@ -56,7 +58,7 @@ def audit(
         return stages.verdicts_without_a_formula(account)
     account = stages.mend_frame(account)
     account = stages.find_methods(account, stated)
-    return stages.verdicts(account)
+    return stages.verdicts(account, is_found)
 
 
 def _as_model(model: AnyModel | None, unknown: dict[str, None]) -> Model | None:

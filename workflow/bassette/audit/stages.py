@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from bassette.audit.findings.differences import flag_suspects
+from bassette.audit.findings.doubts import withdraw_doubtful
 from bassette.audit.findings.frame import find_outliers, move_misplaced
 from bassette.audit.findings.gaps import allow_for_gaps
 from bassette.audit.findings.labels import mend_row_labels, settle_labels
@@ -167,8 +168,11 @@ def find_methods(account: Account, stated: StatedMethods) -> Account:
     )
 
 
-def verdicts(account: Account) -> Audit:
-    """Each cell's status and diagnosis. An account with no methods is of a direct table."""
+def verdicts(account: Account, is_found: bool = False) -> Audit:
+    """Each cell's status and diagnosis. An account with no methods is of a direct table.
+
+    `is_found` says that the formulas came from the table's own numbers.
+    """
     own = account.copy()
     witness, formulas, findings = own.witness, own.formulas, list(own.findings)
     if misfit := refuse_misfits(witness, own.trial, own.methods):
@@ -178,10 +182,11 @@ def verdicts(account: Account) -> Audit:
     if stray := find_stray_rows(witness):
         own = account.copy()  # whose cells have no statuses yet
         stray = replace(stray, cells=stray.set_aside(own.witness))
-        return verdicts(replace(own, findings=[*own.findings, stray]))
+        return verdicts(replace(own, findings=[*own.findings, stray]), is_found)
     findings += [*report_unchecked(witness, own.trial), *report_lost_places(witness)]
     findings += _suspects_beside_the_formulas(witness, formulas)
     findings += record_slips(own.traced, formulas)
+    findings += withdraw_doubtful(witness, formulas, own.trial) if is_found else []
     attribute_slips(own.attributions)
     headings = dict.fromkeys([*formulas.as_read.taken, *own.headings_taken])
     result = Audit(

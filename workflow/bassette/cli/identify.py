@@ -16,10 +16,9 @@ if TYPE_CHECKING:
     from bassette.sources.tables import AuditedTable
 
 _COLUMNS_NAMED = 6
-_KINDS = {
-    "computed": "Computed from its labels",
-    "related": "No function of its labels, but its cells are related",
-}
+_COMPUTED = "Computed from its labels"
+_RELATED = "No function of its labels, but its cells are related"
+_RELATED_TOO = "Made from other cells"
 _EMPIRICAL = "No formula was found that accounts for these numbers. They may be observations."
 
 
@@ -35,10 +34,15 @@ def _candidates(found: "Identification") -> list["Candidate"]:
 
 
 def _described(found: "Identification") -> Iterator[str]:
+    from bassette.audit.formulas.formula import Formula
+
     adopted = found.adopted
-    if adopted:
-        yield from capped(_KINDS[found.kind], map(_line, adopted), len(adopted), where="json")
-    else:
+    related = [one for one in adopted if not found.model and Formula(one.formula).lookups]
+    computed = [one for one in adopted if one not in related]
+    titled = {_COMPUTED: computed, _RELATED_TOO if computed else _RELATED: related}
+    for title, listed in titled.items():
+        yield from capped(title, map(_line, listed), len(listed), where="json")
+    if not adopted:
         yield _EMPIRICAL
     others = _candidates(found)[len(adopted) :]
     yield from capped("Other candidates", map(_line, others), len(others), where="json")

@@ -209,6 +209,7 @@ class _NumberAuditor:
             tolerance=settings.tolerance,
             relatives=Relatives(self.folder, self.folder.witnesses[index]),
             progress=advance,
+            is_found=bool(settings.identified_as),
         )
         if audit.model and settings.identified_as:
             # The user named no column, and so can't have meant another.

@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from bassette.audit.findings.relations import MAY_LIE_IN_A_TERM
 from bassette.audit.reading.layout.tables import summarise
 from bassette.audit.reading.witness import Reading
 from bassette.audit.records import Writer
@@ -129,6 +130,11 @@ def _largest_departures(audit: Audit) -> list[str]:
         f"row {table.rows[cell.row_index] or '(no label)'}, "
         f"column {table.columns[cell.column_index]}: {cell.printed}"
         + (f", expected {expected}" if (expected := writer.expected(cell)) else "")
+        + (
+            " (unless a cell that it is made from is wrong)"
+            if MAY_LIE_IN_A_TERM in cell.note
+            else ""
+        )
         + (f" (probably {cell.opinion})" if cell.opinion else "")
         for cell in cells[:_DEPARTURES_QUOTED]
     ]

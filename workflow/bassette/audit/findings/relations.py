@@ -22,6 +22,7 @@ _MOST_OPERANDS_READ = 20_000  # in measuring what their rounding could do
 _SOLVING_ROUNDS, _FIRST_PROBE = 6, 10  # the probe is in units of the last place
 _CELLS_PROBED = 4  # the most upset, before a reading is tried on all
 _CELLS_NAMED = 4
+MAY_LIE_IN_A_TERM = "the slip may instead be in a cell that its formula uses"
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,21 @@ def trace_slips(witness: CellGrid, trial: Trial, ledger: Ledger) -> Traced:
         tracer.trace()
         tracer.measure_play()
     return Traced(tracer.slips, tracer.carried)
+
+
+def mending_readings(
+    witness: CellGrid, trial: Trial, ledger: Ledger, cell: Cell, sources: Sequence[Cell]
+) -> dict[Cell, Fraction]:
+    """What each of these operands alone would have to read for `cell` to be right."""
+    tracer, readings, value = _Tracer(witness, trial, ledger), {}, cell.value
+    for source in (one for one in sources if one not in ledger.mended):
+        if (number := tracer._solve(source, cell)) is not None:
+            tracer._read_as(source, number, [cell])
+            if (miss := tracer._miss(cell)) is not None and abs(miss) < 1:
+                readings[source] = number
+        ledger.mend(source, None)
+        cell.value, cell.obstacle = value, None
+    return readings
 
 
 class _Tracer:
@@ -302,7 +318,7 @@ def record_slips(traced: Traced, formulas: FormulaTable) -> list[Finding]:
     findings = [found for slip in traced.slips if (found := _record_slip(slip, formulas))]
     for cell in {reader for readers in ledger.readers.values() for reader in readers}:
         if cell.status == Status.ERROR and not cell.note and cell not in ledger.mended:
-            cell.note = "the slip may instead be in a cell that its formula uses"
+            cell.note = MAY_LIE_IN_A_TERM
     return findings
 
 

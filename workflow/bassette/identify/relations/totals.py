@@ -27,6 +27,7 @@ _TREND_STEPS, _ODDS_AGAINST_A_TREND = 2, 4  # the first is what rounding may add
 _NEAR_SHARE = 0.1  # of a total, by which a slip in it or in a term commonly puts it out
 _BITS_FOR_A_MISS = 2.0  # beside those of its size
 _HOLDING_SHARE = 2 / 3  # of a row's columns, that show the rest to be totals too
+_PLACES_OF_A_SHARE = 2  # to which terms agree as parts of their sums, if in proportion
 _TURNS = (12, 24, 30, 360)  # hours or degrees, which a sum may cast out
 _ONE_WORD = re.compile(r"\W*(the |grand |sub-? ?|in |sum )*[^\W\d]+\W*", re.IGNORECASE)
 
@@ -150,6 +151,10 @@ def _weighed(
     near = bits - bits_for(miss / grains) - _BITS_FOR_A_MISS
     may_miss = is_obvious and function != "mean" and (holds.any() or len(rows) >= _MANY_TERMS)
     savings = np.where(holds, bits, np.fmax(near, -1) if may_miss else -1)
+    if not is_obvious:  # what chance does for one column, it does for those in proportion to it
+        right = np.flatnonzero(holds)[np.argsort(savings[holds], kind="stable")]
+        shares = np.round(terms[right] / results[right, None], _PLACES_OF_A_SHARE)
+        savings[np.delete(right, np.unique(shares, axis=0, return_index=True)[1])] = 0
     saved = savings[~np.isnan(results)].sum() - price
     if not price:  # the label is evidence enough, but for which of the runs is meant
         saved = max(saved, 0.0) + holds.sum()

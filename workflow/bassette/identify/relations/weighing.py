@@ -20,6 +20,8 @@ _MOST_WEIGHED = 8  # relations for a column, on all its rows
 LEAST_ROWS = 3
 # Of a column's cells. With a constant to fit, a mere likeness of two columns comes easily.
 _HOLDING_SHARE, _HOLDING_SHARE_WITH_A_CONSTANT = 0.55, 0.75
+# Numbers of so few steps are soon alike, as a calendar's are, so a constant must give them exactly.
+_SHORT_STEPS, _HOLDING_SHARE_IF_SHORT = 20, 0.9
 _LEAST_REACH = 0.4  # of a column's entries, for which the relation has its operands
 _MOST_PLAY = 2.0  # steps, that the rounding of the operands may excuse
 _LEAST_DRIFT = 3  # misses that are like the one above
@@ -163,6 +165,10 @@ class Target:
             holds = abs(misses) < 0.5 + play - TIE
             is_loose = is_fitted and (k != 1 or len(x) == 1)
             if is_loose and holds.mean() < _HOLDING_SHARE_WITH_A_CONSTANT:
+                continue
+            has_a_constant = is_loose or (k != 1 and not _is_a_mean(form, len(x), k))
+            is_short = has_a_constant and np.median(abs(y) / steps) * len(x) < _SHORT_STEPS
+            if is_short and (abs(misses) < TIE).mean() < _HOLDING_SHARE_IF_SHORT:
                 continue
             if (reproduced if is_loose else holds).mean() < _HOLDING_SHARE or _drifts(
                 misses, holds
