@@ -10,7 +10,7 @@ import typer
 
 from bassette.cli.pipeline import RUN_FAILED, LogOption, use_a_writable_cache
 from bassette.errors import InputError, printable
-from bassette.support.collector import collect_rarely
+from bassette.support.collector import collect_rarely, kept_for_good
 
 
 def survey(
@@ -35,13 +35,14 @@ def survey(
     use_a_writable_cache()
     collect_rarely()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or each core spins as NumPy is imported
-    from bassette.cli.snakemake_call import SnakemakeCall
-    from bassette.identify import OWN_CATALOGUE
-    from bassette.project.locking import claim_folder
-    from bassette.sources.places import ROOT
-    from bassette.survey import entries, inputs, out_folder, plan
-    from bassette.survey.parallels import summary
-    from bassette.survey.parallels.dating import dates_of
+    with kept_for_good():
+        from bassette.cli.snakemake_call import SnakemakeCall
+        from bassette.identify import OWN_CATALOGUE
+        from bassette.project.locking import claim_folder
+        from bassette.sources.places import ROOT
+        from bassette.survey import entries, inputs, out_folder, plan
+        from bassette.survey.parallels import summary
+        from bassette.survey.parallels.dating import dates_of
 
     files, work = inputs.files_in(paths), out.absolute() / out_folder.WORK
     dates = dates_of(files, date or [])

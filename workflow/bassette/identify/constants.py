@@ -1,8 +1,9 @@
 """The roundest way to write a constant that is known only so well, and what that costs in bits."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from bassette.support.expressions import Expression, Operation, replaced, write
@@ -14,6 +15,7 @@ _WITH_PI = 1.5  # times its bits, does a factor of π cost: any long decimal is 
 _SIMPLE = 100_000  # at most, the product of a fraction's terms
 _MOST_SIXTIETHS = 6
 _FINEST = 1e-15  # of its value, that a float can tell
+_OVER_PI = Operation("/", (Fraction(1), "pi"))
 
 
 class Constant(NamedTuple):
@@ -26,13 +28,21 @@ class Constant(NamedTuple):
         return write(self.tree)
 
 
+class _Way(NamedTuple):
+    """To write a constant. Trees are slow to make, and only the shortest way's is wanted."""
+
+    bits: float
+    value: float
+    tree: Callable[[], Expression]
+
+
 def bits_of_whole(number: float) -> float:
     """Its digits, and how many there are."""
     digits = math.log2(max(1, abs(number)))
     return 1 + digits + math.log2(1 + digits)
 
 
-def _decimal(low: float, high: float) -> Constant:
+def _decimal(low: float, high: float) -> _Way:
     """With the fewest figures, between two positive numbers."""
     middle = (low + high) / 2
     enough = max(0, math.ceil(math.log10(high / max(high - low, _FINEST * high))))
@@ -43,12 +53,17 @@ def _decimal(low: float, high: float) -> Constant:
         text = shorter
     figures, power = text.replace(".", "").split("e")
     point = min(abs(int(power)), abs(int(power) - len(figures) + 1))  # from the nearer end
-    return Constant(
-        bits_of_whole(int(figures)) + bits_of_whole(1 + point), float(text), Fraction(text)
-    )
+    bits = bits_of_whole(int(figures)) + bits_of_whole(1 + point)
+    return _Way(bits, float(text), lambda: Fraction(text))
 
 
-def _simple_fraction(low: float, high: float) -> Iterator[Constant]:
+def _quotient(above: int, below: int) -> Expression:
+    if 100 % below:
+        return Operation("/", (Fraction(above), Fraction(below)))
+    return Fraction(above, below)
+
+
+def _simple_fraction(low: float, high: float) -> Iterator[_Way]:
     """By continued fractions, which are given up as soon as their terms are too long."""
     above, below, last_above, last_below = 1, 0, 0, 1
     while above * below <= _SIMPLE:
@@ -58,42 +73,51 @@ def _simple_fraction(low: float, high: float) -> Iterator[Constant]:
         below, last_below = whole * below + last_below, below
         if is_found and below > 1 and above * below <= _SIMPLE:
             bits = _BITS_FOR_A_FRACTION + bits_of_whole(above) + bits_of_whole(below)
-            quotient = Operation("/", (Fraction(above), Fraction(below)))
-            yield Constant(bits, above / below, quotient if 100 % below else Fraction(above, below))
+            yield _Way(bits, above / below, partial(_quotient, above, below))
         if is_found:
             return
         low, high = 1 / (high - whole), 1 / (low - whole)
 
 
-def _rationals(low: float, high: float) -> Iterator[Constant]:
-    yield Constant(_BITS_FOR_ONE, 1.0, Fraction(1)) if low <= 1 <= high else _decimal(low, high)
+def _rationals(low: float, high: float) -> Iterator[_Way]:
+    yield _Way(_BITS_FOR_ONE, 1.0, lambda: Fraction(1)) if low <= 1 <= high else _decimal(low, high)
     yield from _simple_fraction(low, high)
     if high < 1:
         bits, value, tree = _decimal(1 / high, 1 / low)
-        yield Constant(
-            bits + _BITS_FOR_A_RECIPROCAL, 1 / value, Operation("/", (Fraction(1), tree))
+        yield _Way(
+            bits + _BITS_FOR_A_RECIPROCAL, 1 / value, lambda: Operation("/", (Fraction(1), tree()))
         )
 
 
-def _with_pi(low: float, high: float) -> Iterator[Constant]:
-    for bits, value, tree in _rationals(low / math.pi, high / math.pi):
-        yield Constant(_WITH_PI * bits + _BITS_FOR_PI, value * math.pi, times(tree, "pi"))
-    over_pi = Operation("/", (Fraction(1), "pi"))
-    bits, value, tree = _decimal(low * math.pi, high * math.pi)
-    yield Constant(_WITH_PI * bits + _BITS_FOR_PI + 1, value / math.pi, times(tree, over_pi))
+def _multiple(factor: _Way, of: Expression) -> Expression:
+    return times(factor.tree(), of)
 
 
-def _in_sixtieths(low: float, high: float) -> Iterator[Constant]:
+def _with_pi(low: float, high: float) -> Iterator[_Way]:
+    for way in _rationals(low / math.pi, high / math.pi):
+        bits = _WITH_PI * way.bits + _BITS_FOR_PI
+        yield _Way(bits, way.value * math.pi, partial(_multiple, way, "pi"))
+    way = _decimal(low * math.pi, high * math.pi)
+    bits = _WITH_PI * way.bits + _BITS_FOR_PI + 1
+    yield _Way(bits, way.value / math.pi, partial(_multiple, way, _OVER_PI))
+
+
+def _sum_of_sixtieths(parts: int, places: int) -> Expression:
+    tree: Expression = Fraction(parts // 60**places)
+    for place in range(1, places + 1):
+        part = Fraction(parts // 60 ** (places - place) % 60)
+        tree = plus(tree, Operation("/", (part, Fraction(60**place))) if part else part)
+    return tree
+
+
+def _in_sixtieths(low: float, high: float) -> Iterator[_Way]:
     for places in range(1, _MOST_SIXTIETHS + 1):
         parts = round((low + high) / 2 * 60**places)
         if low <= parts / 60**places <= high:
-            whole = parts // 60**places
-            tree: Expression = Fraction(whole)
-            for place in range(1, places + 1):
-                part = Fraction(parts // 60 ** (places - place) % 60)
-                tree = plus(tree, Operation("/", (part, Fraction(60**place))) if part else part)
-            bits = bits_of_whole(places) + bits_of_whole(whole) + places * math.log2(60)
-            yield Constant(bits, parts / 60**places, tree)
+            bits = (
+                bits_of_whole(places) + bits_of_whole(parts // 60**places) + places * math.log2(60)
+            )
+            yield _Way(bits, parts / 60**places, partial(_sum_of_sixtieths, parts, places))
             return
 
 
@@ -112,8 +136,8 @@ def roundest(value: float, tolerance: float, in_sixties: bool = False) -> Consta
     ways += _in_sixtieths(low, high) if in_sixties else ()
     best = min(ways, key=lambda way: way.bits)
     if value > 0:
-        return best
-    return Constant(best.bits + _BITS_FOR_A_MINUS, -best.value, Operation("neg", (best.tree,)))
+        return Constant(best.bits, best.value, best.tree())
+    return Constant(best.bits + _BITS_FOR_A_MINUS, -best.value, Operation("neg", (best.tree(),)))
 
 
 def _operands(tree: Expression, name: str) -> tuple[Expression, ...]:

@@ -3,14 +3,16 @@
 from contextlib import chdir
 from pathlib import Path
 
+from bassette.support.collector import kept_for_good
 from bassette.support.store import write_table
 from bassette.survey.entries import COLUMNS, WITH_PAGE, read_tables
 
 
 def survey_files(project: Path, files: list[str], results: list[Path], numbers: list[Path]) -> None:
     """In the `project`'s folder, where the user's catalogue is, and the files have their names."""
-    from bassette.survey.parallels.numbers import write_numbers
-    from bassette.survey.tables import survey_file
+    with kept_for_good():
+        from bassette.survey.parallels.numbers import write_numbers
+        from bassette.survey.tables import survey_file
 
     for file, result, kept in zip(files, results, numbers, strict=True):
         with chdir(project):

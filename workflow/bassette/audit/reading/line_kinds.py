@@ -2,11 +2,13 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from bassette.audit.reading.lines import Line, reads_as_entry, reads_as_number
 from bassette.table.notation.labels import is_roman, numbers_in
 from bassette.table.notation.numbers import read_number
+from bassette.table.notation.plain import TEXTS_KEPT
 
 LONGEST_LABEL = 40
 _LONGEST_HEADING = 80
@@ -27,10 +29,12 @@ _TABLE_NUMBER = re.compile(
 )
 
 
+@lru_cache(TEXTS_KEPT)
 def is_number(text: str) -> bool:
     return bool(_EVIDENT_NUMBER.fullmatch(text)) or reads_as_number(text)
 
 
+@lru_cache(TEXTS_KEPT)
 def is_entry(text: str) -> bool:
     return bool(_EVIDENT_NUMBER.fullmatch(text)) or reads_as_entry(text)
 

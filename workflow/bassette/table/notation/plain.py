@@ -149,6 +149,8 @@ def read_plain(text: str, decimal: str = ".") -> Number | None:
 
 def read_with_letters(text: str, decimal: str = ".") -> Number | None:
     """A plain number in which letters stand for the digits that they look like."""
+    if len(text) > MAX_NUMBER_LENGTH:
+        return None
     mended = read_plain(text.translate(_PLAIN_SIGNS).translate(DIGIT_FOR_LETTER), decimal)
     return mended and replace(mended, glyph=True)
 
