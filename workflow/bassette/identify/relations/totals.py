@@ -94,7 +94,8 @@ def _spans(
     if not is_mean:
         yield "total", [k for k in range(i) if k not in totals and not layout.is_total_row(k)], True
     last = next((k for k in reversed(range(i)) if k in totals or layout.is_summary_row(k)), -1)
-    yield function, range(last + 1, i), True
+    if is_mean or last >= 0:  # or it would be the total again
+        yield function, range(last + 1, i), True
     # Most runs are passed over at once, as no column's sum comes right.
     above = entries.terms[:, max(0, i - _LONGEST_RUN) : i][:, ::-1]
     results = np.cumsum(above, axis=1)

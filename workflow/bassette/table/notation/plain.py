@@ -44,6 +44,7 @@ _SIGN_AFTER = re.compile(r"([\d.,·]*[.,·]\d+) ?-")
 _GROUPED_AFTER = re.compile(r"(0?|\d+(?=\.\d+,\d+,))\.(\d+(?:,\d+)+|\d{3,}\.\d+)")
 _GROUPED_BEFORE = re.compile(r"([1-9]\d{0,2}(?:\.\d{3})+)\.(\d|\d\d|\d{4,})")
 _BARE_DECIMAL = re.compile(r"(0|[1-9][0-9]*|)(?:([.,])([0-9]+))?")
+_WORD = re.compile("[A-Za-z]{2}")  # which no plain number has in it
 _VULGAR = re.compile("[¼-¾⅐-⅞]")
 _FRACTION = re.compile(r"(?:(\d+)[ -])?(\d+) ?/ ?(0*[1-9]\d*)")
 _DECIMAL_AND_FRACTION = re.compile(r"(\d*)[.·](\d+) ([1-7])/([2-8])")  # .06¼
@@ -144,7 +145,7 @@ def read_plain(text: str, decimal: str = ".") -> Number | None:
         return Number(
             from_lowest_terms(above // common, below // common), Style.DECIMAL, len(tail), plain
         )
-    return _signed(text, decimal)
+    return None if _WORD.search(text) else _signed(text, decimal)
 
 
 def read_with_letters(text: str, decimal: str = ".") -> Number | None:
