@@ -126,6 +126,13 @@ def test_every_export_words_a_fault_as_a_departure(tmp_path):
     assert any("Identified from its numbers" in text for text in about)
 
 
+def test_descent_under_a_found_formula_speaks_of_departures(tmp_path):
+    (third := tmp_path / "third.csv").write_text(Path(FIRST).read_text())
+    said = bassette("audit", FIRST, SECOND, third, "--formula", "auto").stdout
+    assert "1 departure in every branch" in said
+    assert not re.search(r"(\d|shared|no|are) fault", said)
+
+
 def test_a_departure_is_put_down_to_nobody(tmp_path):
     rows = [(n, n * n + 300 * (n == 9), n**3) for n in range(1, 30)]
     file = written(tmp_path / "t.csv", "n,a,b", ((*row, row[1] + row[2]) for row in rows))

@@ -123,3 +123,8 @@ def test_the_users_catalogue_is_an_input_of_every_file(tmp_path, monkeypatch):
     (tmp_path / "data/catalogue.yaml").write_text("format_version: 1\nfunctions: [{name: 3}]\n")
     assert write_plan([book], tmp_path, {}).results != without
     assert "catalogue.yaml" in refusal("survey", book, "--out", "out", cwd=tmp_path)
+
+
+def test_an_option_for_reading_is_not_passed_to_snakemake(tmp_path):
+    book = ROOT / "docs/example/book.md"
+    assert "takes no --encoding" in refusal("survey", book, "--out", tmp_path, "--encoding=latin1")

@@ -75,6 +75,18 @@ def test_tables_of_multiples_are_paired_by_their_factor():
     assert [(one.file_a, one.file_b) for one in find_parallels(tables)] == [("a", "b")]
 
 
+def test_stray_rows_of_proportional_parts_make_no_parallel():
+    """Two of Gompertz's tables of 1825 have these differences in common, among many others."""
+
+    def parts(name, others):
+        differences = sorted([266.6, 267.2, 270.7, 272.9, 276.5, *others])
+        return table(name, [["", *(round(k * d) for k in (9, 8, 7, 6))] for d in differences])
+
+    first = parts("a", [231.4, 266.9, 268.8, 271.8, 274.3, 291.1])
+    second = parts("b", [252.3, 269.6, 275.4, 283.9, 297.7])
+    assert find_parallels([first, second]) == []
+
+
 def unrelated(seed):
     """With the columns that tables of every kind have."""
     chance = random.Random(seed)

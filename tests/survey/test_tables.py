@@ -1,15 +1,18 @@
 """What a survey makes of one file."""
 
+import re
 from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
 
 from bassette import audit_files
 from bassette.audit.reading import witness
 from bassette.audit.reading.witness import list_tables, read_table
+from bassette.support.store import write_table
 from bassette.survey import tables
 from bassette.survey.book import readings_in
-from bassette.survey.entries import SurveyedTable, ranked
+from bassette.survey.entries import COLUMNS, SurveyedTable, describe, ranked
 from bassette.survey.page import survey_page
 from made_books import html_table, made_book
 from support import ROOT
@@ -136,3 +139,43 @@ def test_a_books_text_stays_text(tmp_path):
     page = survey_page(found, [])
     assert "Of &lt;script&gt;" in page and "column &lt;img src=x&gt;: 500" in page
     assert "<script" not in page and "<img" not in page
+
+
+def test_a_game_is_recorded_in_place_of_formulas_that_the_audit_did_not_use(tmp_path):
+    whole = ROOT / "data/demoivre_1756_bassette/table.tsv"
+    short = tmp_path / "short.tsv"  # too short for a formula
+    lines = whole.read_text().splitlines()
+    short.write_text("\n".join(lines[:5]))
+    for file, checked in [(whole, 91), (short, 11)]:
+        (one,) = (outcome.table for outcome in tables.survey_file(file))
+        assert (one.model, one.formulas, one.checked) == ("bassette", [], checked)
+        assert "--model bassette" in survey_page([one], [])
+
+
+def test_a_sheet_gives_its_name_if_it_has_one(tmp_path):
+    book = Workbook()
+    for sheet in (book.active, book.create_sheet("Of squares")):
+        for row in [["Number", "Square"], *SQUARES]:
+            sheet.append(row)
+    book.save(tmp_path / "book.xlsx")
+    titles = [one.table.title for one in tables.survey_file(tmp_path / "book.xlsx")]
+    assert titles == ["Number; Square", "Of squares"]
+
+
+def test_every_table_is_adopted_under_a_name_of_its_own():
+    files = ["a/t.csv", "b/T.md", "таблица.csv", "-t {1}.csv"]
+    page = survey_page([SurveyedTable(file, 1, checked=9) for file in files], [])
+    names = re.findall(r"--name (?:&#39;)?([\w-]+)", page)
+    assert names == ["t_1", "T-2_1", "таблица_1", "t_1_1"]
+    assert "./-t {1}.csv" in page
+
+
+def test_what_is_no_departure_is_not_passed_over(tmp_path):
+    found = [
+        SurveyedTable("book", 1, title="Of tides", formulas=["total()"], checked=9, suspects=2),
+        SurveyedTable("book", 2, checked=9, findings=["Its rows are shifted."]),
+    ]
+    assert "2 suspects" in survey_page(found, [])
+    write_table(tmp_path / "survey.parquet", map(vars, found), columns=COLUMNS)
+    said = describe(tmp_path / "survey.parquet", 0)
+    assert "rows or columns: 1 table" in said and "no formula: 1 table" in said

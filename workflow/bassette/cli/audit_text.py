@@ -182,22 +182,22 @@ def _collated(entry: ApparatusEntry, headings: Sequence[str]) -> str:
     return f"{line}\n    {'; '.join(remarks)}" if remarks else line
 
 
-def _pair(pair: Agreement) -> str:
+def _pair(pair: Agreement, fault: str) -> str:
     text = (
         f"{pair.first} and {pair.second}: differ in {pair.differ:,} of {counted(pair.shared, 'cell')}, "
-        f"and share {counted(pair.shared_faults, 'fault')}"
+        f"and share {counted(pair.shared_faults, fault)}"
     )
     if pair.other_shared:
         text += f"; with no formula, differ in {pair.other_differ:,} of {pair.other_shared:,}"
     return text
 
 
-def _drawn(node: Branch, lead: str = "", indent: str = "") -> Iterator[str]:
+def _drawn(node: Branch, fault: str, lead: str = "", indent: str = "") -> Iterator[str]:
     remarks = ["a printing"] if node.kind == NodeKind.PRINTING else []
     if node.date:
         remarks.append(node.dating)
     if node.faults:
-        faults = counted(len(node.faults), "fault")
+        faults = counted(len(node.faults), fault)
         remarks.append(f"{faults} in every branch" if node.kind == NodeKind.AUTHOR else faults)
     if not node.directed:
         remarks.append(f"{counted(len(node.variants), 'variant')}, of no known direction")
@@ -205,19 +205,20 @@ def _drawn(node: Branch, lead: str = "", indent: str = "") -> Iterator[str]:
     for child in node.children:
         corner, below = ("`", " ") if child is node.children[-1] else ("+", "|")
         line = "--" if child.directed else ".."
-        yield from _drawn(child, f"{indent}{corner}{line} ", f"{indent}{below}   ")
+        yield from _drawn(child, fault, f"{indent}{corner}{line} ", f"{indent}{below}   ")
 
 
 def across_the_witnesses(edition: Edition) -> Iterator[str]:
-    descent = edition.descent
+    descent, fault = edition.descent, edition.grid.fault
     yield from descent.summary
     pairs = sorted(descent.agreements, key=lambda pair: pair.differ / max(1, pair.shared))
     if len(pairs) > 1:
         title = "Pairs of witnesses, the closest first"
-        yield from capped(title, map(_pair, pairs), len(pairs), _MOST_PAIRS_LISTED, "json")
+        lines = (_pair(pair, fault) for pair in pairs)
+        yield from capped(title, lines, len(pairs), _MOST_PAIRS_LISTED, "json")
     if descent.tree:
         yield f"Stemma: {descent.stemma}"
-        yield from _drawn(descent.tree)
+        yield from _drawn(descent.tree, fault)
     conflicts = (
         f"row {short(one.row)}, column {shortened(one.column, edition.grid.columns)}: {one.text}"
         for one in descent.conflicts
@@ -238,11 +239,10 @@ def across_the_witnesses(edition: Edition) -> Iterator[str]:
         rest = [entry for entry in variants if id(entry) not in known]
         title = "They also differ where there is no formula"
         yield from capped(title, map(line, rest), len(rest), _MOST_BESIDE_A_FORMULA, "json")
-    is_identified = any(audit.is_identified for audit in edition.grid.audits.values())
-    title = f"{'Departures' if is_identified else 'Faults'} that witnesses share"
+    title = f"{fault.capitalize()}s that witnesses share"
     yield from capped(title, map(line, shared), len(shared), where="json")
     if not variants and not shared and any(pair.shared for pair in pairs):
-        yield "The witnesses agree in every cell that they share, and share no fault."
+        yield f"The witnesses agree in every cell that they share, and share no {fault}."
 
 
 def _stale(ruling: Ruling) -> str:

@@ -11,6 +11,7 @@ import typer
 from bassette.cli.pipeline import RUN_FAILED, LogOption, use_a_writable_cache
 from bassette.errors import InputError, printable
 from bassette.support.collector import collect_rarely, kept_for_good
+from bassette.table.settings import ReadingOptions, usages
 
 
 def survey(
@@ -32,6 +33,12 @@ def survey(
     paths = [Path(word) for word in takewhile(lambda word: not word.startswith("-"), arguments)]
     if not paths:
         raise InputError(f"Give the files and folders to survey before {arguments[0]}.")
+    given = {word.partition("=")[0] for word in arguments[len(paths) :]}
+    for key in (*usages(ReadingOptions), "labels", "formula"):
+        if (option := f"--{key.replace('_', '-')}") in given:  # or Snakemake would be asked
+            raise InputError(
+                f"A survey takes no {option}: give it to `bassette audit` or `init`, for one table."
+            )
     use_a_writable_cache()
     collect_rarely()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or each core spins as NumPy is imported

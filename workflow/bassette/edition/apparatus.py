@@ -151,7 +151,10 @@ class Collator:
         basis, ground = Basis.AGREED, ""
         witness = next(iter(placed or locus.cells))
         if len(set(placed.values())) > 1:
-            basis, (witness, ground) = Basis.CHOSEN, choose(locus, list(placed), self.descent)
+            basis, (witness, ground) = (
+                Basis.CHOSEN,
+                choose(locus, list(placed), self.descent, self.grid.fault),
+            )
         if decision:
             basis, ground = Basis.KEPT if decision.action == Action.KEEP else Basis.EMENDED, ""
             if decision.read is not None:
@@ -179,7 +182,7 @@ def _sharing_a_fault(locus: Locus, placed: dict[str, Hashable]) -> list[str]:
     return [name for name, text in faulty.items() if repeats[text] > 1]
 
 
-def choose(locus: Locus, witnesses: list[str], descent: Descent) -> tuple[str, str]:
+def choose(locus: Locus, witnesses: list[str], descent: Descent, fault: str) -> tuple[str, str]:
     """Which of these `witnesses` most probably reads as the author wrote, and on what ground."""
     cells, judged = locus.cells, locus.judged
     read = {witness: locus.reading(witness) for witness in cells}
@@ -232,7 +235,7 @@ def choose(locus: Locus, witnesses: list[str], descent: Descent) -> tuple[str, s
     tests: list[tuple[str, Callable[[list[str]], list[str]]]] = [
         ("the other readings belong to another cell", in_place),
         ("the other readings are probably misread", not_misread),
-        ("the other readings are faults", not_at_fault),
+        (f"the other readings are {fault}s", not_at_fault),
         ("the other readings were copied from it", not_copied),
         ("the computation gives it", by_the_method),
         ("the other witnesses have no number", legible),

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from pathlib import Path
-from textwrap import shorten
 from typing import get_origin
 
 from bassette.support.store import stream_columns
 from bassette.survey.out_folder import RESULTS
 
 WHOLE_FILE = 0  # in place of a table's number, where none of a file's tables can be read
-_TABLES_NAMED, _LONGEST_NAME = 10, 64
+_TABLES_NAMED, _LONGEST_TITLE = 10, 64
+# The reader's complaints offer its options, which could not suit every table of a book.
+ON_OPTIONS = "A survey takes no option for reading: give it to `bassette audit` or `init`."
 
 
 class TableClass(StrEnum):
@@ -39,6 +40,8 @@ class SurveyedTable:
     checked: int = 0
     faults: int = 0
     name: str = ""
+    model: str = ""
+    reading: str = ""
     departures: int = 0
     suspects: int = 0
     largest: list[str] = field(default_factory=list)
@@ -94,6 +97,15 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def _finding(one: SurveyedTable) -> str:
+    title = one.title or one.name
+    title = title if len(title) <= _LONGEST_TITLE else f"{title[:_LONGEST_TITLE]}…"
+    return (
+        f"  {title} ({one.file}, table {one.table}): "
+        f"{one.departures:,} of {counted(one.checked, 'cell')}"
+    )
+
+
 def describe(path: Path, unchanged: int) -> str:
     """`unchanged` is how many of the files were not read again."""
     rows = list(read_tables(path))
@@ -105,14 +117,20 @@ def describe(path: Path, unchanged: int) -> str:
         lines.append(f"Unchanged, and not read again: {counted(unchanged, 'file')}.")
     if faulty := [one for one in ranked(tables) if one.departures]:
         lines.append(f"Tables that depart from the formulas found, surest first ({len(faulty)}):")
-    lines += [
-        f"  {one.file}, table {one.table}, {shorten(one.name, _LONGEST_NAME, placeholder=' …')}: "
-        f"{one.departures:,} of {counted(one.checked, 'cell')}"
-        for one in faulty[:_TABLES_NAMED]
-    ]
+    lines += map(_finding, faulty[:_TABLES_NAMED])
+    if others := len(ranked(tables)) - len(faulty):
+        lines.append(
+            f"With gaps, or findings on whole rows or columns: {counted(others, 'table')}."
+        )
+    if suspected := sum(bool(one.suspects) for one in tables):
+        lines.append(
+            f"With suspects, in columns that have no formula: {counted(suspected, 'table')}."
+        )
     if unread := [one for one in rows if one.kind == TableClass.UNREADABLE]:
         lines.append(f"Not read ({len(unread)}):")
     lines += [f"  {one.complaint}" for one in unread[:_TABLES_NAMED]]
+    if any(" --" in one.reason for one in unread):
+        lines.append(ON_OPTIONS)
     if max(len(faulty), len(unread)) > _TABLES_NAMED:
         lines.append("The report lists them all.")
     return "\n".join(lines)

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bassette.audit.findings.relations import MAY_LIE_IN_A_TERM
+from bassette.audit.judge import as_typed
 from bassette.audit.reading.layout.tables import summarise
 from bassette.audit.reading.witness import Reading
 from bassette.audit.records import Writer
@@ -54,7 +55,7 @@ def survey_file(file: Path) -> Iterator[Outcome]:
         entry = SurveyedTable(name, number)
         try:
             summary = summarise(file, number, found)
-            entry = replace(entry, place=summary.place, title=title_of(found, summary))
+            entry = replace(entry, place=summary.place, title=printable(title_of(found, summary)))
             entry = replace(entry, cells=summary.rows * summary.columns)
             if reason := why_not_numerical(found):
                 outcome = Outcome(replace(entry, kind=TableClass.NOT_NUMERICAL, reason=reason))
@@ -109,10 +110,12 @@ def _surveyed(entry: SurveyedTable, reading: Reading, mark: DecimalMark | None) 
         suspects=sum(cell.suspect for cell in audit.cells),
         page=_page_name(entry, reading.path),
     )
-    if identified.formulas:
+    if identified.adopted:
         entry = replace(
             entry,
-            formulas=list(identified.formulas),
+            formulas=[] if identified.model else list(identified.formulas),
+            model=identified.model[0] if identified.model else "",
+            reading=as_typed(identified.reading),
             name=result.folder.settings.identified_as or "",
             checked=sum(count for status, count in counts.items() if status not in _UNCOMPARED),
             faults=len(audit.faults()),

@@ -8,6 +8,7 @@ from bassette.audit.reading.line_kinds import table_number
 from bassette.audit.reading.lines import is_running_head
 
 _LONGEST_OF_HEADINGS = 100
+_UNNAMED_SHEET = re.compile(r"(sheet|tabelle|feuil|foglio|hoja|blad|лист) ?\d*", re.I)
 _WORD = re.compile(r"[^\W\d_]{3}")
 
 
@@ -17,7 +18,7 @@ def _may_be_a_title(text: str, is_marked_up: bool) -> bool:
 
 
 def title_of(table: FoundTable, summary: TableSummary) -> str:
-    """Its caption, or a short text just above it, or else its headings."""
+    """Its caption, or a short text just above it, or its sheet's name, or else its headings."""
     above = table.block.texts_above if table.parts[0].texts_above else []
     texts = [summary.title, *reversed(above)]
     texts = [
@@ -25,6 +26,8 @@ def title_of(table: FoundTable, summary: TableSummary) -> str:
     ]
     if texts:
         return next(filter(table_number, texts), texts[0])
+    if (sheet := table.block.sheet) and not _UNNAMED_SHEET.fullmatch(sheet):
+        return sheet
     headings = [name for name in (summary.corner, *summary.headings) if _WORD.search(name)]
     joined = "; ".join(name for name in dict.fromkeys(headings) if not is_running_head(name))
     return joined if len(joined) <= _LONGEST_OF_HEADINGS else f"{joined[:_LONGEST_OF_HEADINGS]}…"

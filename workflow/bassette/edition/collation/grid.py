@@ -84,6 +84,11 @@ class Grid:
     gaps: list[Gap] = field(default_factory=list)
     displacements: list[Displacement] = field(default_factory=list)
 
+    @property
+    def fault(self) -> str:
+        """The word for one. A formula that was found need not be the author's."""
+        return "departure" if any(one.is_identified for one in self.audits.values()) else "fault"
+
     def loci(self) -> Iterator[Locus]:
         """Row by row."""
         if self._loci is not None:

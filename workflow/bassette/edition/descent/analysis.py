@@ -193,7 +193,9 @@ def _branch(grid: Grid, found: Survey, node: StemmaNode) -> Branch:
 
 def _conflict(grid: Grid, found: Survey, sign: Sign) -> Conflict:
     witnesses = found.named(sign.having)
-    what = f"{'the fault ' if sign.is_directed else ''}{sign.printed or '(empty)'}"
+    what = sign.printed or "(empty)"
+    if sign.is_directed:
+        what = f"the {found.fault} {what}"
     if sign.kind != SignKind.READING:
         what = f"that each {sign.printed}"
     text = f"{listed(witnesses)} agree in {what}, against {listed(found.named(sign.lacking))}."

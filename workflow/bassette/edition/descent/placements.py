@@ -186,7 +186,7 @@ class Placer:
         return PlacementScope.WITNESS, node.name, self._in_one_witness(node, above[-1])
 
     def _too_few(self, names: str, silent: Group, extant: Group) -> str:
-        why = "another fault" if silent & extant else "no cell"
+        why = f"another {self.survey.fault}" if silent & extant else "no cell"
         others = listed(self.survey.named(silent & extant or silent))
         return (
             f"Undecided: it is in {names}, but may be older, since there is {why} here in {others}."

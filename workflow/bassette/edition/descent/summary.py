@@ -97,12 +97,12 @@ def _faults(survey: Survey, placements: list[list[Placement]]) -> Iterator[str]:
             f"{scopes[scope]:,} {text}" for scope, text in words.items() if scopes[scope]
         )
         where = f", in {counted(cells, 'cell')}" if cells != scopes.total() else ""
-        yield f"They have {counted(scopes.total(), 'fault')}{where}: {parts}."
+        yield f"They have {counted(scopes.total(), survey.fault)}{where}: {parts}."
 
 
-def _support(signs: list[Sign]) -> str:
+def _support(survey: Survey, signs: list[Sign]) -> str:
     faults = sum(sign.is_directed for sign in signs)
-    return counted(faults, "shared fault") if faults else counted(len(signs), "variant")
+    return counted(faults, f"shared {survey.fault}") if faults else counted(len(signs), "variant")
 
 
 def _branches(survey: Survey, root: StemmaNode) -> Iterator[str]:
@@ -124,7 +124,7 @@ def _branches(survey: Survey, root: StemmaNode) -> Iterator[str]:
 
 def _branch(survey: Survey, node: StemmaNode) -> str:
     names = listed(survey.named(node.group))
-    text = f"{names} have an ancestor of their own, {node.name}, shown by {_support(node.signs)}."
+    text = f"{names} have an ancestor of their own, {node.name}, shown by {_support(survey, node.signs)}."
     if date := latest_date(survey, node.group):
         text += f" It existed by {date}."
     if node.may_include:
@@ -167,7 +167,7 @@ def _exemplar(survey: Survey, witness: StemmaNode, branches: list[StemmaNode]) -
         before = [one for one in survey.named(branch.group) if earlier_of(survey, one, name) == one]
         earlier += before
         heirs |= 0 if before else branch.group
-    text = f"{name} has no fault of its own"
+    text = f"{name} has no {survey.fault} of its own"
     if not heirs:
         return f"{text}, but is later than {listed(earlier)}: it may be a true copy of their common source."
     text += f", so it may be the exemplar of {listed(survey.named(heirs))}"
@@ -185,12 +185,12 @@ def _directions(survey: Survey, agreements: list[Agreement]) -> Iterator[str]:
                 f"If one was copied from the other, {name} is the copy."
             )
         elif not pair.shared_faults:
-            yield f"{later} shares no fault with an earlier witness."
+            yield f"{later} shares no {survey.fault} with an earlier witness."
         else:
             mended = corrected.get((pair.earlier, name))
-            proviso = f", with {counted(mended, 'fault')} corrected," if mended else ""
+            proviso = f", with {counted(mended, survey.fault)} corrected," if mended else ""
             yield (
-                f"{later} shares {counted(pair.shared_faults, 'fault')} with the earlier {earlier}. "
+                f"{later} shares {counted(pair.shared_faults, survey.fault)} with the earlier {earlier}. "
                 f"It may descend from {pair.earlier}{proviso} or from a source of both, "
                 f"but {pair.earlier} can't descend from it."
             )

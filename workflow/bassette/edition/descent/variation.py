@@ -108,6 +108,7 @@ class Survey:
 
     names: list[str]
     dates: Mapping[str, str]  # of those that have one
+    fault: str  # the word for one
     variations: list[Variation] = field(default_factory=list)
     # How many places each group of witnesses has, with a formula and without.
     places: Counter[tuple[Group, bool]] = field(default_factory=Counter)
@@ -128,7 +129,7 @@ class Survey:
 
 
 def survey(grid: Grid, dates: Mapping[str, str]) -> Survey:
-    result = Survey(list(grid.audits), dates)
+    result = Survey(list(grid.audits), dates, grid.fault)
     bits = {name: 1 << i for i, name in enumerate(grid.audits)}
     unsure = {name: audit.transcription.unsure for name, audit in grid.audits.items()}
     any_unsure = any(unsure.values())

@@ -49,7 +49,8 @@ def audit_page(
         exports=exports or {},
         review=review,
         scans=scans,
-        data=grid_data(about.title, grid, widths, review, named) | {"scans": scans.for_script()},
+        data=grid_data(about.title, grid, widths, review, named)
+        | {"scans": scans.for_script(), "fault": about.witnesses[0].fault},
         MARKINGS=named,
         WIDEST=WIDEST,
     )

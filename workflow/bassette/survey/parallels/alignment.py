@@ -22,6 +22,7 @@ _FEWEST_ALIKE = 5
 # Multiples of one number foretell each other. They make a parallel all the same if that number
 # has so many figures, and they fill this share of the shorter line.
 _FIGURES_OF_A_RARE_FACTOR, _SHARE_OF_A_LINE, _BITS_OF_A_MULTIPLE = 3, 0.8, 3
+_MOST_PARTS = 10  # in a run of proportional parts
 _STEPS_IN_A_FLOAT = 1e12  # a longer number is compared exactly
 
 
@@ -111,10 +112,18 @@ def _stretches(first: KeyedTable, second: KeyedTable) -> Iterator[tuple[list[Mat
             yield stretch, min(len(a), len(b))
 
 
+def _from_the_next_part(size: float, last: float) -> float:
+    """How far `size` is from the next multiple up or down, if `last` is one of the first few."""
+    step = abs(size - last)
+    parts = round(last / step) if step and last < (_MOST_PARTS + 1) * step else 0
+    return abs(step - last / parts) if parts else math.inf
+
+
 def _bits(stretch: Sequence[Match], foretold: set[Entry]) -> list[float]:
     """What each match shows: the bits of its number that those before it don't foretell.
 
-    So 1, 2, 3, a run of years and round numbers show next to nothing.
+    So 1, 2, 3, a run of years and round numbers show next to nothing, and proportional parts
+    little more than one number does.
     """
     bits: list[float] = []
     past, seen = [0.0] * 4, set[float]()
@@ -127,7 +136,8 @@ def _bits(stretch: Sequence[Match], foretold: set[Entry]) -> list[float]:
         guesses = 0, past[-1], 2 * past[-1] - past[-2], past[-2], 2 * past[-2] - past[-4]
         news = min(abs(size - guess) for guess in guesses)
         figures = min(match.first.figures, match.second.figures)
-        choices = min(1 + 2 * news / match.unit, 10**figures) / (1 + 2 * match.distance)
+        as_a_part = 2 * _MOST_PARTS * (1 + 2 * _from_the_next_part(size, past[-1]) / match.unit)
+        choices = min(1 + 2 * news / match.unit, as_a_part, 10**figures) / (1 + 2 * match.distance)
         is_known = size in seen or (match.first in foretold and match.second in foretold)
         bits.append(0 if is_known else math.log2(max(choices, 1)))
         past.append(size)

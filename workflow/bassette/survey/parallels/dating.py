@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from bassette.errors import InputError, quoted
+from bassette.errors import InputError, printable, quoted
 from bassette.table.dates import span
 
 
@@ -31,4 +31,4 @@ def dates_of(files: Sequence[Path], statements: Sequence[str]) -> dict[str, str]
         if stated.setdefault(path, date) != date:
             raise InputError(f"{name} is given two dates, {stated[path]} and {date}.")
     dated = {file: [stated[one] for one in own if one in stated] for file, own in places.items()}
-    return {str(file): dates[0] for file, dates in dated.items() if dates}
+    return {printable(str(file)): dates[0] for file, dates in dated.items() if dates}

@@ -33,7 +33,7 @@ function applyFilters() {
 function showProgress() {
   const before = countBelow(stops, view.selected);
   const count = stops.length.toLocaleString("en");
-  const name = view.status ? FILTERS[view.status].name : "faults";
+  const name = FILTERS[view.status || "faults"].name;
   const position = stops[before] === view.selected ? `${(before + 1).toLocaleString("en")} of ` : "";
   byId("progress").textContent = `${sentence(name).slice(0, -1)}: ${stops.length ? position + count : "none"}`;
 }

@@ -39,15 +39,17 @@ const isFaultThat = (opinion) => (place, witness) =>
   concerned(witness).some((one) => isFault(place, one) && fieldOf(one, place, "opinion") === opinion);
 const hasMarking = (marking) => (place, witness) => markingAt(place, witness) === marking;
 const STATUSES = ["error", "missing", "illegible"];
+const isIdentified = data.fault === "departure"; // the formula was found, and need not be the author's
+const statusName = (status) => (isIdentified && status === "error" ? "another value" : status);
 const LESSER_MARKINGS = ["suspect", "last_digit", "noise", "unchecked", "rounded", "exact", "blank", "bare"];
 
 // Each says whether it `picks` a place, in one witness or in any.
 const FILTERS = {
-  faults: inApparatus("faults", (place, witness) => isFault(place, witness) || isQueried(place, witness)),
+  faults: inApparatus(`${data.fault}s`, (place, witness) => isFault(place, witness) || isQueried(place, witness)),
   queried: inApparatus("queried", isQueried),
   ...(isCollated && {
-    shared: inApparatus("shared faults", hasMarking("shared")),
-    fault: inApparatus("faults in one witness", hasMarking("fault")),
+    shared: inApparatus(`shared ${data.fault}s`, hasMarking("shared")),
+    fault: inApparatus(`${data.fault}s in one witness`, hasMarking("fault")),
     variant: inApparatus("variants", isVariant),
     omitted: inApparatus("omitted", isOmitted),
   }),
@@ -59,7 +61,7 @@ const FILTERS = {
   to_review: inApparatus("to review", isToReview),
   decided: inApparatus("decided", hasDecision("applied")),
   stale: inApparatus("stale decisions", hasDecision("stale")),
-  ...Object.fromEntries(STATUSES.map((status) => [status, byField(status, "status", status)])),
+  ...Object.fromEntries(STATUSES.map((status) => [status, byField(statusName(status), "status", status)])),
   ...Object.fromEntries(LESSER_MARKINGS.map((marking) => [marking, byField(data.names[marking], "marking", marking)])),
 };
 

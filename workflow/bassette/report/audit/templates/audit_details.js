@@ -54,9 +54,9 @@ function valueList(place, readings) {
   const values = [
     "kept" in edition.counts && ["Edition", shownText(textAt(place)), standingOf(entry)],
     judged.best && ["Best play", judged.exact, judged.best],
-    !judged.best && computed && ["Author’s value", computed, `as recomputed${elsewhere}`],
+    !judged.best && computed && [isIdentified ? "Expected" : "Author’s value", computed, `as recomputed${elsewhere}`],
     judged.marking === "suspect" && judged.expected && ["Neighbours suggest", judged.expected],
-    !judged.best && judged.exact && ["True value", judged.exact, nearest],
+    !judged.best && judged.exact && [isIdentified ? "Formula’s value" : "True value", judged.exact, nearest],
   ];
   const lines = values.filter(Boolean).flatMap(([name, value, remark]) => [
     element("dt", {}, name),
