@@ -112,11 +112,11 @@ def _stretches(first: KeyedTable, second: KeyedTable) -> Iterator[tuple[list[Mat
             yield stretch, min(len(a), len(b))
 
 
-def _from_the_next_part(size: float, last: float) -> float:
-    """How far `size` is from the next multiple up or down, if `last` is one of the first few."""
+def _is_next_part(size: float, last: float, unit: float) -> bool:
+    """Whether they are neighbours among the first few multiples of one number."""
     step = abs(size - last)
     parts = round(last / step) if step and last < (_MOST_PARTS + 1) * step else 0
-    return abs(step - last / parts) if parts else math.inf
+    return parts > 0 and abs(step - last / parts) <= unit
 
 
 def _bits(stretch: Sequence[Match], foretold: set[Entry]) -> list[float]:
@@ -136,8 +136,10 @@ def _bits(stretch: Sequence[Match], foretold: set[Entry]) -> list[float]:
         guesses = 0, past[-1], 2 * past[-1] - past[-2], past[-2], 2 * past[-2] - past[-4]
         news = min(abs(size - guess) for guess in guesses)
         figures = min(match.first.figures, match.second.figures)
-        as_a_part = 2 * _MOST_PARTS * (1 + 2 * _from_the_next_part(size, past[-1]) / match.unit)
-        choices = min(1 + 2 * news / match.unit, as_a_part, 10**figures) / (1 + 2 * match.distance)
+        choices = min(1 + 2 * news / match.unit, 10**figures)
+        if _is_next_part(size, past[-1], match.unit):
+            choices = min(choices, _MOST_PARTS)
+        choices /= 1 + 2 * match.distance
         is_known = size in seen or (match.first in foretold and match.second in foretold)
         bits.append(0 if is_known else math.log2(max(choices, 1)))
         past.append(size)
