@@ -251,7 +251,7 @@ def test_numbers_beyond_floats_upset_nothing():
 
 
 def as_found(columns, rows=None):
-    """The faults, and the cells that a relation would have accused if the user had stated it."""
+    """The faults, and the cells that are spared since nobody stated the relation."""
     table = table_of(columns, rows)
     result = audit(table, identify(table).formulas, is_found=True)
     spared = [cell for one in result.findings if isinstance(one, Withheld) for cell in one.cells]

@@ -21,7 +21,7 @@ from bassette.table.findings import Finding, first_few
 from bassette.table.terms import FAULTS, REPRODUCED, Diagnosis, FindingKind, Status
 
 _CELLS_NAMED = 4
-_LEAST_SLID = 3  # entries in a run, that each belong to the next row
+_LONG_RUN = 4  # departures on end, which separate slips seldom make
 _LEAST_OTHERWISE = 20  # steps, by which a miss must stand out for its likeness to another to tell
 _LIKE_SHARE = Fraction(1, 20)  # of a miss, that its neighbour's factor may leave
 _MOST_OPERANDS = 3  # among more, some slip would fit by chance
@@ -68,8 +68,7 @@ def withdraw_doubtful(witness: CellGrid, formulas: FormulaTable, trial: Trial) -
         _made_from_a_fault(formulas, operands),
     ):
         if cell.status in FAULTS:
-            cell.status, cell.note, cell.expected = Status.UNCHECKED, reason, None
-            cell.diagnosis = Diagnosis.NONE
+            cell.status, cell.note, cell.diagnosis = Status.UNCHECKED, reason, Diagnosis.NONE
             withheld[reason].append(cell)
     return [
         Withheld(reason, [f"{c.printed} in {formulas.name_of(c)}" for c in cells], cells=cells)
@@ -105,7 +104,7 @@ def _miss(cell: Cell) -> Fraction:
 
 
 def _under_another_rule(witness: CellGrid, formulas: FormulaTable) -> Iterator[Doubt]:
-    """Slips stand alone. Neighbours that miss alike have slid, or have a constant of their own."""
+    """Slips stand alone. A run of departures has slid, or follows a rule of its own."""
 
     def departs(cell: Cell) -> bool:
         is_own = cell.comparable and cell not in formulas.ledger.mended
@@ -129,13 +128,9 @@ def _under_another_rule(witness: CellGrid, formulas: FormulaTable) -> Iterator[D
             unsigned = (c for c in column if departs(c) and c.value and gives(-c.value.number, c))
             yield from ((c, "only its sign departs, in a column that has none") for c in unsigned)
         for run in ([*run] for is_astray, run in groupby(column, departs) if is_astray):
-            for pairs in ([*pairwise(run)], [*pairwise(run[::-1])]):
-                slid = [
-                    pair for pair in pairs if pair[0].value and gives(pair[0].value[0], pair[1])
-                ]
-                if len(slid) >= _LEAST_SLID:
-                    yield from ((c, "its column has slid by a row there") for c in chain(*slid))
-            if len(run) > 1 and all(has_its_factor(*pair) for pair in pairwise(run)):
+            if len(run) >= _LONG_RUN:
+                yield from ((c, "a whole run departs, and may have slid by a row") for c in run)
+            elif len(run) > 1 and all(has_its_factor(*pair) for pair in pairwise(run)):
                 yield from ((c, "it and its neighbour go by another factor") for c in run)
 
 

@@ -317,8 +317,9 @@ def record_slips(traced: Traced, formulas: FormulaTable) -> list[Finding]:
             cell.add_note(f"carried into {into}, so it is the author's slip")
     findings = [found for slip in traced.slips if (found := _record_slip(slip, formulas))]
     for cell in {reader for readers in ledger.readers.values() for reader in readers}:
-        if cell.status == Status.ERROR and not cell.note and cell not in ledger.mended:
-            cell.note = MAY_LIE_IN_A_TERM
+        is_placed = cell in ledger.mended or (cell.number and cell.number.glyph)
+        if cell.status == Status.ERROR and cell.origin == Origin.UNKNOWN and not is_placed:
+            cell.add_note(MAY_LIE_IN_A_TERM)
     return findings
 
 
