@@ -3,7 +3,7 @@
 import math
 import random
 from itertools import accumulate
-from math import cos, log10, radians, sin
+from math import atan, cos, degrees, log10, radians, sin, tan
 from pathlib import Path
 
 import pytest
@@ -49,6 +49,9 @@ KNOWN = [
     (lambda x: 2 * x**3 / 3, 2, "2*row**3/3"),
     (lambda x: 27.32166155 * x, 6, "27.32166155*row"),
     (lambda x: 9000 / x, 2, "9000/row"),
+    (lambda x: 0.75 * cos(radians(x)) ** 3, 4, "0.75*cos(radians(row))**3"),
+    (lambda x: degrees(atan(1.7 * tan(radians(x)))), 3, "degrees(atan(1.7*tan(radians(row))))"),
+    (lambda x: 10 - log10((x + 3) / x), 6, "10 - log10((row + 3)/row)"),
 ]
 
 
@@ -89,6 +92,89 @@ def test_a_function_is_named_and_its_cells_counted(found):
     adopted = found(lines).candidates[0]
     assert adopted.name == "compound interest at 3½ per cent"
     assert (adopted.columns, adopted.reproduces, adopted.cells) == (("Value",), 39, 40)
+
+
+def test_a_name_speaks_of_the_labels_by_their_heading(found):
+    lines = [(x, f"{x * 0.171:.2f}", f"{x * 0.752:.2f}", f"{2.18 * x**0.5:.2f}") for x in ROWS]
+    assert found(lines, ["Fall, in feet", "Breadth", "Depth", "Speed"]).name == (
+        "proportional to “Fall”; proportional to the square roots of “Fall”"
+    )
+
+
+def test_many_columns_have_one_short_name(found):
+    lines = [(x, 7 * x, 13 * x, x * x, f"{x**0.5:.4f}", f"{1 / x:.5f}") for x in ROWS]
+    assert found(lines, ["n", *"ABCDE"]).name == (
+        "proportional to the row's number, and 3 other formulas"
+    )
+
+
+def test_no_offset_makes_up_for_rounding_now_up_and_now_down(found):
+    rows = range(8, 32)
+    lines = [(x, (math.floor, round)[x % 2](0.064 * x**3)) for x in rows]
+    assert found(lines).formulas == ["0.064*row**3"]
+
+
+@pytest.mark.parametrize("heading", ["Observed", "First"])
+def test_a_measurement_is_not_held_to_the_formula_beside_it(found, heading):
+    errors = [0, 1, -2, 0, 2, -1, 3, 0, -3, 1, 2, -1]
+    lines = [(x, 96 * x * x + error, 96 * x * x) for x, error in enumerate(errors, 3)]
+    assert found(lines, ["Diameter", heading, "Second"]).formulas == ["@3: 96*row**2"]
+
+
+def test_a_limit_is_not_taken_for_the_function_that_tends_to_it(found):
+    lines = column(lambda n: 5 * n * math.atan(1 / n) + 2, 7, [2**k for k in range(1, 14)])
+    assert all(one.reproduces == one.cells for one in found(lines).adopted)
+
+
+def test_leading_figures_are_not_taken_for_slips(found):
+    assert not found([(x, str(x**4)[:5]) for x in range(1, 26)]).formulas
+
+
+def test_three_cells_do_not_speak_against_two(found):
+    lines = [(1, "5.865"), (2, "11.730"), (4, "2.932"), (8, "46.920"), (9, "56.450")]
+    assert found(lines).kind == Kind.EMPIRICAL
+
+
+def test_a_number_in_the_item_of_an_account_is_no_argument(found):
+    works = ["ploughing", "sowing", "weeding", "reaping", "binding", "carrying", "raking"]
+    lines = [(f"For {work}, at {x} per acre", 125 * x) for x, work in enumerate(works, 2)]
+    assert found(lines).kind == Kind.EMPIRICAL
+
+
+def test_entries_that_slid_by_a_row_do_not_shift_the_formula(found):
+    lines = [(x, f"{1 / (x + (x > 4)):.6f}") for x in range(1, 12)]
+    assert found(lines).formulas == ["1/row"]
+
+
+def test_exact_fractions_are_given_only_by_their_own_values(found):
+    lines = [(x, f"{x}/{x + 1}") for x in range(1, 13)]
+    lines[4] = (5, "5/7")
+    (adopted,) = found(lines).adopted
+    assert (adopted.reproduces, adopted.cells) == (11, 12)
+
+
+def test_a_count_is_no_function_of_labels_that_were_rounded_from_it(found):
+    lines = [(round(1236.85 * x), 100 * x) for x in ROWS]
+    assert found(lines).reading.label_columns == ("@2",)
+
+
+def test_a_column_that_counts_holds_the_labels_though_its_heading_has_a_number(found):
+    lines = [(x, x * (x + 1) // 2, x**3) for x in ROWS]
+    result = found(lines, ["x and x^1", "Sx", "x^3"])
+    assert (result.formulas[0], result.reading.stated()) == ("@2: row*(row + 1)/2", {})
+
+
+def test_decimals_may_lack_their_point_until_they_reach_a_unit(found):
+    lines = [(x, f"{0.00492 * x * x:.3f}".removeprefix("0.")) for x in range(1, 25)]
+    assert found(lines).formulas == ["0.00492*row**2"]
+
+
+def test_panels_under_a_short_heading_show_by_their_labels(tmp_path):
+    rows = ([cell for x in (i, i + 10) for cell in (x, f"{x**0.5:.4f}")] for i in range(1, 11))
+    path = tmp_path / "table.md"
+    path.write_text("|n|Root|\n|-|-|\n" + "".join(f"|{'|'.join(map(str, r))}|\n" for r in rows))
+    (adopted,) = identify(Reading.of(path, "table", ReadingOptions())).adopted
+    assert (adopted.formula, adopted.reproduces) == ("sqrt(row)", 20)
 
 
 def test_stray_rows_sway_nothing(found):

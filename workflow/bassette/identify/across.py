@@ -11,7 +11,7 @@ from bassette.audit.formulas.formula import free_names, read_formula
 from bassette.identify.catalogue import Function, catalogue
 from bassette.identify.matching import matches
 from bassette.identify.points import Points
-from bassette.identify.result import Proposal
+from bassette.identify.result import ROW, Proposal
 from bassette.identify.series import Series
 from bassette.support.expressions import Expression, replaced, write
 
@@ -27,7 +27,7 @@ _ARGUMENTS = (
 _PATTERNS = (("col*x", "row"), ("x/col", "row"), ("row*x", "col"), ("x/row", "col"))
 _BITS_FOR_A_PATTERN = math.log2(len(_ARGUMENTS) + len(_PATTERNS))
 _BITS_FOR_THE_CONSTANT = 1.0
-_WORDS = {"row": "the row's number", "col": "the column's number"}
+_WORDS = {"row": ROW, "col": "the column's number"}
 _parsed = cache(read_formula)
 
 

@@ -56,6 +56,12 @@ functions:
   - {name: the curve of errors, formula: exp(-row^2)}
   - {name: squared sines, formula: sin(angle)^2}
   - {name: squared cosines, formula: cos(angle)^2}
+  - {name: cubed sines, formula: sin(radians(row))^3}
+  - {name: cubed cosines, formula: cos(radians(row))^3}
+  - {name: squared tangents, formula: tan(radians(row))^2}
+  - {name: squared secants, formula: sec(radians(row))^2}
+  - {name: fourth powers, formula: row^4}
+  - {name: the square roots of cubes, formula: row^1.5}
   - {name: inverse sines, formula: degrees(asin(row))}
   - {name: inverse tangents, formula: degrees(atan(row))}
   - {name: hyperbolic sines, formula: sinh(row)}
@@ -63,16 +69,23 @@ functions:
   - {name: hyperbolic tangents, formula: tanh(row)}
   - name: the segments of a circle, by their height
     formula: acos(1 - 2*row)/4 - (0.5 - row)*sqrt(row - row^2)
+  - {name: inscribed polygons, formula: row*sin(pi/row)}
+  - {name: circumscribed polygons, formula: row*tan(pi/row)}
+  - {name: the areas of inscribed polygons, formula: row*sin(2*pi/row)/2}
+  - {name: the areas of polygons on a given side, formula: row/tan(pi/row)/4}
+  - {name: the sums of squares, formula: row*(row + 1)*(2*row + 1)/6}
   - {name: the times in a parabola, formula: tan(radians(row/2)) + tan(radians(row/2))^3/3}
   - {name: meridional parts, formula: "10800/pi*ln(tan(radians(45 + row/2)))"}
 
+  - {name: the degrees above freezing, formula: row - 32}
+  - {name: the distance from the first row, formula: row - first}
   - {name: Fahrenheit's degrees in Celsius's, formula: (row - 32)/1.8, scaled: false}
   - {name: Celsius's degrees in Fahrenheit's, formula: 1.8*row + 32, scaled: false}
   - {name: Fahrenheit's degrees in Réaumur's, formula: (row - 32)/2.25, scaled: false}
   - {name: Réaumur's degrees in Fahrenheit's, formula: 2.25*row + 32, scaled: false}
 
   - {name: "the distance from {origin}", formula: row - origin, constants: {origin: [-5000, 5000]}}
-  - {name: "doubling every {period}", formula: 2^((row - first)/period), constants: {period: [0.1, 5000]}}
+  - {name: "doubling every {period}", formula: 2^((row - first)/period), constants: {period: [1.1, 5000]}}
   - {name: "halving every {period}", formula: 2^(-row/period), constants: {period: [0.1, 5000]}}
   - {name: "powers of {base}", formula: base^(row - first), constants: {base: [0.01, 100]}}
   - {name: "simple discount at {rate} per cent", formula: 1/(1 + rate/100*row), constants: {rate: [0.1, 25]}}
@@ -94,6 +107,17 @@ functions:
   - name: the logarithms of a steady expansion
     formula: log10(1 + k*(row - first))
     constants: {k: [0.000001, 10]}
+  - name: the logarithms of a steady expansion
+    formula: log10(1 + k*row)
+    constants: {k: [0.000001, 10]}
+  - name: the logarithms of an expansion from the freezing point
+    formula: log10(1 + k*(row - 32))
+    constants: {k: [0.000001, 0.03]}
+  - name: the logarithms of a ratio
+    formula: log10((row + shift)/row)
+    constants: {shift: [-1000, 1000]}
+  - {name: "the power {n} of sines", formula: sin(radians(row))^n, constants: {n: [-4, 8]}}
+  - {name: "the power {n} of cosines", formula: cos(radians(row))^n, constants: {n: [-4, 8]}}
   - {name: "the power {n}", formula: (row + shift)^n, constants: {shift: [-100, 1000], n: [-8, 8]}}
   - {name: the ordinates of a circle, formula: sqrt(radius^2 - row^2), constants: {radius: [0.1, 100000]}}
   - {name: hypotenuses, formula: sqrt(side^2 + row^2), constants: {side: [0.1, 100000]}}
@@ -113,9 +137,37 @@ functions:
   - name: right ascensions at the obliquity {obliquity}°
     formula: degrees(atan(tan(radians(row))*cos(radians(obliquity))))
     constants: {obliquity: [5, 85]}
+  - name: angles whose tangents are in the ratio {k}
+    formula: degrees(atan(k*tan(radians(row))))
+    constants: {k: [0.02, 50]}
+    scaled: false
+  - name: the hour lines of a dial at the latitude {latitude}°
+    formula: degrees(atan(tan(radians(15*row))*sin(radians(latitude))))
+    constants: {latitude: [5, 85]}
+    scaled: false
+  - name: angles whose sines are in the ratio {k}
+    formula: degrees(asin(k*sin(radians(row))))
+    constants: {k: [1.01, 10]}
+    scaled: false
   - name: ascensional differences at the declination {declination}°
     formula: degrees(asin(tan(radians(row))*tan(radians(declination))))
     constants: {declination: [1, 80]}
+  - name: semidiurnal arcs at the latitude or declination {other}°
+    formula: degrees(acos(-tan(radians(row))*tan(radians(other))))
+    constants: {other: [1, 80]}
   - name: the equation of an eccentric circle
     formula: degrees(atan(k*sin(radians(row))/(60 + k*cos(radians(row)))))
     constants: {k: [-50, 50]}
+  # Fresnel's laws, for light polarised at 45° to the plane of incidence.
+  - name: the plane of reflected light at the index {n}
+    formula: degrees(atan(abs(cos(radians(row) + asin(sin(radians(row))/n)))/cos(radians(row) - asin(sin(radians(row))/n))))
+    constants: {n: [1.1, 3]}
+    scaled: false
+  - name: the plane of refracted light at the index {n}
+    formula: degrees(atan(sec(radians(row) - asin(sin(radians(row))/n))))
+    constants: {n: [1.1, 3]}
+    scaled: false
+  - name: the plane of light refracted by a plate at the index {n}
+    formula: degrees(atan(sec(radians(row) - asin(sin(radians(row))/n))^2))
+    constants: {n: [1.1, 3]}
+    scaled: false

@@ -13,6 +13,7 @@ _BITS_FOR_NOUGHT, _BITS_FOR_ONE, _BITS_FOR_A_MINUS = 0.5, 1.0, 1.0
 _BITS_FOR_A_FRACTION, _BITS_FOR_A_RECIPROCAL, _BITS_FOR_PI = 1.0, 4.0, 4.0
 _WITH_PI = 1.5  # times its bits, does a factor of π cost: any long decimal is near some multiple
 _SIMPLE = 100_000  # at most, the product of a fraction's terms
+_FAMILIAR, _BITS_FOR_A_STRANGE_ONE = 1000, 3.0  # beyond that product, a person writes a decimal
 _MOST_SIXTIETHS = 6
 _FINEST = 1e-15  # of its value, that a float can tell
 _OVER_PI = Operation("/", (Fraction(1), "pi"))
@@ -73,6 +74,7 @@ def _simple_fraction(low: float, high: float) -> Iterator[_Way]:
         below, last_below = whole * below + last_below, below
         if is_found and below > 1 and above * below <= _SIMPLE:
             bits = _BITS_FOR_A_FRACTION + bits_of_whole(above) + bits_of_whole(below)
+            bits += _BITS_FOR_A_STRANGE_ONE * (above > 1 and above * below > _FAMILIAR)
             yield _Way(bits, above / below, partial(_quotient, above, below))
         if is_found:
             return
@@ -172,6 +174,8 @@ def times(left: Expression, right: Expression) -> Expression:
         return _negated(times(left, _negated(right)))
     if parts := _operands(left, "/"):
         return Operation("/", (times(parts[0], right), parts[1]))
+    if (parts := _operands(right, "/")) and parts[1] == left:
+        return parts[0]
     if isinstance(right, Operation) and right.name in ("*", "/"):
         return Operation(right.name, (times(left, right.operands[0]), right.operands[1]))
     return Operation("*", (left, right))

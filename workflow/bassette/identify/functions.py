@@ -4,11 +4,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from bassette.audit.formulas.formula import Formula
 from bassette.identify import matching
 from bassette.identify.across import across_columns
 from bassette.identify.cycles import mean_motions
 from bassette.identify.expressions import short_expressions
-from bassette.identify.judge import Verdict, judge
+from bassette.identify.judge import Verdict, hear, judge
 from bassette.identify.rational import may_hide_a_quotient, rational_functions
 from bassette.identify.result import Proposal
 from bassette.identify.series import Series, series_of
@@ -25,11 +28,25 @@ PROPOSERS: tuple[Proposer, ...] = (
     short_expressions,
 )
 # After so many in one table have found nothing, its other columns are taken to be of their kind.
-_FRUITLESS_SEARCHES = 3
+_FRUITLESS_SEARCHES, _MORE_PATIENT = 3, 2
 _FINE_FOR_ITS_SCATTER = 1000  # times as wide as that, is the spread of such a column
 # Days beside days, or years beside ages, are further labels, and make no table a computed one.
-_COUNTING = re.compile(r"(\d+ - )?row( [-+] \d+)?")
+_COUNTING = re.compile(r"[-+ ()\d]*row[-+ ()\d]*")
+_SHIFTED, _FEWEST_IN_PLACE = re.compile(r"\(row [-+] 1\)"), 3
+_WORD, _WORDS_OF_PROSE = re.compile(r"[^\W\d_]{2,}"), 4
 FEWEST_CELLS = 5  # different numbers, in rows that have numbers
+
+
+def _unslid(verdict: Verdict) -> Verdict:
+    """Where an entry was skipped the rest slide by a row, and may outnumber those that are in place."""
+    formula = _SHIFTED.sub("row", verdict.proposal.formula)
+    if formula == verdict.proposal.formula or len(verdict.hearings) > 1:
+        return verdict
+    (slid,) = verdict.hearings
+    plain = hear(Formula(formula), slid.series)
+    if np.count_nonzero(plain.are_given & ~slid.are_given) < _FEWEST_IN_PLACE:
+        return verdict
+    return Verdict(replace(verdict.proposal, formula=formula), [plain])
 
 
 def _earned(proposals: Iterable[Proposal], columns: Sequence[Series]) -> Iterator[Verdict]:
@@ -39,7 +56,7 @@ def _earned(proposals: Iterable[Proposal], columns: Sequence[Series]) -> Iterato
             continue
         heard.add(proposal.formula)
         if (verdict := judge(proposal, columns)).is_earned:
-            yield verdict
+            yield _unslid(verdict)
             if verdict.is_final:
                 return
 
@@ -76,7 +93,9 @@ def _of_several_columns(columns: Sequence[Series]) -> Iterator[Verdict]:
     if 2 * len(tame) <= len(columns):
         return
     for verdict in _earned(across_columns(tame), tame):
-        if (count := len(verdict.hearings)) > 1:
+        count, cols = len(verdict.hearings), {one.series.points.cols[0] for one in verdict.hearings}
+        # Of many columns, a few may come near any formula.
+        if len(cols) > 1 and 2 * count >= len(verdict.proposal.columns):
             share = replace(verdict.proposal, bits=verdict.proposal.bits / count)
             yield from (Verdict(share, [hearing]) for hearing in verdict.hearings)
 
@@ -97,20 +116,49 @@ def _ranked(found: list[list[Verdict]]) -> Iterator[list[Verdict]]:
         yield [*different.values()]
 
 
+def _are_prose(labels: Sequence[str]) -> bool:
+    """Each in words of its own, as the items of an account are. A number among them is no argument."""
+    wordings = {tuple(_WORD.findall(one)) for one in labels if any(map(str.isdecimal, one))}
+    return 2 * sum(len(words) >= _WORDS_OF_PROSE for words in wordings) > len(labels)
+
+
+def _patience(found: dict[Series, list[Verdict]], searches: int) -> int:
+    """A table that has one computed column is likely to have more."""
+    formulas = (one.proposal.formula for verdicts in found.values() for one in verdicts)
+    return searches if all(map(_COUNTING.fullmatch, formulas)) else _MORE_PATIENT * searches
+
+
+def _without_measurements(ranked: list[list[Verdict]]) -> list[list[Verdict]]:
+    """A column that only comes near the formula of another is what that one was computed to match."""
+    exact = {best.proposal.formula for best, *_ in ranked if best.hearings[0].gives_most}
+    return [
+        [best, *rest]
+        for best, *rest in ranked
+        if best.hearings[0].gives_most
+        or best.proposal.formula not in exact
+        or "col" in best.proposal.formula
+    ]
+
+
 def functions_in(witness: CellGrid, searches: int = _FRUITLESS_SEARCHES) -> list[list[Verdict]]:
     """For each column that has any, the verdicts on the formulas that earn their bits, best first."""
-    columns = series_of(witness)
+    if _are_prose(witness.transcription.rows):
+        return []
+    columns = [one for one in series_of(witness) if not one.is_an_argument]
     found: dict[Series, list[Verdict]] = {series: [] for series in columns}
     for verdict in _of_several_columns(columns):
         found[verdict.hearings[0].series].append(verdict)
     for series, verdicts in found.items():
         if not any(one.is_final for one in verdicts):
             verdicts += _quickly(series)
-    for series, verdicts in found.items():
+    fruitless = 0
+    for series in sorted(columns, key=lambda one: not one.is_calculated):
+        verdicts = found[series]
         is_open = not any(one.is_final and not _may_be_a_quotient(one) for one in verdicts)
-        if searches and is_open and is_smooth(series.points):
+        is_worth_it = not series.is_measured and fruitless < _patience(found, searches)
+        if is_open and is_worth_it and is_smooth(series.points):
             found[series] = _thoroughly(series, verdicts)
-            searches -= not found[series]
-    ranked = [*_ranked([verdicts for verdicts in found.values() if verdicts])]
+            fruitless += not found[series]
+    ranked = _without_measurements([*_ranked([one for one in found.values() if one])])
     only_count = all(_COUNTING.fullmatch(best.proposal.formula) for best, *_ in ranked)
     return [] if only_count and 2 * len(ranked) <= len(columns) else ranked

@@ -1,5 +1,6 @@
 """Hear each proposed formula exactly, and adopt one only if it earns its bits."""
 
+import math
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -7,12 +8,13 @@ from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bassette.audit.formulas.formula import Formula
 from bassette.audit.method.evidence import Score, score
 from bassette.audit.method.savings import MARGIN
 from bassette.errors import InputError
-from bassette.identify.points import Floats, middle
+from bassette.identify.points import FAR, Floats, middle
 from bassette.identify.result import Proposal
 from bassette.identify.series import Series
 from bassette.table.cells import Cell, Uncomputable
@@ -23,9 +25,15 @@ _MOST = 0.6  # of the cells
 _FEW_STEPS, _NEARER, _FAR_NEARER = 3.0, 100, 1000
 _DRIFT = 0.5  # neighbours' misses differ by less than this share of a typical miss
 _PEELING = 3  # cells at an end, each further out than the last
+_STEEPLY = 2.0  # times as far out
+_LEAST_GIVEN, _LEAST_NEAR = 5, 7  # cells: a formula needs the one or the other
+_LONG, _VERY_LONG = 3, 6  # a formula, in the bits of one cell
+_NEARLY_ALL = 0.85
+_STRETCH = 0.15  # of the cells
 _WITHIN = 0.49  # steps: floats must not put a reproduced cell outside, nor a missed one inside
 _FOR_LENGTH, _FOR_SCATTER = 0.125, 0.5  # of its own bits, that a formula pays again
 _UNRIVALLED_BITS = 24.0  # a longer formula may have a shorter rival among the costly proposers
+_PLAIN_BITS = 16.0  # of a formula with no constant, or a very round one
 SHORT_BITS = 32.0  # of a formula with one constant at most, or a few round ones
 
 
@@ -36,7 +44,15 @@ class Hearing:
     series: Series
     formula: Formula
     misses: Floats  # in steps
-    reproduced: float  # the share of the cells
+
+    @cached_property
+    def are_given(self) -> NDArray[np.bool_]:
+        return np.abs(self.misses) <= _WITHIN
+
+    @property
+    def reproduced(self) -> float:
+        """The share of the cells."""
+        return float(self.are_given.mean())
 
     @cached_property
     def saved(self) -> float:
@@ -46,6 +62,11 @@ class Hearing:
     @property
     def gives_most(self) -> bool:
         return self.reproduced >= _MOST
+
+    @property
+    def rounds_either_way(self) -> bool:
+        """Nearly every cell is within a step, as where a computer now rounded and now cut short."""
+        return bool(np.mean(np.abs(self.misses) < 1) >= _NEARLY_ALL)
 
     @property
     def near(self) -> int:
@@ -58,18 +79,29 @@ class Hearing:
 
     @property
     def is_close(self) -> bool:
+        if self.series.is_measured:  # a good measurement comes near its theory
+            return self.gives_most
         miss = middle(np.abs(self.misses))
         nearer = _NEARER if miss <= _FEW_STEPS else _FAR_NEARER
         return self.gives_most or nearer * miss <= self.series.points.spread
 
     @property
-    def drifts(self) -> bool:
-        """Its misses run smoothly, or grow towards an end, as those of an approximation do."""
+    def breaks_off(self) -> bool:
+        """A stretch at one end is of another size altogether: it wraps round, or changes its unit."""
+        points = self.series.points
+        printed, computed = points.values / points.steps, points.values / points.steps - self.misses
+        sizes = np.minimum(np.abs(printed), np.abs(computed))
+        are_wild = np.abs(self.misses) > np.maximum(sizes, _FEW_STEPS)
+        stretch = max(2, math.ceil(_STRETCH * len(points)))
+        return bool(are_wild[:stretch].all() or are_wild[-stretch:].all())
+
+    def drifts(self, growth: float) -> bool:
+        """Its misses run smoothly, or grow so towards an end, as those of an approximation do."""
         if len(self.misses) < 2 * _PEELING:
             return False
         # Outwards, at each end. Its departures there would be false accusations.
         ends = self.misses[-_PEELING:], self.misses[_PEELING - 1 :: -1]
-        if any(abs(end[0]) > 1 and (end[1:] / end[:-1] > 1).all() for end in ends):
+        if any(abs(end[0]) > 1 and (end[1:] / end[:-1] > growth).all() for end in ends):
             return True
         change = middle(np.abs(np.diff(self.misses)))
         return not self.gives_most and change < _DRIFT * middle(np.abs(self.misses))
@@ -87,7 +119,11 @@ def _score(
             )
         except (Uncomputable, InputError):
             continue
-        cell.step = step
+        # An exact fraction, such as 1/3, is no whole number of its tiny steps.
+        is_exact = cell.number and cell.number.value == cell.value.number
+        cell.step = (
+            step / cell.value.number.denominator if is_exact and cell.value.number % step else step
+        )
         valued.append(cell)
         positions.append(i)
     return score(lambda cell: None, valued), positions
@@ -97,13 +133,14 @@ def hear(formula: Formula, series: Series) -> Hearing:
     points, sample = series.points, series.sample
     steps = [series.exact_steps[i] for i in sample]
     found, positions = _score(formula, [series.cells[i] for i in sample], steps)
-    misses = np.full(len(points), 1e100)
+    misses = np.full(len(points), FAR)
     # Floats may have made the sample's steps coarser than the cells' own.
     coarser = (series.steps[sample] / points.steps)[positions]
-    own = np.clip(np.array(found.misses) * coarser, -1e100, 1e100)
+    own = np.array(found.misses)
+    own = np.where(np.abs(own) < FAR, own * coarser, own)
     missed = np.copysign(np.maximum(np.abs(own), np.where(coarser < 1, 0, 1 - _WITHIN)), own)
     misses[positions] = np.where(found.reproduced, own.clip(-_WITHIN, _WITHIN), missed)
-    return Hearing(series, formula, misses, float(np.mean(np.abs(misses) <= _WITHIN)))
+    return Hearing(series, formula, misses)
 
 
 @dataclass(frozen=True)
@@ -118,11 +155,34 @@ class Verdict:
         return sum(one.saved for one in self.hearings) - self.proposal.bits
 
     @property
+    def given(self) -> int:
+        """Of the sample's cells."""
+        return sum(int(one.are_given.sum()) for one in self.hearings)
+
+    @property
     def is_earned(self) -> bool:
         """With enough constants, something comes near any smooth column. So a long formula pays more."""
         bits, gives_most = self.proposal.bits, all(one.gives_most for one in self.hearings)
+        if bits <= _UNRIVALLED_BITS and all(one.rounds_either_way for one in self.hearings):
+            gives_most = True
         surcharge = _FOR_LENGTH * (bits > SHORT_BITS) if gives_most else _FOR_SCATTER
-        return self.lead >= MARGIN + surcharge * bits
+        pays = self.lead >= MARGIN + surcharge * bits
+        return pays and self.is_borne_out and not self.is_a_look_alike
+
+    @property
+    def is_borne_out(self) -> bool:
+        """Three or four long numbers may pay for a formula, but can't speak against the others."""
+        return self.given >= _LEAST_GIVEN or sum(one.near for one in self.hearings) >= _LEAST_NEAR
+
+    @property
+    def is_a_look_alike(self) -> bool:
+        """It is far longer than the cells, so it could follow any curve. Yet it misses last places."""
+        cell = math.log2(2 + max(one.series.points.spread for one in self.hearings))
+        length = self.proposal.bits / cell * (self.proposal.bits > SHORT_BITS)
+        if length > _LONG and 2 * self.given < sum(len(one.misses) for one in self.hearings):
+            return True
+        near = sum(one.near for one in self.hearings)
+        return length > _VERY_LONG and self.given < _NEARLY_ALL * near
 
     @property
     def is_final(self) -> bool:
@@ -148,6 +208,6 @@ def judge(proposal: Proposal, columns: Sequence[Series]) -> Verdict:
     except InputError:  # it is too long, or its constants too large
         return Verdict(proposal, [])
     heard = (hear(formula, series) for series in columns if series.column in proposal.columns)
-    is_short = proposal.bits <= SHORT_BITS
-    close = (one for one in heard if one.is_close and (is_short or not one.drifts))
-    return Verdict(proposal, [one for one in close if one.saved > 0])
+    is_plain, growth = proposal.bits <= _PLAIN_BITS, _STEEPLY if proposal.bits <= SHORT_BITS else 1
+    close = (one for one in heard if one.is_close and (is_plain or not one.drifts(growth)))
+    return Verdict(proposal, [one for one in close if one.saved > 0 and not one.breaks_off])

@@ -1,6 +1,7 @@
 """Propose the catalogue's functions that a column comes near, with a scale and an offset or none."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
@@ -12,7 +13,7 @@ from bassette.identify.catalogue import Function, catalogue
 from bassette.identify.constants import Constant, plus, roundest, times, with_constants
 from bassette.identify.fitting import LARGEST, Fit, best_rounded, forecast
 from bassette.identify.points import EXACT, Points, middle
-from bassette.identify.result import Proposal
+from bassette.identify.result import ROW, Proposal
 from bassette.identify.screening import starts
 from bassette.identify.series import Series
 from bassette.identify.trend import polynomial_through
@@ -27,6 +28,9 @@ _CLOSE_STEPS, _CLOSE_SHARE = (
 _DEGREES, _BITS_FOR_A_POLYNOMIAL = (2, 3, 4), 5.0
 _SLIGHT_STEPS = 2.5
 _NEARLY_ALL = 0.8
+_ROUND_BITS = 12.0  # of a constant of two figures, or a power of ten
+_STRAIGHT = re.compile(r"row( - \w+)?")
+_BARE_PLURAL = re.compile(r"(?!the )(\w+ ){0,2}\w+s")  # such as "square roots"
 _VULGAR = {0.25: "¼", 0.5: "½", 0.75: "¾"}
 
 
@@ -49,9 +53,9 @@ def _needs_no_rival(fit: Fit) -> bool:
     return bool(given.mean() > _NEARLY_ALL and (sizes[~given] > _CLOSE_STEPS).all())
 
 
-def _without_bias(fit: Fit) -> Fit:
+def _without_bias(fit: Fit, is_scaled: bool = True) -> Fit:
     """An offset or a scale that moves only the last place is the table's bias, and not its formula."""
-    for position, plain, term in ((-1, 0, 1.0), (-2, 1, fit.basis[0])):
+    for position, plain, term in ((-1, 0, 1.0), (-2, 1, fit.basis[0]))[: 1 + is_scaled]:
         position += len(fit.constants)
         moved = np.abs((fit.constants[position] - plain) * term / fit.points.steps)
         is_slight = position in fit.free and middle(moved) < _SLIGHT_STEPS
@@ -65,11 +69,34 @@ def _in_range(function: Function, fit: Fit) -> bool:
     return all(low <= value <= high for (low, high), value in ranges)
 
 
+def _is_a_line_in_disguise(function: Function, fit: Fit) -> bool:
+    """Over a short range any function is straight, and any constant will give it the slope."""
+    is_round = not function.ranges and fit.settled[0].bits <= _ROUND_BITS
+    if is_round or _STRAIGHT.fullmatch(write(function.tree)):
+        return False
+    rows, values = fit.points.rows, fit.values
+    chord = values[0] + (values[-1] - values[0]) * (rows - rows[0]) / (rows[-1] - rows[0])
+    return bool((np.abs(values - chord) < fit.points.steps).all())
+
+
 def _in_words(constant: Constant) -> str:
     whole, part = divmod(constant.value, 1)
     if whole >= 0 and part in _VULGAR:
         return f"{int(whole) or ''}{_VULGAR[part]}"
     return constant.text.replace("*pi", "π").replace("pi", "π")
+
+
+def _scaled(name: str, scale: float, offset: float) -> str:
+    """The formula has the constants, so that columns which differ only in those share a name."""
+    # A power of ten only moves the point, and logarithms are printed with 10 added.
+    is_unscaled = scale == 1 or (scale > 1 and name != ROW and not math.log10(scale) % 1)
+    if is_unscaled and (not offset or ("logarithm" in name and offset == 10 * scale)):
+        return f"the same as {ROW}" if name == ROW else name
+    if is_unscaled:
+        return f"{name} {'plus' if offset > 0 else 'less'} a constant"
+    if _BARE_PLURAL.fullmatch(name):
+        name = f"the {name} of {ROW}"
+    return f"{'varying evenly with' if offset else 'proportional to'} {name}"
 
 
 def _written(function: Function, fit: Fit) -> tuple[Expression, str]:
@@ -80,11 +107,7 @@ def _written(function: Function, fit: Fit) -> tuple[Expression, str]:
     name = function.name
     for key, constant in constants.items():
         name = name.replace(f"{{{key}}}", _in_words(constant))
-    if scale.value != 1:
-        name += f", times {_in_words(scale)}"
-    if offset.value:
-        name += f", {'plus' if offset.value > 0 else 'less'} {offset.text.removeprefix('-')}"
-    return plus(times(scale.tree, shape), offset.tree), name
+    return plus(times(scale.tree, shape), offset.tree), _scaled(name, scale.value, offset.value)
 
 
 def matches(functions: Sequence[Function], points: Points) -> list[Match]:
@@ -107,7 +130,7 @@ def matches(functions: Sequence[Function], points: Points) -> list[Match]:
         if rough > min((one.bits for one in found), default=math.inf) + _WORTH_ROUNDING:
             break
         bits, fit = best_rounded(fit)
-        if _in_range(function, fit):
+        if _in_range(function, fit) and not _is_a_line_in_disguise(function, fit):
             own = function.bits + fit.bits_of_constants()
             found.append(Match(bits + function.bits, *_written(function, fit), own))
     return sorted(found, key=lambda one: one.bits)
@@ -136,7 +159,8 @@ def polynomials(series: Series) -> Iterator[Proposal]:
         powers = range(degree, -1, -1)
         terms = [lambda names, power=power: names["row"] ** power for power in powers]
         start = np.polyfit(points.rows, trend, degree, full=True)[0]
-        _, fit = best_rounded(Fit(points, terms, (), start, {}).refined())
+        fit = Fit(points, terms, (), start, {}).refined()
+        _, fit = best_rounded(_without_bias(fit, is_scaled=False))
         tree: Expression = Fraction(0)
         for i, power in enumerate(powers):
             term = with_constants(Operation("**", ("row", Fraction(power))), {})

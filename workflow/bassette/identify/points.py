@@ -1,7 +1,8 @@
 """A sample of cells as arrays, and the bits that it takes to write them with an account's help.
 
 The measure is that of `audit/method/evidence.py`, over arrays, since a search takes it thousands of
-times. Here no slip costs more than writing its cell out.
+times. Here no slip costs more than writing its cell out. tests/identify/test_points.py holds the two
+together.
 """
 
 import math
@@ -12,13 +13,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from bassette.audit.method.evidence import BITS_FOR_A_SCATTER
+from bassette.audit.method.evidence import BITS_FOR_A_SCATTER, OUT_OF_A_SCATTER
 
 Floats = NDArray[np.float64]
 
 FINEST_STEP = 1e-13  # of a value, since floats hold little more
 EXACT = 1e-6  # steps, of a miss that is only the floats' own error
-_FAR = 1e100  # steps
+FAR = 1e100  # steps
 _HALF = 0.5 + EXACT
 _SMALL_SCATTERS = (0.1, 0.3, 0.6)
 _SCATTER_TO_TYPICAL_MISS = (0.7, 1.5, 3.0)
@@ -79,7 +80,7 @@ class Points:
 
     def misses(self, computed: Floats) -> Floats:
         """In steps. A cell with no computed value is far out."""
-        return np.fmax(np.fmin((self.values - computed) / self.steps, _FAR), -_FAR)
+        return np.fmax(np.fmin((self.values - computed) / self.steps, FAR), -FAR)
 
     def bits(self, misses: Floats, least_scatter: float = 0.0) -> float:
         """Under the best scatter, or none, with the cells that stand out of it as slips."""
@@ -96,7 +97,7 @@ class Points:
         as_slips = np.minimum(
             np.log2((sizes + 1) * (sizes + 2) / (1 + scatters)).clip(1), self.written_out
         )
-        are_slips = within > as_slips + _BITS_TO_SUSPECT
+        are_slips = (sizes > OUT_OF_A_SCATTER * scatters) & (within > as_slips + _BITS_TO_SUSPECT)
         bits = np.where(are_slips, as_slips, within).sum(axis=1)
         bits += [_bits_to_mark(count, len(sizes)) for count in are_slips.sum(axis=1).tolist()]
         bits[1:] += BITS_FOR_A_SCATTER

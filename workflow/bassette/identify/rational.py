@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from bassette.audit.method.estimation.round_values import simplest_between
 from bassette.identify.points import Floats, Points
 from bassette.identify.probes import NEAR_STEPS, draws, searchable
-from bassette.identify.result import Proposal
+from bassette.identify.result import ROW, Proposal
 from bassette.identify.series import Series
 
 Polynomial = tuple[int, ...]  # its coefficients, from the constant up
@@ -43,6 +43,7 @@ _PRODUCTS_SCALED = 60
 _BITS_FOR_THE_KIND = 4.0
 _BITS_FOR_A_FACTOR = 2.0  # that there is another, and on which side of the line
 _BITS_FOR_A_MISS = 4.0  # beside those that say which cell it is
+_POWERS = {1: "", 2: "the squares of ", 3: "the cubes of "}
 _HAIR = 1e-5  # steps, by which floats may put a value on the wrong side of a boundary
 
 
@@ -269,6 +270,18 @@ def may_hide_a_quotient(formula: str) -> bool:
     return not any(map(str.isalpha, formula.replace("row", "")))
 
 
+def _name(quotient: Quotient) -> str:
+    if quotient.below:
+        return "a rational function"
+    if set(quotient.above) == {(0, 1)} and len(quotient.above) in _POWERS:
+        return f"proportional to {_POWERS[len(quotient.above)]}{ROW}"
+    return (
+        "a polynomial"
+        if quotient.above[1:] or quotient.above[0][2:]
+        else f"varying evenly with {ROW}"
+    )
+
+
 def rational_functions(series: Series) -> Iterator[Proposal]:
     """The quotient that gives the shortest account of the column, if any reproduces most of it."""
     with np.errstate(all="ignore"):
@@ -285,6 +298,6 @@ def rational_functions(series: Series) -> Iterator[Proposal]:
     serving = [q for q in misses if misses[q] <= (1 - _REPRODUCED_SHARE) * size]
     if serving:
         best = min(serving, key=lambda q: q.bits + misses[q] * (_BITS_FOR_A_MISS + math.log2(size)))
-        name = "a rational function" if best.below else "a polynomial"
+        name = _name(best)
         shape = str(replace(best, scale=Fraction(1))), _bits_for_factors(best.above + best.below)
         yield Proposal((series.column,), str(best), name, best.bits, shape)

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-import numpy as np
-
 from bassette.audit.judge import proposed_keys
 from bassette.audit.reading import departures
 from bassette.audit.reading.witness import Reading
@@ -24,15 +22,9 @@ _LEAST_LEAD = 12.0  # bits, since the more readings are heard, the more chances 
 _EVEN_SHARE = 0.6  # of a column's differences, that are alike where it may hold the labels
 
 
-def _steps_evenly(values: np.ndarray) -> bool:
-    differences = np.diff(values).round(9)
-    counts = np.unique(differences[differences != 0], return_counts=True)[1]
-    return bool(counts.max(initial=0) >= max(FEWEST_CELLS - 1, _EVEN_SHARE * len(differences)))
-
-
 def _worth_hearing(witness: CellGrid, is_alone: bool) -> list[departures.Proposer]:
     """A book has hundreds of tables with no formula, so each departure needs some sign of its own."""
-    even = [one.name for one in series_of(witness) if _steps_evenly(one.values)]
+    even = [one.name for one in series_of(witness) if one.evenness >= _EVEN_SHARE]
 
     def even_columns(reading: Reading) -> Iterator[ReadingOptions]:
         yield from (ReadingOptions(label_columns=(name,)) for name in even[:2])

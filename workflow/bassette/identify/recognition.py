@@ -1,5 +1,6 @@
 """Identify a witness: which columns are functions of its labels, and under which reading."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -14,12 +15,21 @@ from bassette.identify.functions import functions_in
 from bassette.identify.judge import SHORT_BITS, Verdict
 from bassette.identify.readings import better_keys
 from bassette.identify.relations.choice import relations_in
-from bassette.identify.result import Candidate, Identification, Kind
+from bassette.identify.result import ROW, Candidate, Identification, Kind
+from bassette.identify.series import series_of
 from bassette.support.exact import Rational
 from bassette.table.cells import CellGrid
 from bassette.table.transcription import Transcription
 
 _RIVALS, _RIVALRY = 2, 12.0  # of a column's formula, and by how many bits they may trail it
+_END_OF_A_CLAUSE = re.compile(r"[,;:(—]|(?<=\w{4})\.")
+_IN_WORDS = re.compile(r"[^\W\d][\w .'’-]{2,31}")
+
+
+def _argument(heading: str) -> str:
+    """What the labels' heading calls them, if it does so briefly."""
+    words = _END_OF_A_CLAUSE.split(heading)[0].strip()
+    return f"“{words}”" if _IN_WORDS.fullmatch(words) else ROW
 
 
 def _candidate(verdict: Verdict, witness: CellGrid) -> Candidate:
@@ -27,7 +37,8 @@ def _candidate(verdict: Verdict, witness: CellGrid) -> Candidate:
     headings = tuple(witness.transcription.columns[series.column] for series in columns)
     cells = sum(int(np.isfinite(series.rows).sum()) for series in columns)
     proposal = verdict.proposal
-    return Candidate(headings, proposal.formula, proposal.name, verdict.reproduces(), cells)
+    name = proposal.name.replace(ROW, _argument(witness.transcription.corner))
+    return Candidate(headings, proposal.formula, name, verdict.reproduces(), cells)
 
 
 def _identification(witness: CellGrid, found: Sequence[list[Verdict]]) -> Identification:
@@ -75,7 +86,8 @@ def identify(
     plain = _identification(witness, found := functions_in(witness))
     # A formula may be long only to undo a notation that the labels were wrongly read in.
     are_long = all(best.proposal.bits > SHORT_BITS for best, *_ in found)
-    if not found or (are_long and witness.transcription.label_notation):
+    is_doubtful = are_long and witness.transcription.label_notation
+    if not found or is_doubtful or any(one.is_an_argument for one in series_of(witness)):
         other = otherwise_read(witness)
         # It may tie with a long formula, but not with relations that need no other reading.
         if other and other.reproduces >= plain.reproduces + (not found):

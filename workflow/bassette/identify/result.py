@@ -1,10 +1,14 @@
 """What is proposed for a table, and what is found of it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from bassette.table.settings import ReadingOptions
+
+ROW = "the row's number"  # in a name, until the labels' own heading takes its place
+_MOST_NAMES = 2
 
 
 class Kind(StrEnum):
@@ -57,4 +61,9 @@ class Identification:
 
     @property
     def name(self) -> str:
-        return "; ".join(dict.fromkeys(one.name for one in self.adopted))
+        """Of a table with many, the commonest."""
+        names = Counter(one.name for one in self.adopted)
+        if len(names) <= _MOST_NAMES:
+            return "; ".join(names)
+        ((name, count),) = names.most_common(1)
+        return f"{name}, and {names.total() - count} other formulas"

@@ -1,5 +1,6 @@
 """A column's numbers, as the proposers of formulas see them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -16,6 +17,17 @@ from bassette.table.cells import Cell, CellGrid
 # Beyond this a number has no float, or its square has none.
 _LARGEST = 10**150
 _CELLS_SAMPLED = 60
+_MEASURED = re.compile(r"\bobs(erv|\.)|\bexper", re.IGNORECASE)
+_CALCULATED = re.compile(r"\b(calc|comput|theor|formula)", re.IGNORECASE)
+_EVEN, _UNEVEN, _FEWEST_EVEN_STEPS = 0.9, 0.7, 4
+_STEPS_SPOILT = 5  # more than by two misprinted labels
+
+
+def _evenness(values: Floats) -> float:
+    """The share of their differences that are alike."""
+    differences = np.diff(values).round(9)
+    alike = np.unique(differences[differences != 0], return_counts=True)[1].max(initial=0)
+    return float(alike / len(differences)) if alike >= _FEWEST_EVEN_STEPS else 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +37,30 @@ class Series:
     column: int  # its index in the witness
     name: str  # as a formula names it, such as `@2`
     cells: Sequence[Cell]
+    heading: str = ""
     blur: float = 1.0  # its sample's steps are so many times the cells', to search under a scatter
+
+    @cached_property
+    def is_calculated(self) -> bool:
+        """So its heading says."""
+        return bool(_CALCULATED.search(self.heading))
+
+    @cached_property
+    def is_measured(self) -> bool:
+        return bool(_MEASURED.search(self.heading)) and not self.is_calculated
+
+    @cached_property
+    def evenness(self) -> float:
+        return _evenness(self.values)
+
+    @cached_property
+    def is_an_argument(self) -> bool:
+        """It steps evenly and the labels don't, so they were made from it, if either was."""
+        if self.evenness < _EVEN:
+            return False
+        rows = self.rows[np.isfinite(self.rows)]
+        of_rows = _evenness(rows)
+        return of_rows < _UNEVEN or (self.evenness - of_rows) * len(rows) > _STEPS_SPOILT
 
     @cached_property
     def rows(self) -> Floats:
@@ -86,5 +121,5 @@ def series_of(witness: CellGrid) -> list[Series]:
         ]
         position = table.positions[index][0] if table.positions else index + 2
         if cells:
-            found.append(Series(index, f"@{position}", cells))
+            found.append(Series(index, f"@{position}", cells, table.columns[index]))
     return found

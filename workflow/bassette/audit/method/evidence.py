@@ -18,6 +18,7 @@ from bassette.table.terms import Rounding
 _LEAST_FOR_A_RULE_OF_ITS_OWN = 20  # cells in a column
 ROUNDING_SCATTER = 12**-0.5  # in steps, of rounding alone
 _SLIP_ODDS = 0.1  # before a cell's miss is seen
+OUT_OF_A_SCATTER = 2  # times its size, at least, is a slip
 _WRONG_DIGIT_SHARE = 0.3  # of slips, that change one digit before the last
 # Scatters, in steps, are tried at these sizes, and at these multiples of the typical miss.
 _SMALL_SCATTERS, _MULTIPLES = (0.03, 0.07, 0.15, 0.3, 0.6), (1.0, 1.5, 2.3)
@@ -86,7 +87,9 @@ def bits_within(misses: list[float], scatters: list[float]) -> float:
         size, width = abs(miss), scatter * math.sqrt(2)
         chance = (math.erf((size + 0.5) / width) - math.erf((size - 0.5) / width)) / 2
         as_slip = _chance_of_a_slip(miss, scatter)
-        slips.append(not chance or (size > 2 * scatter and chance < _SLIP_ODDS * as_slip))
+        slips.append(
+            not chance or (size > OUT_OF_A_SCATTER * scatter and chance < _SLIP_ODDS * as_slip)
+        )
         bits -= math.log2(as_slip if slips[-1] else chance)
     return bits + _bits_to_mark(slips)
 

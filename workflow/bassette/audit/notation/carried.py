@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import compress, pairwise
+from itertools import compress, pairwise, takewhile
 
 from bassette.audit.notation.joining import GAP
 from bassette.audit.notation.signs import MOST
@@ -163,6 +163,18 @@ def with_leading_digits(texts: Sequence[str]) -> list[str]:
         if len(digits) == length and (not _POINT.search(printed) or full.endswith(printed)):
             restored[i] = full
     return restored
+
+
+def with_points(texts: list[str], decimal: str) -> list[str]:
+    """005 and 492 above 1.107 are thousandths: the printer began the point with the first unit."""
+    first = texts[0] if texts else ""
+    if not (first.isdecimal() and first[0] == "0" and first[1:]):
+        return texts
+    bare = [*takewhile(lambda text: text.isdecimal() and len(text) == len(first), texts)]
+    full, rest = re.compile(rf"[1-9]\d*[.,·]\d{{{len(first)}}}"), texts[len(bare) :]
+    if not any(rest) or not all(map(full.fullmatch, filter(None, rest))):
+        return texts
+    return [f"0{decimal}{text}" for text in bare] + rest
 
 
 def may_be_abridged(labels: Sequence[str]) -> bool:

@@ -9,6 +9,7 @@ from bassette.audit.notation.carried import (
     label_values,
     with_every_part,
     with_leading_digits,
+    with_points,
     without_dittos,
 )
 from bassette.errors import quoted
@@ -78,6 +79,8 @@ def restored_texts(
             texts = with_leading_digits(texts)
         elif notation and notation.radices:
             texts = with_every_part(texts, notation)
+        elif not notation:
+            texts = with_points(texts, table.decimal)
         if notation and notation.sign_carried:
             texts = with_signs_carried(texts)
         restored[j] = dict(zip(columns[j], texts, strict=True))

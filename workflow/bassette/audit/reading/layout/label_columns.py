@@ -13,6 +13,7 @@ from bassette.audit.reading.line_kinds import (
     is_number,
     is_summary,
     is_total,
+    keep_step,
     label_value,
     wording,
 )
@@ -60,8 +61,10 @@ def given_label_columns(given: Sequence[str], strip: Strip) -> list[int]:
 def infer_label_columns(strip: Strip) -> list[int]:
     names, rows = strip.names, strip.rows[:_ROWS_SAMPLED]
     wordy = [j for j, name in enumerate(names) if not numbers_in(name)]
-    if len(wordy) == 1 and len(names) > 2 and wordy != [0] and names[wordy[0]]:
-        return wordy  # all the other headings name a number
+    is_alone = len(wordy) == 1 and len(names) > 2 and wordy != [0] and names[wordy[0]]
+    # All the other headings name a number. But so does `x²`, over a column that counts.
+    if is_alone and (not _counts(rows, 0) or keep_step([row.fields[wordy[0]] for row in rows])):
+        return wordy
     count = 1
     while count < min(len(names) - 1, _MOST_LABEL_COLUMNS) and _needs_another(strip, rows, count):
         count += 1
@@ -69,6 +72,11 @@ def infer_label_columns(strip: Strip) -> list[int]:
     if len(names) > count + 1 and _has_labels_on_the_right(names, rows):
         return [*range(count), len(names) - 1]
     return list(range(first, count))
+
+
+def _counts(rows: list[StripRow], j: int) -> bool:
+    """Whether it begins 0, 1, 2 or 1, 2, 3, and goes on so."""
+    return [label_value(row.fields[j]) for row in rows[:5]] in ([0, 1, 2, 3, 4], [1, 2, 3, 4, 5])
 
 
 def _names_single_rows(rows: list[StripRow]) -> bool:

@@ -147,7 +147,8 @@ def _starts_by_labels(rows: list[Line], heads: list[Tiers]) -> list[int]:
     """Panels that no corner marks show by their labels, which go on from one to the next."""
     width = len(heads)
     for period in range(2, width // 2 + 1):
-        if width % period or heads != heads[:period] * (width // period):
+        is_repeated = heads == heads[:period] * (width // period)
+        if width % period or (heads[-1] and not is_repeated):  # a short heading tells nothing
             continue
         starts = list(range(0, width, period))
         columns: list[list[Any]] = [
@@ -162,7 +163,7 @@ def _starts_by_labels(rows: list[Line], heads: list[Tiers]) -> list[int]:
         across = [column[i] for i in range(len(rows)) for column in columns if i < len(column)]
         joins = [a[-1] < b[0] for a, b in pairwise(columns) if a and b and a[-1] and b[0]]
         if len(rows) >= _FEWEST_ROWS and (
-            (_is_regular(down) and joins and all(joins)) or _is_regular(across)
+            (_is_regular(down) and joins and all(joins)) or (is_repeated and _is_regular(across))
         ):
             return starts
     return [0]
