@@ -130,6 +130,11 @@ def test_leading_figures_are_not_taken_for_slips(found):
     assert not found([(x, str(x**4)[:5]) for x in range(1, 26)]).formulas
 
 
+def test_a_square_is_not_taken_for_the_versed_sine_of_a_small_angle(found):
+    lines = column(lambda x: 70124 * (1 - cos(radians(x / 60))), 3, [5, *range(10, 61, 10)])
+    assert all("row**2" in formula for formula in found(lines).formulas)
+
+
 def test_three_cells_do_not_speak_against_two(found):
     lines = [(1, "5.865"), (2, "11.730"), (4, "2.932"), (8, "46.920"), (9, "56.450")]
     assert found(lines).kind == Kind.EMPIRICAL

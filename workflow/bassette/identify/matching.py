@@ -29,7 +29,7 @@ _DEGREES, _BITS_FOR_A_POLYNOMIAL = (2, 3, 4), 5.0
 _SLIGHT_STEPS = 2.5
 _NEARLY_ALL = 0.8
 _ROUND_BITS = 12.0  # of a constant of two figures, or a power of ten
-_STRAIGHT = re.compile(r"row( - \w+)?")
+_LINE_OR_SQUARE = re.compile(r"row( - \w+|\*\*2)?")
 _BARE_PLURAL = re.compile(r"(?!the )(\w+ ){0,2}\w+s")  # such as "square roots"
 _VULGAR = {0.25: "¼", 0.5: "½", 0.75: "¾"}
 
@@ -69,14 +69,15 @@ def _in_range(function: Function, fit: Fit) -> bool:
     return all(low <= value <= high for (low, high), value in ranges)
 
 
-def _is_a_line_in_disguise(function: Function, fit: Fit) -> bool:
-    """Over a short range any function is straight, and any constant will give it the slope."""
+def _is_in_disguise(function: Function, fit: Fit) -> bool:
+    """Over a short range any function is a line or a square, and a constant will give it the size."""
     is_round = not function.ranges and fit.settled[0].bits <= _ROUND_BITS
-    if is_round or _STRAIGHT.fullmatch(write(function.tree)):
+    if is_round or _LINE_OR_SQUARE.fullmatch(write(function.tree)):
         return False
     rows, values = fit.points.rows, fit.values
     chord = values[0] + (values[-1] - values[0]) * (rows - rows[0]) / (rows[-1] - rows[0])
-    return bool((np.abs(values - chord) < fit.points.steps).all())
+    square = values[-1] * (rows / rows[-1]) ** 2
+    return any((np.abs(values - plain) < fit.points.steps).all() for plain in (chord, square))
 
 
 def _in_words(constant: Constant) -> str:
@@ -130,7 +131,7 @@ def matches(functions: Sequence[Function], points: Points) -> list[Match]:
         if rough > min((one.bits for one in found), default=math.inf) + _WORTH_ROUNDING:
             break
         bits, fit = best_rounded(fit)
-        if _in_range(function, fit) and not _is_a_line_in_disguise(function, fit):
+        if _in_range(function, fit) and not _is_in_disguise(function, fit):
             own = function.bits + fit.bits_of_constants()
             found.append(Match(bits + function.bits, *_written(function, fit), own))
     return sorted(found, key=lambda one: one.bits)

@@ -51,7 +51,10 @@ def _merit(found: Sequence[list[Verdict]]) -> tuple[int, float]:
 
 
 def better_keys(
-    reading: Reading, plain: CellGrid | None, cells_of: Callable[[Reading], CellGrid]
+    reading: Reading,
+    plain: CellGrid | None,
+    cells_of: Callable[[Reading], CellGrid],
+    only_labels: bool = False,
 ) -> ReadingOptions | None:
     """Those under which most is a function of the labels. `plain` is None if it was refused."""
     if plain and len(plain.grid) < FEWEST_CELLS:
@@ -60,7 +63,7 @@ def better_keys(
     sample, best, most = reading.top(_FIELDS_HEARD), None, (0, 0.0)
     heard = [_numbers(plain)] if plain else []
     count = _COLUMNS_IN_ALL // max(2, _width(plain)) if plain else _MOST_READINGS
-    for keys in islice(proposed_keys(sample, proposers), count):
+    for keys in islice(proposed_keys(sample, proposers[:1] if only_labels else proposers), count):
         with suppress(InputError):
             witness = cells_of(sample.under(keys))
             numbers = _numbers(witness)

@@ -69,8 +69,10 @@ def identify(
     def cells_of(given: Transcription | Reading) -> CellGrid:
         return read_cells(given.table if isinstance(given, Reading) else given, labels).witness
 
-    def otherwise_read(plain: CellGrid | None) -> Identification | None:
-        if isinstance(table, Reading) and (keys := better_keys(table, plain, cells_of)):
+    def otherwise_read(plain: CellGrid | None, only_labels: bool = False) -> Identification | None:
+        if isinstance(table, Reading) and (
+            keys := better_keys(table, plain, cells_of, only_labels)
+        ):
             with suppress(InputError):
                 if found := functions_in(witness := cells_of(table.under(keys))):
                     return replace(_identification(witness, found), reading=keys)
@@ -88,7 +90,7 @@ def identify(
     are_long = all(best.proposal.bits > SHORT_BITS for best, *_ in found)
     is_doubtful = are_long and witness.transcription.label_notation
     if not found or is_doubtful or any(one.is_an_argument for one in series_of(witness)):
-        other = otherwise_read(witness)
+        other = otherwise_read(witness, only_labels=bool(found) and not is_doubtful)
         # It may tie with a long formula, but not with relations that need no other reading.
         if other and other.reproduces >= plain.reproduces + (not found):
             return other
