@@ -339,6 +339,7 @@ def test_a_user_adds_a_function(found, own):
         ("{name: x, formula: row^k, constants: {k: [2, 1]}}", "the lower first"),
         ("{name: x, formula: row^k, constants: {k: [2]}}", "at least 2"),
         ("{name: x, formula: 'sum(k, k, 1, row)'}", r"sum\(\) can't be used"),
+        ("{name: 'at {z}', formula: row^k, constants: {k: [1, 2]}}", "'z' in braces"),
         ("{name: x, formulas: row}", "formula"),
     ],
 )
@@ -346,3 +347,57 @@ def test_a_fault_in_the_users_catalogue_is_named(found, own, entry, complaint):
     own(entry)
     with pytest.raises(InputError, match=f"catalogue.yaml.*{complaint}"):
         found(column(math.sqrt, 3))
+
+
+def test_places_that_cells_do_not_show_pay_for_no_line(found):
+    lines = []
+    for x in range(25):
+        lines += [(f"{2 + x / 100:.2f}", f"{1.047 + 0.003 * x - 0.001 * (x < 4):.3f}")]
+        lines += [("", f"{0.00261 + x / 1e5:.5f}")]
+    assert not found(lines).formulas
+
+
+def test_cells_that_repeat_their_label_are_pairs_and_a_product_is_no_declination(found):
+    lines = [[f"{x} {x * c}" for c in range(2, 8)] for x in range(1, 13)]
+    result = found(
+        lines, ["Twice", "Thrice", *(f"{c} times" for c in ("Four", "Five", "Six", "Seven"))]
+    )
+    assert (result.formulas, result.reading.layout) == (["row*col"], "pairs")
+
+
+def test_every_other_label_may_lack_its_tens(found):
+    lines = [(x if x % 2 or x < 20 else x % 10, y) for x, y in column(log10, 5, range(1, 40))]
+    (adopted,) = found(lines).adopted
+    assert (adopted.formula, adopted.reproduces) == ("log10(row)", 39)
+
+
+def test_one_label_that_lacks_its_tens_is_a_slip(found):
+    lines = [(2 if x == 22 else x, y) for x, y in column(log10, 5)]
+    assert found(lines).adopted[0].reproduces == 39
+
+
+@pytest.mark.parametrize(
+    ("function", "rows", "formula"),
+    [
+        (log10, [x / 10 for x in range(1, 25)], "log10(row) % 10"),
+        (lambda x: log10(tan(radians(x))), range(20, 71, 2), "log10(tan(radians(row))) % 10"),
+    ],
+)
+def test_logarithms_may_wrap_at_ten(found, function, rows, formula):
+    (adopted,) = found(column(lambda x: function(x) % 10, 5, rows)).adopted
+    assert (adopted.formula, adopted.reproduces) == (formula, len(rows))
+
+
+def test_a_column_headed_as_a_function_may_be_one_of_the_column_before_it(found):
+    r = random.Random(0)
+    angles = [round(r.uniform(20, 75), 2) for _ in range(14)]
+    lines = [(i, f"{x:.2f}", f"{tan(radians(x)):.5f}") for i, x in enumerate(angles, 1)]
+    result = found(lines, ["No.", "Angle", "Tangent"])
+    assert result.reading.label_columns == ("@2",)
+    assert [one.formula for one in result.adopted] == ["tan(radians(row))"]
+
+
+def test_a_first_row_that_gives_the_rates_is_the_heading(found):
+    lines = [(x, *(f"{(1 + c / 100) ** x:.4f}" for c in (3, 4, 5))) for x in ROWS]
+    result = found(lines, [0, 3, 4, 5])
+    assert (result.formulas, result.reading.header_line) == (["(1 + col/100)**row"], 1)

@@ -61,13 +61,15 @@ def _in_both_labels(function: Function) -> Iterator[Function]:
 
 @lru_cache(maxsize=1)
 def _variants(functions: tuple[Function, ...]) -> tuple[list[Function], list[Function]]:
-    """Those in which a label is the constant, and then the many others."""
+    """Those in which a label is the constant or both are plainly combined, and then the many others."""
     first, rest = list[Function](), list[Function]()
     for function in functions:
         if "col" in free_names(function.tree):
             first.append(function)
         elif len(function.ranges) == 1:
             first += _with_a_label_for_its_constant(function)
+        elif function.tree == "row":  # or a product would pass for some function of small angles
+            first += _in_both_labels(function)
         elif not function.ranges and (function.bits <= _COMMON_BITS or _is_logarithmic(function)):
             rest += _in_both_labels(function)
     return first, rest

@@ -1,6 +1,7 @@
 """The catalogue of functions: the built-in one, and what the user adds to it."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
@@ -32,6 +33,7 @@ _ANGLES = (
     ("radians(15*row)", " of hours", 5.0),
     ("radians(row/3600)", " of seconds", 5.0),
 )
+_IN_BRACES = re.compile(r"\{([^{}]*)\}")
 _SMALLEST_START = 1e-4  # of the largest, in a range that takes in nought
 _MOST_CONSTANTS, _MOST_FUNCTIONS = 3, 500
 _BITS_FOR_THE_CATALOGUE = 1.0
@@ -113,6 +115,8 @@ def _check(entry: Entry) -> None:
         raise InputError(f"Give the range of {quoted(unknown[0])} under constants.")
     if unused := sorted(set(ranges) - (names - _ARGUMENTS)):
         raise InputError(f"Its formula has no constant {quoted(unused[0])}.")
+    if unfilled := sorted(set(_IN_BRACES.findall(entry.name)) - set(ranges)):
+        raise InputError(f"Its name has {quoted(unfilled[0])} in braces, but no such constant.")
     if len(ranges) > _MOST_CONSTANTS:
         raise InputError(f"It may have at most {_MOST_CONSTANTS} constants.")
     for name, (low, high) in ranges.items():

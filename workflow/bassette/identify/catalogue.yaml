@@ -171,3 +171,8 @@ functions:
     formula: degrees(atan(sec(radians(row) - asin(sin(radians(row))/n))^2))
     constants: {n: [1.1, 3]}
     scaled: false
+  # A negative logarithm is printed with 10 added, and a positive one as it is.
+  - {name: common logarithms, formula: log10(row) % 10, scaled: false}
+  - {name: the logarithms of reciprocals, formula: (-log10(row)) % 10, scaled: false}
+  - {name: logarithmic tangents, formula: log10(tan(radians(row))) % 10, scaled: false}
+  - {name: logarithmic cotangents, formula: (-log10(tan(radians(row)))) % 10, scaled: false}

@@ -1,8 +1,9 @@
 """Where a file's plain reading shows no formula, another reading may."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 
 from bassette.audit.judge import proposed_keys
 from bassette.audit.reading import departures
@@ -19,17 +20,56 @@ _COLUMNS_IN_ALL = (
     24  # of the readings that are heard against a plain one: a wide table is slow to read
 )
 _LEAST_LEAD = 12.0  # bits, since the more readings are heard, the more chances there are
+_A_FUNCTION = re.compile(  # in a heading
+    r"\b(log(s|arithms?)?|(co-?)?(sines?|tang(ents?)?|secants?)|sin|cos|tan|cot|chords?)\b",
+    re.IGNORECASE,
+)
+_FEWEST_HEADINGS, _FAR_STEPS = 2, 10
+_PAIRED_SHARE = 0.8  # of the cells
 _EVEN_SHARE = 0.6  # of a column's differences, that are alike where it may hold the labels
+
+
+def repeats_its_labels(witness: CellGrid) -> bool:
+    """As in `2 4 | 2 6 | 2 8`, where each cell is a label and an entry, and no number in two parts."""
+    labels = [label.split() for label in witness.transcription.rows]
+    cells = [
+        (cell.printed.split(), labels[cell.row_index]) for cell in witness.cells if cell.printed
+    ]
+    pairs = [own for own, label in cells if len(own) == len(label) == 2 and own[0] == label[0]]
+    return (
+        len(pairs) > _PAIRED_SHARE * len(cells) and len({own[0] for own in pairs}) >= FEWEST_CELLS
+    )
+
+
+def heading_keys(reading: Reading, found: Sequence[list[Verdict]]) -> ReadingOptions | None:
+    """In a table with no heading, a first row that is far from every formula may be the heading."""
+    hearings = [verdicts[0].hearings[0] for verdicts in found]
+    if len(hearings) < _FEWEST_HEADINGS or reading.found.parts[0].heading:
+        return None
+    for one in hearings:
+        rows = [one.series.cells[i].row_index for i in one.series.sample]
+        if 0 not in rows or abs(one.misses[rows.index(0)]) <= _FAR_STEPS:
+            return None
+    return next(proposed_keys(reading, [departures.headings]), None)
 
 
 def _worth_hearing(witness: CellGrid, is_alone: bool) -> list[departures.Proposer]:
     """A book has hundreds of tables with no formula, so each departure needs some sign of its own."""
-    even = [one.name for one in series_of(witness) if one.evenness >= _EVEN_SHARE]
+    if repeats_its_labels(witness):
+        return [departures.pairs]
+    columns = series_of(witness)
+    even = [one.name for one in columns if one.evenness >= _EVEN_SHARE]
+    before_a_function = [
+        one.name
+        for one, following in pairwise(columns)
+        if _A_FUNCTION.search(following.heading) and not _A_FUNCTION.search(one.heading)
+    ]
 
-    def even_columns(reading: Reading) -> Iterator[ReadingOptions]:
-        yield from (ReadingOptions(label_columns=(name,)) for name in even[:2])
+    def arguments(reading: Reading) -> Iterator[ReadingOptions]:
+        for name in dict.fromkeys(even[:2] + before_a_function[:1]):
+            yield ReadingOptions(label_columns=(name,))
 
-    proposers = [even_columns, *departures.OF_ENTRIES, departures.rings_in_labels]
+    proposers = [arguments, *departures.OF_ENTRIES, departures.rings_in_labels]
     if is_alone:  # this one splits the whole file again
         proposers.append(departures.pairs)
     labels = witness.transcription.rows

@@ -13,12 +13,13 @@ from bassette.errors import InputError
 from bassette.identify.catalogue import catalogue
 from bassette.identify.functions import functions_in
 from bassette.identify.judge import SHORT_BITS, Verdict
-from bassette.identify.readings import better_keys
+from bassette.identify.readings import better_keys, heading_keys, repeats_its_labels
 from bassette.identify.relations.choice import relations_in
 from bassette.identify.result import ROW, Candidate, Identification, Kind
 from bassette.identify.series import series_of
 from bassette.support.exact import Rational
 from bassette.table.cells import CellGrid
+from bassette.table.settings import ReadingOptions
 from bassette.table.transcription import Transcription
 
 _RIVALS, _RIVALRY = 2, 12.0  # of a column's formula, and by how many bits they may trail it
@@ -69,13 +70,15 @@ def identify(
     def cells_of(given: Transcription | Reading) -> CellGrid:
         return read_cells(given.table if isinstance(given, Reading) else given, labels).witness
 
+    def under(reading: Reading, keys: ReadingOptions | None) -> Identification | None:
+        with suppress(InputError):
+            if keys and (found := functions_in(witness := cells_of(reading.under(keys)))):
+                return replace(_identification(witness, found), reading=keys)
+        return None
+
     def otherwise_read(plain: CellGrid | None, only_labels: bool = False) -> Identification | None:
-        if isinstance(table, Reading) and (
-            keys := better_keys(table, plain, cells_of, only_labels)
-        ):
-            with suppress(InputError):
-                if found := functions_in(witness := cells_of(table.under(keys))):
-                    return replace(_identification(witness, found), reading=keys)
+        if isinstance(table, Reading):
+            return under(table, better_keys(table, plain, cells_of, only_labels))
         return None
 
     catalogue()  # a fault in the user's must not pass for one of a reading
@@ -85,7 +88,13 @@ def identify(
         if other := otherwise_read(None):
             return other
         raise
+    if repeats_its_labels(witness) and (other := otherwise_read(witness)):
+        return other
     plain = _identification(witness, found := functions_in(witness))
+    headed = under(table, heading_keys(table, found)) if isinstance(table, Reading) else None
+    # The headings must prove themselves, by serving in a formula.
+    if headed and headed.reproduces >= plain.reproduces and "col" in "".join(headed.formulas):
+        return headed
     # A formula may be long only to undo a notation that the labels were wrongly read in.
     are_long = all(best.proposal.bits > SHORT_BITS for best, *_ in found)
     is_doubtful = are_long and witness.transcription.label_notation

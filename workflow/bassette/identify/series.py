@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
 from bassette.audit.method.estimation.round_values import Writing
-from bassette.audit.method.rounding import apparent_step
+from bassette.audit.method.rounding import apparent_step, mostly
 from bassette.identify.points import FINEST_STEP, Floats, Points
 from bassette.identify.trend import bits_without_a_formula
 from bassette.table.cells import Cell, CellGrid
@@ -17,9 +17,10 @@ from bassette.table.cells import Cell, CellGrid
 # Beyond this a number has no float, or its square has none.
 _LARGEST = 10**150
 _CELLS_SAMPLED = 60
-_MEASURED = re.compile(r"\bobs(erv|\.)|\bexper", re.IGNORECASE)
+MEASURED = re.compile(r"\bobs(erv|\.)|\bexper", re.IGNORECASE)
 _CALCULATED = re.compile(r"\b(calc|comput|theor|formula)", re.IGNORECASE)
 _EVEN, _UNEVEN, _FEWEST_EVEN_STEPS = 0.9, 0.7, 4
+_NEARLY_ALL = 0.9
 _STEPS_SPOILT = 5  # more than by two misprinted labels
 
 
@@ -28,6 +29,12 @@ def _evenness(values: Floats) -> float:
     differences = np.diff(values).round(9)
     alike = np.unique(differences[differences != 0], return_counts=True)[1].max(initial=0)
     return float(alike / len(differences)) if alike >= _FEWEST_EVEN_STEPS else 0.0
+
+
+def _end_in_nought(points: Points) -> bool:
+    return len(points) > 0 and bool(
+        np.mean(np.rint(points.values / points.steps) % 10 == 0) >= _NEARLY_ALL
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +54,7 @@ class Series:
 
     @cached_property
     def is_measured(self) -> bool:
-        return bool(_MEASURED.search(self.heading)) and not self.is_calculated
+        return bool(MEASURED.search(self.heading)) and not self.is_calculated
 
     @cached_property
     def evenness(self) -> float:
@@ -105,8 +112,13 @@ class Series:
 
     @cached_property
     def bits_without_a_formula(self) -> float:
-        """Of the sample."""
-        return bits_without_a_formula(self.points)
+        """Of the sample. Places that its cells are taken to have, but don't show, cost nothing."""
+        points = self.points
+        are_own = (points.steps == self.steps[self.sample]).all()  # and not the floats' limit
+        if are_own and not mostly([self.cells[i].printed.endswith("0") for i in self.sample]):
+            while (points.steps < 1).all() and _end_in_nought(points):
+                points = replace(points, steps=10 * points.steps)
+        return bits_without_a_formula(points)
 
 
 def series_of(witness: CellGrid) -> list[Series]:

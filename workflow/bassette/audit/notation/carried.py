@@ -16,6 +16,7 @@ from bassette.table.notation.plain import is_blank
 _TAIL = re.compile(rf"(?:{DITTO} ?)?(\*?) ?(\d*[.,·]?\d+)")
 _FULL = re.compile(r"-?[\d .,·\u0304\u0305]*\d")
 _POINT = re.compile(r"(?<!,)[.,·]\d")
+_WHOLE = re.compile(r"[0-9]{1,9}")
 _LEAST_SHORTENED = 5
 _LONGEST_DITTO = 24  # characters, for a ditto under each part
 
@@ -85,7 +86,7 @@ def label_values(labels: Sequence[str], notation: Notation, decimal: str) -> lis
     """Labels in a notation. One that has only minutes keeps the degree of the label above."""
     labels = without_dittos(labels)
     if notation.abridged:
-        labels = with_leading_digits(labels)
+        labels = with_leading_digits(between_full_ones(labels))
     if not notation.radices:
         numbers = (read_in(label, notation, decimal) for label in labels)
         return [number.value if number else None for number in numbers]
@@ -112,6 +113,19 @@ def label_values(labels: Sequence[str], notation: Notation, decimal: str) -> lis
         values.append(value)
         above = above if value is None else value
     return values
+
+
+def between_full_ones(labels: Sequence[str]) -> list[str]:
+    """Restore 41, 2, 43, 4, 45. Done only once or twice, it is a slip and not the printer's way."""
+    restored = list(labels)
+    for i, three in enumerate(zip(labels, labels[1:], labels[2:], strict=False), 1):
+        above, own, below = three
+        if len(own) < len(above) and above != below and all(map(_WHOLE.fullmatch, three)):
+            mean, odd = divmod(int(above) + int(below), 2)
+            if not odd and str(mean).endswith(own):
+                restored[i] = str(mean)
+    count = sum(a != b for a, b in zip(labels, restored, strict=True))
+    return restored if count >= _LEAST_SHORTENED else list(labels)
 
 
 def _digits(text: str) -> str:
@@ -178,7 +192,9 @@ def with_points(texts: list[str], decimal: str) -> list[str]:
 
 
 def may_be_abridged(labels: Sequence[str]) -> bool:
-    """Whether most labels are short enough to take leading digits from the first."""
+    """Whether most labels are short enough to take leading digits from the first, or every other is."""
+    if between_full_ones(labels) != list(labels):
+        return True
     restored = with_leading_digits(labels)
     return 2 * sum(a != b for a, b in zip(labels, restored, strict=True)) >= len(labels) > 0
 

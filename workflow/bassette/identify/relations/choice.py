@@ -14,7 +14,7 @@ from bassette.identify.relations.forms import Factor, Operands
 from bassette.identify.relations.totals import totals_in
 from bassette.identify.relations.weighing import LEAST_ROWS, Target, Weighed
 from bassette.identify.result import Candidate
-from bassette.identify.series import series_of
+from bassette.identify.series import MEASURED, series_of
 from bassette.table.cells import CellGrid
 from bassette.table.headings import columns_headed, name_for
 
@@ -37,7 +37,6 @@ _HEADINGS = {
     r"\bratio|quotient|proportion|per cent": ("ratio", "proportional"),
     r"\bcorrection|\bobserved": (),
 }
-_MEASURED = re.compile(r"\bobs(erv|\.)|\bexper", re.IGNORECASE)
 _TWIN_SHARE = 0.9  # of two columns' entries, if the one repeats the other
 
 
@@ -72,7 +71,7 @@ def relations_in(witness: CellGrid, functions: Sequence[Hearing] = ()) -> list[R
 
 def _best(target: Target, to_beat: float | None) -> list[Weighed]:
     found = [*target.relations()]
-    if _MEASURED.search(target.entries.table.columns[target.column]):
+    if MEASURED.search(target.entries.table.columns[target.column]):
         # A good measurement may keep step with a theory, but it was not computed from it.
         found = [one for one in found if one.form.factor != Factor.FREE]
     if to_beat is not None:
