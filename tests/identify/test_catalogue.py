@@ -379,6 +379,7 @@ def test_one_label_that_lacks_its_tens_is_a_slip(found):
 @pytest.mark.parametrize(
     ("function", "rows", "formula"),
     [
+        (lambda x: log10(tan(radians(x))), ROWS, "log10(tan(radians(row))) + 10"),
         (log10, [x / 10 for x in range(1, 25)], "log10(row) % 10"),
         (lambda x: log10(tan(radians(x))), range(20, 71, 2), "log10(tan(radians(row))) % 10"),
     ],

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ _CLOSE_STEPS, _CLOSE_SHARE = (
 _DEGREES, _BITS_FOR_A_POLYNOMIAL = (2, 3, 4), 5.0
 _SLIGHT_STEPS = 2.5
 _NEARLY_ALL = 0.8
+_TURN_OF_LOGARITHMS, _FEWEST_WRAPPED = 10, 3
 _ROUND_BITS = 12.0  # of a constant of two figures, or a power of ten
 _LINE_OR_SQUARE = re.compile(r"row( - \w+|\*\*2)?")
 _BARE_PLURAL = re.compile(r"(?!the )(\w+ ){0,2}\w+s")  # such as "square roots"
@@ -142,9 +144,19 @@ def _proposals(series: Series, functions: Sequence[Function]) -> Iterator[Propos
         yield Proposal((series.column,), write(match.formula), match.name, match.own_bits)
 
 
+@lru_cache(maxsize=1024)
+def _wraps_at_ten(function: Function) -> bool:
+    return write(function.tree).endswith(f" % {_TURN_OF_LOGARITHMS}")
+
+
 def plain_functions(series: Series) -> Iterator[Proposal]:
     """Those with no constants of their own, which are quickly tried."""
-    return _proposals(series, [one for one in catalogue() if not one.ranges])
+    functions = [one for one in catalogue() if not one.ranges]
+    # Logarithms that stay on one side of nought have 10 added, or nothing.
+    are_negative = series.points.values > _TURN_OF_LOGARITHMS / 2
+    if min(are_negative.sum(), (~are_negative).sum()) < _FEWEST_WRAPPED:
+        functions = [one for one in functions if not _wraps_at_ten(one)]
+    return _proposals(series, functions)
 
 
 def functions_with_constants(series: Series) -> Iterator[Proposal]:
