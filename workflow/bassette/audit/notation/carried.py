@@ -234,7 +234,8 @@ def looks_abridged(texts: Sequence[str]) -> bool:
         return False
     full = [text for text, is_short in zip(entries, short, strict=True) if not is_short]
     recurs = any(before and not after for before, after in pairwise(short))
-    if len({len(_digits(text)) for text in full}) > 1:
+    # 10.129 and 9.997 are of one kind, by their places.
+    if len({len(_digits(re.sub(r"^\d+[.·]", "", text))) for text in full}) > 1:
         return False
     if all(len(text) > length + 2 for text in full) and all(
         map(_POINT.match, compress(entries, short))

@@ -291,6 +291,8 @@ def as_marked(notation: Notation, texts: Iterable[str], bare_count: int | None) 
     shown = [parts for pieces in cuts if (parts := parts_of(pieces.marks, notation))]
     if not shown:
         return notation.beginning_with(notation.first, bare_count)
+    # One as long as the bare ones that skips a part, as 6° 58″ 9 does, has a wrong mark.
+    shown = [[*range(p[0], p[0] + len(p))] if len(p) == bare_count else p for p in shown]
     first, last = min(parts[0] for parts in shown), max(parts[-1] for parts in shown)
     # The marked entry may be too small to have the first part, as 34′ 20″ is above 1 8 40.
     first = max(0, min(first, last + 1 - (bare_count or 0)))
