@@ -18,6 +18,7 @@ from bassette.identify.result import Kind
 from bassette.table.settings import ReadingOptions
 
 ROWS = range(1, 41)
+UNMARKED = str.maketrans("", "", "°′″")
 
 
 @pytest.fixture
@@ -402,3 +403,55 @@ def test_a_first_row_that_gives_the_rates_is_the_heading(found):
     lines = [(x, *(f"{(1 + c / 100) ** x:.4f}" for c in (3, 4, 5))) for x in ROWS]
     result = found(lines, [0, 3, 4, 5])
     assert (result.formulas, result.reading.header_line) == (["(1 + col/100)**row"], 1)
+
+
+def test_of_motions_that_give_the_same_cells_the_slowest_is_meant(found):
+    lines = column(lambda x: (200 - 1.9341 * x) % 360, 3, range(0, 400, 10))
+    assert found(lines).formulas == ["(200 - 1.9341*row) % 360"]
+
+
+def test_omitted_whole_parts_make_no_cycle(found):
+    lines = column(lambda x: 10.793 - 0.0013272 * x, 3, range(0, 900, 15))
+    short = [(x, text[-4:] if i % 12 else text) for i, (x, text) in enumerate(lines)]
+    (line,) = found(short).candidates[:1]
+    assert "%" not in line.formula and line.reproduces >= 58
+    mixed = [(x, text if i % 12 == 0 else f"0{text[-4:]}") for i, (x, text) in enumerate(lines)]
+    assert "%" not in "".join(found(mixed).formulas)
+
+
+def test_a_logarithm_with_a_constant_may_wrap_at_ten(found):
+    lines = column(lambda x: -log10(1 + (x - 50) / 480) % 10, 5, range(10, 91))
+    assert found(lines).formulas == ["-log10(1 + (row - 50)/480) % 10"]
+
+
+def test_arcs_may_be_to_the_radius_100(found):
+    lines = column(lambda x: -100 * math.log(cos(x / 100)), 6)
+    assert found(lines).formulas == ["100*ln(sec(row/100))"]
+
+
+def test_conjugate_foci_pass_through_infinity(found):
+    rows, foci = [3, 4, 5, 6, 7, 9, 10, 11, 14, 16, 20, 24, 30, 40], (8, 12, 18)
+    lines = [(x, *(f"{f * x / (x - f):.2f}" for f in foci)) for x in rows]
+    assert found(lines, ["Focus", "8 in.", "12 in.", "18 in."]).formulas == ["col*row/(row - col)"]
+
+
+def test_a_correction_is_proportional_to_its_heading(found):
+    heights = [28, 28.5, 29, 29.5, 30, 30.5]
+    lines = [(x, *(f"{0.00009 * h * (x - 28.5):.3f}" for h in heights)) for x in range(30, 61)]
+    (formula,) = found(lines, ["Ther.", *(f"{h} in." for h in heights)]).formulas
+    assert "col*(row - 28.5)" in formula
+
+
+def test_a_cubic_is_adopted_only_where_another_curve_would_have_a_further_term(found):
+    rows = range(50, 76)
+    cubic = column(lambda x: 0.00046682 * x**3 - 0.210026 * x**2 + 16.1597 * x - 305.82, 3, rows)
+    best = found(cubic).candidates[0]
+    assert best.name == "a polynomial of degree 3" and best.reproduces >= 25
+    curve = column(lambda x: 7.31 * math.exp(x / 170) + 2.93 * math.log(x + 61), 3, rows)
+    assert found(curve).kind == Kind.EMPIRICAL
+
+
+def test_one_wrong_mark_does_not_turn_degrees_into_minutes(found):
+    lines = [(x, in_sixties(degrees(atan(x / 20))).translate(UNMARKED)) for x in range(21, 51)]
+    lines[0] = (21, "46° 23″ 50")
+    assert found(lines).formulas == ["degrees(atan(row/20))"]

@@ -32,6 +32,7 @@ _ANGLES = (
     ("radians(2*row)", " of twice the angle", 4.0),
     ("radians(15*row)", " of hours", 5.0),
     ("radians(row/3600)", " of seconds", 5.0),
+    ("row/100", " of arcs to the radius 100", 6.0),
 )
 _IN_BRACES = re.compile(r"\{([^{}]*)\}")
 _SMALLEST_START = 1e-4  # of the largest, in a range that takes in nought

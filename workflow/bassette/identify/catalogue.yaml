@@ -158,6 +158,10 @@ functions:
   - name: the equation of an eccentric circle
     formula: degrees(atan(k*sin(radians(row))/(60 + k*cos(radians(row)))))
     constants: {k: [-50, 50]}
+  - {name: conjugate foci, formula: focus*row/(row - focus), constants: {focus: [0.1, 1000]}, scaled: false}
+  - {name: "the column's number, times the distance from {origin}", formula: col*(row - origin), constants: {origin: [-5000, 5000]}}
+  - {name: the natural logarithms of secants, formula: ln(sec(angle))}
+  - {name: meridional parts, formula: ln(tan(pi/4 + angle/2))}
   # Fresnel's laws, for light polarised at 45° to the plane of incidence.
   - name: the plane of reflected light at the index {n}
     formula: degrees(atan(abs(cos(radians(row) + asin(sin(radians(row))/n)))/cos(radians(row) - asin(sin(radians(row))/n))))

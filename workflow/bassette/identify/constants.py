@@ -123,7 +123,9 @@ def _in_sixtieths(low: float, high: float) -> Iterator[_Way]:
             return
 
 
-def roundest(value: float, tolerance: float, in_sixties: bool = False) -> Constant:
+def roundest(
+    value: float, tolerance: float, in_sixties: bool = False, with_pi: bool = True
+) -> Constant:
     """The constant within `tolerance` of `value` that is shortest to write.
 
     >>> [roundest(x, 1e-4).text for x in (69.20003, 0.66667, 6.2832, -0.5)]
@@ -134,7 +136,7 @@ def roundest(value: float, tolerance: float, in_sixties: bool = False) -> Consta
         return Constant(_BITS_FOR_NOUGHT, 0.0, Fraction(0))
     tolerance = min(max(tolerance, _FINEST * size), 0.999 * size)
     low, high = size - tolerance, size + tolerance
-    ways = [*_rationals(low, high), *_with_pi(low, high)]
+    ways = [*_rationals(low, high), *(_with_pi(low, high) if with_pi else ())]
     ways += _in_sixtieths(low, high) if in_sixties else ()
     best = min(ways, key=lambda way: way.bits)
     if value > 0:

@@ -1,4 +1,4 @@
-"""Propose a steady motion that wraps round, as a mean longitude does at 360°."""
+"""Propose what wraps round: a mean longitude at 360°, or a logarithm at 10."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,7 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from bassette.identify.catalogue import Function
+from bassette.audit.formulas.formula import read_formula
+from bassette.identify.catalogue import Function, catalogue
 from bassette.identify.matching import matches
 from bassette.identify.points import Floats, Points, middle
 from bassette.identify.result import Proposal
@@ -17,6 +18,8 @@ _CYCLES = (1, 7, 12, 24, 30, 60, 360)
 _FILLED = 0.6  # of its cycle, that a column's values must reach
 _STEADY_SHARE, _STEADY_STEPS, _LEAST_STEPS_IN_A_CYCLE = 0.4, 2.5, 100
 _MOTION = Function("a mean motion", "row", bits=5.0)
+_ASTRAY = 2  # pairs of neighbours, that one slip in a leading figure is in
+_TURN, _NEAR_A_TURN, _FEWEST_WRAPPED = 10, 2, 3  # of logarithms
 _LEADING_CELLS = 40  # of a long column: they are neighbours, as those of its sample are not
 
 
@@ -26,14 +29,19 @@ def _wrapped(values: Floats, cycle: int) -> Floats:
 
 
 def _rate(series: Series, cycle: int) -> float | None:
-    """For each unit of the labels, if neighbours often differ by one amount."""
+    """For each unit of the labels, if neighbours often differ by one amount.
+
+    Whole turns between neighbours can't be seen, so it is the slowest rate, forwards or backwards.
+    """
     gaps, moves = (np.diff(one[:_LEADING_CELLS]) for one in (series.rows, series.values))
     usual = middle(gaps)
     moves = moves[np.isclose(gaps, usual)] % cycle
     if not usual or len(moves) < 3:
         return None
     steady = np.abs(moves - middle(moves)) <= _STEADY_STEPS * middle(series.points.steps)
-    return float(moves[steady].mean() / usual) if steady.mean() >= _STEADY_SHARE else None
+    if steady.mean() < _STEADY_SHARE:
+        return None
+    return float(_wrapped(moves[steady], cycle).mean() / usual)
 
 
 def _unwrapped(points: Points, cycle: int, rate: float) -> Points:
@@ -56,6 +64,18 @@ def _unwrapped(points: Points, cycle: int, rate: float) -> Points:
         rate = middle(slopes) if len(slopes) else rate
 
 
+def _goes_round(points: Points, whole: Points, cycle: int) -> bool:
+    """Cells beyond the cycle that keep in step show that the others only leave out leading figures."""
+    slopes = np.diff(whole.values) / np.diff(whole.rows)
+    in_step = (
+        np.abs(slopes - middle(slopes)) * np.diff(whole.rows) <= _STEADY_STEPS * whole.steps[1:]
+    )
+    beyond = points.values > cycle + points.steps
+    if np.count_nonzero(in_step & (beyond[1:] != beyond[:-1])) > _ASTRAY:
+        return False
+    return bool((np.abs(whole.values - points.values) >= cycle / 2).any())
+
+
 def mean_motions(series: Series) -> Iterator[Proposal]:
     points = series.points
     top = float(np.sort(points.values)[-1 - len(points) // 10])
@@ -64,8 +84,26 @@ def mean_motions(series: Series) -> Iterator[Proposal]:
         if not is_fine or not _FILLED * cycle < top <= cycle or not (rate := _rate(series, cycle)):
             continue
         whole = _unwrapped(points, cycle, rate)
-        if np.mean(np.abs(whole.values - points.values) < cycle / 2) < 1:
+        if _goes_round(points, whole, cycle):
             for match in matches([_MOTION], whole):
                 formula = write(Operation("%", (match.formula, Fraction(cycle))))
                 name = f"{_MOTION.name}, in a cycle of {cycle}"
                 yield Proposal((series.column,), formula, name, match.own_bits)
+
+
+def wrapped_logarithms(series: Series) -> Iterator[Proposal]:
+    """Of a column that crosses nought, and has 10 added to its negative logarithms."""
+    points = series.points
+    values = _wrapped(points.values, _TURN)
+    are_wrapped = np.abs(points.values - _TURN) < _NEAR_A_TURN
+    sides = are_wrapped.sum(), np.count_nonzero(np.abs(points.values) < _NEAR_A_TURN)
+    if min(sides) < _FEWEST_WRAPPED or middle(np.abs(values)) > _NEAR_A_TURN:
+        return
+    functions = [one for one in catalogue() if one.ranges and write(one.tree).startswith("log10")]
+    for origin in series.rows[(series.values == 0) & np.isfinite(series.rows)][:1]:
+        tree = read_formula(f"log10(1 + (row - {origin:f})/k)")
+        name = "the logarithms of a steady expansion"
+        functions.append(Function(name, tree, _MOTION.bits, {"k": (-100000, 100000)}))
+    for match in matches(functions, replace(points, values=values)):
+        formula = write(Operation("%", (match.formula, Fraction(_TURN))))
+        yield Proposal((series.column,), formula, match.name, match.own_bits)

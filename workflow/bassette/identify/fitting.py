@@ -19,6 +19,7 @@ _NUDGE = 1e-6  # of a constant, to find the formula's slope in it
 _DEVIATIONS = (1.0, 3.0, 6.0, 15.0)  # within which a round value is sought
 _VALUES_TRIED, _HARMLESS = 4, 0.7  # round ones; and a loss, in bits, that ends the trial
 _NEAR_STEPS = 4.0
+_CLOSELY, _UNSEEN = 0.3, 2.0  # standard errors
 LARGEST = 1e150
 
 
@@ -137,8 +138,9 @@ class Fit:
         return bits
 
     def roundest(self, position: int, value: float, tolerance: float) -> Constant:
-        """Only a factor is in the entries' own units, and so may be in their sixtieths."""
-        return roundest(value, tolerance, self.points.in_sixties and position >= len(self.names))
+        """Only a factor is in the entries' own units, and so may be in their sixtieths, or have π."""
+        is_factor = position >= len(self.names)
+        return roundest(value, tolerance, self.points.in_sixties and is_factor, is_factor)
 
     def settling(self, position: int, constant: Constant) -> "Fit":
         constants = self.constants.copy()
@@ -226,3 +228,17 @@ def _rounded(fit: Fit, points: Points) -> tuple[float, Fit]:
 def best_rounded(fit: Fit) -> tuple[float, Fit]:
     """With every constant settled, and its bits with those of the cells."""
     return min((_rounded(one, fit.points) for one in _under_each_rule(fit)), key=lambda one: one[0])
+
+
+def closely_rounded(fit: Fit) -> Fit:
+    """With every constant settled so near its best value that no cell is given up for a short one."""
+    while len(fit.free) > 1:
+        values, deviations = fit.constants[fit.free], fit.deviations
+        # A term that the cells don't show goes first.
+        i = int((np.abs(values) < _UNSEEN * deviations).argmax())
+        value, deviation = float(values[i]), float(deviations[i])
+        value *= abs(value) >= _UNSEEN * deviation
+        constant = roundest(value, _CLOSELY * deviation, with_pi=False)
+        fit = _with_one_settled(fit, fit.free[i], constant)
+    last = next(_most_cells_agree(fit), None) or next(_round_values(fit))[2]
+    return fit.settling(fit.free[0], last)

@@ -9,9 +9,9 @@ import numpy as np
 from bassette.audit.formulas.formula import Formula
 from bassette.identify import matching
 from bassette.identify.across import across_columns
-from bassette.identify.cycles import mean_motions
+from bassette.identify.cycles import mean_motions, wrapped_logarithms
 from bassette.identify.expressions import short_expressions
-from bassette.identify.judge import Verdict, hear, judge
+from bassette.identify.judge import NEARLY_ALL, Verdict, hear, judge
 from bassette.identify.rational import may_hide_a_quotient, rational_functions
 from bassette.identify.result import Proposal
 from bassette.identify.series import Series, series_of
@@ -23,6 +23,7 @@ Proposer = Callable[[Series], Iterator[Proposal]]
 # The quickest first. They are asked only of a column that is smooth and still unexplained.
 PROPOSERS: tuple[Proposer, ...] = (
     rational_functions,
+    wrapped_logarithms,
     matching.functions_with_constants,
     matching.polynomials,
     short_expressions,
@@ -34,6 +35,7 @@ _FINE_FOR_ITS_SCATTER = 1000  # times as wide as that, is the spread of such a c
 _COUNTING = re.compile(r"[-+ ()\d]*row[-+ ()\d]*")
 _SHIFTED, _FEWEST_IN_PLACE = re.compile(r"\(row [-+] 1\)"), 3
 _WORD, _WORDS_OF_PROSE = re.compile(r"[^\W\d_]{2,}"), 4
+_HALF, _MOST_COLUMNS = 0.5, 0.6
 FEWEST_CELLS = 5  # different numbers, in rows that have numbers
 
 
@@ -95,7 +97,9 @@ def _of_several_columns(columns: Sequence[Series]) -> Iterator[Verdict]:
     for verdict in _earned(across_columns(tame), tame):
         count, cols = len(verdict.hearings), {one.series.points.cols[0] for one in verdict.hearings}
         # Of many columns, a few may come near any formula.
-        if len(cols) > 1 and 2 * count >= len(verdict.proposal.columns):
+        share_of_columns = count / len(verdict.proposal.columns)
+        is_exact = all(one.reproduced >= NEARLY_ALL for one in verdict.hearings)
+        if len(cols) > 1 and share_of_columns >= (_HALF if is_exact else _MOST_COLUMNS):
             share = replace(verdict.proposal, bits=verdict.proposal.bits / count)
             yield from (Verdict(share, [hearing]) for hearing in verdict.hearings)
 

@@ -28,7 +28,7 @@ _PEELING = 3  # cells at an end, each further out than the last
 _STEEPLY = 2.0  # times as far out
 _LEAST_GIVEN, _LEAST_NEAR = 5, 7  # cells: a formula needs the one or the other
 _LONG, _VERY_LONG = 3, 6  # a formula, in the bits of one cell
-_NEARLY_ALL = 0.85
+NEARLY_ALL = 0.85
 _STRETCH = 0.15  # of the cells
 _WITHIN = 0.49  # steps: floats must not put a reproduced cell outside, nor a missed one inside
 _FOR_LENGTH, _FOR_SCATTER = 0.125, 0.5  # of its own bits, that a formula pays again
@@ -66,7 +66,7 @@ class Hearing:
     @property
     def rounds_either_way(self) -> bool:
         """Nearly every cell is within a step, as where a computer now rounded and now cut short."""
-        return bool(np.mean(np.abs(self.misses) < 1) >= _NEARLY_ALL)
+        return bool(np.mean(np.abs(self.misses) < 1) >= NEARLY_ALL)
 
     @property
     def near(self) -> int:
@@ -162,6 +162,8 @@ class Verdict:
     @property
     def is_earned(self) -> bool:
         """With enough constants, something comes near any smooth column. So a long formula pays more."""
+        if self.proposal.ends_abruptly and self.hearings:
+            return all(one.reproduced >= NEARLY_ALL for one in self.hearings)
         bits, gives_most = self.proposal.bits, all(one.gives_most for one in self.hearings)
         if bits <= _UNRIVALLED_BITS and all(one.rounds_either_way for one in self.hearings):
             gives_most = True
@@ -178,11 +180,12 @@ class Verdict:
     def is_a_look_alike(self) -> bool:
         """It is far longer than the cells, so it could follow any curve. Yet it misses last places."""
         cell = math.log2(2 + max(one.series.points.spread for one in self.hearings))
+        cell *= min(2, len(self.hearings))  # it has two ways to go wrong, down and across
         length = self.proposal.bits / cell * (self.proposal.bits > SHORT_BITS)
         if length > _LONG and 2 * self.given < sum(len(one.misses) for one in self.hearings):
             return True
         near = sum(one.near for one in self.hearings)
-        return length > _VERY_LONG and self.given < _NEARLY_ALL * near
+        return length > _VERY_LONG and self.given < NEARLY_ALL * near
 
     @property
     def is_final(self) -> bool:

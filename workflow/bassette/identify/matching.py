@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
@@ -12,8 +13,8 @@ import numpy as np
 
 from bassette.identify.catalogue import Function, catalogue
 from bassette.identify.constants import Constant, plus, roundest, times, with_constants
-from bassette.identify.fitting import LARGEST, Fit, best_rounded, forecast
-from bassette.identify.points import EXACT, Points, middle
+from bassette.identify.fitting import LARGEST, Fit, best_rounded, closely_rounded, forecast
+from bassette.identify.points import EXACT, Floats, Points, middle
 from bassette.identify.result import ROW, Proposal
 from bassette.identify.screening import starts
 from bassette.identify.series import Series
@@ -26,7 +27,8 @@ _CLOSE_STEPS, _CLOSE_SHARE = (
     6.0,
     1e-3,
 )  # the second of the cells' typical distance from their middle
-_DEGREES, _BITS_FOR_A_POLYNOMIAL = (2, 3, 4), 5.0
+_DEGREES, _BITS_FOR_A_POLYNOMIAL = (1, 2, 3, 4), 5.0
+_HIGHEST_ABRUPT, _MANY_ROWS, _WIDE_STEPS, _MISSING_STEPS = 3, 20, 200, 10
 _SLIGHT_STEPS = 2.5
 _NEARLY_ALL = 0.8
 _TURN_OF_LOGARITHMS, _FEWEST_WRAPPED = 10, 3
@@ -163,6 +165,25 @@ def functions_with_constants(series: Series) -> Iterator[Proposal]:
     return _proposals(series, [one for one in catalogue() if one.ranges])
 
 
+def _polynomial(series: Series, fit: Fit) -> Proposal:
+    tree: Expression = Fraction(0)
+    degree = len(fit.terms) - 1
+    for i, power in enumerate(range(degree, -1, -1)):
+        term = with_constants(Operation("**", ("row", Fraction(power))), {})
+        tree = plus(tree, times(fit.settled[i].tree, term if power else Fraction(1)))
+    bits = _BITS_FOR_A_POLYNOMIAL + degree + fit.bits_of_constants()
+    name = f"a polynomial of degree {degree}" if degree > 1 else f"varying evenly with {ROW}"
+    return Proposal((series.column,), write(tree), name, bits)
+
+
+def _ends_abruptly(points: Points, trend: Floats, degree: int) -> bool:
+    """Another curve's terms would dwindle as its last two do, and the next would show in the cells."""
+    if degree > _HIGHEST_ABRUPT or len(points) < _MANY_ROWS or points.spread < _WIDE_STEPS:
+        return False
+    *_, before, last = np.abs(np.polynomial.Polynomial.fit(points.rows, trend, degree).coef)
+    return bool(last * min(1, last / before) >= _MISSING_STEPS * middle(points.steps))
+
+
 def polynomials(series: Series) -> Iterator[Proposal]:
     points = series.points
     for degree in (one for one in _DEGREES if 2 * one + 2 <= len(points)):
@@ -173,11 +194,9 @@ def polynomials(series: Series) -> Iterator[Proposal]:
         terms = [lambda names, power=power: names["row"] ** power for power in powers]
         start = np.polyfit(points.rows, trend, degree, full=True)[0]
         fit = Fit(points, terms, (), start, {}).refined()
-        _, fit = best_rounded(_without_bias(fit, is_scaled=False))
-        tree: Expression = Fraction(0)
-        for i, power in enumerate(powers):
-            term = with_constants(Operation("**", ("row", Fraction(power))), {})
-            tree = plus(tree, times(fit.settled[i].tree, term if power else Fraction(1)))
-        bits = _BITS_FOR_A_POLYNOMIAL + degree + fit.bits_of_constants()
-        yield Proposal((series.column,), write(tree), f"a polynomial of degree {degree}", bits)
-        return
+        if degree > 1:  # the catalogue has lines
+            yield _polynomial(series, best_rounded(_without_bias(fit, is_scaled=False))[1])
+        if _ends_abruptly(points, trend, degree):
+            yield replace(_polynomial(series, closely_rounded(fit)), ends_abruptly=True)
+        if degree > 1:
+            return

@@ -27,6 +27,7 @@ class Proposal:
     bits: float  # to write it down: the choice of its form, and the digits of its constants
     # All of it but its scale, and the bits that are spared if another column has that already.
     shape: tuple[str, float] | None = None
+    ends_abruptly: bool = False  # a polynomial that lacks the next term of any other curve
 
 
 @dataclass(frozen=True)
