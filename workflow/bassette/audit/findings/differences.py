@@ -11,6 +11,7 @@ from math import prod
 from statistics import median
 
 from bassette.audit.findings.diagnose import diagnose
+from bassette.audit.findings.unread import excuse_unread
 from bassette.audit.method.rounding import Step, apparent_step
 from bassette.audit.reading.line_kinds import is_summary
 from bassette.table.cells import NO_FORMULA, Cell, CellGrid
@@ -78,6 +79,8 @@ def flag_suspects(witness: CellGrid, beside_a_formula: bool = False) -> Suspects
             cell.note = "a part is too large for its place"
         else:
             cell.note = NO_FORMULA
+    for column in witness.columns:
+        excuse_unread(column)
     rows, searched = _rows_in_order(witness), 0
     for every_cell in witness.columns if rows else ():
         column = [c for c in every_cell if (c.row_index, c.column_index) not in unsure]

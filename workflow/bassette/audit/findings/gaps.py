@@ -121,7 +121,21 @@ def _beyond_the_ends(
         # A long run is meant, and so is a stair, as in a triangle.
         is_shape = len(lengths) > 1 or max(lengths, default=0) > _LONGEST_LOSS
         outside += [cell for run in runs for cell in run if is_shape or is_spared(cell)]
+        for j, line in enumerate(ends):
+            beside = [*ends[max(0, j - 1) : j], *ends[j + 1 : j + 2]]
+            if len(_opening_blanks(line)) == 1 and any(_differences(line, one) for one in beside):
+                outside += [cell for cell in line[:1] if cell.status == Status.MISSING]
     return outside
+
+
+def _differences(line: Sequence[Cell], other: Sequence[Cell]) -> bool:
+    """Whether the line holds the other's differences, which are one fewer than its entries."""
+    agree = [
+        abs(abs(cell.number.value) - abs(b.number.value - a.number.value)) <= cell.precision.unit
+        for cell, (a, b) in zip(line[1:], pairwise(other), strict=False)
+        if cell.number and cell.precision and a.number and b.number
+    ]
+    return len(agree) > _LONGEST_LOSS and agree.count(False) <= _MOST_LOST * len(agree)
 
 
 def _opening_blanks(line: Sequence[Cell]) -> list[Cell]:

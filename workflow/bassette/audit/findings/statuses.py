@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import groupby
 
 from bassette.audit.findings.diagnose import diagnose, name_slip_in_noise
+from bassette.audit.findings.unread import excuse_unread
 from bassette.audit.method.allowance import allow_for_scatter, miss_of, needs_no_rounding
 from bassette.audit.method.rounding import (
     BIT,
@@ -26,7 +27,6 @@ from bassette.table.terms import REPRODUCED, Diagnosis, MethodKind, Rounding, St
 _RAGGED_CELLS, _RAGGED_SHARE = 2, Fraction(1, 4)
 # In steps: with no more scatter than this, the author all but surely had the expected figure.
 _PLAIN_SPREAD = 0.36
-_LEAST_UNREAD = 3
 _LEAST_PADDED, _PADDED_FIGURES = 3, 3  # cells, and the figures before their noughts
 _LEAST_COPIES, _APART = 4, 2.5  # cells in a run, and times the miss of their originals
 _ASTRAY = (Status.ERROR, Status.LAST_DIGIT)
@@ -51,7 +51,7 @@ def give_statuses(witness: CellGrid, methods: Sequence[Method]) -> list[RuleScor
     grid = [] if witness.is_sparse else witness.grid
     odd = [cell for cell in witness.cells if cell.status not in REPRODUCED]
     for j in sorted({cell.column_index for cell in odd}):
-        _doubt_the_notation(columns[j])
+        excuse_unread(columns[j])
         _allow_for_padding(columns[j])
         for beside in columns[max(0, j - 1) : j + 2] if grid else ():
             _accuse_copies(columns[j], beside)
@@ -83,15 +83,6 @@ def _apply_rules(witness: CellGrid) -> list[RuleScore]:
                 cell.expected = _expected(cell, rule)
                 cell.status, cell.note = _status(cell)
     return scores
-
-
-def _doubt_the_notation(column: list[Cell]) -> None:
-    """Where most entries have figures and yet can't be read, the fault is not the printer's."""
-    unread = [c for c in column if c.number is None and any(map(str.isdecimal, c.printed))]
-    if len(unread) >= _LEAST_UNREAD and len(unread) > sum(bool(c.number) for c in column):
-        for cell in (cell for cell in unread if cell.status == Status.ILLEGIBLE):
-            cell.status, cell.expected = Status.UNCHECKED, None
-            cell.note = "its notation isn't known, and --notation can state it"
 
 
 def _allow_for_padding(column: list[Cell]) -> None:

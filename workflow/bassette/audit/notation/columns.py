@@ -12,7 +12,7 @@ from bassette.audit.notation.joining import ColumnRun, RunFinder, joined
 from bassette.audit.notation.label_axis import settle_labels
 from bassette.errors import InputError, quoted
 from bassette.table.findings import first_few
-from bassette.table.headings import columns_headed, columns_named, quoted_headings
+from bassette.table.headings import columns_headed, columns_named, positions_in, quoted_headings
 from bassette.table.notation.column import run_on
 from bassette.table.notation.declared import Notation, built_in, declared_notations, notation_named
 from bassette.table.notation.numbers import is_in_bare_parts, read_in
@@ -71,11 +71,13 @@ def settle_notations(table: Transcription, options: ReadingOptions) -> Transcrip
     notations: list[Notation | None] = []
     across = None if stated.default else _abridged_across(table)
     samples = [signs.sample_of([*column.values()]) for column in texts]
-    measures = signs.small_measures(samples)
+    measures, hundredths = signs.small_measures(samples), signs.with_hundredths(samples)
     for j, (heading, sample) in enumerate(zip(table.columns, samples, strict=True)):
         notation = chosen.get(j) or from_runs[j] or _default_for(sample, stated.default)
         if notation is None:
             notation, why = _inferred(heading, sample, table.decimal, stated, measures.get(j))
+            if j in hundredths:
+                notation, why = built_in()["ring-point"], "since minutes would keep under 60"
             if notation is None and (across or _is_abridged(texts[j])):
                 notation, why = built_in()["abridged"], "since the entries then run evenly"
             if notation:
@@ -164,7 +166,12 @@ def _inferred_runs(
         return []
     for heading, notation in stated.by_heading.items():
         if not notation.radices:
-            taken |= set(columns_headed(heading, table.columns))
+            by_position = positions_in(heading) is not None
+            taken |= set(
+                columns_named(heading, table)
+                if by_position
+                else columns_headed(heading, table.columns)
+            )
     # Parts that hardly change at the top of a long table show themselves over its whole length.
     height = len(table.rows)
     finder, spread = (

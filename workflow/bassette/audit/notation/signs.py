@@ -34,6 +34,10 @@ _HIGHEST_DIFFERENCES = 4
 _LIKE_ODDS = re.compile(r"\d+[¼½¾]? ?: ?[1-9]")  # minutes after a colon have two digits
 _SIGNS_IN_A_CIRCLE = 12
 _BARE_DECIMAL = re.compile(r"[-−+]?\d*[.,·]\d+")
+_DASHED = re.compile(r"\d+(?: ?[-–—] ?\d\d?)+")
+# Of entries such as 36°64, so many and this share have more than 59 after the ring.
+_LEAST_PAST_SIXTY, _PAST_SIXTY_SHARE = 3, Fraction(1, 5)
+_LONGEST_UNDER_SIXTY = 12  # more hundredths than this would hardly all keep under 60
 _LARGEST_MEASURE = 24  # larger radices are too like each other to be told apart by size
 _BITS_FOR_A_MEASURE, _BITS_FOR_A_SLIP, _LEAST_FIRST_PARTS = 10, 6, 4
 
@@ -86,6 +90,20 @@ def have_rings(sample: Sequence[str]) -> bool:
     return bool(sample) and sum(map(bool, map(RING.search, sample))) >= _MARKED_SHARE * len(sample)
 
 
+def with_hundredths(samples: Sequence[Sequence[str]]) -> set[int]:
+    """The columns whose 36°64 is 36·64, and those beside them that are too short to deny it."""
+    tails = {
+        j: [int(found[1]) for found in map(RING.search, sample) if found and len(found[1]) == 2]
+        for j, sample in enumerate(samples)
+        if have_rings(sample)
+    }
+    past = {j: sum(tail >= 60 for tail in own) for j, own in tails.items()}
+    several = (j for j in tails if past[j] >= _LEAST_PAST_SIXTY)
+    shown = {j for j in several if past[j] >= _PAST_SIXTY_SHARE * len(tails[j])}
+    alike = {j for j in tails if 0 < len(tails[j]) <= _LONGEST_UNDER_SIXTY * (1 + past[j])}
+    return shown and shown | alike
+
+
 def from_marks(sample: Sequence[str], decimal: str, own: Iterable[Notation]) -> Notation | None:
     """The notation that the cells' own marks show. `own` are the user's, and come first."""
     unusual = [text for text in sample if not read_plain(text, decimal) or IN_FIVES.fullmatch(text)]
@@ -131,6 +149,9 @@ def _marked_at_the_top(sample: Sequence[str], notation: Notation) -> bool:
     if not (top and any(top.marks) and read_parts(sample[0], notation)):
         return False
     whole = sum(map(str.isdecimal, sample)) if all(top.marks) and len(top.marks) > 1 else 0
+    # By themselves, entries such as 8—46 might be ranges or decimals.
+    if len(top.marks) > 1:
+        bare += sum(bool(_DASHED.fullmatch(t)) and not is_in_bare_parts(t) for t in sample)
     return 2 * (bare + whole) >= len(sample)
 
 

@@ -17,6 +17,7 @@ from bassette.audit.reading.layout.shared_cells import paired_columns
 from bassette.audit.reading.layout.tables import tables_in
 from bassette.audit.reading.line_kinds import extent
 from bassette.audit.reading.witness import Reading
+from bassette.table.headings import name_for
 from bassette.table.notation.declared import built_in
 from bassette.table.settings import ColumnOptions, DecimalMark, Layout, ReadingOptions
 from bassette.table.transcription import Transcription
@@ -116,7 +117,12 @@ def columns_apart(reading: Reading) -> Iterator[ReadingOptions]:
     """A column of ordinary numbers is joined to no other."""
     apart, joined = reading.unjoined.columns, reading.table.columns
     if len(joined) < len(apart):
-        lost = [heading for heading in dict.fromkeys(apart) if heading and heading not in joined]
+        # A heading such as ' is hard to type in a shell, so its position stands for it.
+        lost = [
+            name_for(apart.index(heading), reading.unjoined) if {*heading} & {*"'\""} else heading
+            for heading in dict.fromkeys(apart)
+            if heading and heading not in joined
+        ]
         yield from (ReadingOptions(notation=(f"{one}: decimal",)) for one in lost[:_COLUMNS_TRIED])
         yield ReadingOptions(notation=("decimal",))
 

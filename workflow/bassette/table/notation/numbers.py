@@ -226,6 +226,8 @@ def read_in(text: str, notation: Notation | None, decimal: str = ".") -> Number 
     if notation.ring_point:
         text = RING.sub(r"·\1", text) if decimal == "." else RING.sub(r",\1", text)
     if notation.radices:
+        if not notation.marks:
+            text = RING.sub(r" \1", text)  # it names no part, so it only parts them
         in_sixties = set(notation.radices) == {60} and notation.unit == notation.first
         if ";" in text and (in_sixties or notation.counts_from_the_end):
             return read_number(text, decimal) or read_parts(text, notation)

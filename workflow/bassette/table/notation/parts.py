@@ -52,6 +52,9 @@ _RADICES_TRIED, _MOST_UNNAMED_PARTS = 3, 3  # for each part, the least that woul
 # A last part counts as the column's if so many cells, and this share, reach it.
 _LEAST_REACHING, _REACHING_SHARE = 2, Fraction(1, 4)
 
+# Short entries begin with the first part if so many, and this share, are too large for a later one.
+_LEAST_TOO_LARGE, _TOO_LARGE_SHARE = 2, Fraction(1, 5)
+
 
 @dataclass(frozen=True)
 class Pieces:
@@ -289,6 +292,8 @@ def as_marked(notation: Notation, texts: Iterable[str], bare_count: int | None) 
     """With the parts that a column's marked entries show for its bare ones, of `bare_count` parts."""
     cuts = (pieces for pieces in map(cut, texts) if pieces and any(pieces.marks))
     shown = [parts for pieces in cuts if (parts := parts_of(pieces.marks, notation))]
+    # One that has as many parts as the bare ones, and yet skips a part, has a misread mark.
+    shown = [one for one in shown if len(one) != bare_count or one[-1] - one[0] < len(one)]
     if not shown:
         return notation.beginning_with(notation.first, bare_count)
     # One as long as the bare ones that skips a part, as 6° 58″ 9 does, has a wrong mark.
@@ -313,7 +318,7 @@ def with_short_entries(notation: Notation, texts: Iterable[str]) -> Notation:
         return notation
     for_last = any(int(cuts[i].digits[0]) == 0 for i in full)
     for_first = any(int(cuts[i].digits[-1]) == 0 for i in full)
-    votes = for_last - for_first
+    votes, short, too_large = for_last - for_first, 0, 0
     for i, pieces in enumerate(cuts):
         own = int(pieces.digits[0])
         if len(pieces.digits) >= count or any(pieces.marks) or not own:
@@ -324,9 +329,10 @@ def with_short_entries(notation: Notation, texts: Iterable[str]) -> Notation:
         start, end = int(cuts[above].digits[0]), int(cuts[below].digits[0])
         line = start + Fraction((end - start) * (i - above), max(1, below - above))
         later = notation.radices[notation.first + count - len(pieces.digits) - 1 :][:1]
-        leads = abs(own - line) <= 1 + abs(end - start) or own >= max(later, default=0)
-        votes += 1 if leads else -1
-    if votes < 0:
+        is_too_large = own >= max(later, default=0)
+        votes += 1 if is_too_large or abs(own - line) <= 1 + abs(end - start) else -1
+        short, too_large = short + 1, too_large + is_too_large
+    if votes < 0 and (too_large < _LEAST_TOO_LARGE or too_large < _TOO_LARGE_SHARE * short):
         return replace(notation, short_lacks="first")
     # Exact sixtieths run to any length.
     lengths = Counter(len(pieces.digits) for pieces in cuts)

@@ -51,6 +51,7 @@ _HTML_TABLE = re.compile(r"<(?:t[rd]|pre)[\s>]", re.I)
 _RULED_LINE = re.compile(r"^(?=[^\n]*\|)(?=[^\n]*-)[>|: \t-]+$", re.M)
 _FENCE = re.compile(r"^[> ]*(?:```+|~~~~?) ?[\w-]* *$", re.M)
 _MARKDOWN_HEADING = re.compile(r"^#{1,6} ", re.M)
+_ROW_WITH_TEX = re.compile(r"^\|.*\\(?:[dt]?frac|circ|cdot)(?![a-z])", re.MULTILINE)
 _BOX_CORNER = re.compile(r"^ *\+[-=]+\+", re.M)
 
 
@@ -294,7 +295,9 @@ def _is_markdown(text: str) -> bool:
     if "|" not in text:
         return False
     rule = _RULED_LINE.search(text)
-    if not rule or (_BOX_CORNER.search(text) and not _MARKDOWN_HEADING.search(text)):
+    if not rule:
+        return "\\" in text and bool(_ROW_WITH_TEX.search(text))
+    if _BOX_CORNER.search(text) and not _MARKDOWN_HEADING.search(text):
         return False
     # Markdown's first ruled line lies under a heading. That of a box is its lid.
     return "|" in text[: max(rule.start() - 1, 0)].rpartition("\n")[2]
