@@ -47,6 +47,7 @@ KNOWN = [
     (lambda x: 69.2 * cos(radians(2 * x)), 4, "69.2*cos(radians(2*row))"),
     (lambda x: 10 + log10(sin(radians(x / 60))), 7, "log10(sin(radians(row/60))) + 10"),
     (lambda x: 2 * math.pi * x, 5, "2*pi*row"),
+    (lambda x: math.comb(2 * x, x), 0, "binomial(2*row, row)"),
     (lambda x: 2 * x**3 / 3, 2, "2*row**3/3"),
     (lambda x: 27.32166155 * x, 6, "27.32166155*row"),
     (lambda x: 9000 / x, 2, "9000/row"),

@@ -179,3 +179,31 @@ def test_what_is_no_departure_is_not_passed_over(tmp_path):
     write_table(tmp_path / "survey.parquet", map(vars, found), columns=COLUMNS)
     said = describe(tmp_path / "survey.parquet", 0)
     assert "rows or columns: 1 table" in said and "no formula: 1 table" in said
+
+
+def test_parts_with_other_headings_at_one_position_each_keep_their_formula(tmp_path):
+    def part(headings, rows):
+        lines = [headings, ["---"] * len(headings), *rows]
+        return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines) + "\n"
+
+    (tmp_path / "book.md").write_text(
+        part(["n", "Square", "Rain"], [[n, n * n, n * 37 % 11] for n in range(1, 21)])
+        + part(["n", "n × n", "Rain"], [[n, n * n, n * 37 % 11] for n in range(21, 41)])
+    )
+    found = [one.table for one in tables.survey_file(tmp_path / "book.md")]
+    assert {one.kind for one in found} == {"computed"}
+    assert sum(one.checked for one in found) == 40
+
+
+def test_two_ages_in_a_cell_are_no_function_of_the_first(tmp_path):
+    rows = [[age, f"{age + 20} - {age}", 40 + age * 37 % 11] for age in range(1, 30)]
+    (found,) = surveyed(tmp_path, html_table("Survivors", ["Age", "Ages", "Chance"], rows))
+    assert found.kind == "empirical"
+
+
+def test_a_title_shows_no_tex(tmp_path):
+    lines = "".join(f"| {n} | {square} |\n" for n, square in SQUARES)
+    title = r"General Table I. \( \lambda \left( \frac{1-a}{a} \right) \)"
+    (tmp_path / "book.md").write_text(f"{title}\n\n| n | Square |\n|---|---|\n{lines}")
+    (found,) = tables.survey_file(tmp_path / "book.md")
+    assert found.table.title == "General Table I."

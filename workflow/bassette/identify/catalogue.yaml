@@ -54,6 +54,8 @@ functions:
   - {name: the normal curve's area, formula: erf(row/sqrt(2))}
   - {name: the normal curve, formula: exp(-row^2/2)/sqrt(2*pi)}
   - {name: the curve of errors, formula: exp(-row^2)}
+  - {name: the chance of as many heads as tails, formula: "binomial(row, row/2)/2^row"}
+  - {name: the middle terms of binomials, formula: "binomial(2*row, row)"}
   - {name: squared sines, formula: sin(angle)^2}
   - {name: squared cosines, formula: cos(angle)^2}
   - {name: cubed sines, formula: sin(radians(row))^3}

@@ -16,9 +16,10 @@ from bassette.identify.judge import SHORT_BITS, Verdict
 from bassette.identify.readings import better_keys, heading_keys, repeats_its_labels
 from bassette.identify.relations.choice import relations_in
 from bassette.identify.result import ROW, Candidate, Identification, Kind
-from bassette.identify.series import series_of
+from bassette.identify.series import Series, series_of
 from bassette.support.exact import Rational
 from bassette.table.cells import CellGrid
+from bassette.table.headings import columns_named
 from bassette.table.settings import ReadingOptions
 from bassette.table.transcription import Transcription
 
@@ -42,12 +43,20 @@ def _candidate(verdict: Verdict, witness: CellGrid) -> Candidate:
     return Candidate(headings, proposal.formula, name, verdict.reproduces(), cells)
 
 
+def _name(series: Series, table: Transcription) -> str:
+    """Where unlike panels or parts put several columns at one position, it would name them all."""
+    return series.name if len(columns_named(series.name, table)) == 1 else series.heading
+
+
 def _identification(witness: CellGrid, found: Sequence[list[Verdict]]) -> Identification:
     relations = relations_in(witness, [verdicts[0].hearings[0] for verdicts in found])
     related = {one.columns[0] for one in relations if not one.is_a_row}
     found = [one for one in found if one[0].hearings[0].series.column not in related]
     adopted = [verdicts[0] for verdicts in found]
-    formulas = [f"{one.hearings[0].series.name}: {one.proposal.formula}" for one in adopted]
+    formulas = [
+        f"{_name(one.hearings[0].series, witness.transcription)}: {one.proposal.formula}"
+        for one in adopted
+    ]
     if len(found) == len(witness.columns) and len({one.proposal.formula for one in adopted}) == 1:
         adopted = [Verdict(adopted[0].proposal, [one.hearings[0] for one in adopted])]
         formulas = [adopted[0].proposal.formula]

@@ -236,7 +236,15 @@ def from_bare_parts(sample: Sequence[str], measure: Notation | None) -> Notation
         full = [row for row in rows if len(row) == count]
         if saved_as_one(full, money.radices) > saved_as_one(full, sixtieths.radices):
             return money
+    if count == 2 and _step_together(rows):
+        return None
     return sixtieths if keeps_in_range(rows, sixtieths.radices) else None
+
+
+def _step_together(rows: Sequence[Sequence[int]]) -> bool:
+    """As the two ages do in 21 - 1, 22 - 2 and 23 - 3, which are two numbers and not one."""
+    differences = Counter(row[0] - row[-1] for row in rows)
+    return len(set(map(tuple, rows))) > 2 and max(differences.values()) >= MOST * len(rows)
 
 
 def goes_round(texts: Iterable[str]) -> bool:
