@@ -47,7 +47,6 @@ KNOWN = [
     (lambda x: 69.2 * cos(radians(2 * x)), 4, "69.2*cos(radians(2*row))"),
     (lambda x: 10 + log10(sin(radians(x / 60))), 7, "log10(sin(radians(row/60))) + 10"),
     (lambda x: 2 * math.pi * x, 5, "2*pi*row"),
-    (lambda x: math.comb(2 * x, x), 0, "binomial(2*row, row)"),
     (lambda x: 2 * x**3 / 3, 2, "2*row**3/3"),
     (lambda x: 27.32166155 * x, 6, "27.32166155*row"),
     (lambda x: 9000 / x, 2, "9000/row"),
@@ -456,3 +455,8 @@ def test_one_wrong_mark_does_not_turn_degrees_into_minutes(found):
     lines = [(x, in_sixties(degrees(atan(x / 20))).translate(UNMARKED)) for x in range(21, 51)]
     lines[0] = (21, "46° 23″ 50")
     assert found(lines).formulas == ["degrees(atan(row/20))"]
+
+
+def test_the_middle_term_of_the_binomial(found):
+    lines = column(lambda n: math.comb(n, n // 2) / 2**n, 6, range(2, 41, 2))
+    assert found(lines).formulas == ["binomial(row, row/2)/2**row"]
