@@ -11,7 +11,7 @@ import sys
 
 import pytest
 
-from support import QUICK, digests
+from support import QUICK, ROOT, digests
 
 pytestmark = pytest.mark.skipif(
     os.geteuid() != 0 or not shutil.which("slurmctld"), reason="needs root, slurm-wlm and munge"
@@ -62,27 +62,18 @@ scontrol shutdown
 TABLES = ["bassette/simulation.parquet", "blackjack/counting.parquet", "blackjack/by_count.parquet"]
 
 
-def test_sharded_results_equal_the_local_ones(built, tmp_path):
-    state = tmp_path / "cluster"
+def jobs_completed(folder, *arguments):
+    """Runs `bassette` with these arguments on a new cluster."""
+    state = folder / "cluster"
     (state / "spool").mkdir(parents=True)
     (state / "slurm.conf").write_text(CLUSTER.format(state=state))
-    (tmp_path / "config.yaml").write_text(
-        "bassette: {simulation: {shards: 2}}\nblackjack: {simulation: {shards: 3}}\n"
-    )
-    run = [
-        sys.executable,
-        "-m",
-        "bassette",
-        "run",
-        *(f"results/{table}" for table in TABLES),
-        *QUICK,
-    ]
+    run = [sys.executable, "-m", "bassette", *arguments]
     run += ["--workflow-profile", "slurm", "--slurm-status-command", "squeue"]
     run += ["--slurm-init-seconds-before-status-checks", "5"]
     isolated = ["unshare", "--net", "--uts", "--pid", "--fork", "--kill-child", "--mount-proc"]
     done = subprocess.run(
         [*isolated, "bash", "-c", SCRIPT.format(state=state, run=shlex.join(run))],
-        cwd=tmp_path,
+        cwd=folder,
         capture_output=True,
         text=True,
         timeout=400,
@@ -90,6 +81,22 @@ def test_sharded_results_equal_the_local_ones(built, tmp_path):
     assert done.returncode == 0, done.stderr
     listening = [line.split()[3] for line in (state / "listening.txt").read_text().splitlines()]
     assert listening and all(address.startswith("127.") for address in listening)
-    assert (state / "jobs.txt").read_text().count("JobState=COMPLETED") == 7
+    return (state / "jobs.txt").read_text().count("JobState=COMPLETED")
+
+
+def test_sharded_results_equal_the_local_ones(built, tmp_path):
+    (tmp_path / "config.yaml").write_text(
+        "bassette: {simulation: {shards: 2}}\nblackjack: {simulation: {shards: 3}}\n"
+    )
+    assert jobs_completed(tmp_path, "run", *(f"results/{table}" for table in TABLES), *QUICK) == 7
     sharded, local = digests(tmp_path / "results"), digests(built.results)
     assert [sharded[table] for table in TABLES] == [local[table] for table in TABLES]
+
+
+def test_a_survey_equals_the_local_one(tmp_path):
+    shutil.copy(ROOT / "docs/example/book.md", tmp_path)
+    assert jobs_completed(tmp_path, "survey", "book.md", "--out", "cluster_survey") >= 1
+    local = [sys.executable, "-m", "bassette", "survey", "book.md", "--out", "local_survey"]
+    subprocess.run(local, cwd=tmp_path, check=True)
+    on_cluster, here = digests(tmp_path / "cluster_survey"), digests(tmp_path / "local_survey")
+    assert on_cluster["survey.parquet"] == here["survey.parquet"]
