@@ -13,6 +13,13 @@ from bassette.errors import InputError, printable
 from bassette.support.collector import collect_rarely, kept_for_good
 from bassette.table.settings import ReadingOptions, usages
 
+# The environment of the jobs.
+_FOR_SPEED = {
+    "OPENBLAS_NUM_THREADS": "1",  # or each core spins as NumPy is imported
+    # Or glibc gives the memory of each large array back, and must fault it in again for the next.
+    "MALLOC_TOP_PAD_": str(64 << 20),
+}
+
 
 def survey(
     arguments: Annotated[
@@ -41,7 +48,8 @@ def survey(
             )
     use_a_writable_cache()
     collect_rarely()
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or each core spins as NumPy is imported
+    for name, value in _FOR_SPEED.items():
+        os.environ.setdefault(name, value)
     with kept_for_good():
         from bassette.cli.snakemake_call import SnakemakeCall
         from bassette.identify import OWN_CATALOGUE

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from bassette.support.expressions import Expression, Operation, replaced, write
@@ -123,6 +123,7 @@ def _in_sixtieths(low: float, high: float) -> Iterator[_Way]:
             return
 
 
+@lru_cache(maxsize=256)  # a fit asks again once it has been forecast
 def roundest(
     value: float, tolerance: float, in_sixties: bool = False, with_pi: bool = True
 ) -> Constant:
@@ -136,7 +137,9 @@ def roundest(
         return Constant(_BITS_FOR_NOUGHT, 0.0, Fraction(0))
     tolerance = min(max(tolerance, _FINEST * size), 0.999 * size)
     low, high = size - tolerance, size + tolerance
-    ways = [*_rationals(low, high), *(_with_pi(low, high) if with_pi else ())]
+    ways = [*_rationals(low, high)]
+    if with_pi and min(way.bits for way in ways) > _WITH_PI * _BITS_FOR_ONE + _BITS_FOR_PI:
+        ways += _with_pi(low, high)
     ways += _in_sixtieths(low, high) if in_sixties else ()
     best = min(ways, key=lambda way: way.bits)
     if value > 0:

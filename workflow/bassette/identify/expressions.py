@@ -5,8 +5,8 @@ three fix an unknown constant. The few shapes that are left are fitted as the ca
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
-from itertools import pairwise
+from functools import lru_cache, reduce
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -66,15 +66,23 @@ def _draws(points: Points) -> Indices:
     return np.take_along_axis(drawn, points.values[drawn].argsort(kind="stable"), axis=1)
 
 
-def _misses(shapes: Floats, points: Points, cells: Indices) -> Floats:
-    """Of the inner cells, with the scale and offset that the outer two give. In steps, roughly."""
+def _gauge(points: Points, cells: Indices) -> tuple[Floats, Floats]:
+    """Each inner cell's share of the rise between the outer two, and how far rounding can move it."""
     values, steps = points.values[cells], points.steps[cells]
     rise = values[-1] - values[0]
     shares = (values[1:-1] - values[0]) / rise
     leeways = (steps[1:-1] + np.abs(1 - shares) * steps[0] + np.abs(shares) * steps[-1]) / rise
-    found = (shapes[1:-1] - shapes[0]) / (shapes[-1] - shapes[0])
-    across = (..., *[None] * (shapes.ndim - cells.ndim))
-    return (found - shares[across]) / leeways[across]
+    return shares, leeways
+
+
+def _misses(shapes: Floats, shares: Floats, leeways: Floats) -> Floats:
+    """Of the inner cells, with the scale and offset that the outer two give. In steps, roughly."""
+    across = (..., *[None] * (shapes.ndim - shares.ndim))
+    found = shapes[1:-1] - shapes[0]
+    found /= shapes[-1] - shapes[0]
+    found -= shares[across]
+    found /= leeways[across]
+    return found
 
 
 def _bits(points: Points, shapes: Floats, *slopes: Floats) -> Floats:
@@ -111,20 +119,27 @@ def _function(links: Sequence[Link], b: float | None) -> Function:
     return Function(_NAME, shape.tree, shape.bits, ranges)
 
 
-def _plain_leads(points: Points) -> Iterator[_Lead]:
-    links = [*LINKS.values()]
-    levels, prices = [points.rows[:, None]], [np.zeros(1)]
+@lru_cache(maxsize=1)
+def _chains_from(rows: bytes) -> Floats:
+    """The values of every chain, for each row. The next column mostly has the same rows."""
+    levels = [np.frombuffer(rows)[:, None]]
     for _ in range(LONGEST_CHAIN):
-        levels.append(np.hstack([link.compute({"u": levels[-1]}) for link in links]))
+        levels.append(np.hstack([link.compute({"u": levels[-1]}) for link in LINKS.values()]))
+    return np.hstack(levels)
+
+
+def _plain_leads(points: Points) -> Iterator[_Lead]:
+    links, prices = [*LINKS.values()], [np.zeros(1)]
+    for _ in range(LONGEST_CHAIN):
         prices.append(np.concatenate([prices[-1] + link.bits for link in links]))
-    values, price = np.hstack(levels), np.concatenate(prices)
+    values, price = _chains_from(points.rows.tobytes()), np.concatenate(prices)
     times, added = _joins(points.rows)
     passing = np.zeros((len(JOINS), len(price)), bool)
     for cells in _draws(points):
-        drawn = values[cells]
+        drawn, gauge = values[cells], _gauge(points, cells)
         for j in range(len(JOINS)):
             joined = drawn * times[j, cells, None] + added[j, cells, None]
-            passing[j] |= (np.abs(_misses(joined, points, cells)) < 1).all(axis=0)
+            passing[j] |= (np.abs(_misses(joined, *gauge)) < 1).all(axis=0)
     joins, chains = np.nonzero(passing)
     own = price[chains] + np.array([join.bits for join in JOINS])[joins]
     kept = np.argsort(own, kind="stable")[:_MOST_WEIGHED]
@@ -146,39 +161,46 @@ def _plain_leads(points: Points) -> Iterator[_Lead]:
 
 
 def _solved(
-    points: Points, link: Link, inner: Floats, grid: Floats, joins: tuple[Floats, Floats]
-) -> tuple[Indices, Indices, Floats]:
-    """The chains before `link`, the joins and the values of b that give the four cells of a draw."""
-    drawn = _draws(points)
-    times, added = (one.T[drawn.T] for one in joins)  # by cell, draw and join
-    u = inner.T[drawn.T]  # by cell, draw and chain
-    rows = points.rows[drawn.T]
-    tried = link.compute(
-        {"u": u[:, :, None, :, None], "b": grid, "row": rows[..., None, None, None]}
-    )
-    joined = tried * times[..., None, None] + added[..., None, None]
-    first, second = _misses(joined, points, drawn.T)
-    # The first b may be at the end of the domain, so that nothing lies beyond it.
-    first[..., 0] *= np.abs(first[..., 0]) > 1
-    # Between two values of b one cell is passed, and the other is passed or nearly.
-    is_near = np.abs(second[..., 1:] + second[..., :-1]) < 2 * np.abs(np.diff(second)) + 2
-    draw, join, chain, at = np.nonzero((first[..., 1:] * first[..., :-1] <= 0) & is_near)
-    last, missed = grid[chain, at], first[draw, join, chain, at]
-    b, missing = grid[chain, at + 1], first[draw, join, chain, at + 1]
-    cells, fourth = drawn.T[:, draw], missing
+    points: Points, trials: Sequence[tuple[Link, Floats]], inner: Floats
+) -> Iterator[tuple[Indices, Indices, Floats]]:
+    """For each link and its grid: the chains before it, joins and values of b that give a draw."""
+    drawn = _draws(points).T
+    times, added = (one.T[drawn] for one in _joins(points.rows))  # by cell, draw and join
+    u = inner.T[drawn]  # by cell, draw and chain
+    rows, gauge, brackets = points.rows[drawn], _gauge(points, drawn), []
+    for link, grid in trials:
+        tried = link.compute(
+            {"u": u[:, :, None, :, None], "b": grid, "row": rows[..., None, None, None]}
+        )
+        first, second = _misses(tried * times[..., None, None] + added[..., None, None], *gauge)
+        # The first b may be at the end of the domain, so that nothing lies beyond it.
+        first[..., 0] *= np.abs(first[..., 0]) > 1
+        # Between two values of b one cell is passed, and the other is passed or nearly.
+        passed = np.flatnonzero(first[..., 1:] * first[..., :-1] <= 0)
+        draw, join, chain, at = np.unravel_index(passed, first[..., 1:].shape)
+        low, high = (draw, join, chain, at), (draw, join, chain, at + 1)
+        is_near = np.abs(second[high] + second[low]) < 2 * np.abs(second[high] - second[low]) + 2
+        found = draw, join, chain, grid[chain, at], first[low], grid[chain, at + 1], first[high]
+        brackets.append([one[is_near] for one in found])
+    # All are narrowed at once, each link having its own part of the arrays.
+    parts = [slice(*ends) for ends in pairwise([0, *accumulate(len(one[0]) for one in brackets)])]
+    draw, join, chain, last, missed, b, missing = map(np.concatenate, zip(*brackets, strict=True))
     u, times, added = u[:, draw, chain], times[:, draw, join], added[:, draw, join]
+    rows, gauge, tried = rows[:, draw], _gauge(points, drawn[:, draw]), np.empty_like(u)
     at_first = np.minimum(np.abs(missed), np.abs(missing))
-    for _ in range(_SECANT_STEPS if len(b) else 0):
+    for _ in range(_SECANT_STEPS):
         guess = np.where(missing == missed, b, b - missing * (b - last) / (missing - missed))
-        tried = link.compute({"u": u, "b": guess, "row": points.rows[cells]})
-        new, fourth = _misses(tried * times + added, points, cells)
+        for (link, _), part in zip(trials, parts, strict=True):
+            tried[:, part] = link.compute({"u": u[:, part], "b": guess[part], "row": rows[:, part]})
+        new, fourth = _misses(tried * times + added, *gauge)
         # The Illinois rule: the root stays between the two ends, and neither end sticks.
         is_across = new * missing < 0
         last, missed = np.where(is_across, b, last), np.where(is_across, missing, missed / 2)
         b, missing = guess, new
     # A sign changes at a pole too, but there the miss grows.
     passing = (np.abs(missing) < at_first + 1) & (np.abs(fourth - missing) < 1 + np.abs(missing))
-    return chain[passing], join[passing], b[passing]
+    for part in parts:
+        yield chain[part][passing[part]], join[part][passing[part]], b[part][passing[part]]
 
 
 def _leads_with_a_constant(points: Points) -> Iterator[_Lead]:
@@ -186,19 +208,18 @@ def _leads_with_a_constant(points: Points) -> Iterator[_Lead]:
     # A cell at a pole, such as the tangent of 90°, gives no bound.
     bounded = np.where(np.abs(inner) < _POLE, inner, np.nan)
     ends = np.fmin.reduce(bounded, axis=1)[:, None], np.fmax.reduce(bounded, axis=1)[:, None]
-    times, added = joins = _joins(points.rows)
+    times, added = _joins(points.rows)
+    steps = [(unknown, after, link) for unknown in UNKNOWNS for after, link in unknown.followed]
+    solved = _solved(points, [(link, unknown.grid(*ends)) for unknown, _, link in steps], inner)
     found, shapes = [], []
-    for unknown in UNKNOWNS:
-        grid = unknown.grid(*ends)
-        for after, link in unknown.followed:
-            chain, join, b = _solved(points, link, inner, grid, joins)
-            nudged = b[:, None] * np.array([1, 1 + _NUDGE])[:, None, None]
-            tried = link.compute({"u": inner[chain], "b": nudged, "row": points.rows})
-            shapes.append(tried * times[join] + added[join])
-            found += [
-                (BEFORE_A_CONSTANT[c], unknown, after, JOINS[j], value)
-                for c, j, value in zip(chain.tolist(), join.tolist(), b.tolist(), strict=True)
-            ]
+    for (unknown, after, link), (chain, join, b) in zip(steps, solved, strict=True):
+        nudged = b[:, None] * np.array([1, 1 + _NUDGE])[:, None, None]
+        tried = link.compute({"u": inner[chain], "b": nudged, "row": points.rows})
+        shapes.append(tried * times[join] + added[join])
+        found += [
+            (BEFORE_A_CONSTANT[c], unknown, after, JOINS[j], value)
+            for c, j, value in zip(chain.tolist(), join.tolist(), b.tolist(), strict=True)
+        ]
     own = np.array([before.bits + after.bits + join.bits for before, _, after, join, _ in found])
     kept = np.argsort(own, kind="stable")[:_MOST_WEIGHED]
     values, nudged = np.hstack(shapes)[:, kept]

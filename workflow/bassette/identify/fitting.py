@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -33,7 +33,7 @@ class Fit:
     constants: Floats
     settled: dict[int, Constant]  # by position, those that are no longer free
 
-    @property
+    @cached_property
     def free(self) -> list[int]:
         return [i for i in range(len(self.constants)) if i not in self.settled]
 
@@ -77,36 +77,51 @@ class Fit:
             (np.abs(found) < LARGEST) & (np.abs(self.misses) < 1e99)[:, None], found, 0.0
         )
 
-    def _inverse(self, weight: Floats) -> Floats:
+    @cached_property
+    def weights(self) -> Floats:
+        return weights(self.misses)
+
+    @cached_property
+    def inverse(self) -> Floats:
         """From weighted misses, the change in each free constant."""
-        design = self.slopes * weight[:, None]
+        design = self.slopes * self.weights[:, None]
         sizes = np.abs(design).max(axis=0) + 1e-300
         left, strengths, right = np.linalg.svd(design / sizes, full_matrices=False)
         return (right.T / np.maximum(strengths, 1e-14)) @ left.T / sizes[:, None]
 
+    def _with(self, constants: Floats, settled: dict[int, Constant]) -> "Fit":
+        """The terms are not computed again where only their factors differ."""
+        fit, count = Fit(self.points, self.terms, self.names, constants, settled), len(self.names)
+        if "basis" in vars(self) and constants[:count].tolist() == self.constants[:count].tolist():
+            vars(fit)["basis"] = self.basis
+        return fit
+
     def _moved(self, change: Floats) -> "Fit":
         constants = self.constants.copy()
-        constants[self.free] += np.where(np.abs(change) < LARGEST, change, 0.0)
-        return replace(self, constants=constants)
+        for i, step in zip(self.free, change.tolist(), strict=True):
+            constants[i] += step if abs(step) < LARGEST else 0.0
+        return self._with(constants, self.settled)
 
     def _with_factors_refitted(self, weight: Floats) -> "Fit":
         """A step in a curved valley is judged only once the factors have followed it."""
         count = len(self.names)
         factors = [i for i in self.free if i >= count]
+        if len(factors) in (0, len(self.free)):
+            return self
         design = self.basis[[i - count for i in factors]].T * (weight / self.points.steps)[:, None]
         usable = (np.abs(design) < LARGEST).all(axis=1) & (np.abs(self.misses) < 1e99)
-        if len(factors) in (0, len(self.free)) or not usable.any():
+        if not len(design := design[usable]):
             return self
-        sizes = np.abs(design[usable]).max(axis=0) + 1e-300
-        change = np.linalg.lstsq(design[usable] / sizes, (self.misses * weight)[usable])[0] / sizes
+        sizes = np.abs(design).max(axis=0) + 1e-300
+        change = np.linalg.lstsq(design / sizes, (self.misses * weight)[usable])[0] / sizes
         return self._moved(np.concatenate([np.zeros(len(self.free) - len(factors)), change]))
 
     def refined(self) -> "Fit":
         """By Gauss and Newton's steps, with the weights taken anew at each."""
         fit = self
         for _ in range(_MOST_STEPS if self.free else 0):
-            weight = weights(fit.misses)
-            change = fit._inverse(weight) @ (fit.misses * weight)
+            weight = fit.weights
+            change = fit.inverse @ (fit.misses * weight)
             tries = (fit._moved(change / 3**k) for k in range(_SHORTENINGS))
             refitted = (one._with_factors_refitted(weight) for one in tries)
             better = next((one for one in refitted if one.loss < fit.loss), fit)
@@ -124,15 +139,15 @@ class Fit:
     @cached_property
     def deviations(self) -> Floats:
         """The standard error of each free constant."""
-        found = self._scatter * np.sqrt((self._inverse(weights(self.misses)) ** 2).sum(axis=1))
+        found = self._scatter * np.sqrt((self.inverse**2).sum(axis=1))
         return np.fmax(np.fmin(found, LARGEST), 1 / LARGEST)
 
     def bits_of_constants(self) -> float:
         """Those that are free are reckoned as if none were round, each to suit those before it."""
         bits = sum(constant.bits for constant in self.settled.values())
         if self.free:
-            design = self.slopes * weights(self.misses)[:, None]
-            keenness = np.linalg.qr(design).R.diagonal() / self._scatter
+            design = self.slopes * self.weights[:, None]
+            keenness = np.linalg.qr(design, mode="raw")[0].diagonal() / self._scatter
             parts = np.fmin(np.abs(self.constants[self.free] * keenness), LARGEST)
             bits += sum(map(bits_of_whole, parts.tolist()))
         return bits
@@ -145,7 +160,15 @@ class Fit:
     def settling(self, position: int, constant: Constant) -> "Fit":
         constants = self.constants.copy()
         constants[position] = constant.value
-        return replace(self, constants=constants, settled=self.settled | {position: constant})
+        return self._with(constants, self.settled | {position: constant})
+
+    @cached_property
+    def as_truncated(self) -> "Fit | None":
+        """If the table may have cut its values short."""
+        if not (self.free and EXACT < middle(np.abs(self.misses)) < 1):
+            return None
+        points = self.points.untruncated
+        return Fit(points, self.terms, self.names, self.constants, self.settled).refined()
 
 
 def _round_values(
@@ -164,8 +187,8 @@ def _round_values(
 def _under_each_rule(fit: Fit) -> Iterator[Fit]:
     """The table may round its values, or cut them short."""
     yield fit
-    if fit.free and EXACT < middle(np.abs(fit.misses)) < 1:
-        yield replace(fit, points=fit.points.untruncated).refined()
+    if fit.as_truncated:
+        yield fit.as_truncated
 
 
 def forecast(fit: Fit) -> float:
@@ -181,11 +204,11 @@ def forecast(fit: Fit) -> float:
 
 def _with_one_settled(fit: Fit, position: int, constant: Constant) -> Fit:
     """The others are moved with it, along the floor of the valley."""
-    inverse, own = fit._inverse(weights(fit.misses)), fit.free.index(position)
+    inverse, own = fit.inverse, fit.free.index(position)
     together = inverse @ inverse[own]
     moved = fit._moved(together / together[own] * (constant.value - fit.constants[position]))
     starts = (one.settling(position, constant) for one in (moved, fit))
-    refitted = (one._with_factors_refitted(weights(fit.misses)) for one in starts)
+    refitted = (one._with_factors_refitted(fit.weights) for one in starts)
     return min(refitted, key=lambda one: one.loss).refined()
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,11 +18,20 @@ _CONSTANTS = {"pi": math.pi, "e": math.e}
 _LARGEST, _LARGEST_FACTORIAL = 10**300, 10**6
 
 
-def _log_factorial(x: float) -> float:
-    return math.lgamma(x + 1) if 0 <= x < _LARGEST_FACTORIAL and x % 1 == 0 else math.nan
+def _of_each(function: Callable[[float], float], values: Any) -> Any:
+    """Several times quicker than NumPy's `vectorize`."""
+    found = np.fromiter(map(function, np.ravel(values).tolist()), float)
+    return found.reshape(np.shape(values))
 
 
-_log_factorials = np.vectorize(_log_factorial, otypes=[float])
+def _log_factorials(x: Any) -> Any:
+    x = np.asarray(x)
+    has_one = (x >= 0) & (x < _LARGEST_FACTORIAL) & (x == np.floor(x))
+    found = np.full(x.shape, np.nan)
+    found[has_one] = _of_each(math.lgamma, x[has_one] + 1)
+    return found
+
+
 _AS_IN_NUMPY = "sqrt cbrt exp log10 log2 sin cos tan asin acos atan sinh cosh tanh radians degrees"
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{name: getattr(np, name) for name in (*_AS_IN_NUMPY.split(), "abs", "floor", "ceil")},
@@ -38,8 +48,8 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "cot": lambda x: 1 / np.tan(x),
     "sec": lambda x: 1 / np.cos(x),
     "csc": lambda x: 1 / np.sin(x),
-    "erf": np.vectorize(math.erf, otypes=[float]),
-    "erfc": np.vectorize(math.erfc, otypes=[float]),
+    "erf": partial(_of_each, math.erf),
+    "erfc": partial(_of_each, math.erfc),
     "factorial": lambda n: np.exp(_log_factorials(n)),
     "binomial": lambda n, k: np.exp(
         _log_factorials(n) - _log_factorials(k) - _log_factorials(n - k)

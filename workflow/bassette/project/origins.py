@@ -73,13 +73,16 @@ class Watch:
     def _notice(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event != "open" or isinstance(arguments[0], int):
             return
-        path = Path(os.path.abspath(os.fsdecode(arguments[0])))
+        name = os.path.abspath(os.fsdecode(arguments[0]))
+        if name.endswith(".pyc"):  # as most are
+            return
+        path = Path(name)
         if path.is_relative_to(self._user_data):
             self._note_data(str(USER_DATA / path.relative_to(self._user_data)))
         elif path.is_relative_to(BUNDLED_DATA):
             self._note_data(str(path))
-        elif path.suffix != ".pyc":
-            self._opened.add(str(path))
+        else:
+            self._opened.add(name)
 
     def _note_data(self, path: str) -> None:
         if path not in self._data_read:

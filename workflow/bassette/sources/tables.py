@@ -14,6 +14,7 @@ from bassette.audit.findings.identified import FormulaFound, NoFormulaFound
 from bassette.audit.formulas.model import Model
 from bassette.audit.judge import as_typed
 from bassette.audit.reading.witness import Reading
+from bassette.audit.records import Batch
 from bassette.audit.result import Audit
 from bassette.edition.collation.grid import Position
 from bassette.edition.decisions import Decision, retranscriptions, rule_on
@@ -87,14 +88,18 @@ class AuditedTable:
         for audit in self.audits:
             yield from records.cell_records(audit, self.edition.grid.position)
 
-    def write(self, path: Path) -> None:
-        from bassette.support.store import write_columns
-
+    def to_store(self) -> tuple[dict[str, Any], Iterator[Batch]]:
+        """The notes and the cells of audit.parquet."""
         about = self.about()
         if pages := _pictured_pages(self.audits):
             about["pages"] = pages
         position = self.edition.grid.position
-        batches = (batch for one in self.audits for batch in records.cell_batches(one, position))
+        return about, (part for one in self.audits for part in records.cell_batches(one, position))
+
+    def write(self, path: Path) -> None:
+        from bassette.support.store import write_columns
+
+        about, batches = self.to_store()
         write_columns(path, batches, about, records.COLUMNS)
 
 

@@ -71,6 +71,17 @@ def write_columns(
             writer.write_table(waiting.combine_chunks())
 
 
+def as_if_stored(
+    batch: Mapping[str, Sequence[object]], columns: Mapping[str, type], names: Iterable[str]
+) -> dict[str, list[Any]]:
+    """What `stream_columns` would give for a batch that `write_columns` wrote."""
+    return {
+        name: _as_list(pa.array(batch[name], _TYPES[columns[name]]))
+        for name in names
+        if name in columns
+    }
+
+
 def _schema(columns: Mapping[str, type]) -> pa.Schema:
     return pa.schema([(name, _TYPES[kind]) for name, kind in columns.items()])
 
@@ -116,7 +127,7 @@ def stream_columns(path: Path, names: Iterable[str]) -> Iterator[dict[str, list[
             yield {name: _as_list(rows[name]) for name in present}
 
 
-def _as_list(column: pa.ChunkedArray) -> list[Any]:
+def _as_list(column: pa.Array | pa.ChunkedArray) -> list[Any]:
     """Many columns are empty in most tables, and converting their nulls one by one is slow."""
     return [None] * len(column) if column.null_count == len(column) else column.to_pylist()
 

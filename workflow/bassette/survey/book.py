@@ -1,17 +1,17 @@
 """Read each of a file's tables, having parsed the file once."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from bassette.audit.reading.layout.grouping import FoundTable
 from bassette.audit.reading.layout.tables import tables_in
 from bassette.audit.reading.lines import Block
-from bassette.audit.reading.witness import Reading, blocks_in
+from bassette.audit.reading.witness import Reading, arranged, split_file
 from bassette.errors import InputError, printable
-from bassette.table.settings import DecimalMark, ReadingOptions
+from bassette.table.settings import DecimalMark, Layout, ReadingOptions
 
 # Numbers that show which mark a book has for decimals: 3.14 and 1,000,000 show a point.
 _SHOWS = {
@@ -20,24 +20,28 @@ _SHOWS = {
 }
 _CLEAR_LEAD = 4  # times as many as show the other
 
+_FileBlocks = Callable[[Layout | None], list[Block]]  # all of a file's, under a layout
+
 
 @dataclass(frozen=True, eq=False)
 class _Extract(Reading):
     """Its blocks are only a part of the file. Or each reading that is heard would split it all."""
 
     number: int = 1  # of its table, among those in its blocks
+    all_blocks: _FileBlocks = field(kw_only=True)
 
     @cached_property
     def found(self) -> FoundTable:
         options = replace(self.options, table=self.number)
-        found = Reading(self.path, self.name, options, self.blocks, self.end).found
+        found = Reading(self.path, self.name, options, self.blocks, self.end, self._known).found
         return replace(found, reading=replace(found.reading, delimiter=None, sheet=None))
 
     def under(self, keys: ReadingOptions) -> Reading:
         if keys.delimiter:  # it would hold for the whole file, which this part can't speak for
             return self
         if keys.layout:
-            return Reading(self.path, self.name, self.options, self.blocks, self.end).under(keys)
+            options = self.options.over(keys)
+            return Reading(self.path, self.name, options, self.all_blocks(options.layout), self.end)
         return super().under(keys)
 
 
@@ -59,7 +63,9 @@ def _surroundings(table: FoundTable, before: FoundTable | None) -> Iterator[list
     yield blocks
 
 
-def _narrowed(whole: Reading, table: FoundTable, before: FoundTable | None) -> Reading:
+def _narrowed(
+    whole: Reading, table: FoundTable, before: FoundTable | None, all_blocks: _FileBlocks
+) -> Reading:
     """To the least of the file in which the same table is found."""
     for blocks in _surroundings(table, before):
         try:
@@ -68,20 +74,23 @@ def _narrowed(whole: Reading, table: FoundTable, before: FoundTable | None) -> R
             continue
         if (texts := _texts(table)) in there:
             number = there.index(texts) + 1
-            return _Extract(whole.path, whole.name, whole.options, blocks, number=number)
+            return _Extract(
+                whole.path, whole.name, whole.options, blocks, number=number, all_blocks=all_blocks
+            )
     return whole
 
 
 def readings_in(path: Path) -> Iterator[tuple[FoundTable, Reading]]:
     """In the order of `bassette tables`."""
-    blocks = blocks_in(path, ReadingOptions())
+    all_blocks = cache(partial(arranged, split_file(path, ReadingOptions())))
+    blocks = all_blocks(None)
     tables = tables_in(path, blocks, ReadingOptions())
     if len(tables) == 1:
         yield tables[0], Reading(path, printable(path.stem), ReadingOptions(), blocks)
         return
     for number, (table, before) in enumerate(zip(tables, [None, *tables], strict=False), 1):
         whole = Reading(path, printable(path.stem), ReadingOptions(table=number), blocks)
-        yield table, _narrowed(whole, table, before)
+        yield table, _narrowed(whole, table, before, all_blocks)
 
 
 def usual_decimal_mark(tables: Sequence[FoundTable]) -> DecimalMark | None:

@@ -7,19 +7,20 @@ import traceback
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bassette.audit.findings.relations import MAY_LIE_IN_A_TERM
 from bassette.audit.judge import as_typed
 from bassette.audit.reading.layout.tables import summarise
 from bassette.audit.reading.witness import Reading
-from bassette.audit.records import Writer
+from bassette.audit.records import COLUMNS, Writer
 from bassette.audit.result import Audit
 from bassette.errors import InputError, printable
-from bassette.report.audit.page import audit_page
+from bassette.report.audit.loading import without_storing
+from bassette.report.audit.page import page_of
 from bassette.sources.folder import TABLE, TableFolder
 from bassette.sources.tables import AuditedTable, audit_table
+from bassette.support.collector import collector_paused
 from bassette.survey.book import readings_in, usual_decimal_mark
 from bassette.survey.entries import WHOLE_FILE, SurveyedTable, TableClass
 from bassette.survey.lists import why_not_numerical
@@ -150,7 +151,6 @@ def _page_name(entry: SurveyedTable, file: Path) -> str:
     return f"{PAGES}/{stem}-{mark}-{entry.table}.html"
 
 
+@collector_paused()
 def _page(result: AuditedTable) -> str:
-    with TemporaryDirectory() as folder:
-        result.write(Path(folder, "audit.parquet"))
-        return audit_page(Path(folder, "audit.parquet"))
+    return page_of(*without_storing(*result.to_store(), COLUMNS))

@@ -102,6 +102,7 @@ def decimal_places(line: Line) -> int:
     return max((number.places for number in numbers if number), default=0)
 
 
+@lru_cache(TEXTS_KEPT)
 def label_value(text: str) -> Fraction | int | None:
     if text.isdecimal() and len(text) <= LONGEST_LABEL:
         return int(text)
@@ -139,6 +140,7 @@ def _one_abridges(first: str, second: str) -> bool:
     return short[0] == long[0] and all(letter in remaining for letter in short)
 
 
+@lru_cache(TEXTS_KEPT)
 def heading_key(text: str) -> object:
     """What stays the same when a heading is printed again."""
     return tuple(numbers_in(text)) or wording(text) or text

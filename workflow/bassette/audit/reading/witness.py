@@ -5,7 +5,7 @@ labels from its entries, and `with_notations` settles how they are written. No s
 it is given, so the result of one can be read on under several sets of options.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -34,6 +34,8 @@ from bassette.table.settings import DecimalMark, Layout, ReadingOptions, reading
 from bassette.table.transcription import Transcription
 
 _FEWEST_ROWS_SAMPLED = 12
+# They bear only on a table that has been found.
+_LATER_KEYS = ("label_columns", "ignore", "decimal", "notation", "label_notation", "columns")
 
 
 def list_tables(path: Path | str, **keys: object) -> list[TableSummary]:
@@ -72,6 +74,8 @@ class Reading:
     options: ReadingOptions
     blocks: list[Block]
     end: tuple[str | None, int] | None = None  # the sheet and line after which a sample is cut
+    # Shared with the readings made from this one, most of which find the same table.
+    _known: list[tuple[object, FoundTable]] = field(default_factory=list, repr=False)
 
     @classmethod
     @collector_paused()
@@ -80,7 +84,10 @@ class Reading:
 
     @cached_property
     def found(self) -> FoundTable:
-        blocks = self.blocks
+        options = replace(self.options, **dict.fromkeys(_LATER_KEYS))
+        blocks, asked = self.blocks, (self.end, options, self.blocks)
+        if known := [table for question, table in self._known if question == asked]:
+            return known[0]
         if self.end:
             sheet, last = self.end
             blocks = [
@@ -88,7 +95,8 @@ class Reading:
                 for block in blocks
                 if (lines := [x for x in block.lines if block.sheet != sheet or x.number <= last])
             ]
-        return choose_table(self.path, blocks, self.options)
+        self._known.append((asked, table := choose_table(self.path, blocks, options)))
+        return table
 
     @cached_property
     def unjoined(self) -> Transcription:
@@ -123,14 +131,21 @@ class Reading:
 
 def blocks_in(path: Path, options: ReadingOptions) -> list[Block]:
     """The file's stretches of lines, cut apart where tables stand side by side."""
+    return arranged(split_file(path, options), options.layout)
+
+
+def split_file(path: Path, options: ReadingOptions) -> list[Block]:
+    """As its format has it."""
     scan = scan_options(options)
     if scan != ScanOptions() and path.exists() and not scan_format(path):
         raise InputError(f"{path} is no image or PDF, so it takes no region, rotation or pages.")
     may_be_list = options.layout == Layout.LIST or bool(options.label_columns or options.ignore)
-    blocks = read_blocks(
-        path, options.delimiter, options.sheet, may_be_list, scan, options.encoding
-    )
-    if options.layout == Layout.PAIRS:
+    return read_blocks(path, options.delimiter, options.sheet, may_be_list, scan, options.encoding)
+
+
+def arranged(blocks: list[Block], layout: Layout | None = None) -> list[Block]:
+    """With a field for each number, and a block for each of the tables side by side."""
+    if layout == Layout.PAIRS:
         blocks = [*map(with_pairs_parted, blocks)]
     return [
         one for block in blocks for one in apart(with_symbols_left_out(with_signs_joined(block)))

@@ -1,7 +1,8 @@
 """Read a stored audit into typed records. Only this module knows what older releases stored."""
 
+import json
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from decimal import ROUND_DOWN, Context, Decimal, Inexact
 from functools import cache
@@ -13,7 +14,7 @@ from pydantic import TypeAdapter
 
 from bassette.edition.records import ApparatusEntry, Basis, EditionRecord, EntryKind
 from bassette.report.audit.stored import Along, StoredAudit, StoredCell, StoredWitness
-from bassette.support.store import read_about, stream_columns
+from bassette.support.store import as_if_stored, read_about, stream_columns
 from bassette.table.terms import FAULTS, Diagnosis, Origin, Rounding, Status
 
 _LONGEST_KEPT = 40  # characters of an exact value
@@ -49,6 +50,17 @@ def read_cells(path: Path) -> list[StoredCell]:
         cells += map(_with_true_value, _cells_in(columns))
     _migrate_cells(cells, stored)
     return cells
+
+
+def without_storing(
+    about: Mapping[str, object],
+    batches: Iterable[Mapping[str, Sequence[object]]],
+    columns: Mapping[str, type],
+) -> tuple[StoredAudit, list[StoredCell]]:
+    """What `read_audit` and `read_cells` would give, had these been written to a file."""
+    stored = (as_if_stored(batch, columns, _DEFAULTS) for batch in batches)
+    cells = [_with_true_value(cell) for batch in stored for cell in _cells_in(batch)]
+    return _adapter().validate_python(json.loads(json.dumps(about))), cells
 
 
 def as_stored(

@@ -16,7 +16,7 @@ from bassette.report.audit.loading import read_audit, read_cells
 from bassette.report.audit.residual_plot import residual_plot
 from bassette.report.audit.scan_views import ScanViews
 from bassette.report.audit.stemma_plot import stemma_plot
-from bassette.report.audit.stored import StoredCell
+from bassette.report.audit.stored import StoredAudit, StoredCell
 from bassette.report.rendering import environment
 from bassette.report.results import MOST_CELLS
 from bassette.support.collector import collector_paused
@@ -34,8 +34,16 @@ def audit_page(
 
     `exports` has the address of each file to link, by its name.
     """
-    about = read_audit(table)
-    grid = AuditGrid([one.witness for one in about.witnesses], about.edition, read_cells(table))
+    return page_of(read_audit(table), read_cells(table), exports, review)
+
+
+def page_of(
+    about: StoredAudit,
+    cells: list[StoredCell],
+    exports: Mapping[str, str] | None = None,
+    review: Review | None = None,
+) -> str:
+    grid = AuditGrid([one.witness for one in about.witnesses], about.edition, cells)
     scans, tree = ScanViews(about.pages), about.descent.tree
     widths = column_widths(grid)
     named = markings(about.witnesses[0].fault, grid.is_collated)

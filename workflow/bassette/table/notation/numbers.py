@@ -110,7 +110,7 @@ IN_FIVES = re.compile(
     r"-?(?:\d*[.,·] ?)?(?:\d{5}(?: \d{5})* \d{1,5}|\d{1,4}(?: \d{5})+)"
     r"|-?\d*[.·](?:\d{5}, ?)+\d{1,5}"
 )
-RING = re.compile(r"(?<![^\d+−-])[°º˚](\d+)$")  # between digits, with no mark of minutes after
+RING = re.compile(r"[°º˚](?<![^\d+−-].)(\d+)$")  # between digits, with no mark of minutes after
 ONE_OVER = re.compile(r"1 ?[/⁄] ?\d+(?:[.,·]\d+)?")
 _DITTOS = re.compile(rf"{DITTO}(?: {DITTO})*")
 _BARE_PARTS = re.compile(
