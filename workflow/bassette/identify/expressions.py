@@ -239,7 +239,8 @@ def _proposals(series: Series, search: Callable[[Points], Iterator[_Lead]]) -> l
         return []
     leads = sorted(search(points), key=lambda lead: lead.bits)[:_FITTED]
     good = [lead for lead in leads if lead.bits < leads[0].bits + _WORTH_FITTING]
-    found = matches([_function(*one) for lead in good for one in lead.writings], series.points)
+    functions = [_function(*one) for lead in good for one in lead.writings]
+    found = matches(functions, series.points, series)
     return [Proposal((series.column,), write(m.formula), _NAME, m.own_bits) for m in found[:1]]
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -226,11 +226,17 @@ def _most_cells_agree(fit: Fit) -> Iterator[Constant]:
         yield fit.roundest(fit.free[0], value, 0.499 * (high - low))
 
 
+@lru_cache(maxsize=64)
+def _bits_given(points: Points, values: bytes) -> float:
+    """Under either rule of rounding, a fit mostly comes to the same round constants."""
+    return points.bits_given(np.frombuffer(values))
+
+
 def _rounded(fit: Fit, points: Points) -> tuple[float, Fit]:
     """The roundest constant is settled first, and the others are fitted anew. `points` are as printed."""
 
     def bits(one: Fit) -> float:
-        return one.bits_of_constants() + points.bits_given(one.values)
+        return one.bits_of_constants() + _bits_given(points, one.values.tobytes())
 
     while len(fit.free) > 1:
         ranked = sorted(_round_values(fit), key=lambda found: -found[0])

@@ -23,6 +23,7 @@ from bassette.support.expressions import Expression, Operation, write
 
 _REFINED, _REFINED_WITH_CONSTANTS, _ROUNDED = 5, 12, 3
 _WORTH_ROUNDING = 10.0  # bits behind the best, which round constants might make up
+_HOPELESS = 15.0  # bits behind the account with no formula, which a formula must beat by a margin
 _CLOSE_STEPS, _CLOSE_SHARE = (
     6.0,
     1e-3,
@@ -115,8 +116,10 @@ def _written(function: Function, fit: Fit) -> tuple[Expression, str]:
     return plus(times(scale.tree, shape), offset.tree), _scaled(name, scale.value, offset.value)
 
 
-def matches(functions: Sequence[Function], points: Points) -> list[Match]:
-    """The best first."""
+def matches(
+    functions: Sequence[Function], points: Points, series: Series | None = None
+) -> list[Match]:
+    """The best first. If `points` are those of a `series`, hopeless fits are not rounded."""
     if not functions:
         return []
     count = _REFINED_WITH_CONSTANTS if any(one.ranges for one in functions) else _REFINED
@@ -134,6 +137,8 @@ def matches(functions: Sequence[Function], points: Points) -> list[Match]:
     for rough, function, fit in fits[:_ROUNDED]:
         if rough > min((one.bits for one in found), default=math.inf) + _WORTH_ROUNDING:
             break
+        if series and rough > series.bits_without_a_formula + _HOPELESS:
+            break
         bits, fit = best_rounded(fit)
         if _in_range(function, fit) and not _is_in_disguise(function, fit):
             own = function.bits + fit.bits_of_constants()
@@ -142,7 +147,7 @@ def matches(functions: Sequence[Function], points: Points) -> list[Match]:
 
 
 def _proposals(series: Series, functions: Sequence[Function]) -> Iterator[Proposal]:
-    for match in matches(functions, series.points):
+    for match in matches(functions, series.points, series):
         yield Proposal((series.column,), write(match.formula), match.name, match.own_bits)
 
 
