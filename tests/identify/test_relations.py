@@ -7,11 +7,16 @@ from itertools import accumulate, pairwise
 import pytest
 
 import bassette
+import support
 from bassette.audit.compare import audit
 from bassette.audit.findings.doubts import Withheld
+from bassette.audit.findings.placing import DISAGREES, Disagreement
 from bassette.audit.stages import read_cells
 from bassette.identify.recognition import identify
 from bassette.identify.relations.choice import relations_in
+from bassette.survey.page import survey_page
+from bassette.survey.tables import survey_file
+from bassette.table.cells import DEPARTS
 from related_tables import RELATED, UNRELATED, related, table_of, unrelated
 
 MEN = [1204, 877, 2391, 1568, 943, 3112, 766, 1851]
@@ -194,7 +199,8 @@ def test_parts_of_money_in_columns_of_their_own_are_not_accused_of_their_carries
 def audited(tmp_path, text):
     (path := tmp_path / "t.tsv").write_text(text, encoding="utf-8")
     result = bassette.audit_files(path, formula="auto")
-    return result.faults[["row", "printed", "expected"]].values.tolist()
+    cells = result.cells[result.cells.note.fillna("").str.startswith((DEPARTS, DISAGREES))]
+    return cells[["row", "printed", "note"]].values.tolist()
 
 
 def test_a_row_is_not_counted_off_in_a_witness_that_has_one_more(tmp_path):
@@ -219,7 +225,7 @@ def test_money(tmp_path):
         "Moor\t£5 11s. 1d.\t£1 12s. 7d.\t£7 3s. 8d.\n"
         "Park\t£44 2s. 8d.\t£6 17s. 6d.\t£51 0s. 2d.\n"
     )
-    assert audited(tmp_path, text) == [["Wood", "£11 8s. 3d.", "£11 3s. 3d."]]
+    assert audited(tmp_path, text) == [["Wood", "£11 8s. 3d.", f"{DISAGREES}, by £0 5s. 0d."]]
 
 
 def test_hours_begin_again(tmp_path):
@@ -255,6 +261,7 @@ def as_found(columns, rows=None):
     table = table_of(columns, rows)
     result = audit(table, identify(table).formulas, is_found=True)
     spared = [cell for one in result.findings if isinstance(one, Withheld) for cell in one.cells]
+    spared += [one.cells[0] for one in result.findings if isinstance(one, Disagreement)]
     assert result.has_fault == bool(spared or result.faults())
     faults = [(cell.printed, cell.precision.write(cell.expected)) for cell in result.faults()]
     return faults, [cell.printed for cell in spared]
@@ -325,3 +332,122 @@ def test_chance_counts_once_for_columns_in_proportion():
     weights = [30, 39, 46, 85, 174, 72, 104, 128]
     columns = {"P": [f"{0.08939 * x:.3f}" for x in weights], "Q": weights}
     assert not any("subtotal" in one for one in formulas(columns))
+
+
+def test_a_slip_that_any_of_the_cells_may_have_is_put_on_none(tmp_path):
+    lines = map("{},{},{},{}".format, TOWNS, slipped(MEN, 3, 1548), WOMEN, BOTH)
+    (path := tmp_path / "t.csv").write_text("\n".join(["Town,Men,Women,Souls", *lines]))
+    said = support.bassette("audit", path, "--formula", "auto").stdout
+    said = " ".join(said.split())
+    assert "These cells disagree by 20, and the numbers don't show which is wrong: 3041" in said
+    assert "1548 in row 'Yew' under 'Men' and 1473" in said and "which give 3021" in said
+    assert "expected" not in said and "Departures" not in said
+    cells = bassette.audit_files(path, formula="auto").cells
+    assert cells[cells.printed == "3041"].expected.isna().all()
+    [(entry, page, _)] = survey_file(path)
+    assert (entry.departures, entry.disagreements) == (0, 1)
+    assert "These cells disagree by 20" in page
+    assert "These cells disagree by 20" in survey_page([entry], [])
+
+
+def test_a_total_is_not_blamed_for_a_slip_that_many_of_its_terms_may_have():
+    column = [*slipped(MEN, 3, 1548), sum(MEN)]
+    assert as_found({"Men": column}, [*TOWNS, "Total"]) == ([], ["12712"])
+
+
+def test_the_one_term_of_a_total_with_a_named_slip_is_named():
+    column = [*slipped(MEN, 2, 2931), sum(MEN)]
+    assert as_found({"Men": column}, [*TOWNS, "Total"]) == ([("2931", "2391")], ["12712"])
+
+
+def test_cross_totals_that_agree_leave_only_one_cell_to_blame():
+    def found(men, souls):
+        columns = {"Men": [*men, sum(MEN)], "Women": [*WOMEN, sum(WOMEN)], "Souls": [*souls, ""]}
+        return as_found(columns, [*TOWNS, "Total"])[0]
+
+    assert found(slipped(MEN, 3, 1528), BOTH) == [("1528", "1568")]
+    assert found(MEN, slipped(BOTH, 3, 3021)) == [("3021", "3041")]
+
+
+def test_a_total_unlike_all_the_others_is_named():
+    parts = {"Acid": [72, 41, 25, 57], "Base": [19, 37, 62, 33], "Water": [9, 22, 13, 10]}
+    assert as_found(parts | {"Total": [100, 100, 110, 100]}) == ([("110", "100")], [])
+
+
+def test_a_slip_in_a_stage_is_not_put_on_the_running_sum():
+    way = [*accumulate(MEN)]
+    assert as_found({"Stage": slipped(MEN, 3, 1548), "Way": way}) == ([], ["6040"])
+    assert as_found({"Stage": slipped(MEN, 2, 2931), "Way": way})[0] == [("2931", "2391")]
+
+
+def test_a_term_that_was_taken_for_the_label_may_have_the_slip():
+    labels = [*map(str, slipped(MEN, 3, 1528))]
+    assert as_found({"Women": WOMEN, "Souls": BOTH}, labels) == ([], ["3041"])
+
+
+def test_many_disagreements_are_counted_and_the_largest_told():
+    rng = random.Random(6)
+    p, q = ([1000 * rng.randint(1, 9) + rng.randint(0, 49) for _ in range(60)] for _ in "pq")
+    sums = [a + b + 100 * (i % 5 == 2) for i, (a, b) in enumerate(zip(p, q, strict=True))]
+    table = table_of({"P": p, "Q": q, "Sum": sums})
+    result = audit(table, identify(table).formulas, is_found=True)
+    assert not result.faults() and result.findings[-1].text.endswith("no cell is accused: 2.")
+
+
+@pytest.mark.parametrize("first", [9120, "0.9120"])
+def test_a_starting_value_is_no_departure(first):
+    readings = [9120 - x for x in accumulate([0, *(x // 10 for x in MEN)])]
+    if first == 9120:  # the level from which the falls are counted
+        fall = [first, *(9120 - x for x in readings[1:])]
+    else:  # the one entry that has its point
+        fall = [first, *(x + 250 for x in readings[1:])]
+        readings[0] = 8870
+    table = table_of({"Reading": readings, "Fall": fall})
+    result = audit(table, identify(table).formulas, is_found=True)
+    assert not result.faults() and "starting value" in result.grid[0][1].note
+
+
+def test_a_first_row_that_departs_throughout_is_not_accused():
+    rows = [0, *range(12, 40, 3)]
+    columns = {str(f): [f"{f * x / (x - f) if x else f:.2f}" for x in rows] for f in (4, 6, 8)}
+    table = table_of(columns, [*map(str, rows)])
+    assert len(audit(table, "col*row/(row - col)").faults()) == 3
+    assert not audit(table, "col*row/(row - col)", is_found=True).faults()
+
+
+def test_a_column_without_signs_may_print_one_or_stop_at_nought():
+    excess = [abs(a - b) for a, b in zip(MEN, WOMEN, strict=True)]
+    table = table_of({"Men": MEN, "Women": WOMEN, "Diff": slipped(excess, 3, -95)})
+    assert not audit(table, 'Diff: abs(printed("Women") - printed("Men"))', is_found=True).faults()
+    lengths = [max(0, x - 765) for x in slipped(MEN, 4, 0)]
+    assert as_found({"End": slipped(MEN, 4, 0), "Length": lengths}) == ([], ["0"])
+
+
+def test_words_beside_a_relation_are_no_suspects():
+    winds = ["NW", "Fine and clear", "", "S", "about 4", "W", "Rain.", "N"]
+    table = table_of({"Men": MEN, "Women": WOMEN, "Souls": BOTH, "Wind": winds})
+    result = audit(table, identify(table).formulas, is_found=True)
+    assert not result.faults() and not any(cell.suspect for cell in result.cells)
+
+
+def test_a_running_sum_may_start_afresh():
+    table = table_of({"Stage": MEN + WOMEN, "Way": [*accumulate(MEN), *accumulate(WOMEN)]})
+    result = audit(table, identify(table).formulas, is_found=True)
+    assert not result.faults() and "start afresh" in result.grid[8][1].note
+
+
+def test_an_operand_with_more_places_than_its_result_may_have_the_slip():
+    seen, due = [f"{x / 10:.1f}" for x in BOTH], [f"{x / 10 + 0.03:.2f}" for x in MEN]
+    excess = [f"{x / 10:.1f}" for x in WOMEN]
+    # One digit mends it, as one does its result, though 239.10 would be the nearer reading.
+    columns = {"Seen": seen, "Due": slipped(due, 2, "239.33"), "Excess": excess}
+    table = table_of(columns)
+    result = audit(table, 'Excess: printed("Seen") - printed("Due")', is_found=True)
+    assert not result.faults() and result.grid[2][2].note == f"{DISAGREES}, by 0.2"
+
+
+def test_a_mean_of_two_labels_is_not_blamed_for_them():
+    means = [f"{(a + b) / 2:.1f}" for a, b in pairwise(MEN)]
+    table = table_of({"Mean": [*means, ""]}, [*map(str, slipped(MEN, 0, 1264))])
+    result = audit(table, '(printed("@1") + below("@1"))/2', is_found=True)
+    assert not result.faults() and result.grid[0][0].note == f"{DISAGREES}, by 30.0"

@@ -19,5 +19,5 @@ def test_three_decrements_in_youngs_life_table_fail_through_two_slips():
 
 
 def test_halleys_persons_do_not_make_their_total():
-    [(printed, _)] = departures(SHARED / "tables" / "halley_1708.txt", 2)
-    assert printed == "34000"
+    # The other terms' run shows which is wrong: his ages 36 to 42 do add up to 3178.
+    assert departures(SHARED / "tables" / "halley_1708.txt", 2) == [["3708", "3178"]]

@@ -101,6 +101,8 @@ class Writer:
         return cell.precision.write(number, self.leading_zero)
 
     def expected(self, cell: Cell) -> str | None:
+        if cell.status == Status.UNCHECKED and cell.expected is None and cell.comparable:
+            return None  # its formula has a value, but that is not held against it
         return cell.choice.best if cell.choice else self.write(cell, cell.expected)
 
 

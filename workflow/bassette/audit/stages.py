@@ -19,6 +19,7 @@ from bassette.audit.findings.relations import Traced, record_slips, trace_slips
 from bassette.audit.findings.second_opinion import give_opinions
 from bassette.audit.findings.statuses import give_statuses
 from bassette.audit.findings.stray_rows import find_stray_rows
+from bassette.audit.findings.unread import is_in_words
 from bassette.audit.findings.verdict import report_lost_places
 from bassette.audit.formulas.lookups import (
     FormulaTable,
@@ -301,7 +302,7 @@ def _suspects_beside_the_formulas(witness: CellGrid, formulas: FormulaTable) -> 
             cell.obstacle = obstacle
     suspects = flag_suspects(bare, beside_a_formula=True)
     for cell in bare.cells:
-        # It may be a remark, or in a notation that no formula has shown.
+        # It may be in a notation that no formula has shown. Words are not even suspect.
         if cell.status in FAULTS and not formulas.ledger.readers.get(cell):
-            cell.status, cell.suspect = Status.UNCHECKED, True
+            cell.status, cell.suspect = Status.UNCHECKED, not is_in_words(cell)
     return [suspects] if suspects.count else []

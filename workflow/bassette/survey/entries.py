@@ -43,6 +43,7 @@ class SurveyedTable:
     model: str = ""
     reading: str = ""
     departures: int = 0
+    disagreements: int = 0
     suspects: int = 0
     largest: list[str] = field(default_factory=list)
     findings: list[str] = field(default_factory=list)
@@ -81,7 +82,9 @@ def read_tables(path: Path) -> Iterator[SurveyedTable]:
 def ranked(tables: Iterable[SurveyedTable]) -> list[SurveyedTable]:
     """Those with something wrong, the surest first. A cell that is only illegible is not sure."""
     faulty = (one for one in tables if one.faults or one.findings)
-    return sorted(faulty, key=lambda one: (not one.departures, -one.agreement))
+    return sorted(
+        faulty, key=lambda one: (not one.departures, not one.disagreements, -one.agreement)
+    )
 
 
 def contents(work: Path, results: Sequence[str]) -> Iterator[tuple[str, bytes]]:
@@ -118,7 +121,11 @@ def describe(path: Path, unchanged: int) -> str:
     if faulty := [one for one in ranked(tables) if one.departures]:
         lines.append(f"Tables that depart from the formulas found, surest first ({len(faulty)}):")
     lines += map(_finding, faulty[:_TABLES_NAMED])
-    if others := len(ranked(tables)) - len(faulty):
+    if unplaced := sum(bool(one.disagreements) for one in tables):
+        lines.append(
+            f"With cells that disagree, none shown to be the wrong one: {counted(unplaced, 'table')}."
+        )
+    if others := sum(not (one.departures or one.disagreements) for one in ranked(tables)):
         lines.append(
             f"With gaps, or findings on whole rows or columns: {counted(others, 'table')}."
         )

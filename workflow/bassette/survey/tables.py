@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from bassette.audit.findings.relations import MAY_LIE_IN_A_TERM
+from bassette.audit.findings.placing import DISAGREES
 from bassette.audit.judge import as_typed
 from bassette.audit.reading.layout.tables import summarise
 from bassette.audit.reading.witness import Reading
@@ -121,6 +121,7 @@ def _surveyed(entry: SurveyedTable, reading: Reading, mark: DecimalMark | None) 
             checked=sum(count for status, count in counts.items() if status not in _UNCOMPARED),
             faults=len(audit.faults()),
             departures=counts[Status.ERROR],
+            disagreements=sum(cell.note.startswith(DISAGREES) for cell in audit.cells),
             largest=_largest_departures(audit),
             findings=[one.text for one in audit.findings if one.fault],
         )
@@ -134,11 +135,6 @@ def _largest_departures(audit: Audit) -> list[str]:
         f"row {table.rows[cell.row_index] or '(no label)'}, "
         f"column {table.columns[cell.column_index]}: {cell.printed}"
         + (f", expected {expected}" if (expected := writer.expected(cell)) else "")
-        + (
-            " (unless a cell that it is made from is wrong)"
-            if MAY_LIE_IN_A_TERM in cell.note
-            else ""
-        )
         + (f" (probably {cell.opinion})" if cell.opinion else "")
         for cell in cells[:_DEPARTURES_QUOTED]
     ]

@@ -25,10 +25,10 @@ _ALARM, _CALM = 3.0, 1.5
 _LEAST_REDUCTION = 30  # of a large pattern, by mending one cell
 _LEAST_DIFFERENCES = 4  # of one order in a column
 _ENOUGH_TO_SEE_A_CELL = 3  # differences
-_AROUND, _LEAST_CONTRAST = (
-    8,
-    4.0,
-)  # differences on each side, and how many times a suspect outdoes them
+_AROUND, _LEAST_AROUND = 8, 3  # differences on each side, and in all, that show the scatter
+_GROSS = 30.0  # a pattern that no habit of rounding, nor a slight scatter, would leave
+_CONTRAST, _CONTRAST_IF_GROSS = 8.0, 4.0  # times, that a suspect outdoes the differences around
+_LEAST_SPAN = 100  # steps. Over fewer, counts and dates run smoothly by chance.
 _MOST_TURNS, _MOST_SUSPECT = 0.2, 0.25  # shares of a smooth column
 # Within these, floating point neither overflows nor divides by zero.
 _LARGEST_VALUE, _LEAST_NOISE = 10**100, 1e-100
@@ -126,8 +126,10 @@ def _weights(xs: list[float], noise: list[float]) -> list[float]:
 def _search(cells: list[Cell], step: Step) -> bool:
     """Whether the column is smooth, once its suspects are mended. If not, it has none."""
     found: dict[int, float] = {}
+    slight: dict[int, bool] = {}  # and whether the rows around could show so small a slip
     xs = _positions(cells)
-    values = [float(cell.number.value) for cell in cells if cell.number]
+    printed = [float(cell.number.value) for cell in cells if cell.number]
+    values = printed.copy()
     units = [float(min(step.of(cell), Fraction(_LARGEST_VALUE))) for cell in cells]
     noise = [
         max(unit / 2, _FLOAT_ERROR * abs(value), _LEAST_NOISE)
@@ -160,13 +162,30 @@ def _search(cells: list[Cell], step: Step) -> bool:
             around = differences[max(0, own.start - _AROUND) : own.start]
             around += differences[own.stop : own.stop + _AROUND]
             # The author's own scatter, or a sharp bend, stirs the differences nearby too.
-            if alarm > _LEAST_CONTRAST * median(map(abs, around or differences)):
+            contrast = _CONTRAST_IF_GROSS if alarm >= _GROSS else _CONTRAST
+            if alarm > contrast * median(map(abs, around or differences)):
                 values[i] = found[i] = estimate
+                if alarm < _GROSS:
+                    slight[i] = len(around) >= _LEAST_AROUND and _steps_evenly(cells, i)
     if not _is_smooth(values) or len(found) > _MOST_SUSPECT * len(cells):
         return False
+    is_long = max(values) - min(values) >= _LEAST_SPAN * median(units)
+    # A dash before several of the entries is a mark, and no sign.
+    dashed = [i for i in found if abs(found[i] + printed[i]) <= units[i] and printed[i] < 0]
     for i, estimate in found.items():
-        _mark(cells[i], estimate, is_at_an_end=i in (0, len(cells) - 1))
+        if (i not in slight or (slight[i] and is_long)) and not (i in dashed and dashed[1:]):
+            _mark(cells[i], estimate, is_at_an_end=i in (0, len(cells) - 1))
     return True
+
+
+def _steps_evenly(cells: list[Cell], i: int) -> bool:
+    """Whether the row's label is in its turn. If it is only data, the slip may as well be there."""
+    labels = [cell.row_argument for cell in cells[max(0, i - 2) : i + 3]]
+    numbers = [x for x in labels if x is not None]
+    if len(numbers) < len(labels):
+        return True  # the rows go by their order
+    gaps = [b - a for a, b in pairwise(numbers)]
+    return all(a * b > 0 for a, b in pairwise(gaps)) and any(a == b for a, b in pairwise(gaps))
 
 
 def _is_smooth(values: list[float]) -> bool:

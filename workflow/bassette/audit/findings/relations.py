@@ -10,7 +10,7 @@ from bassette.audit.formulas.lookups import CellName, FormulaTable, Handover, Le
 from bassette.audit.method.trial import Trial
 from bassette.table.cells import Cell, CellGrid
 from bassette.table.findings import Finding
-from bassette.table.terms import Diagnosis, FindingKind, Origin, Status
+from bassette.table.terms import REPRODUCED, Diagnosis, FindingKind, Origin, Status
 
 _LEAST_MENDED = 2  # relations, since one can't say which of its cells is wrong
 # A column's scatter is judged by its lower quartile, as one slip may upset most of its cells.
@@ -22,6 +22,7 @@ _MOST_OPERANDS_READ = 20_000  # in measuring what their rounding could do
 _SOLVING_ROUNDS, _FIRST_PROBE = 6, 10  # the probe is in units of the last place
 _CELLS_PROBED = 4  # the most upset, before a reading is tried on all
 _CELLS_NAMED = 4
+_MOST_FIGURES_SPARED = 3
 MAY_LIE_IN_A_TERM = "the slip may instead be in a cell that its formula uses"
 
 
@@ -114,15 +115,25 @@ def trace_slips(witness: CellGrid, trial: Trial, ledger: Ledger) -> Traced:
 def mending_readings(
     witness: CellGrid, trial: Trial, ledger: Ledger, cell: Cell, sources: Sequence[Cell]
 ) -> dict[Cell, Fraction]:
-    """What each of these operands alone would have to read for `cell` to be right."""
-    tracer, readings, value = _Tracer(witness, trial, ledger), {}, cell.value
+    """What each of these operands alone would have to read for `cell` to be right.
+
+    None may change its sign, or upset another relation that now holds.
+    """
+    tracer, readings = _Tracer(witness, trial, ledger), {}
     for source in (one for one in sources if one not in ledger.mended):
-        if (number := tracer._solve(source, cell)) is not None:
-            tracer._read_as(source, number, [cell])
-            if (miss := tracer._miss(cell)) is not None and abs(miss) < 1:
+        assert source.number
+        holding = [one for one in ledger.readers[source] if one.status in REPRODUCED]
+        before = [(one, one.value) for one in (cell, *holding)]
+        number = tracer._solve(source, cell)
+        if number is not None and number * source.number.value >= 0:
+            number = tracer._least_altered(source, number, cell)
+            tracer._read_as(source, number, [cell, *holding])
+            misses = (tracer._miss(one) for one, _ in before)
+            if all(miss is not None and abs(miss) < 1 for miss in misses):
                 readings[source] = number
         ledger.mend(source, None)
-        cell.value, cell.obstacle = value, None
+        for one, value in before:
+            one.value, one.obstacle = value, None
     return readings
 
 
@@ -173,6 +184,19 @@ class _Tracer:
                 return better
             last, last_miss, number = number, miss, better
         return None
+
+    def _least_altered(self, source: Cell, number: Fraction, witness: Cell) -> Fraction:
+        """A rounded `witness` allows readings near `number` too, and one may spare the last figures."""
+        assert source.number and source.precision
+        printed = source.number.value
+        for places in range(_MOST_FIGURES_SPARED, 0, -1):
+            grain = source.precision.unit * 10**places
+            nearby = printed + round((number - printed) / grain) * grain
+            if nearby not in (printed, number):
+                self._read_as(source, nearby, [witness])
+                if (miss := self._miss(witness)) is not None and 2 * abs(miss) <= 1:
+                    return nearby
+        return number
 
     def _readings(self, source: Cell, upset: list[Cell]) -> Iterator[Fraction]:
         assert source.precision

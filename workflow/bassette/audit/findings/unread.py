@@ -8,6 +8,11 @@ from bassette.table.terms import Status
 
 _LEAST_UNREAD = 3
 _GLOSSED = re.compile(r"\d ?[^\W\d]{2,12}[.,]? or \d")  # as in 29 Miles or 154000
+_IN_WORDS = re.compile(r"\D*$|\W*[^\W\d]{2,}\W* ")  # it has no figure, or opens with a word
+
+
+def is_in_words(cell: Cell) -> bool:
+    return bool(_IN_WORDS.match(cell.printed))
 
 
 def excuse_unread(column: Sequence[Cell]) -> None:
