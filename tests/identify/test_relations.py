@@ -345,7 +345,7 @@ def test_a_slip_that_any_of_the_cells_may_have_is_put_on_none(tmp_path):
     cells = bassette.audit_files(path, formula="auto").cells
     assert cells[cells.printed == "3041"].expected.isna().all()
     [(entry, page, _)] = survey_file(path)
-    assert (entry.departures, entry.disagreements) == (0, 1)
+    assert (entry.faults, entry.departures, entry.disagreements) == (1, 0, 1)
     assert "These cells disagree by 20" in page
     assert "These cells disagree by 20" in survey_page([entry], [])
 

@@ -112,6 +112,7 @@ def _surveyed(entry: SurveyedTable, reading: Reading, mark: DecimalMark | None) 
         page=_page_name(entry, reading.path),
     )
     if identified.adopted:
+        disagreements = sum(cell.note.startswith(DISAGREES) for cell in audit.cells)
         entry = replace(
             entry,
             formulas=[] if identified.model else list(identified.formulas),
@@ -119,9 +120,9 @@ def _surveyed(entry: SurveyedTable, reading: Reading, mark: DecimalMark | None) 
             reading=as_typed(identified.reading),
             name=result.folder.settings.identified_as or "",
             checked=sum(count for status, count in counts.items() if status not in _UNCOMPARED),
-            faults=len(audit.faults()),
+            faults=len(audit.faults()) + disagreements,
             departures=counts[Status.ERROR],
-            disagreements=sum(cell.note.startswith(DISAGREES) for cell in audit.cells),
+            disagreements=disagreements,
             largest=_largest_departures(audit),
             findings=[one.text for one in audit.findings if one.fault],
         )
