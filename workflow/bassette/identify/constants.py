@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import lru_cache, partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from bassette.support.expressions import Expression, Operation, replaced, write
@@ -141,7 +142,7 @@ def roundest(
     if with_pi and min(way.bits for way in ways) > _WITH_PI * _BITS_FOR_ONE + _BITS_FOR_PI:
         ways += _with_pi(low, high)
     ways += _in_sixtieths(low, high) if in_sixties else ()
-    best = min(ways, key=lambda way: way.bits)
+    best = min(ways, key=attrgetter("bits"))
     if value > 0:
         return Constant(best.bits, best.value, best.tree())
     return Constant(best.bits + _BITS_FOR_A_MINUS, -best.value, Operation("neg", (best.tree(),)))

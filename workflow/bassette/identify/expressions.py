@@ -138,7 +138,8 @@ def _plain_leads(points: Points) -> Iterator[_Lead]:
     for cells in _draws(points):
         drawn, gauge = values[cells], _gauge(points, cells)
         for j in range(len(JOINS)):
-            joined = drawn * times[j, cells, None] + added[j, cells, None]
+            joined = drawn * times[j, cells, None]
+            joined += added[j, cells, None]
             passing[j] |= (np.abs(_misses(joined, *gauge)) < 1).all(axis=0)
     joins, chains = np.nonzero(passing)
     own = price[chains] + np.array([join.bits for join in JOINS])[joins]

@@ -86,6 +86,9 @@ class Fit:
         """From weighted misses, the change in each free constant."""
         design = self.slopes * self.weights[:, None]
         sizes = np.abs(design).max(axis=0) + 1e-300
+        if len(sizes) == 1 and design.any():  # as mostly, and then there is nothing to decompose
+            slopes = design.T / sizes
+            return slopes / (slopes @ slopes.T) / sizes
         left, strengths, right = np.linalg.svd(design / sizes, full_matrices=False)
         return (right.T / np.maximum(strengths, 1e-14)) @ left.T / sizes[:, None]
 
@@ -171,14 +174,24 @@ class Fit:
         return Fit(points, self.terms, self.names, self.constants, self.settled).refined()
 
 
+def _within(fit: Fit, position: int, deviation: float, reaches: Sequence[float]) -> list[Constant]:
+    """The roundest within each reach. That of a wider one serves, if it is near enough."""
+    value, found = float(fit.constants[position]), list[Constant]()
+    for room in (reach * deviation for reach in reversed(reaches)):
+        serves = found and abs(found[-1].value - value) <= room
+        found.append(found[-1] if serves else fit.roundest(position, value, room))
+    return found[::-1]
+
+
 def _round_values(
     fit: Fit, reaches: Sequence[float] = _DEVIATIONS
 ) -> Iterator[tuple[float, int, Constant]]:
     """For each free constant, with the bits that they save on a value that is not round."""
     for position, deviation in zip(fit.free, fit.deviations.tolist(), strict=True):
         value = float(fit.constants[position])
-        for reach in reaches:
-            constant = fit.roundest(position, value, reach * deviation)
+        for reach, constant in zip(
+            reaches, _within(fit, position, deviation, reaches), strict=True
+        ):
             strain = min(reach, abs(constant.value - value) / deviation) ** 2 / 2 / math.log(2)
             saved = bits_of_whole(value / deviation) - constant.bits - strain / 2
             yield saved, position, constant

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bassette.audit.formulas.formula import free_names
 from bassette.identify.catalogue import Function
 from bassette.identify.constants import roundest
 from bassette.identify.fitting import LARGEST, Fit
@@ -82,7 +83,8 @@ class _Trial(NamedTuple):
 
 
 def _trial(functions: Sequence[Function], shares: list[Floats], few: Points) -> _Trial:
-    tried = [function.constants_at(at) for function, at in zip(functions, shares, strict=True)]
+    pairs = zip(functions, shares, strict=True)
+    tried = [function.constants_at(at) if len(at) else at for function, at in pairs]
     ends = [0, *accumulate(one.shape[1] for one in tried)]
     shapes = np.empty((ends[-1], len(few)))
     for k, function in enumerate(functions):
@@ -91,12 +93,16 @@ def _trial(functions: Sequence[Function], shares: list[Floats], few: Points) -> 
     return _Trial(shares, tried, ends, shapes)
 
 
+@lru_cache(maxsize=1024)
+def _has_col(function: Function) -> bool:
+    return "col" in free_names(function.tree)
+
+
 @lru_cache(_LABELLINGS_KEPT)
 def _wide_trial(functions: tuple[Function, ...], rows: bytes, cols: bytes) -> _Trial:
     """It goes by the labels alone, which a table's columns and readings mostly share."""
     labels = np.frombuffer(rows), np.frombuffer(cols)
-    counts = (len(function.ranges) for function in functions)
-    shares = [_grid(count, _WIDE_GRID[count]) for count in counts]
+    shares = [_grid(len(one.ranges), _WIDE_GRID[len(one.ranges)]) for one in functions]
     return _trial(functions, shares, Points(*labels, *labels))
 
 
@@ -109,22 +115,28 @@ def _around(constants: int, narrowings: int) -> Floats:
     return reach * (2 * _grid(constants, _NARROW_GRID[constants])[:, None] - 1)
 
 
-def _narrowed(trial: _Trial, measures: Floats, narrowings: int) -> Iterator[Floats]:
+def _narrowed(trial: _Trial, measures: Floats, narrowings: int) -> list[Floats]:
     """For each function, the shares around its best by each measure."""
-    for shares, (start, end) in zip(trial.shares, pairwise(trial.ends), strict=True):
-        bests = shares[:, measures[:, start:end].argmin(axis=1), None]
-        near = np.minimum(np.maximum(bests + _around(len(shares), narrowings), 0), 1)
-        yield near.reshape(len(shares), near.shape[1] * near.shape[2])
+    spans = zip(trial.shares, pairwise(trial.ends), strict=True)
+    bests = [shares[:, measures[:, start:end].argmin(axis=1)] for shares, (start, end) in spans]
+    found: dict[int, Floats] = {}
+    for count in {*map(len, bests)}:  # those with as many constants are moved together
+        alike = [k for k, best in enumerate(bests) if len(best) == count]
+        near = np.array([bests[k] for k in alike])[..., None] + _around(count, narrowings)
+        near = near.clip(0, 1).reshape(len(alike), count, len(measures) * near.shape[-1])
+        found.update(zip(alike, near, strict=True))
+    return [found[k] for k in range(len(bests))]
 
 
 def starts(functions: Sequence[Function], points: Points) -> Iterator[tuple[Function, Fit]]:
     """Each function as it is, with a scale, and with an offset too. The likeliest first."""
     few, counts = points.thinned(_CELLS), [len(function.ranges) for function in functions]
-    trial = _wide_trial(tuple(functions), few.rows.tobytes(), few.cols.tobytes())
+    cols = few.cols if any(map(_has_col, functions)) else np.zeros(len(few))
+    trial = _wide_trial(tuple(functions), few.rows.tobytes(), cols.tobytes())
     bits, factors = _scaled(trial.shapes, few)
     for narrowings in range(_NARROWINGS if any(counts) else 0):
         measures = np.array([bits.min(axis=0), _out_of_proportion(trial.shapes, few)])
-        trial = _trial(functions, [*_narrowed(trial, measures, narrowings)], few)
+        trial = _trial(functions, _narrowed(trial, measures, narrowings), few)
         bits, factors = _scaled(trial.shapes, few)
     tried, ends = trial.constants, trial.ends
     totals = np.minimum.reduceat(bits, ends[:-1], axis=1) + [one.bits for one in functions]

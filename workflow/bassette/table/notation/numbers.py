@@ -153,6 +153,7 @@ _IN_A_FORMULA = re.compile(
 )
 
 
+@lru_cache(TEXTS_KEPT)
 def is_ditto(text: str) -> bool:
     return bool(_DITTOS.fullmatch(text))
 

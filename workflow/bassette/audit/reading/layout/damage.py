@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from bassette.audit.reading.layout.parts import StripRow
 from bassette.audit.reading.line_kinds import is_number
+from bassette.table.notation.plain import TEXTS_KEPT
 
 _ROWS_SAMPLED = 100
 _USUAL_SHARE = 0.7
@@ -41,6 +43,7 @@ def misplaced_cells(
             yield from ((i, j, reason) for j in entries if j >= start)
 
 
+@lru_cache(TEXTS_KEPT)
 def _shape(text: str) -> str | None:
     """A plain number's decimal mark and places, as in `.000`."""
     number = _DECIMALS.fullmatch(text)
