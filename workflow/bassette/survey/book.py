@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -67,16 +68,15 @@ def _narrowed(
     whole: Reading, table: FoundTable, before: FoundTable | None, all_blocks: _FileBlocks
 ) -> Reading:
     """To the least of the file in which the same table is found."""
+    texts = _texts(table)
     for blocks in _surroundings(table, before):
-        try:
+        with suppress(InputError):
+            first = _Extract(whole.path, whole.name, whole.options, blocks, all_blocks=all_blocks)
+            if _texts(first.found) == texts:  # as it nearly always is
+                return first
             there = [*map(_texts, tables_in(whole.path, blocks, whole.options))]
-        except InputError:
-            continue
-        if (texts := _texts(table)) in there:
-            number = there.index(texts) + 1
-            return _Extract(
-                whole.path, whole.name, whole.options, blocks, number=number, all_blocks=all_blocks
-            )
+            if texts in there:
+                return replace(first, number=there.index(texts) + 1)
     return whole
 
 

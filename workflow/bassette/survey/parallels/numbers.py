@@ -8,11 +8,13 @@ from functools import cache
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from bassette.audit.method.rounding import steps_above
 from bassette.support.store import stream_records, write_table
-from bassette.table.cells import Cell, CellGrid
 from bassette.table.terms import REPRODUCED, Status
+
+if TYPE_CHECKING:  # the job that only reads the numbers is spared the auditor
+    from bassette.table.cells import Cell, CellGrid
 
 _LARGEST = 10**100  # so that ratios of values and steps have floats
 
@@ -51,7 +53,7 @@ class TableNumbers:
     entries: Sequence[Entry]  # row by row
 
 
-def _standing(cell: Cell) -> Standing:
+def _standing(cell: "Cell") -> Standing:
     if not cell.comparable or cell.status == Status.UNCHECKED:
         return Standing.UNCHECKED
     if cell.status == Status.ERROR:
@@ -64,8 +66,10 @@ def _has_float(number: Fraction) -> bool:
     return abs(number.numerator) < _LARGEST and number.denominator < _LARGEST
 
 
-def numbers_of(file: str, table: int, witness: CellGrid) -> TableNumbers:
+def numbers_of(file: str, table: int, witness: "CellGrid") -> TableNumbers:
     """`witness` is the table's audit, or its cells as read if it has none."""
+    from bassette.audit.method.rounding import steps_above
+
     text, entries = witness.transcription, []
     for cell in witness.cells:
         number, at = cell.number, (cell.row_index, cell.column_index)
