@@ -9,11 +9,13 @@ from openpyxl import Workbook
 from bassette import audit_files
 from bassette.audit.reading import witness
 from bassette.audit.reading.witness import list_tables, read_table
+from bassette.report.audit.page import audit_page
 from bassette.support.store import write_table
 from bassette.survey import tables
 from bassette.survey.book import readings_in
 from bassette.survey.entries import COLUMNS, SurveyedTable, describe, ranked
 from bassette.survey.page import survey_page
+from bassette.table.settings import Layout, ReadingOptions
 from made_books import html_table, made_book
 from support import ROOT
 
@@ -43,6 +45,29 @@ def test_a_file_is_parsed_once(tmp_path, monkeypatch):
     found = surveyed(tmp_path, made_book(1, tables=10, paragraphs=1))
     assert [one.table for one in found if one.faults] == [5, 10]
     assert len(calls) == 1
+
+
+def test_a_file_is_not_parsed_again_for_a_table_of_pairs(tmp_path, monkeypatch):
+    path = tmp_path / "book.html"
+    rows = "".join(f"<tr><td>{n} {2 * n}<td>{n} {3 * n}<td>{n} {4 * n}" for n in range(2, 13))
+    path.write_text(f"<html><body>{made_book(1, tables=2, paragraphs=1)}<table>{rows}</table>")
+    number = len(list_tables(path))
+    alone = read_table(path, table=number, layout="pairs")
+    *_, (_, reading) = readings_in(path)
+    monkeypatch.delattr(witness, "read_blocks")
+    table = reading.under(ReadingOptions(layout=Layout.PAIRS)).table
+    assert (table.rows, table.cells) == (alone.rows, alone.cells)
+    assert table.cells != reading.table.cells
+
+
+def test_a_page_is_that_of_the_stored_audit(tmp_path, monkeypatch):
+    results, page = [], tables._page
+    monkeypatch.setattr(tables, "_page", lambda one: results.append(one) or page(one))
+    pages = [one.html for one in tables.survey_file(BOOK) if one.html]
+    assert len(pages) == 4
+    for result, html in zip(results, pages, strict=True):
+        result.write(tmp_path / "audit.parquet")
+        assert html == audit_page(tmp_path / "audit.parquet")
 
 
 def test_tables_in_one_stretch_of_text_are_read_as_they_are_alone(tmp_path):
