@@ -7,7 +7,8 @@ from fractions import Fraction
 from itertools import compress, pairwise, takewhile
 
 from bassette.audit.notation.joining import GAP
-from bassette.audit.notation.signs import MOST
+from bassette.audit.notation.signs import MOST, STOP_FOR_A_SPACE
+from bassette.table.notation.column import with_signs_carried
 from bassette.table.notation.declared import Notation
 from bassette.table.notation.numbers import DITTO, is_ditto, read_in
 from bassette.table.notation.parts import PartsSpelling, cut, read_parts
@@ -47,6 +48,8 @@ def with_every_part(texts: Sequence[str], notation: Notation) -> list[str]:
     restored: list[str] = []
     above: list[str] = []
     for text in texts:
+        if notation.count == 2 and text[:1] == "." and STOP_FOR_A_SPACE.fullmatch(text):
+            text = f"0{text}"  # .52 under 1.12
         tokens = text.split(" ")
         if len(tokens) == notation.count and not is_blank(text):
             tokens = [GAP if is_blank(token) else token for token in tokens]
@@ -87,6 +90,8 @@ def label_values(labels: Sequence[str], notation: Notation, decimal: str) -> lis
     labels = without_dittos(labels)
     if notation.abridged:
         labels = with_leading_digits(between_full_ones(labels))
+    if notation.sign_carried:
+        labels = with_signs_carried(labels)
     if not notation.radices:
         numbers = (read_in(label, notation, decimal) for label in labels)
         return [number.value if number else None for number in numbers]

@@ -78,6 +78,8 @@ def settle_notations(table: Transcription, options: ReadingOptions) -> Transcrip
             notation, why = _inferred(heading, sample, table.decimal, stated, measures.get(j))
             if j in hundredths:
                 notation, why = built_in()["ring-point"], "since minutes would keep under 60"
+            if notation is None and _leaves_minus_understood(texts[j], table.decimal):
+                notation, why = built_in()["sign-carried"], "since the entries then run one way"
             if notation is None and (across or _is_abridged(texts[j])):
                 notation, why = built_in()["abridged"], "since the entries then run evenly"
             if notation:
@@ -225,7 +227,7 @@ def _inferred(
     parted = any(is_in_bare_parts(text) or _STOP_AND_SPACE.fullmatch(text) for text in sample)
     if headed and (marked or parted or _all_parts(sample, headed)):
         return headed, "by the marks in the heading"
-    return signs.from_bare_parts(sample, measure), "by the size of the later parts"
+    return signs.from_bare_parts(sample, heading, measure), "by the size of the later parts"
 
 
 def _reads_most(sample: Sequence[str], notation: Notation, decimal: str) -> bool:
@@ -234,12 +236,17 @@ def _reads_most(sample: Sequence[str], notation: Notation, decimal: str) -> bool
 
 def _all_parts(sample: Sequence[str], notation: Notation) -> bool:
     count = signs.usual_count(sample)
-    return count is not None and count > 2 and count == notation.count
+    are_many = count is not None and count > 2 and count == notation.count
+    return are_many or signs.are_parted_by_stops(sample, notation)
 
 
 def _drops_circles(notation: Notation, texts: Mapping[int, str]) -> bool:
     in_signs = notation.name == "signs" and notation.first == 0 and not notation.stated
     return in_signs and signs.goes_round(texts.values())
+
+
+def _leaves_minus_understood(texts: Mapping[int, str], decimal: str) -> bool:
+    return signs.leaves_minus_understood([*islice(texts.values(), _TOP_CELLS)], decimal)
 
 
 def _is_abridged(texts: Mapping[int, str]) -> bool:

@@ -13,10 +13,12 @@ from bassette.audit.notation.signs import (
     marks_in,
     run_of_marks,
     saved_as_one,
+    usual_count,
 )
 from bassette.table.notation.declared import Notation, built_in
 from bassette.table.notation.labels import numbers_in
 from bassette.table.notation.numbers import is_ditto
+from bassette.table.notation.parts import cut
 from bassette.table.notation.plain import is_blank
 from bassette.table.transcription import Transcription
 
@@ -116,7 +118,7 @@ class RunFinder:
             if (alike or length > 2) and self.fits(columns, fitted):
                 heading = stem or " ".join(self.headings[k] for k in columns)
                 best = ColumnRun(columns, fitted, heading, "by their headings")
-        if best:
+        if best := best or self._beside_its_later_parts(j, choices):
             return best
         spanning = from_heading(self.headings[j], choices)
         if spanning and spanning.count and self.spanned(j) >= spanning.count:
@@ -124,6 +126,34 @@ class RunFinder:
             if self.fits(columns, spanning):
                 return ColumnRun(columns, spanning, self.headings[j], "by their heading")
         return None
+
+    def _beside_its_later_parts(self, j: int, choices: Sequence[Notation]) -> ColumnRun | None:
+        """As `New Moon D.` is beside `New Moon H. M. S.`, whose cells hold three parts each."""
+        stem, following = self._stem(j), "".join(self.headings[j + 1 : j + 2])
+        later = marks_in(following[len(stem) :]) if following.startswith(stem) else []
+        if len(later) < 2 or not self._holds_parts(j) or self._has_fractions(j):
+            return None
+        notation = from_heading(" ".join([self.last_marks[j], *later]), choices)
+        if not notation or notation.count != 1 + len(later):
+            return None
+        if usual_count(self.texts[j + 1]) != len(later):
+            return None
+        # With no words in common, `Days` may only hold further labels.
+        if not stem and not self._run_on_together(j, notation):
+            return None
+        heading = stem or f"{self.headings[j]} {following}"
+        return ColumnRun((j, j + 1), notation, heading, "by their headings")
+
+    def _run_on_together(self, j: int, notation: Notation) -> bool:
+        cuts = (cut(" ".join(pair)) for pair in zip(*self.texts[j : j + 2], strict=True))
+        rows = [
+            [*map(int, one.digits)] for one in cuts if one and len(one.digits) == notation.count
+        ]
+        radices = notation.radices[notation.first :]
+        return (
+            bool(rows)
+            and saved_as_one(rows, radices) > _saved_if_cut(rows, radices) + _BITS_FOR_A_JOIN
+        )
 
     def spanned(self, j: int) -> int:
         """How many columns, from this one on, have no other heading than its own."""

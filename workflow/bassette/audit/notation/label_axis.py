@@ -1,5 +1,6 @@
 """Settle the notation of the row labels, and make one argument of degrees and minutes."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +9,15 @@ from itertools import pairwise
 
 from bassette.audit.notation.carried import label_values, may_be_abridged
 from bassette.audit.notation.joining import RunFinder, joined, joined_text
-from bassette.audit.notation.signs import SAMPLE, from_heading, from_marks, usual_count, with_marks
+from bassette.audit.notation.signs import (
+    MOST,
+    SAMPLE,
+    from_heading,
+    from_marks,
+    leaves_minus_understood,
+    usual_count,
+    with_marks,
+)
 from bassette.table.notation.declared import Notation, built_in
 from bassette.table.notation.labels import is_ordinal
 from bassette.table.notation.parts import as_marked, cut
@@ -16,6 +25,7 @@ from bassette.table.transcription import Transcription
 
 _OVERRULE = "; --label-notation overrules that."
 _LEAST_LABELS = 4
+_TENTHS = re.compile(r"\d+[.,·]\d")
 _EVEN_SHARE = Fraction(9, 10)  # of the steps from one label to the next
 
 
@@ -61,6 +71,11 @@ def _lack_leading_digits(labels: Sequence[str], decimal: str) -> bool:
     return steps.count(steps[0]) >= _EVEN_SHARE * (len(labels) - 1)
 
 
+def _are_tenths(labels: Sequence[str]) -> bool:
+    """As 2.8, 2.9 and 3.0 are. Read as minutes they would step evenly too, nine times in ten."""
+    return sum(bool(_TENTHS.fullmatch(label)) for label in labels) >= MOST * len(labels)
+
+
 def _with_count(labels: Sequence[str], notation: Notation, decimal: str) -> Notation:
     """Whether a bare number is a whole degree, or minutes under the degree above."""
     as_minutes = replace(notation, count=2)
@@ -75,6 +90,8 @@ def _from_labels(
     labels = [label for label in table.rows[: 2 * SAMPLE] if label]
     if _lack_leading_digits(labels, table.decimal):
         return built_in()["abridged"]
+    if leaves_minus_understood(labels, table.decimal):
+        return built_in()["sign-carried"]
     if all(label.isdecimal() or is_ordinal(label) for label in labels):
         return None
     cuts = [pieces for label in labels if not label.isdecimal() and (pieces := cut(label))]
@@ -87,7 +104,7 @@ def _from_labels(
     headed = from_heading(table.corner, choices) if spaced else None
     if headed and usual_count(labels) == headed.count:
         return headed
-    if any(len(pieces.digits) > 1 for pieces in cuts) or marks:
+    if marks or (any(len(pieces.digits) > 1 for pieces in cuts) and not _are_tenths(labels)):
         guess = headed or built_in()["degrees"]
         for count in (2, None):
             if _runs_evenly(labels, replace(guess, count=count), table.decimal):

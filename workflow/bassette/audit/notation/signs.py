@@ -10,6 +10,7 @@ from math import log2, prod
 from operator import lt
 from statistics import mode
 
+from bassette.table.notation.column import sign_of, with_signs_carried
 from bassette.table.notation.declared import Notation, bare_mark, built_in, notation_named
 from bassette.table.notation.digits import DigitsSpelling
 from bassette.table.notation.numbers import (
@@ -32,8 +33,16 @@ _HEADING_MARK = re.compile(r"[^\W\d_]+|\d+|'+|′+|[^\s\w.,()\[\]]")
 _MISREAD = {"o": "°", "c": "°", "r": "′", "n": "″"}  # as machines read these small marks
 _HIGHEST_DIFFERENCES = 4
 _LIKE_ODDS = re.compile(r"\d+[¼½¾]? ?: ?[1-9]")  # minutes after a colon have two digits
-_SIGNS_IN_A_CIRCLE = 12
+_SIGNS_IN_A_CIRCLE, _DEGREES_IN_A_SIGN, _LATE_IN_A_SIGN = 12, 30, 20
+_OF_THE_ZODIAC = re.compile(
+    r"anomal|apog|aphel|node|mean (longit|motion)", re.IGNORECASE
+)  # in a heading
+_ROWS_IN_SIGNS, _ROWS_IN_NAMED_SIGNS = 12, 6  # that keep under 30°: each is a bit against sixtieths
+_LEAST_SIGNS = 3
+_ROWS_FOR_A_SLIP = 3  # that make up for one which doesn't
+_LEAST_UNSIGNED = 3  # entries under a minus, that leave it to be understood
 _BARE_DECIMAL = re.compile(r"[-−+]?\d*[.,·]\d+")
+STOP_FOR_A_SPACE = re.compile(r"\d*\.(\d\d)")
 _DASHED = re.compile(r"\d+(?: ?[-–—] ?\d\d?)+")
 # Of entries such as 36°64, so many and this share have more than 59 after the ring.
 _LEAST_PAST_SIXTY, _PAST_SIXTY_SHARE = 3, Fraction(1, 5)
@@ -220,8 +229,24 @@ def small_measures(samples: Iterable[Sequence[str]]) -> dict[int, Notation]:
     return found
 
 
-def from_bare_parts(sample: Sequence[str], measure: Notation | None) -> Notation | None:
-    """Cells such as 1 2 50 are in sixtieths, unless they keep to money or to a small `measure`."""
+def _keep_to_the_zodiac(rows: Sequence[Sequence[int]], heading: str) -> bool:
+    """Their first parts pass through the signs, and their second keep under 30 degrees."""
+    rows = [row for row in rows if len(row) > 2]
+    within = [r for r in rows if r[0] < _SIGNS_IN_A_CIRCLE and r[1] < _DEGREES_IN_A_SIGN]
+    signs, degrees = {row[0] for row in within}, [row[1] for row in within]
+    # Sixtieths keep low too, in a column that changes slowly or steadily.
+    if len(signs) < _LEAST_SIGNS or sorted(degrees) in (degrees, degrees[::-1]):
+        return False
+    if _OF_THE_ZODIAC.search(heading):
+        return len(within) >= _ROWS_IN_NAMED_SIGNS and len(within) >= MOST * len(rows)
+    evidence = len(within) - _ROWS_FOR_A_SLIP * (len(rows) - len(within))
+    return evidence >= _ROWS_IN_SIGNS and max(degrees) >= _LATE_IN_A_SIGN
+
+
+def from_bare_parts(
+    sample: Sequence[str], heading: str, measure: Notation | None
+) -> Notation | None:
+    """Cells such as 1 2 50 are in sixtieths, unless they keep to money, signs or a small `measure`."""
     if 2 * sum(bool(_LIKE_ODDS.fullmatch(text)) for text in sample) > len(sample):
         return built_in()["odds"]
     rows = _bare_rows(sample)
@@ -238,6 +263,8 @@ def from_bare_parts(sample: Sequence[str], measure: Notation | None) -> Notation
             return money
     if count == 2 and _step_together(rows):
         return None
+    if _keep_to_the_zodiac(rows, heading):
+        return built_in()["signs"]
     return sixtieths if keeps_in_range(rows, sixtieths.radices) else None
 
 
@@ -259,6 +286,26 @@ def goes_round(texts: Iterable[str]) -> bool:
     if _SIGNS_IN_A_CIRCLE in signs or within < MOST * len(signs):
         return False
     return any(2 * abs(b - a) >= _SIGNS_IN_A_CIRCLE for a, b in pairwise(signs))
+
+
+def leaves_minus_understood(texts: Sequence[str], decimal: str) -> bool:
+    """As a thermometer's −40, 39, 38 … 1, 0, +1 does, which only so runs one way."""
+    if not texts or sign_of(texts[0]) != "-":
+        return False
+    marks = [*map(sign_of, texts)]
+    if marks.count("-") > 1 or "+" not in marks or marks.index("+") <= _LEAST_UNSIGNED:
+        return False
+    restored = with_signs_carried(texts[: marks.index("+") + 1])
+    values = [number.value for text in restored if (number := read_plain(text, decimal))]
+    rises = [a < b for a, b in pairwise(values)]
+    return len(rises) > _LEAST_UNSIGNED and sum(rises) >= MOST * len(rises)
+
+
+def are_parted_by_stops(sample: Sequence[str], notation: Notation) -> bool:
+    """Under `° ′`, 3.44 has minutes if many such all keep under 60, as decimals wouldn't."""
+    tails = [int(found[1]) for found in map(STOP_FOR_A_SPACE.fullmatch, sample) if found]
+    are_many = len(set(tails)) > _LONGEST_UNDER_SIXTY and len(tails) >= MOST * len(sample)
+    return are_many and notation.count == 2 and max(tails) < notation.radices[notation.first]
 
 
 def value_of(parts: Sequence[int], radices: Sequence[int]) -> int:

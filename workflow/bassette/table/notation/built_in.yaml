@@ -24,10 +24,10 @@ degrees:
   names: [degrees, minutes, seconds, thirds, fourths]
   marks:
     - &degrees [°, º, ˚, d, deg, degr, degree, g, gr, grad]
-    - &minutes [′, "'", m, min, minute]
-    - &seconds [″, '"', "''", ′′, ”, s, sec, second]
-    - &thirds [‴, "'''", ′′′, t, th, third]
-    - &fourths [⁗, "''''", iv, fourth]
+    - &minutes [′, ʹ, "'", m, min, minute]
+    - &seconds [″, ʺ, '"', "''", ′′, ”, s, sec, second]
+    - &thirds [‴, "'''", ′′′, ʺʹ, t, th, third]
+    - &fourths [⁗, "''''", ʺʺ, iv, fo, fourth]
   carried: true
 signs:
   title: signs, degrees, minutes and seconds
@@ -44,16 +44,16 @@ hms:
   names: [hours, minutes, seconds, thirds]
   marks:
     - &hours [h, ʰ, ho, hr, hrs, hor, hour]
-    - &time_minutes [m, ᵐ, min, minute, ′, "'"]
-    - &time_seconds [s, ˢ, sec, second, ″, '"', "''", ′′, ”]
+    - &time_minutes [m, ᵐ, min, minute, ′, ʹ, "'"]
+    - &time_seconds [s, ˢ, sec, second, ″, ʺ, '"', "''", ′′, ”]
     - *thirds
   carried: true
 days:
   title: days, hours and minutes
   aliases: [dhms, days-hours]
-  radices: [24, 60, 60, 60]
-  names: [days, hours, minutes, seconds, thirds]
-  marks: [[d, ᵈ, da, day], *hours, *time_minutes, *time_seconds, *thirds]
+  radices: [24, 60, 60, 60, 60]
+  names: [days, hours, minutes, seconds, thirds, fourths]
+  marks: [[d, ᵈ, da, day], *hours, *time_minutes, *time_seconds, *thirds, *fourths]
   carried: true
 sexagesimal:
   title: units and their sixtieths

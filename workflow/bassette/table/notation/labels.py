@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import takewhile
 
 from roman_numerals import InvalidRomanNumeralError, RomanNumeral
 
@@ -119,6 +120,10 @@ def numbers_along(labels: Sequence[str], decimal: str = ".") -> list[list[Fracti
     [[], [], []]
     """
     found = [numbers_in(label, decimal) for label in labels]
+    # The gauges of wire go on below 0 as 00, 000 and 0000.
+    noughts = len([*takewhile(lambda label: set(label) == {"0"}, labels)])
+    if [*map(len, labels[:noughts])] == [*range(noughts, 0, -1)]:
+        found[:noughts] = [[Fraction(gauge)] for gauge in range(1 - noughts, 1)]
     filled = sum(map(bool, labels))
     if 2 * sum(label[:1].isdecimal() for label in labels) > filled:
         return found
