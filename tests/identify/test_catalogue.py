@@ -2,14 +2,16 @@
 
 import math
 import random
+from fractions import Fraction
 from itertools import accumulate
 from math import atan, cos, degrees, log10, radians, sin, tan
 from pathlib import Path
 
 import pytest
 
+from bassette.audit.compare import audit
 from bassette.audit.formulas.formula import Formula
-from bassette.audit.reading.witness import Reading
+from bassette.audit.reading.witness import Reading, read_table
 from bassette.errors import InputError
 from bassette.identify import catalogue
 from bassette.identify.constants import roundest
@@ -460,3 +462,91 @@ def test_one_wrong_mark_does_not_turn_degrees_into_minutes(found):
 def test_the_middle_term_of_the_binomial(found):
     lines = column(lambda n: math.comb(n, n // 2) / 2**n, 6, range(2, 41, 2))
     assert found(lines).formulas == ["binomial(row, row/2)/2**row"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "text", "formula"),
+    [
+        (
+            "H. M. S.",
+            lambda n: in_sixties(236 * n / 3600).translate(UNMARKED),
+            "(3/60 + 56/3600)*row",
+        ),
+        ("Yards", lambda n: f"{n} {n}/36", "37*row/36"),
+        ("s. d.", lambda n: "{} {}".format(*divmod(n, 12)), "row/240"),
+    ],
+)
+def test_an_exact_multiple_has_its_exact_constant(found, heading, text, formula):
+    rows = range(20, 150, 10) if heading == "s. d." else range(1, 31)
+    assert found([(n, text(n)) for n in rows], ("n", heading)).formulas == [formula]
+
+
+def test_a_short_tariff_is_no_line_with_a_slip_at_its_end(found):
+    duties = ["11 0 0", "12 0 0", "12 10 0", "13 0 0", "13 10 0", "14 0 0", "14 10 0"]
+    assert found(enumerate(duties, 2), ("Carriages", "l. s. d.")).kind == Kind.EMPIRICAL
+
+
+@pytest.mark.parametrize("scale", range(11890, 22000, 2000))
+def test_no_line_accuses_the_far_end_of_a_run_of_logarithms(found, tmp_path, scale):
+    lines = column(lambda x: log10(1 + x / scale) + 0.0113, 6, [*range(1, 40), 79])
+    for formula in found(lines).formulas:
+        cells = audit(read_table(tmp_path / "table.tsv"), formula).cells
+        assert [cell.printed for cell in cells if cell.status == "error"] == []
+
+
+def test_no_long_formula_accuses_the_steep_end_of_a_curve(found):
+    lines = column(lambda x: math.log(1 + 4 / (x - 5)) / math.log(1.04), 1, range(6, 31))
+    for formula in map(Formula, found(lines).formulas):
+        assert float(formula.value(Fraction(6), None, 1000).number) == pytest.approx(41, abs=0.15)
+
+
+def test_a_mean_motion_gains_a_day_in_leap_years(found):
+    def text(year):
+        seconds = round((365 * year + year // 4) * 13.176396 * 3600) % (360 * 3600)
+        signs, rest = divmod(seconds, 30 * 3600)
+        return f"{signs} {in_sixties(rest / 3600).translate(UNMARKED)}"
+
+    lines = [(year, text(year)) for year in range(1, 21)]
+    formula = "13.176396*(365*row + floor(row/4)) % 360"
+    assert found(lines, ("Years", "s ° ′ ″")).formulas == [formula]
+
+
+def test_a_coarse_cycle_must_be_exact(found):
+    assert found([(n, 11 * (n - 1) % 30) for n in range(1, 20)]).formulas == ["(11*row + 19) % 30"]
+    new_moons = [(n, round(10.88 * n + sin(n * n)) % 30) for n in range(1, 20)]
+    assert found(new_moons).kind == Kind.EMPIRICAL
+
+
+def test_a_constant_that_is_the_columns_number_serves_the_other_columns(found):
+    cols, rough = (0, 0.25, 0.5, 0.75), random.Random(1)
+    lines = [
+        (n, *(f"{0.40312 * (n + c) ** 1.5 + rough.uniform(-1, 1) / 1000:.3f}" for c in cols))
+        for n in range(1, 19)
+    ]
+    formulas = found(lines, ("Inches", "0", "¼", "½", "¾")).formulas
+    assert all("(row + col)" in formula for formula in formulas)
+    assert len(formulas) in (1, len(cols))
+
+
+@pytest.mark.parametrize(
+    ("function", "places", "rows", "formula"),
+    [
+        (lambda n, i: (1 + i) ** (n / 365), 7, range(10, 370, 20), "(1 + col/100)**(row/365)"),
+        (
+            lambda n, i: 1 / (i + 0.03 / (1.03**n - 1)),
+            2,
+            ROWS,
+            "1/(col/100 + 0.03/(1.03**row - 1))",
+        ),
+        (
+            lambda n, i: math.log(1 + 3 / (n - 100 * i), 1.03),
+            1,
+            range(9, 31),
+            "ln(1 + 3/(row - col))/ln(1.03)",
+        ),
+    ],
+)
+def test_interest_at_several_rates(found, function, places, rows, formula):
+    rates = (5, 6, 7, 8)
+    lines = [(n, *(f"{function(n, rate / 100):.{places}f}" for rate in rates)) for n in rows]
+    assert found(lines, ("n", *(f"{rate}%" for rate in rates))).formulas == [formula]

@@ -89,8 +89,25 @@ def _pooled(columns: Sequence[Series]) -> Points:
     return Points(rows, cols, values, steps, parts[0].in_sixties).at(values.argsort(kind="stable"))
 
 
+def _numbered(columns: Sequence[Series]) -> list[Series]:
+    return [one for one in columns if len(one.points) and np.isfinite(one.points.cols[0])]
+
+
+def with_col_for_its_heading(
+    proposal: Proposal, own: Series, columns: Sequence[Series]
+) -> Iterator[Proposal]:
+    """A formula that was found for one column, and holds that column's number, may serve them all."""
+    if (col := own.cells[0].column_argument) is None:
+        return
+    tree = read_formula(proposal.formula)
+    general = replaced(tree, lambda part: "col" if part == col else None)
+    if general != tree and "col" not in free_names(tree):
+        indices = tuple(series.column for series in _numbered(columns))
+        yield Proposal(indices, write(general), proposal.name, proposal.bits)
+
+
 def across_columns(columns: Sequence[Series]) -> Iterator[Proposal]:
-    numbered = [one for one in columns if len(one.points) and np.isfinite(one.points.cols[0])]
+    numbered = _numbered(columns)
     if len({series.points.cols[0] for series in numbered}) < 2:
         return
     points, indices = _pooled(numbered), tuple(series.column for series in numbered)

@@ -97,6 +97,18 @@ functions:
   - name: a sinking fund at {rate} per cent
     formula: (rate/100)/((1 + rate/100)^row - 1)
     constants: {rate: [0.1, 25]}
+  - name: an annuity's present value at several rates, with a sinking fund at {rate} per cent
+    formula: 1/(col/100 + (rate/100)/((1 + rate/100)^row - 1))
+    constants: {rate: [0.1, 15]}
+    scaled: false
+  - name: the years in which a dividend repays its capital, with a sinking fund at {rate} per cent
+    formula: ln(1 + rate/(row - col))/ln(1 + rate/100)
+    constants: {rate: [0.1, 15]}
+    scaled: false
+  - name: compound interest for days at {rate} per cent
+    formula: (1 + rate/100)^(row/365)
+    constants: {rate: [0.1, 15]}
+  - {name: the years in which compound interest doubles a sum, formula: ln(2)/ln(1 + row/100)}
   - name: life annuities at {rate} per cent, on De Moivre's hypothesis
     formula: (1 - (1 + rate/100)*(1 - (1 + rate/100)^(row - 86))/(rate/100)/(86 - row))/(rate/100)
     constants: {rate: [0.1, 25]}
@@ -164,6 +176,9 @@ functions:
   - {name: "the column's number, times the distance from {origin}", formula: col*(row - origin), constants: {origin: [-5000, 5000]}}
   - {name: the natural logarithms of secants, formula: ln(sec(angle))}
   - {name: meridional parts, formula: ln(tan(pi/4 + angle/2))}
+  - {name: logarithmic sines of points of the compass, formula: log10(sin(radians(11.25*row)))}
+  - {name: logarithmic cosines of points of the compass, formula: log10(cos(radians(11.25*row)))}
+  - {name: logarithmic tangents of points of the compass, formula: log10(tan(radians(11.25*row)))}
   # Fresnel's laws, for light polarised at 45° to the plane of incidence.
   - name: the plane of reflected light at the index {n}
     formula: degrees(atan(abs(cos(radians(row) + asin(sin(radians(row))/n)))/cos(radians(row) - asin(sin(radians(row))/n))))

@@ -17,6 +17,7 @@ _SIMPLE = 100_000  # at most, the product of a fraction's terms
 _FAMILIAR, _BITS_FOR_A_STRANGE_ONE = 1000, 3.0  # beyond that product, a person writes a decimal
 _MOST_SIXTIETHS = 6
 _FINEST = 1e-15  # of its value, that a float can tell
+_BLUR, _LONGEST_DIVISOR = 1e-13, 10**6  # of a quotient of cells and labels
 _OVER_PI = Operation("/", (Fraction(1), "pi"))
 
 
@@ -146,6 +147,21 @@ def roundest(
     if value > 0:
         return Constant(best.bits, best.value, best.tree())
     return Constant(best.bits + _BITS_FOR_A_MINUS, -best.value, Operation("neg", (best.tree(),)))
+
+
+def exactly(value: float, in_sixties: bool) -> Constant:
+    """Of a fraction that only floats have blurred.
+
+    >>> [exactly(x, False).text for x in (0.3048, 39.371 / 36)]
+    ['0.3048', '39371/36000']
+    """
+    short = roundest(value, _BLUR * abs(value), in_sixties, with_pi=False)
+    above, below = Fraction(abs(value)).limit_denominator(_LONGEST_DIVISOR).as_integer_ratio()
+    bits = _BITS_FOR_A_FRACTION + bits_of_whole(above) + bits_of_whole(below)
+    if abs(above / below - abs(value)) > _BLUR * abs(value) or bits >= short.bits:
+        return short
+    tree = _quotient(above, below)
+    return Constant(bits, value, tree if value > 0 else _negated(tree))
 
 
 def _operands(tree: Expression, name: str) -> tuple[Expression, ...]:

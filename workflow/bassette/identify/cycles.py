@@ -8,16 +8,23 @@ import numpy as np
 
 from bassette.audit.formulas.formula import read_formula
 from bassette.identify.catalogue import Function, catalogue
+from bassette.identify.judge import NEARLY_ALL
 from bassette.identify.matching import matches
-from bassette.identify.points import Floats, Points, middle
+from bassette.identify.points import EXACT, Floats, Points, middle
 from bassette.identify.result import Proposal
 from bassette.identify.series import Series
 from bassette.support.expressions import Operation, write
 
 _CYCLES = (1, 7, 12, 24, 30, 60, 360)
 _FILLED = 0.6  # of its cycle, that a column's values must reach
-_STEADY_SHARE, _STEADY_STEPS, _LEAST_STEPS_IN_A_CYCLE = 0.4, 2.5, 100
+_STEADY_SHARE, _STEADY_STEPS = 0.4, 2.5
+# Steps in a cycle. In a coarse one, such as that of the epacts, only exact moves are telling.
+_COARSEST_CYCLE, _FINE_CYCLE = 24, 100
+_YEAR, _LEAP_CYCLE, _FEWEST_LEAP_YEARS = 365, 4, 2
 _MOTION = Function("a mean motion", "row", bits=5.0)
+_JULIAN_MOTION = Function(
+    "a mean motion in Julian years", read_formula("365*row + floor(row/4)"), bits=7.0
+)
 _ASTRAY = 2  # pairs of neighbours, that one slip in a leading figure is in
 _TURN, _NEAR_A_TURN, _FEWEST_WRAPPED = 10, 2, 3  # of logarithms
 _LEADING_CELLS = 40  # of a long column: they are neighbours, as those of its sample are not
@@ -38,8 +45,12 @@ def _rate(series: Series, cycle: int) -> float | None:
     moves = moves[np.isclose(gaps, usual)] % cycle
     if not usual or len(moves) < 3:
         return None
-    steady = np.abs(moves - middle(moves)) <= _STEADY_STEPS * middle(series.points.steps)
-    if steady.mean() < _STEADY_SHARE:
+    step = middle(series.points.steps)
+    reach, share = (_STEADY_STEPS, _STEADY_SHARE)
+    if cycle < _FINE_CYCLE * step:
+        reach, share = EXACT, NEARLY_ALL
+    steady = np.abs(moves - middle(moves)) <= reach * step
+    if steady.mean() < share:
         return None
     return float(_wrapped(moves[steady], cycle).mean() / usual)
 
@@ -76,18 +87,36 @@ def _goes_round(points: Points, whole: Points, cycle: int) -> bool:
     return bool((np.abs(whole.values - points.values) >= cycle / 2).any())
 
 
+def _in_julian_years(points: Points, cycle: int) -> Iterator[tuple[Function, Points]]:
+    """Every fourth year moves further by a day's motion, which tells how many turns a year makes."""
+    are_next = np.diff(points.rows) == 1
+    moves, are_leap = np.diff(points.values)[are_next], points.rows[1:][are_next] % _LEAP_CYCLE == 0
+    if min(are_leap.sum(), (~are_leap).sum()) < _FEWEST_LEAP_YEARS:
+        return
+    yearly = middle(moves[~are_leap] % cycle)
+    daily = middle(_wrapped(moves[are_leap] - yearly, cycle))
+    slack = 2 * _STEADY_STEPS * middle(points.steps)
+    unexplained = float(_wrapped(np.array(yearly - _YEAR * daily), cycle))
+    if abs(daily) > slack and abs(unexplained) < min(_YEAR * slack, cycle / _COARSEST_CYCLE):
+        days = _YEAR * points.rows + points.rows // _LEAP_CYCLE
+        whole = _unwrapped(replace(points, rows=days), cycle, daily + unexplained / _YEAR)
+        yield _JULIAN_MOTION, replace(whole, rows=points.rows)
+
+
 def mean_motions(series: Series) -> Iterator[Proposal]:
     points = series.points
     top = float(np.sort(points.values)[-1 - len(points) // 10])
     for cycle in _CYCLES:
-        is_fine = cycle >= _LEAST_STEPS_IN_A_CYCLE * middle(points.steps)
+        is_fine = cycle >= _COARSEST_CYCLE * middle(points.steps)
         if not is_fine or not _FILLED * cycle < top <= cycle or not (rate := _rate(series, cycle)):
             continue
-        whole = _unwrapped(points, cycle, rate)
-        if _goes_round(points, whole, cycle):
-            for match in matches([_MOTION], whole):
+        motions = [*_in_julian_years(points, cycle)]
+        if _goes_round(points, whole := _unwrapped(points, cycle, rate), cycle):
+            motions.append((_MOTION, whole))
+        for motion, whole in motions:
+            for match in matches([motion], whole):
                 formula = write(Operation("%", (match.formula, Fraction(cycle))))
-                name = f"{_MOTION.name}, in a cycle of {cycle}"
+                name = f"{motion.name}, in a cycle of {cycle}"
                 yield Proposal((series.column,), formula, name, match.own_bits)
 
 

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from bassette.audit.formulas.formula import Formula
 from bassette.identify import matching
-from bassette.identify.across import across_columns
+from bassette.identify.across import across_columns, with_col_for_its_heading
 from bassette.identify.cycles import mean_motions, wrapped_logarithms
 from bassette.identify.expressions import short_expressions
 from bassette.identify.judge import NEARLY_ALL, Verdict, hear, judge
@@ -68,9 +70,11 @@ def _may_be_a_quotient(verdict: Verdict) -> bool:
     return just_missed and may_hide_a_quotient(verdict.proposal.formula)
 
 
+def _has_enough_cells(series: Series) -> bool:
+    return len(set(series.points.values.tolist())) >= FEWEST_CELLS
+
+
 def _quickly(series: Series) -> list[Verdict]:
-    if len(set(series.points.values.tolist())) < FEWEST_CELLS:
-        return []
     found = [*_earned(mean_motions(series), [series])]
     if not is_wild(series.points):
         found += _earned(matching.plain_functions(series), [series])
@@ -89,12 +93,14 @@ def _thoroughly(series: Series, found: list[Verdict]) -> list[Verdict]:
     return found
 
 
-def _of_several_columns(columns: Sequence[Series]) -> Iterator[Verdict]:
+def _of_several_columns(
+    propose: Callable[[Sequence[Series]], Iterator[Proposal]], columns: Sequence[Series]
+) -> Iterator[Verdict]:
     """For each column apart, which bears its share of the formula's bits."""
     tame = [series for series in columns if not is_wild(series.points)]
     if 2 * len(tame) <= len(columns):
         return
-    for verdict in _earned(across_columns(tame), tame):
+    for verdict in _earned(propose(tame), tame):
         count, cols = len(verdict.hearings), {one.series.points.cols[0] for one in verdict.hearings}
         # Of many columns, a few may come near any formula.
         share_of_columns = count / len(verdict.proposal.columns)
@@ -150,19 +156,30 @@ def functions_in(witness: CellGrid, searches: int = _FRUITLESS_SEARCHES) -> list
         return []
     columns = [one for one in series_of(witness) if not one.is_an_argument]
     found: dict[Series, list[Verdict]] = {series: [] for series in columns}
-    for verdict in _of_several_columns(columns):
+    columns_to_search = sorted(columns, key=lambda one: not one.is_calculated)
+    for verdict in _of_several_columns(across_columns, columns):
         found[verdict.hearings[0].series].append(verdict)
     for series, verdicts in found.items():
-        if not any(one.is_final for one in verdicts):
+        if any(one.is_final for one in verdicts) or not _has_enough_cells(series):
+            continue
+        if exact := [*_earned(matching.exact_multiples(series), [series])]:
+            verdicts += exact
+            columns_to_search.remove(series)
+        else:
             verdicts += _quickly(series)
     fruitless = 0
-    for series in sorted(columns, key=lambda one: not one.is_calculated):
+    for series in columns_to_search:
         verdicts = found[series]
         is_open = not any(one.is_final and not _may_be_a_quotient(one) for one in verdicts)
         is_worth_it = not series.is_measured and fruitless < _patience(found, searches)
         if is_open and is_worth_it and is_smooth(series.points):
             found[series] = _thoroughly(series, verdicts)
             fruitless += not found[series]
+    if any(found.values()) and not all(found.values()):
+        best = max(chain(*found.values()), key=lambda one: one.lead)
+        propose = partial(with_col_for_its_heading, best.proposal, best.hearings[0].series)
+        for verdict in _of_several_columns(propose, columns):
+            found[verdict.hearings[0].series].append(verdict)
     ranked = _without_measurements([*_ranked([one for one in found.values() if one])])
     only_count = all(_COUNTING.fullmatch(best.proposal.formula) for best, *_ in ranked)
     return [] if only_count and 2 * len(ranked) <= len(columns) else ranked

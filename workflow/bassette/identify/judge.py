@@ -26,12 +26,13 @@ _FEW_STEPS, _NEARER, _FAR_NEARER = 3.0, 100, 1000
 _DRIFT = 0.5  # neighbours' misses differ by less than this share of a typical miss
 _PEELING = 3  # cells at an end, each further out than the last
 _STEEPLY = 2.0  # times as far out
+_ACCUSED = 1.5  # steps: a cell that is further out is more than one off in the last place
 _LEAST_GIVEN, _LEAST_NEAR = 5, 7  # cells: a formula needs the one or the other
 _LONG, _VERY_LONG = 3, 6  # a formula, in the bits of one cell
 NEARLY_ALL = 0.85
 _STRETCH = 0.15  # of the cells
 _WITHIN = 0.49  # steps: floats must not put a reproduced cell outside, nor a missed one inside
-_FOR_LENGTH, _FOR_SCATTER = 0.125, 0.5  # of its own bits, that a formula pays again
+_FOR_LENGTH, _FOR_DOUBT = 0.125, 0.5  # of its own bits, that a formula pays again
 _UNRIVALLED_BITS = 24.0  # a longer formula may have a shorter rival among the costly proposers
 _PLAIN_BITS = 16.0  # of a formula with no constant, or a very round one
 SHORT_BITS = 32.0  # of a formula with one constant at most, or a few round ones
@@ -76,6 +77,11 @@ class Hearing:
     def just_missed(self) -> bool:
         """Whether some cell is one step out."""
         return bool((np.abs(self.misses).round() == 1).any())
+
+    @property
+    def misses_an_end(self) -> bool:
+        """There an approximation fails first, and no cell beyond shows the miss to be a slip."""
+        return bool((np.abs(self.misses[[0, -1]]) > _ACCUSED).any())
 
     @property
     def is_close(self) -> bool:
@@ -160,21 +166,28 @@ class Verdict:
         return sum(int(one.are_given.sum()) for one in self.hearings)
 
     @property
+    def misses_an_end(self) -> bool:
+        """In every column."""
+        return all(one.misses_an_end for one in self.hearings)
+
+    @property
     def is_earned(self) -> bool:
         """With enough constants, something comes near any smooth column. So a long formula pays more."""
-        if self.proposal.ends_abruptly and self.hearings:
+        if self.proposal.need_not_save and not self.misses_an_end:
             return all(one.reproduced >= NEARLY_ALL for one in self.hearings)
         bits, gives_most = self.proposal.bits, all(one.gives_most for one in self.hearings)
         if bits <= _UNRIVALLED_BITS and all(one.rounds_either_way for one in self.hearings):
             gives_most = True
-        surcharge = _FOR_LENGTH * (bits > SHORT_BITS) if gives_most else _FOR_SCATTER
+        is_doubtful = not gives_most or (self.misses_an_end and bits > SHORT_BITS)
+        surcharge = _FOR_DOUBT if is_doubtful else _FOR_LENGTH * (bits > SHORT_BITS)
         pays = self.lead >= MARGIN + surcharge * bits
         return pays and self.is_borne_out and not self.is_a_look_alike
 
     @property
     def is_borne_out(self) -> bool:
         """Three or four long numbers may pay for a formula, but can't speak against the others."""
-        return self.given >= _LEAST_GIVEN or sum(one.near for one in self.hearings) >= _LEAST_NEAR
+        near = sum(one.near for one in self.hearings)
+        return near >= _LEAST_NEAR or (self.given >= _LEAST_GIVEN and not self.misses_an_end)
 
     @property
     def is_a_look_alike(self) -> bool:

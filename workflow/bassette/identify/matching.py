@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bassette.identify.catalogue import Function, catalogue
-from bassette.identify.constants import Constant, plus, roundest, times, with_constants
+from bassette.identify.constants import Constant, exactly, plus, roundest, times, with_constants
 from bassette.identify.fitting import LARGEST, Fit, best_rounded, closely_rounded, forecast
 from bassette.identify.points import EXACT, Floats, Points, middle
 from bassette.identify.result import ROW, Proposal
@@ -31,6 +31,7 @@ _CLOSE_STEPS, _CLOSE_SHARE = (
 _DEGREES, _BITS_FOR_A_POLYNOMIAL = (1, 2, 3, 4), 5.0
 _HIGHEST_ABRUPT, _MANY_ROWS, _WIDE_STEPS, _MISSING_STEPS = 3, 20, 200, 10
 _SLIGHT_STEPS = 2.5
+_MANY_MULTIPLES = 10
 _NEARLY_ALL = 0.8
 _TURN_OF_LOGARITHMS, _FEWEST_WRAPPED = 10, 3
 _ROUND_BITS = 12.0  # of a constant of two figures, or a power of ten
@@ -170,6 +171,24 @@ def functions_with_constants(series: Series) -> Iterator[Proposal]:
     return _proposals(series, [one for one in catalogue() if one.ranges])
 
 
+def exact_multiples(series: Series) -> Iterator[Proposal]:
+    """Where nothing was rounded, the constant is known: 3 m. 56 s., though 4/61 h. is shorter."""
+    points = series.points.at(series.points.rows != 0)
+    ratio = float(points.values[-1] / points.rows[-1]) if len(points) else 0.0
+    misses = np.abs(points.misses(ratio * points.rows))
+    # Small misses show that it was rounded after all.
+    if not ratio or middle(misses) > EXACT or (misses[misses > EXACT] < _CLOSE_STEPS).any():
+        return
+    scale = exactly(ratio, points.in_sixties)
+    yield Proposal(
+        (series.column,),
+        write(times(scale.tree, "row")),
+        _scaled(ROW, scale.value, 0),
+        1 + scale.bits,
+        need_not_save=len(points) >= _MANY_MULTIPLES,
+    )
+
+
 def _polynomial(series: Series, fit: Fit) -> Proposal:
     tree: Expression = Fraction(0)
     degree = len(fit.terms) - 1
@@ -202,6 +221,6 @@ def polynomials(series: Series) -> Iterator[Proposal]:
         if degree > 1:  # the catalogue has lines
             yield _polynomial(series, best_rounded(_without_bias(fit, is_scaled=False))[1])
         if _ends_abruptly(points, trend, degree):
-            yield replace(_polynomial(series, closely_rounded(fit)), ends_abruptly=True)
+            yield replace(_polynomial(series, closely_rounded(fit)), need_not_save=True)
         if degree > 1:
             return

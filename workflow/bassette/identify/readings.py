@@ -10,7 +10,7 @@ from bassette.audit.reading import departures
 from bassette.audit.reading.witness import Reading
 from bassette.errors import InputError
 from bassette.identify.functions import FEWEST_CELLS, functions_in
-from bassette.identify.judge import Verdict
+from bassette.identify.judge import Verdict, hear
 from bassette.identify.series import series_of
 from bassette.table.cells import CellGrid
 from bassette.table.settings import ReadingOptions
@@ -90,6 +90,17 @@ def _merit(found: Sequence[list[Verdict]]) -> tuple[int, float]:
     return near, -sum(one.proposal.bits for one in adopted)
 
 
+def _suit_better(found: Sequence[list[Verdict]], plain: CellGrid) -> bool:
+    """The other reading then only spoils some cells, as 11.5 read as money does, and accuses them."""
+    columns = {series.name: series for series in series_of(plain) if len(series.points)}
+    hearings = (best.hearings[0] for best, *_ in found)
+    return all(
+        (same := columns.get(one.series.name))
+        and hear(one.formula, same).reproduced > one.reproduced
+        for one in hearings
+    )
+
+
 def better_keys(
     reading: Reading,
     plain: CellGrid | None,
@@ -109,7 +120,8 @@ def better_keys(
             numbers = _numbers(witness)
             if all(numbers != other[: len(numbers)] for other in heard):
                 heard.append(numbers)
-                if (merit := _merit(functions_in(witness, searches=0 if plain else 1))) > most:
+                found = functions_in(witness, searches=0 if plain else 1)
+                if (merit := _merit(found)) > most and not (plain and _suit_better(found, plain)):
                     best, most = keys, merit
     return best
 

@@ -27,7 +27,8 @@ class Proposal:
     bits: float  # to write it down: the choice of its form, and the digits of its constants
     # All of it but its scale, and the bits that are spared if another column has that already.
     shape: tuple[str, float] | None = None
-    ends_abruptly: bool = False  # a polynomial that lacks the next term of any other curve
+    # An exact multiple, or a polynomial that lacks the next term of any other curve. A trend is as short.
+    need_not_save: bool = False
 
 
 @dataclass(frozen=True)
