@@ -3,7 +3,9 @@
 import hashlib
 import json
 import os
+from collections import deque
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,6 +18,7 @@ PAGES = "tables"
 WORK = ".bassette-survey"  # where the jobs run, and keep each file's result
 _RECORD = ".bassette-survey.json"
 _FORMAT_VERSION = 1
+_PAGES_AT_ONCE = 8
 
 Digests = dict[str, list[str]]  # a file's name -> the SHA-256 of each content that is ours
 Contents = Iterable[tuple[str, bytes]]  # by name
@@ -58,6 +61,23 @@ def check_out_folder(out: Path, names: Iterable[str] = RESULTS) -> None:
             )
 
 
+def _write(out: Path, contents: Contents) -> None:
+    """Several pages at once, since each waits for the disk. The results wait for all before them."""
+
+    def write(name: str, content: bytes) -> None:
+        with replacing(out / name) as draft:
+            draft.write_bytes(content)
+
+    with ThreadPoolExecutor(_PAGES_AT_ONCE) as pool:
+        begun: deque[Future[None]] = deque()
+        for name, content in contents:
+            while len(begun) >= (1 if name in RESULTS else _PAGES_AT_ONCE):
+                begun.popleft().result()
+            begun.append(pool.submit(write, name, content))
+        for one in begun:
+            one.result()
+
+
 def publish(out: Path, contents: Callable[[], Contents]) -> None:
     """Write what has changed, and remove the untouched pages of tables that are gone.
 
@@ -68,10 +88,7 @@ def publish(out: Path, contents: Callable[[], Contents]) -> None:
     check_out_folder(out, new)
     # The record allows both, so an interruption leaves no file unaccounted for.
     _record(out, {name: old.get(name, []) + new.get(name, []) for name in old | new})
-    for name, content in contents():
-        if not _is_among(out / name, new[name]):
-            with replacing(out / name) as draft:
-                draft.write_bytes(content)
+    _write(out, (one for one in contents() if not _is_among(out / one[0], new[one[0]])))
     for name in old.keys() - new.keys():
         if _is_among(out / name, old[name]):
             (out / name).unlink()
