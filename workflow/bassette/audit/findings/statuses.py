@@ -1,5 +1,6 @@
 """Give each cell its status, once the values are recomputed."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
@@ -28,6 +29,7 @@ _RAGGED_CELLS, _RAGGED_SHARE = 2, Fraction(1, 4)
 # In steps: with no more scatter than this, the author all but surely had the expected figure.
 _PLAIN_SPREAD = 0.36
 _LEAST_PADDED, _PADDED_FIGURES = 3, 3  # cells, and the figures before their noughts
+_LEAST_PEERS, _PEER_SHARE = 5, Fraction(9, 10)  # of the cells of one size, that have one length
 _LEAST_COPIES, _APART = 4, 2.5  # cells in a run, and times the miss of their originals
 _ASTRAY = (Status.ERROR, Status.LAST_DIGIT)
 
@@ -37,7 +39,8 @@ def give_statuses(witness: CellGrid, methods: Sequence[Method]) -> list[RuleScor
     columns = witness.columns
     scores = _apply_rules(witness)
     own_length = [cell for column in columns for cell in _of_their_own_length(column)]
-    for cell in own_length:
+    own_length += _as_short_as_their_peers(witness)
+    for cell in dict.fromkeys(own_length):
         if cell.number and (usual := cell.precision):
             cell.precision = own_precision(cell.number)
             if cell.status in _ASTRAY and cell.precision.unit > usual.unit:
@@ -217,6 +220,22 @@ def _of_their_own_length(column: list[Cell]) -> list[Cell]:
     if len(odd) >= _RAGGED_CELLS and len(odd) > _RAGGED_SHARE * sum(c.comparable for c in column):
         return column
     return [cell for cell in odd if _is_rightly_rounded(cell)]
+
+
+def _as_short_as_their_peers(witness: CellGrid) -> list[Cell]:
+    """Those cut short where the table gives all numbers of that size so, as 103 beside 94.2."""
+
+    def size_and_unit(cell: Cell) -> tuple[int, Fraction]:
+        assert cell.number
+        return int(math.log10(abs(int(cell.number.value)) or 0.1)), own_precision(cell.number).unit
+
+    odd = [c for c in witness.cells if c.status == Status.ERROR and _right_as_far_as_printed(c)]
+    if not odd:
+        return []
+    peers = Counter(size_and_unit(cell) for cell in witness.cells if cell.comparable)
+    sizes = Counter(size for size, _ in peers.elements())
+    usual = {key for key, n in peers.items() if n >= max(_LEAST_PEERS, _PEER_SHARE * sizes[key[0]])}
+    return [cell for cell in odd if size_and_unit(cell) in usual]
 
 
 def _is_rightly_rounded(cell: Cell) -> bool:
