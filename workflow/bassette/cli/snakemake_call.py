@@ -4,10 +4,10 @@ import io
 import logging
 import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
 from pathlib import Path
-from threading import Event
 
 from snakemake import cli
 from snakemake.api import SnakemakeApi
@@ -60,9 +60,9 @@ _REPORT_TARGETS = {"all", "results/report.html"}
 
 
 @contextmanager
-def _noticing_ctrl_c() -> Iterator[Event]:
+def _noticing_ctrl_c() -> Iterator[threading.Event]:
     """Snakemake swallows Ctrl-C and calls the run failed, so raise it again afterwards."""
-    pressed = Event()
+    pressed = threading.Event()
 
     def notice(*_: object) -> None:
         pressed.set()
@@ -77,6 +77,18 @@ def _noticing_ctrl_c() -> Iterator[Event]:
         signal.signal(signal.SIGINT, before)
     if pressed.is_set():
         raise KeyboardInterrupt
+
+
+@contextmanager
+def _cancelling_timers() -> Iterator[None]:
+    """Snakemake's scheduler leaves one running, for which Python would wait up to a second."""
+    before = set(threading.enumerate())
+    try:
+        yield
+    finally:
+        for thread in set(threading.enumerate()) - before:
+            if isinstance(thread, threading.Timer):
+                thread.cancel()
 
 
 def _spare_system_errors_a_traceback() -> None:
@@ -142,7 +154,7 @@ class SnakemakeCall:
     def execute(self, log: bool) -> bool:
         """True on success. `log` asks for Snakemake's own output in place of ours."""
         _spare_system_errors_a_traceback()
-        with _noticing_ctrl_c() as interrupted:
+        with _noticing_ctrl_c() as interrupted, _cancelling_timers():
             if log or self.needs_log:
                 sys.stderr.write(self._greeting.getvalue())
                 return self._succeeds()
