@@ -234,7 +234,11 @@ def _as_short_as_their_peers(witness: CellGrid) -> list[Cell]:
         return []
     peers = Counter(size_and_unit(cell) for cell in witness.cells if cell.comparable)
     sizes = Counter(size for size, _ in peers.elements())
-    usual = {key for key, n in peers.items() if n >= max(_LEAST_PEERS, _PEER_SHARE * sizes[key[0]])}
+    usual = {
+        (size, unit)
+        for (size, unit), count in peers.items()
+        if count >= _LEAST_PEERS and count >= _PEER_SHARE * sizes[size]
+    }
     return [cell for cell in odd if size_and_unit(cell) in usual]
 
 
