@@ -198,8 +198,8 @@ def test_an_empty_column_is_expected_at_the_precision_of_the_rest():
 def test_in_a_table_of_three_figures_the_third_is_the_last_place():
     def write(row, col):
         value = 0.3272 * float(col) * float(row) ** 2
-        return "116" if (row, col) == (9, 4.4) else f"{value:#.3g}".rstrip(".")
+        return "116" if (row, col) == (9, 4.4) else f"{value:.{int(value < 99.95)}f}"
 
-    result = audit(tabulate(write, range(4, 10), [4.4, *range(5, 13)]), "0.3272*col*row**2")
+    result = audit(tabulate(write, range(1, 10), [4.4, *range(5, 13)]), "0.3272*col*row**2")
     assert [cell.printed for cell in result.cells if cell.status == "last_digit"] == ["116"]
     assert not result.faults()
