@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 
+from bassette.review.access import Access
 from bassette.review.server import review_app
 from bassette.review.session import ReviewSession
 from support import bassette
@@ -12,7 +13,7 @@ TOKEN = "a-token"
 
 class Tab:
     def __init__(self, interest):
-        self.client = review_app(ReviewSession(interest), TOKEN).test_client()
+        self.client = review_app(ReviewSession(interest), Access(TOKEN)).test_client()
         self.state = self.client.get("/state", headers={"X-Token": TOKEN}).json
 
     def post(self, path, body):

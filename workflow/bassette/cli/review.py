@@ -25,14 +25,16 @@ def _open_in_a_browser(address: str) -> None:
 
 def review(
     folder: Annotated[Path, Argument(help="The table's folder, or its table.yaml.")],
-    port: Annotated[int, Option(min=0, max=_LAST_PORT, help="By default, any free one.")] = 0,
+    port: Annotated[
+        int | None, Option(min=0, max=_LAST_PORT, help="By default, the same at each start.")
+    ] = None,
     editor: Annotated[str, Option(help="Your name, to record with each decision.")] = "",
     open_page: Annotated[
         bool, Option("--open/--no-open", help="Open the page in a browser.")
     ] = True,
 ) -> None:
     """Serve the audit page, to keep, emend or retranscribe cells. It writes decisions.yaml alone."""
-    from bassette.review.server import serve
+    from bassette.review.server import review_app, serve
     from bassette.review.session import ReviewSession
     from bassette.sources.folder import names_a_folder
 
@@ -49,4 +51,4 @@ def review(
         if open_page:
             _open_in_a_browser(address)
 
-    serve(session, port, editor, announce)
+    serve(folder, lambda access: review_app(session, access, editor), port, announce)

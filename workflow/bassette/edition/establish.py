@@ -9,7 +9,7 @@ from bassette.edition.apparatus import Collator, Queries, queries_on
 from bassette.edition.collation.grid import Grid, Locus, Position, lay_out
 from bassette.edition.decisions import Decision, Ruling, Transcribed, rule_on
 from bassette.edition.descent.analysis import Descent, trace_descent
-from bassette.edition.records import ApparatusEntry, Basis, EditionRecord, State
+from bassette.edition.records import MARGIN, ApparatusEntry, Basis, EditionRecord, Run, State
 from bassette.table.terms import FLAGGED
 
 
@@ -24,6 +24,26 @@ class Edition:
     ]  # the apparatus, before the editor keeps or emends anything
     entries: list[ApparatusEntry]  # and after, row by row
     rulings: list[Ruling] = field(default_factory=list)
+    labels: list[ApparatusEntry] = field(default_factory=list)  # of the labels and headings
+    runs: list[Run] = field(default_factory=list)
+
+    def _margin(self, positions: list[Position], texts: list[str]) -> list[str]:
+        read = {(entry.row_index, entry.column_index): entry.text for entry in self.labels}
+        return [read.get(position, text) for position, text in zip(positions, texts, strict=True)]
+
+    @property
+    def rows(self) -> list[str]:
+        """The labels as the edition reads them. The grid has the witnesses'."""
+        return self._margin([(i, MARGIN) for i in range(len(self.grid.rows))], self.grid.rows)
+
+    @property
+    def columns(self) -> list[str]:
+        positions = [(MARGIN, j) for j in range(len(self.grid.columns))]
+        return self._margin(positions, self.grid.columns)
+
+    @property
+    def corner(self) -> str:
+        return self._margin([(MARGIN, MARGIN)], [self.grid.corner])[0]
 
     @property
     def stale(self) -> list[Ruling]:
@@ -74,13 +94,15 @@ class Edition:
 
     def record(self) -> EditionRecord:
         return EditionRecord(
-            corner=self.grid.corner,
-            rows=self.grid.rows,
-            columns=self.grid.columns,
+            corner=self.corner,
+            rows=self.rows,
+            columns=self.columns,
             sections=self.grid.sections,
             counts=self.counts(),
             entries=self.entries,
             stale=[ruling.record() for ruling in self.stale],
+            labels=self.labels,
+            runs=self.runs,
         )
 
 

@@ -7,6 +7,7 @@ from typing import Final, Literal
 from bassette.table.terms import Diagnosis, Status
 
 FORMAT_VERSION = 1
+MARGIN: Final = -1  # the column in which the labels stand, and the row of the headings
 OMITTED: Final = "omitted"  # the status of the reading of a witness that lacks the row
 
 
@@ -14,6 +15,15 @@ class Action(StrEnum):
     KEEP = "keep"
     EMEND = "emend"
     RETRANSCRIBE = "retranscribe"
+
+
+class Part(StrEnum):
+    """What a decision or an entry of the apparatus is about."""
+
+    ENTRY = "entry"
+    LABEL = "label"  # of a row
+    HEADING = "heading"  # of a column, or of the labels
+    RUN = "run"  # of displaced entries, which one decision settles
 
 
 class Blame(StrEnum):
@@ -51,6 +61,7 @@ class RulingRecord:
     reason: str | None
     row_index: int | None  # None if the table has no such cell
     column_index: int | None
+    part: Part = Part.ENTRY
 
 
 class PlacementScope(StrEnum):
@@ -148,10 +159,23 @@ class ApparatusEntry:
     is_astray: bool = False  # the `lemma` is that of another place, where the audit puts the cell
     departs: bool = False  # what is held against a reading is only a formula that was found
     to_review: bool = False  # the count, the marks and the page all go by this, whatever the kind
+    part: Part = Part.ENTRY  # never RUN
+    run: int | None = None  # which of the edition's `runs` it lies in
 
     @property
     def is_reviewed(self) -> bool:
         return self.basis in (Basis.KEPT, Basis.EMENDED)
+
+
+@dataclass(frozen=True)
+class Run:
+    """Entries that are out of place together: shifted rows, or swapped columns."""
+
+    title: str  # such as "rows 7 to 12 of 4 per c."
+    row_index: int  # of its first entry, which stands for it in the count of what is to review
+    column_index: int
+    cells: int
+    can_be_restored: bool  # the edition has some out of place, and an emendation would move them
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,6 +190,9 @@ class EditionRecord:
     counts: dict[str, int]  # empty if no text was established
     entries: list[ApparatusEntry]
     stale: list[RulingRecord]
+    # The apparatus of the labels and headings, whose `text` the rows, columns and corner have.
+    labels: list[ApparatusEntry] = field(default_factory=list)
+    runs: list[Run] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ class Review:
     """What lets the editor decide in the page."""
 
     token: str  # the server's
+    key: str  # with which the page works out the next token
     editor: str  # the name that the page offers
     audit: str  # a stamp that changes when the cells are audited anew
 
