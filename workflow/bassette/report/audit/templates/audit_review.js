@@ -66,7 +66,15 @@ function showUnsaved() {
       if (isAsAsked) send({ ...decision, confirmed: true });
       else if (action) save();
     };
-    const offer = status === NEEDS_CONFIRMING && button("Save it anyway", decisionWords(decision), confirm);
+    const retry = () => {
+      select(place);
+      if (decision.action === "keep" && !(action in PROMPTS)) send(decision);
+      else if (action) save();
+    };
+    const offer =
+      status === NEEDS_CONFIRMING
+        ? button("Save it anyway", decisionWords(decision), confirm)
+        : (!status || status >= SERVER_FAILED) && button("Send again", "With what its cell’s form now has", retry);
     return element("li", {}, link, ` is not saved. ${error} `, offer);
   });
   const reload = button("Reload", "What you have typed is kept", () => location.reload());

@@ -65,7 +65,7 @@ function replaceAroundBench(page) {
 
 /** Without a reload, which would drop the keys that are pressed meanwhile, and the focus. */
 async function adoptAudit() {
-  const response = await fetch("/", { headers: { "X-Token": data.review.token } });
+  const response = await served(data.review, "./");
   if (!response.ok) return;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   const fresh = JSON.parse(page.getElementById("audit-data").textContent);
@@ -93,15 +93,15 @@ async function adoptState(state) {
 
 /** The server's answer. It has an `error` if nothing was done. */
 async function ask(path, body) {
-  const headers = { "X-Token": data.review.token, "Content-Type": "application/json" };
+  const headers = { "Content-Type": "application/json" };
   let response;
   try {
-    response = await fetch(path, { headers, ...(body && { method: "POST", body: JSON.stringify(body) }) });
+    response = await served(data.review, path, { headers, ...(body && { method: "POST", body: JSON.stringify(body) }) });
   } catch {
-    return { error: "The server doesn’t answer. Start bassette review again, and open the address that it prints." };
+    return { error: "The server doesn’t answer. Start bassette review again as before, and this page carries on." };
   }
   if (response.status === 403) {
-    return { error: "The server has been started again. Open the address that it printed." };
+    return { error: "The server that answers doesn’t know this page. Open the address that it printed." };
   }
   const answer = await response.json().catch(() => ({}));
   if (answer.edition) await adoptState(answer);
@@ -134,6 +134,7 @@ let undoBar = ""; // why the last thing done is nothing that Undo can take back
 
 const CONFLICT = 409;
 const NEEDS_CONFIRMING = 422;
+const SERVER_FAILED = 500;
 const remarksOf = ({ reason, by, editor }) => ({ reason, by, editor });
 const placeOf = ({ row_index, column_index }) => (row_index === null ? null : placeAt(row_index, column_index));
 const decisionWithId = (id) =>
@@ -163,7 +164,7 @@ function hasChangedUnseen(place, seen) {
 
 async function decide(place, decision) {
   const cell = { audit: data.review.audit, row_index: rowOf(place), column_index: columnOf(place) };
-  const answer = await ask("/decide", { ...cell, seen: sightOf(place).ids, ...decision });
+  const answer = await ask("decide", { ...cell, seen: sightOf(place).ids, ...decision });
   if (answer.error) return answer;
   made.push({ id: answer.id });
   noteChange(place, answer.id);
@@ -173,7 +174,7 @@ async function decide(place, decision) {
 
 /** A decision's id follows its text. */
 async function setRemarks(decision, remarks) {
-  const answer = await ask("/amend", { id: decision.id, ...remarks });
+  const answer = await ask("amend", { id: decision.id, ...remarks });
   if (answer.error) return answer;
   for (const one of made) if (one.id === decision.id) one.id = answer.id;
   noteChange(placeOf(decision), answer.id);
@@ -194,7 +195,7 @@ async function amend(decision, remarks) {
 /** `verb` says what was done, if it is. */
 async function remove(id, verb) {
   const decision = decisionWithId(id);
-  const answer = await ask("/undo", { id });
+  const answer = await ask("undo", { id });
   // A decision that someone else has removed must not bar the way to those before it.
   if (!answer.error || answer.status === CONFLICT) made.splice(0, Infinity, ...made.filter((one) => one.id !== id));
   if (answer.error) say(`Not ${verb.toLowerCase()}. ${answer.error}`, true);
@@ -228,5 +229,5 @@ async function undoLast(selected) {
 }
 
 // Another tab, or a hand edit, may have decided something meanwhile.
-addEventListener("focus", () => inTurn(() => ask("/state")));
+addEventListener("focus", () => inTurn(() => ask("state")));
 addEventListener("beforeunload", (event) => waiting && event.preventDefault());
