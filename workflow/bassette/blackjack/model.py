@@ -59,7 +59,12 @@ class ChartAuditor:
         return [self._audit(chart) for chart in self._charts]
 
     def audit_again(self, index: int, table: Transcription) -> Audit:
-        return self._audit(self._charts[index].with_table(table))
+        chart = self._charts[index]
+        if (table.rows, table.columns) != (chart.table.rows, chart.table.columns):
+            raise InputError(
+                "The hands and upcards of a chart can't be retranscribed: correct them in its file."
+            )
+        return self._audit(chart.with_table(table))
 
     def _audit(self, chart: PrintedChart) -> Audit:
         from bassette.blackjack.chart_audit import audit_chart

@@ -279,7 +279,7 @@ class Witnesses:
         for index, audit in enumerate(self._audits):
             table, name = audit.transcription, audit.transcription.witness
             if name in texts:
-                transcribed[name] = {(i, j): table.cells[i][j] or "" for i, j in texts[name]}
+                transcribed[name] = {at: table.text_at(*at) for at in texts[name]}
                 if texts[name] != self.retranscribed.get(name):
                     again = self._auditor.audit_again(index, table.retranscribed(texts[name]))
                     self._audited_again[name] = again

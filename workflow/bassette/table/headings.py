@@ -169,6 +169,7 @@ def columns_headed(name: str, headings: Sequence[str]) -> list[int]:
 
 def name_for(j: int, table: Transcription) -> str:
     """What a user may type for one column: its heading if that is short and plain, or its position."""
+    table = table.as_named
     heading = table.columns[j]
     is_plain = re.fullmatch(r"\w[\w .]*", heading) and len(heading) <= _LONGEST_SHOWN
     if is_plain and columns_headed(heading, table.columns) == [j]:
@@ -283,7 +284,7 @@ class HeadingsAsRead:
     """From the heading or position that a user gives, the columns of this `table`."""
 
     def __init__(self, table: Transcription) -> None:
-        self._table = table
+        self._table = table.as_named
         self._taken: dict[str, Finding] = {}
 
     def __call__(self, name: str) -> list[int]:

@@ -2,12 +2,19 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Final
 
 from bassette.table.notation.declared import Notation
 from bassette.table.places import Place
 from bassette.table.settings import ReadingOptions
 from bassette.table.sightings import Scan, Sighting
+
+MARGIN: Final = -1  # the column in which the labels stand, and the row of the headings
+BETWEEN_LABELS, BETWEEN_HEADINGS = ", ", " / "  # where one is made of several
+IN_ITS_LABEL, IN_ITS_HEADING = "in its label, ", "in its heading, "  # before a reason in `unsure`
+
+_Line = Sequence[tuple[int, int]]  # the cells of one row or column
+_Sightings = dict[Place, list[Sighting]]
 
 
 def nowhere(row_index: int, column_index: int) -> Place | None:
@@ -82,6 +89,8 @@ class Transcription:
     # The audit's `Reading` that gave it, by which the judge may read the file in other ways.
     source: object = field(default=None, compare=False, repr=False)
     is_settled: bool = field(default=False, compare=False)  # so no other reading is tried
+    # What it was before an editor retranscribed any of it.
+    original: "Transcription | None" = field(default=None, compare=False, repr=False)
 
     def sighting(self, row_index: int, column_index: int) -> Sighting | None:
         """Where the cell is on its page, and what the machine thinks of its reading."""
@@ -103,20 +112,103 @@ class Transcription:
                 if text is not None:
                     yield i, j, text
 
+    @property
+    def as_named(self) -> "Transcription":
+        """With the labels and headings of its file, which are those that table.yaml names."""
+        return self.original or self
+
+    def text_at(self, row_index: int, column_index: int) -> str:
+        """Of an entry or, where an index is `MARGIN`, of a label, a heading or the corner."""
+        if row_index == MARGIN:
+            return self.corner if column_index == MARGIN else self.columns[column_index]
+        if column_index == MARGIN:
+            return self.rows[row_index]
+        return self.cells[row_index][column_index] or ""
+
     def retranscribed(self, texts: Mapping[tuple[int, int], str]) -> "Transcription":
-        """A copy with these texts, by row and column, which are then sure of their places.
+        """A copy with these texts, placed as for `text_at`, which are then sure of their places.
 
         It is settled: an editor's change to one cell must not change how the others are read.
         """
-        cells: list[Any] = [
-            SparseRow(row.width, row.texts) if isinstance(row, SparseRow) else list(row)
-            for row in self.cells
-        ]
-        for (i, j), text in texts.items():
+        entries = {at: text for at, text in texts.items() if MARGIN not in at}
+        cells: list[Any] = list(self.cells)
+        for i in {i for i, _ in entries}:
+            row = cells[i]
+            cells[i] = SparseRow(row.width, row.texts) if isinstance(row, SparseRow) else list(row)
+        for (i, j), text in entries.items():
             cells[i][j] = text
-        unsure = {at: why for at, why in self.unsure.items() if at not in texts}
-        settled = {place: text for at, text in texts.items() if (place := self.place(*at))}
-        scan = self.scan and self.scan.corrected(settled)
-        left_over = {at: fields for at, fields in self.left_over.items() if at not in settled}
-        table = replace(self, cells=cells, unsure=unsure, left_over=left_over, scan=scan)
-        return replace(table, notes=list(self.notes), is_settled=True)
+        settled = {place: text for at, text in entries.items() if (place := self.place(*at))}
+        table = replace(
+            self,
+            cells=cells,
+            unsure={at: why for at, why in self.unsure.items() if at not in entries},
+            left_over={at: fields for at, fields in self.left_over.items() if at not in settled},
+            scan=self.scan and self.scan.corrected(settled),
+            notes=list(self.notes),
+            is_settled=True,
+            original=self.as_named,
+        )
+        for (i, j), text in texts.items():
+            if i == j == MARGIN:
+                headings = _parts_of(text, self.corner, self.label_headings, BETWEEN_HEADINGS)
+                table = replace(table, corner=text, label_headings=headings)
+            elif j == MARGIN:
+                table = table._with_label(i, text)
+            elif i == MARGIN:
+                table = table._with_heading(j, text)
+        return table
+
+    def _with_label(self, i: int, text: str) -> "Transcription":
+        rows, parts, scan = list(self.rows), list(self.label_parts), self.scan
+        if parts:
+            parts[i] = tuple(_parts_of(text, rows[i], parts[i], BETWEEN_LABELS))
+        line = [(i, j) for j in range(len(self.columns))]
+        if scan:
+            scan = replace(scan, labels=self._seen_as(text, rows[i], line, scan.labels))
+        rows[i] = text
+        unsure = self._unsure_without(IN_ITS_LABEL, line)
+        return replace(self, rows=rows, label_parts=parts, scan=scan, unsure=unsure)
+
+    def _with_heading(self, j: int, text: str) -> "Transcription":
+        columns, tiers, scan = list(self.columns), list(self.tiers), self.scan
+        if tiers:  # one that spans all the columns is no part of their headings
+            tiers[j] = (*(tier for tier in tiers[j] if tier not in columns[j]), text)
+        line = [(i, j) for i in range(len(self.rows))]
+        if scan:
+            scan = replace(scan, headings=self._seen_as(text, columns[j], line, scan.headings))
+        columns[j] = text
+        unsure = self._unsure_without(IN_ITS_HEADING, line)
+        return replace(self, columns=columns, tiers=tiers, scan=scan, unsure=unsure)
+
+    def _unsure_without(self, cause: str, line: _Line) -> dict[tuple[int, int], str]:
+        settled = {at for at in line if self.unsure.get(at, "").startswith(cause)}
+        return {at: why for at, why in self.unsure.items() if at not in settled}
+
+    def _seen_as(self, text: str, old: str, line: _Line, seen: _Sightings) -> _Sightings:
+        """With the label or heading of these cells settled. Each of several parts keeps its text."""
+        seen = dict(seen)
+        for at in line:
+            if (place := self.place(*at)) and (parts := seen.get(place)):
+                seen[place] = [
+                    part.corrected(text if len(parts) == 1 else part.text)
+                    if len(parts) == 1 or part.text in old
+                    else part
+                    for part in parts
+                ]
+        return seen
+
+
+def _parts_of(text: str, old: str, parts: Sequence[str], between: str) -> list[str]:
+    """The `parts` of which `old` was made, as `text` has them.
+
+    Neither shows an empty part, nor a last one that stands at the right of the table.
+    """
+    if not parts:
+        return []
+    shown = [k for k, part in enumerate(parts) if part]
+    width = len(parts)
+    if between.join(parts[k] for k in shown) != old and parts[-1]:
+        shown, width = shown[:-1], width - 1
+    pieces = text.split(between, width - 1)
+    given = dict(zip(shown if len(shown) == len(pieces) else range(width), pieces, strict=False))
+    return [*(given.get(k, "") for k in range(width)), *parts[width:]]

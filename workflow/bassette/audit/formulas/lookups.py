@@ -159,6 +159,7 @@ class FormulaTable:
         self.by_row: dict[int, dict[int, Model | None]] = {}  # and then by column
         every_column = range(len(self.table.columns))
         taken: dict[int, str] = {}
+        as_named = self.table.as_named
         for heading, formula in named.items():
             if place := _ROW_AT.fullmatch(heading):
                 i, names = int(place[1]) - 1, place[2].split(",") if place[2] else ()
@@ -168,10 +169,10 @@ class FormulaTable:
                 columns = [j for name in names for j in self.as_read(name.strip())] or every_column
                 self.by_row.setdefault(i, {}).update(dict.fromkeys(columns, charged(formula)))
                 continue
-            is_a_column = positions_in(heading) or columns_headed(heading, self.table.columns)
+            is_a_column = positions_in(heading) or columns_headed(heading, as_named.columns)
             # A table may have its totals both at the foot and at the side.
             adds_up = positions_in(heading) is None and not _SUMS.isdisjoint(formula.lookups)
-            rows = columns_headed(heading, self.table.rows) if adds_up or not is_a_column else []
+            rows = columns_headed(heading, as_named.rows) if adds_up or not is_a_column else []
             for i in rows:
                 self.by_row[i] = dict.fromkeys(every_column, charged(formula))
             for j in self.as_read(heading) if is_a_column or not rows else ():
@@ -271,7 +272,7 @@ class FormulaTable:
         if heading == "":
             return None
         if heading not in self._labels_by_heading:
-            table, found = self.table, []
+            table, found = self.table.as_named, []
             if isinstance(heading, str) and (span := positions_in(heading)):
                 found = [k for k, place in enumerate(table.label_positions) if place == span[0]]
             elif isinstance(heading, str) and not columns_headed(heading, table.columns):

@@ -17,7 +17,7 @@ from bassette.support.exact import Rational
 from bassette.table.cells import Cell
 from bassette.table.notation.column import read_plain_column, with_signs_carried
 from bassette.table.notation.declared import Notation
-from bassette.table.notation.labels import numbers_along
+from bassette.table.notation.labels import numbers_along, numbers_in
 from bassette.table.notation.numbers import read_in, read_quantity
 from bassette.table.notation.plain import Number, is_blank
 from bassette.table.transcription import Transcription
@@ -144,6 +144,10 @@ def read_cells(table: Transcription) -> list[list[Cell]]:
     ]
 
 
+def _margins(table: Transcription) -> list[str]:
+    return [*table.rows, *table.columns]
+
+
 def read_labels(
     table: Transcription, stated: Mapping[str, Rational]
 ) -> tuple[Candidates, Candidates]:
@@ -152,6 +156,13 @@ def read_labels(
         label: [read_quantity(value, f"The label {quoted(label)}")]
         for label, value in stated.items()
     }
+
+    # One that is respelt keeps its stated number, unless it now shows another.
+    for old, new in zip(_margins(table.as_named), _margins(table), strict=True):
+        if old != new and old in given:
+            was, now = (numbers_in(text, table.decimal) for text in (old, new))
+            if not now or now == was:
+                given.setdefault(new, given[old])
 
     def along(axis: list[str], texts: list[str]) -> Candidates:
         full = without_dittos(texts)

@@ -18,7 +18,14 @@ from bassette.table.headings import quoted_heading
 from bassette.table.notation.labels import numbers_in
 from bassette.table.notation.plain import is_blank
 from bassette.table.places import Place, letters
-from bassette.table.transcription import SparseRow, Transcription
+from bassette.table.transcription import (
+    BETWEEN_HEADINGS,
+    BETWEEN_LABELS,
+    IN_ITS_HEADING,
+    IN_ITS_LABEL,
+    SparseRow,
+    Transcription,
+)
 
 _DOUBTS_NAMED = 12
 _DENSE_SHARE = 0.25  # of a grid's cells, from which plain lists take no more room
@@ -230,7 +237,7 @@ def _on_the_right(strip: Strip, labels: list[int]) -> int | None:
 def _name_labels(table: Transcription, strip: Strip, labels: list[int], inferred: bool) -> None:
     names = strip.names
     on_the_left = [j for j in labels if j != _on_the_right(strip, labels)]
-    table.corner = " / ".join(dict.fromkeys(names[j] for j in on_the_left if names[j]))
+    table.corner = BETWEEN_HEADINGS.join(dict.fromkeys(names[j] for j in on_the_left if names[j]))
     table.label_positions = tuple(j + 1 for j in labels)
     if len(labels) > 1:
         table.label_headings = [names[j] for j in labels]
@@ -265,7 +272,10 @@ def _add_strip(
     targets, right = _columns_for(table, strip, entries), _on_the_right(strip, labels)
     parts = labelling.label_parts(strip, labels) if len(labels) > 1 else []
     if parts:
-        texts = [", ".join(filter(None, part if right is None else part[:-1])) for part in parts]
+        texts = [
+            BETWEEN_LABELS.join(filter(None, part if right is None else part[:-1]))
+            for part in parts
+        ]
     else:
         texts = [row.fields[labels[0]] for row in strip.rows]
     labelling.doubt_repeated_rows(strip.rows, texts)
@@ -304,11 +314,11 @@ def _why_unsure(strip: Strip, row: StripRow, labels: list[int], j: int) -> str:
     if reason := row.why_unsure(j):
         return reason
     if reason := next(filter(None, map(row.why_unsure, labels)), ""):
-        return f"in its label, {reason}"
+        return IN_ITS_LABEL + reason
     part = row.part if row.part.heading else strip.rows[0].part
     for line in part.heading:
         if (reason := part.why_unsure(line.number, row.start + j)) and numbers_in(strip.names[j]):
-            return f"in its heading, {reason}"
+            return IN_ITS_HEADING + reason
     return ""
 
 
