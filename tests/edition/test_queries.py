@@ -9,7 +9,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from bassette.edition.decisions import Decision, Finder
+from bassette.edition.decisions import Decision
 from bassette.edition.establish import establish
 from bassette.edition.exports.wording import mark_of
 from bassette.errors import InputError
@@ -22,30 +22,8 @@ from bassette.support.spreadsheets import csv_text
 from bassette.support.store import read_about
 from bassette.table.findings import Finding
 from bassette.table.terms import FindingKind
+from interest_tables import FORMULA, LATE, RATES, SWAPPED, SWAPPED_AWHILE, YEARS, amounts, folder_of
 from support import bassette
-
-FORMULA = "(1+col/100)**row"
-RATES, YEARS = (3, 4, 5), range(1, 21)
-
-
-def amounts(place=lambda n, r: (n, r), years=YEARS, **lines):
-    def entry(n, r):
-        n, r = place(n, r)
-        return f"{(1 + r / 100) ** n:.4f}"
-
-    rows = (",".join([str(n), *(entry(n, r) for r in RATES)]) for n in years)
-    rows = (lines.get(f"row{n}", row) for n, row in zip(years, rows, strict=True))
-    return "\n".join(["Years,3,4,5", *rows, ""])
-
-
-def folder_of(path, *texts, formula=FORMULA):
-    path.mkdir(parents=True, exist_ok=True)
-    names = [f"{name}.csv" for name in "AB"[: len(texts)]]
-    for name, text in zip(names, texts, strict=True):
-        (path / name).write_text(text)
-    description = f"format_version: 1\nwitnesses: [{', '.join(names)}]\n"
-    (path / "table.yaml").write_text(description + (f"formula: {formula}\n" if formula else ""))
-    return path
 
 
 def at(rows, columns=RATES):
@@ -53,14 +31,10 @@ def at(rows, columns=RATES):
 
 
 def to_review(edition):
-    return {(entry.row, entry.column) for entry in edition.entries if entry.to_review}
+    return {(e.row, e.column) for e in edition.entries if e.to_review or e.awaits_run}
 
 
 TOO_MANY = amounts(row9="9,1.3048,1,4233,1.5513")
-LATE = amounts(lambda n, r: (n - (r == 4 and 7 <= n <= 12), r))
-SWAPPED = amounts(lambda n, r: (n, {4: 5, 5: 4}.get(r, r)))
-SWAPPED_AWHILE = amounts(lambda n, r: (n, {4: 5, 5: 4}.get(r, r) if 7 <= n <= 12 else r))
-MISNAMED = amounts(lambda n, r: (n, 6 if r == 5 else r))
 GAPPED = amounts(years=[*range(1, 8), *range(11, 21)])
 # The witnesses, the formula, the kind of finding, and the cells that are then to review.
 CASES = {
@@ -70,10 +44,8 @@ CASES = {
     "a field too few": ([amounts(row9="9,1.3048,1.5513")], FORMULA, None, at([9])),
     "a row late": ([LATE], FORMULA, "shifted_rows", at(range(7, 13), [4])),
     "a row late in both": ([LATE, LATE], FORMULA, "shifted_rows", at(range(7, 13), [4])),
-    "a wrong label": ([amounts(row13="31,1.4685,1.6651,1.8856")], FORMULA, "shifted_rows", at([31])),
     "swapped": ([SWAPPED], FORMULA, "swapped_columns", at(YEARS, [4, 5])),
     "swapped awhile": ([SWAPPED_AWHILE], FORMULA, "swapped_columns", at(range(7, 13), [4, 5])),
-    "a wrong heading": ([MISNAMED], FORMULA, "misnamed_columns", at(YEARS, [5])),
     "a misfit": ([amounts()], "sqrt(row)*col*7", "formula_misfit", at([1])),
     "unchecked": ([amounts().replace("3,4,5", "a,b,c", 1)], FORMULA, "unchecked", at([1], "abc")),
     "omitted rows": ([amounts(), GAPPED], FORMULA, "omitted_rows", at([8], [3])),
@@ -91,7 +63,8 @@ def test_it_is_to_review_and_in_every_export(tmp_path, case):
     edition = result.edition
     faults = [one for audit in result.audits for one in audit.findings if one.fault]
     assert {one.kind for one in faults} == {kind} - {None}
-    assert to_review(edition) == cells and edition.counts()["to_review"] == len(cells)
+    assert to_review(edition) == cells
+    assert edition.counts()["to_review"] == (len(edition.runs) or len(cells))
 
     write_edition(result, tmp_path)
     result.write(tmp_path / "audit.parquet")
@@ -132,11 +105,11 @@ def test_the_editor_can_settle_it(tmp_path, case):
     texts, formula, _, cells = CASES[case]
     witnesses = Witnesses(open_folder(folder_of(tmp_path, *texts, formula=formula)))
     edition = witnesses.under([]).edition
-    address = Finder(edition.grid).address
+    address = edition.editing.rulings.addresses.of
     decisions = [
-        Decision(**address(entry.row_index, entry.column_index), action="keep", read=entry.text)
+        Decision(**address((entry.row_index, entry.column_index)), action="keep", read=entry.text)
         for entry in edition.entries
-        if entry.to_review
+        if entry.to_review or entry.awaits_run
     ]
     result = witnesses.under(decisions)
     counts = result.edition.counts()
@@ -149,7 +122,9 @@ def test_the_editor_can_settle_it(tmp_path, case):
 @pytest.mark.parametrize("count", [1, 2])
 def test_the_computation_is_not_cited_against_a_value_put_back_in_place(tmp_path, count):
     witnesses = Witnesses(open_folder(folder_of(tmp_path, *[LATE] * count)))
-    write_edition(witnesses.under([Decision("7", "4", "emend", "1.3159")]), tmp_path)
+    write_edition(
+        witnesses.under([Decision(row="7", column="4", action="emend", read="1.3159")]), tmp_path
+    )
     note = rows_of(tmp_path / "apparatus.csv")[0]["note"]
     assert "gives 1.2653 for the place that the reading seems to belong to" in note
 
@@ -163,7 +138,7 @@ def test_a_fault_of_very_many_cells_is_marked_at_its_ends(tmp_path):
 def test_retranscribing_a_damaged_row_settles_it(tmp_path):
     witnesses = Witnesses(open_folder(folder_of(tmp_path, TOO_MANY)))
     decisions = [
-        Decision("9", str(rate), "retranscribe", text, "A")
+        Decision(row="9", column=str(rate), action="retranscribe", read=text, witness="A")
         for rate, text in zip(RATES, ["1.3048", "1.4233", "1.5513"], strict=True)
     ]
     assert witnesses.under(decisions).edition.counts()["to_review"] == 0

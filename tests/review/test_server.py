@@ -19,7 +19,7 @@ class Tab:
     def post(self, path, body):
         answer = self.client.post(path, json=body, headers={"X-Token": TOKEN})
         if "edition" in answer.json:
-            self.state = answer.json
+            self.state = self.client.get("/state", headers={"X-Token": TOKEN}).json
         return answer
 
     def entry(self, row, column):
@@ -103,7 +103,7 @@ def test_a_changed_witness_is_noticed(interest):
         {"read": "9.9999"},
         {"read": 5},
         {"by": "nobody"},
-        {"row_index": -1},
+        {"row_index": -2},
         {"column_index": 99},
         {"row_index": "1"},
         {"action": "retranscribe", "read": "1", "witness": "third"},
@@ -200,3 +200,63 @@ def test_the_exports_follow_the_decisions_and_no_other_file_is_served(interest):
 def test_a_bare_transcription_is_sent_to_init(interest):
     done = bassette("review", interest / "first.csv")
     assert done.returncode == 2 and "bassette init" in done.stderr
+
+
+def test_an_answer_has_only_what_changed(interest):
+    tab = Tab(interest)
+    revision = tab.state["revision"]
+    made = tab.decide("3", "4 per c.", "keep").json
+    assert made["base"] == revision != made["revision"] == tab.state["revision"]
+    assert [(one["row"], one["basis"]) for one in made["edition"]["entries"]] == [("3", "kept")]
+    assert made["edition"]["counts"] == tab.state["edition"]["counts"]
+    undone = tab.post("/undo", {"id": made["id"]}).json["edition"]
+    assert (undone["entries"], undone["removed"]) == ([], [[2, 2]])
+    since = tab.client.get(f"/state?since={tab.state['revision']}", headers={"X-Token": TOKEN})
+    assert "edition" not in since.json
+
+
+def test_a_label_and_a_heading_are_saved_as_such(interest):
+    tab = Tab(interest)
+    label = tab.decide("12", "4 per c.", "emend", column_index=-1, read="12.")
+    assert label.json["edition"]["rows"][11] == "12."
+    assert tab.decide("3", "4 per c.", "emend", row_index=-1, read="Four").status_code == 422
+    tab.decide("3", "4 per c.", "retranscribe", row_index=-1, read="4 per ct.", witness="first")
+    keys = [(one.get("row"), one.get("column"), one["part"]) for one in saved(interest)]
+    assert keys == [("12", None, "label"), (None, "4 per c.", "heading")]
+    assert Tab(interest).state["edition"]["columns"][2] == "4 per ct."
+
+
+def test_a_stale_decision_is_confirmed_in_its_place_with_its_reason(interest):
+    tab = Tab(interest)
+    made = tab.decide("12", "4 per c.", "emend", read="1.6011", reason="Why", by="author").json
+    tab.decide("3", "4 per c.", "keep")
+    assert tab.post("/confirm", {"id": made["id"]}).status_code == 409
+    before, first = saved(interest), interest / "first.csv"
+    first.write_text(first.read_text().replace("1.6100", "1.61l0"))
+    assert tab.post("/confirm", {"id": made["id"]}).status_code == 200
+    assert saved(interest) == [
+        before[0] | {"saw": {"first": "1.61l0", "second": "1.6010"}},
+        before[1],
+    ]
+    assert (tab.entry("12", "4 per c.")["text"], tab.state["edition"]["stale"]) == ("1.6011", [])
+
+
+def test_one_whose_cell_is_gone_is_confirmed_on_the_cell_that_is_shown(interest):
+    lost = {"row": "99", "column": "4", "action": "emend", "read": "1.2", "reason": "Why"}
+    (interest / "decisions.yaml").write_text(yaml.dump({"format_version": 1, "decisions": [lost]}))
+    tab = Tab(interest)
+    stale = {"id": tab.state["edition"]["stale"][0]["id"]}
+    assert "Select its cell" in tab.post("/confirm", stale).json["error"]
+    tab.post("/confirm", stale | {"row_index": 2, "column_index": 2})
+    assert tab.entry("3", "4 per c.")["decisions"][0]["reason"] == "Why"
+
+
+def test_the_key_outlasts_a_restart_and_the_token_does_not(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    first, again, other = (Access.to(tmp_path / name, 2000) for name in "aab")
+    assert first.key == again.key != other.key and not again.admits(first.token)
+    assert not again.admits(again.key)
+    (secret,) = (tmp_path / "bassette").iterdir()
+    assert secret.stat().st_mode & 0o777 == 0o600
+    secret.chmod(0o644)
+    assert Access.to(tmp_path / "a", 2000).key != first.key

@@ -8,7 +8,14 @@ from bassette.edition.decisions import Decision
 from bassette.errors import InputError
 from bassette.review.saving import DecisionFile
 
-NEW = Decision("12", "4 per c.", "emend", "1.6010", saw={"a": "1.6100"}, reason='Œ: "#1", [no]')
+NEW = Decision(
+    row="12",
+    column="4 per c.",
+    action="emend",
+    read="1.6010",
+    saw={"a": "1.6100"},
+    reason='Œ: "#1", [no]',
+)
 ONE = "row: '3'{0}column: x{0}action: keep"
 BLOCK = "  - " + ONE.format("\n    ") + "\n"
 FLOW = "{" + ONE.format(", ") + "}"

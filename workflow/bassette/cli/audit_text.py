@@ -247,7 +247,7 @@ def across_the_witnesses(edition: Edition) -> Iterator[str]:
 
 def _stale(ruling: Ruling) -> str:
     decision = ruling.decision
-    return f"row {short(decision.row)}, column {short(decision.column)}: {decision.action}: {ruling.why}"
+    return f"{short(decision.place)}: {decision.action}: {ruling.why}"
 
 
 def _of_the_editor(edition: Edition) -> Iterator[str]:

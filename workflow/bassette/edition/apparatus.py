@@ -24,6 +24,7 @@ from bassette.table.sightings import Opinion
 from bassette.table.terms import FAULTS, SOUND, Diagnosis, Status
 
 Queries = Mapping[Position, list[Query]]
+OUT_OF_PLACE = "It stands out of place"
 
 
 def queries_on(grid: Grid) -> Queries:
@@ -33,7 +34,7 @@ def queries_on(grid: Grid) -> Queries:
         own, table = audit.queries(), audit.transcription
         for cell in cells_to_mark(grid.displaced_cells(name)):
             row, column = table.rows[cell.row_index], table.columns[cell.column_index]
-            own.setdefault(cell, [f"It stands out of place, in row {row} under {column}."])
+            own.setdefault(cell, [f"{OUT_OF_PLACE}, in row {row} under {column}."])
         for cell, texts in own.items():
             here = found.setdefault(grid.position(cell), [])
             here += [query for text in texts if (query := Query(name, text)) not in here]

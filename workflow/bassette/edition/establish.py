@@ -3,13 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from operator import attrgetter
 
 from bassette.audit.result import Audit
 from bassette.edition.apparatus import Collator, Queries, queries_on
 from bassette.edition.collation.grid import Grid, Locus, Position, lay_out
-from bassette.edition.decisions import Decision, Ruling, Transcribed, rule_on
+from bassette.edition.decided import Apparatus, DecidedApparatus
+from bassette.edition.decisions import Decision, Ruling, Transcribed
 from bassette.edition.descent.analysis import Descent, trace_descent
-from bassette.edition.records import MARGIN, ApparatusEntry, Basis, EditionRecord, Run, State
+from bassette.edition.displaced import find_displaced
+from bassette.edition.records import MARGIN, ApparatusEntry, Basis, EditionRecord, Run
+from bassette.edition.sites import Sites
 from bassette.table.terms import FLAGGED
 
 
@@ -18,25 +23,36 @@ class Edition:
     grid: Grid
     descent: Descent
     transcribed: Transcribed
-    queries: Queries
-    undecided: dict[
-        Position, ApparatusEntry
-    ]  # the apparatus, before the editor keeps or emends anything
-    entries: list[ApparatusEntry]  # and after, row by row
+    # It is shared with the editions that `decided` gives, and stands as the last of them left it.
+    editing: DecidedApparatus
+    apparatus: Apparatus
     rulings: list[Ruling] = field(default_factory=list)
-    labels: list[ApparatusEntry] = field(default_factory=list)  # of the labels and headings
-    runs: list[Run] = field(default_factory=list)
+    stale: list[Ruling] = field(default_factory=list)
+
+    @cached_property
+    def entries(self) -> list[ApparatusEntry]:
+        """The apparatus of the cells, row by row."""
+        return [self.apparatus[at] for at in sorted(self.apparatus) if MARGIN not in at]
+
+    @cached_property
+    def labels(self) -> list[ApparatusEntry]:
+        """That of the headings, and then of the labels."""
+        return [self.apparatus[at] for at in sorted(at for at in self.apparatus if MARGIN in at)]
+
+    @property
+    def runs(self) -> list[Run]:
+        return [run.record for run in self.editing.sites.displaced.runs]
 
     def _margin(self, positions: list[Position], texts: list[str]) -> list[str]:
         read = {(entry.row_index, entry.column_index): entry.text for entry in self.labels}
         return [read.get(position, text) for position, text in zip(positions, texts, strict=True)]
 
-    @property
+    @cached_property
     def rows(self) -> list[str]:
         """The labels as the edition reads them. The grid has the witnesses'."""
         return self._margin([(i, MARGIN) for i in range(len(self.grid.rows))], self.grid.rows)
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         positions = [(MARGIN, j) for j in range(len(self.grid.columns))]
         return self._margin(positions, self.grid.columns)
@@ -45,36 +61,25 @@ class Edition:
     def corner(self) -> str:
         return self._margin([(MARGIN, MARGIN)], [self.grid.corner])[0]
 
-    @property
-    def stale(self) -> list[Ruling]:
-        return [ruling for ruling in self.rulings if ruling.state == State.STALE]
-
     def decided(self, decisions: Sequence[Decision]) -> "Edition":
         """Under these decisions, whose retranscriptions the audits must already have."""
-        rulings = rule_on(decisions, self.grid, self.transcribed)
-        by_position: dict[Position, list[Ruling]] = {}
-        for ruling in rulings:
-            if ruling.position:
-                by_position.setdefault(ruling.position, []).append(ruling)
-        collator = Collator(self.grid, self.descent, self.transcribed, self.queries)
-        entries = dict(self.undecided)
-        for position, own in by_position.items():
-            locus = self.grid.at(*position)
-            if locus and (entry := collator.entry(locus, own)):
-                entries[position] = entry
-        return replace(self, entries=[entries[key] for key in sorted(entries)], rulings=rulings)
+        editing = self.editing
+        editing.update(decisions)
+        rulings, stale = editing.rulings.all(), editing.rulings.stale()
+        return replace(self, apparatus=editing.entries.copy(), rulings=rulings, stale=stale)
 
     def texts(self) -> Iterator[tuple[Locus, str, ApparatusEntry | None]]:
         """Each place that some witness has, row by row, with what the edition reads there."""
-        entries = {(entry.row_index, entry.column_index): entry for entry in self.entries}
         for locus in self.grid.loci():
-            entry = entries.get((locus.row, locus.column))
+            entry = self.apparatus.get((locus.row, locus.column))
             yield locus, entry.text if entry else self._agreed_text(locus), entry
 
-    def unreviewed_text(self, locus: Locus) -> str:
-        """What the edition would read there, if the editor neither kept nor emended anything."""
-        entry = self.undecided.get((locus.row, locus.column))
-        return entry.text if entry else self._agreed_text(locus)
+    def text_at(self, position: Position) -> str:
+        """Of an entry, a label or a heading that some witness has."""
+        if entry := self.apparatus.get(position):
+            return entry.text
+        locus = None if MARGIN in position else self.grid.at(*position)
+        return self._agreed_text(locus) if locus else self.editing.sites.margins.shown(position)
 
     def _agreed_text(self, locus: Locus) -> str:
         for name, cell in locus.cells.items():
@@ -84,12 +89,12 @@ class Edition:
         return next(iter(locus.cells.values())).printed
 
     def counts(self) -> dict[str, int]:
-        bases = Counter(entry.basis for entry in self.entries)
+        bases = Counter(map(attrgetter("basis"), self.apparatus.values()))
         return {
             **{basis.value: bases[basis] for basis in (Basis.CHOSEN, Basis.KEPT, Basis.EMENDED)},
             "retranscribed": sum(map(len, self.transcribed.values())),
             "stale": len(self.stale),
-            "to_review": sum(entry.to_review for entry in self.entries),
+            "to_review": sum(map(attrgetter("to_review"), self.apparatus.values())),
         }
 
     def record(self) -> EditionRecord:
@@ -131,8 +136,10 @@ def establish(
     """
     grid = lay_out(audits)
     descent = trace_descent(grid, printings or {}, dates or {})
-    queries = queries_on(grid)
-    collator = Collator(grid, descent, transcribed or {}, queries)
-    found = filter(None, map(collator.entry, _worth_collating(grid, queries)))
+    transcribed = transcribed or {}
+    displaced = find_displaced(grid, queries_on(grid))
+    collator = Collator(grid, descent, transcribed, displaced.queries)
+    found = filter(None, map(collator.entry, _worth_collating(grid, displaced.queries)))
     entries = {(entry.row_index, entry.column_index): entry for entry in found}
-    return Edition(grid, descent, transcribed or {}, queries, entries, list(entries.values()))
+    editing = DecidedApparatus(Sites(grid, transcribed, displaced), collator, entries)
+    return Edition(grid, descent, transcribed, editing, editing.entries.copy())

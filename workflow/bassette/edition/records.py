@@ -5,9 +5,9 @@ from enum import StrEnum
 from typing import Final, Literal
 
 from bassette.table.terms import Diagnosis, Status
+from bassette.table.transcription import MARGIN as MARGIN
 
 FORMAT_VERSION = 1
-MARGIN: Final = -1  # the column in which the labels stand, and the row of the headings
 OMITTED: Final = "omitted"  # the status of the reading of a witness that lacks the row
 
 
@@ -161,6 +161,7 @@ class ApparatusEntry:
     to_review: bool = False  # the count, the marks and the page all go by this, whatever the kind
     part: Part = Part.ENTRY  # never RUN
     run: int | None = None  # which of the edition's `runs` it lies in
+    awaits_run: bool = False  # that is undecided, though only one of its entries is `to_review`
 
     @property
     def is_reviewed(self) -> bool:

@@ -1,196 +1,89 @@
 """Change decisions.yaml: at once, whole or not at all, and only by the one entry."""
 
-import json
-import math
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
-
-import yaml
 
 from bassette.edition.decisions import Decision
 from bassette.errors import InputError
+from bassette.review.yaml_edits import in_pieces, with_entry, with_entry_replaced, without_entry
 from bassette.sources.decision_file import FORMAT_VERSION, decisions_in
 from bassette.support.documents import MAX_BYTES, parse_yaml
 from bassette.support.files import decode, read_bytes, replacing
 
-# Add, replace or remove an entry of the list `decisions` in a YAML text, and touch nothing else.
-#
-# Loading and dumping the document would lose the editor's comments, quotes and layout.
-
-_KEY = "decisions"
-_INDENT = 2
-
-
-def _line_start(text: str, index: int) -> int:
-    return text.rfind("\n", 0, index) + 1
-
-
-def _line_end(text: str, index: int) -> int:
-    """Just past the line in which something ends at `index`. The text ends in a newline."""
-    return index if text[index - 1] == "\n" else text.index("\n", index) + 1
-
-
-def _scalars(node: yaml.Node) -> Iterator[yaml.ScalarNode]:
-    if isinstance(node, yaml.ScalarNode):
-        yield node
-        return
-    for child in node.value:
-        for part in child if isinstance(child, tuple) else [child]:
-            yield from _scalars(part)
-
-
-def _end(node: yaml.Node) -> int:
-    """A block's own end mark lies beyond the comments that follow it."""
-    if isinstance(node, yaml.ScalarNode) or getattr(node, "flow_style", False):
-        return node.end_mark.index
-    last = node.value[-1]
-    # An alias is marked where its anchor is, so the key may be the later of the two.
-    return max(map(_end, last)) if isinstance(last, tuple) else _end(last)
-
-
-def _block(entry: dict[str, object], indent: int) -> str:
-    dumped = yaml.safe_dump(
-        [entry], sort_keys=False, allow_unicode=True, default_flow_style=None, width=math.inf
-    )
-    return "".join(" " * indent + line for line in dumped.splitlines(keepends=True))
-
-
-def _parse(text: str) -> tuple[str, Any, Any, Any]:
-    """The text with a last newline, its root, and the key `decisions` with its value."""
-    text += "" if text.endswith("\n") else "\n"
-    root: Any = yaml.compose(text, yaml.BaseLoader)
-    key, items = next((pair for pair in root.value if pair[0].value == _KEY), (None, None))
-    return text, root, key, items
-
-
-def _inserted(text: str, index: int, addition: str) -> str:
-    return text[:index] + addition + text[index:]
-
-
-def with_entry(text: str, entry: dict[str, object]) -> str:
-    """`text` is a mapping, and `entry` goes at the end of its list."""
-    text, root, key, items = _parse(text)
-    flow = json.dumps(entry, ensure_ascii=False)
-    if key is None and root.flow_style:
-        return _inserted(text, _end(root.value[-1][1]), f', "{_KEY}": [{flow}]')
-    if key is None:
-        margin = root.start_mark.column
-        addition = f"{' ' * margin}{_KEY}:\n{_block(entry, margin + _INDENT)}"
-        return _inserted(text, _line_end(text, _end(root)), addition)
-    start, end = items.start_mark.index, items.end_mark.index
-    if not items.value and root.flow_style:
-        return f"{text[:start]}[{flow}]{text[end:]}"
-    if not items.value and "#" not in text[start:end]:
-        text = text[:start].rstrip(" ") + text[end:]
-        after_key = _line_end(text, key.end_mark.index)
-        return _inserted(text, after_key, _block(entry, key.start_mark.column + _INDENT))
-    if not items.value:
-        return _inserted(text, start + 1, flow)
-    if items.flow_style:
-        return _inserted(text, _end(items.value[-1]), f", {flow}")
-    # Comments under the last entry stay with it, unless they head the next key.
-    is_last_key = root.value[-1][0] is key
-    index = _line_start(text, end) if is_last_key else _line_end(text, _end(items))
-    dash = _dash_of(text, items.value[0])
-    return _inserted(text, index, _block(entry, dash - _line_start(text, dash)))
-
-
-def _dash_of(text: str, item: yaml.Node) -> int:
-    """The dash that opens an item, on its own line or on one above."""
-    start = _line_start(text, item.start_mark.index)
-    while start and not text[start : item.start_mark.index].lstrip(" ").startswith("-"):
-        start = _line_start(text, start - 1)
-    return text.index("-", start)
-
-
-def _comments(text: str, start: int, end: int, item: yaml.Node) -> str:
-    """Those in this stretch of the text, each on a line of its own."""
-    spans = [(node.start_mark.index, node.end_mark.index) for node in _scalars(item)]
-    comments, index = [], text.find("#", start, end)
-    while index >= 0:
-        after = index + 1
-        if not any(first <= index < last for first, last in spans):
-            after = _line_end(text, after)
-            comments.append(" " * _INDENT + text[index:after])
-        index = text.find("#", after, end)
-    return "".join(comments)
-
-
-def with_entry_replaced(text: str, number: int, entry: dict[str, object]) -> str:
-    """`number` counts from 0. Comments within the old entry are kept, above the new one."""
-    text, _, _, items = _parse(text)
-    item = items.value[number]
-    if items.flow_style:
-        start, end = item.start_mark.index, _end(item)
-        comments = _comments(text, start, end, item)
-        new = (comments and f"{comments} ") + json.dumps(entry, ensure_ascii=False)
-    else:
-        dash = _dash_of(text, item)
-        start, end = _line_start(text, dash), _line_end(text, _end(item))
-        new = _comments(text, start, end, item) + _block(entry, dash - start)
-    return text[:start] + new + text[end:]
-
-
-def without_entry(text: str, number: int) -> str:
-    """`number` counts from 0. Comments within the entry are kept."""
-    text, _, _, items = _parse(text)
-    item = items.value[number]
-    if not items.flow_style:
-        start, end = _line_start(text, _dash_of(text, item)), _line_end(text, _end(item))
-        return text[:start] + _comments(text, start, end, item) + text[end:]
-    is_last = number == len(items.value) - 1
-    start = _end(items.value[number - 1]) if is_last and number else item.start_mark.index
-    end = items.end_mark.index - 1 if is_last else items.value[number + 1].start_mark.index
-    comments = _comments(text, start, end, item)
-    return text[:start] + (comments and f"{comments} ") + text[end:]
-
-
-_ORDER = ("section", "row", "occurrence", "column", "action", "witness", "read", "saw")
+_ORDER = ("section", "row", "occurrence", "column", "part", "action", "witness", "read", "saw")
 _REMARKS = ("by", "editor", "reason")
 
 
 class DecisionFile:
-    """The file as it was when read. To change it, hold its lock from before that."""
+    """The file as it was when read, or last changed. To change it, hold its lock from before that.
+
+    YAML is slow to parse, so a change is made and checked in an extract that has one entry.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.content = _content_of(path)
-        self._text = decode(self.content, path).text
-        document = parse_yaml(self._text, path)
+        text = decode(self.content, path).text
+        document = parse_yaml(text, path)
         self.decisions = decisions_in(document, str(path))
         if not document:
-            notes = self._text.rstrip("\n") + "\n" if self._text.strip() else ""
-            self._text = f"{notes}format_version: {FORMAT_VERSION}\n"
+            notes = text.rstrip("\n") + "\n" if text.strip() else ""
+            text = f"{notes}format_version: {FORMAT_VERSION}\n"
+        self._head, *self._entries = in_pieces(text)
+        self._line_end = "\r\n" if b"\r\n" in self.content else "\n"
 
     def is_current(self) -> bool:
         return _content_of(self.path) == self.content
 
     def add(self, decision: Decision) -> None:
-        self._save(with_entry(self._text, _entry(decision)), [*self.decisions, decision])
+        last = self.decisions[-1:]
+        number = len(self.decisions) - len(last)
+        self._change(number, [*last, decision], lambda text, _: with_entry(text, _entry(decision)))
 
     def replace(self, number: int, decision: Decision) -> None:
         """`number` counts from 0."""
-        meant = [*self.decisions[:number], decision, *self.decisions[number + 1 :]]
-        self._save(with_entry_replaced(self._text, number, _entry(decision)), meant)
+        entry = _entry(decision)
+        self._change(number, [decision], lambda text, k: with_entry_replaced(text, k, entry))
 
     def remove(self, number: int) -> None:
         """`number` counts from 0."""
-        others = self.decisions[:number] + self.decisions[number + 1 :]
-        self._save(without_entry(self._text, number), others)
+        self._change(number, [], without_entry)
 
-    def _save(self, text: str, meant: list[Decision]) -> None:
+    def _change(self, number: int, meant: list[Decision], edit: Callable[[str, int], str]) -> None:
+        """Put those that are `meant` in the place of one. `edit` is told its number in the text."""
+        decisions = [*self.decisions[:number], *meant, *self.decisions[number + 1 :]]
+        if self._entries:
+            text = edit(self._head + self._entries[number], 0)
+            self._check(text, meant)
+            head, *entries = in_pieces(text)
+            # A comment that has lost its entry goes to the end of what stands before.
+            *before, last = [self._head, *self._entries[:number]]
+            last += head.removeprefix(self._head)
+            pieces = [*before, last, *entries, *self._entries[number + 1 :]]
+        else:
+            text = edit(self._head, number)
+            self._check(text, decisions)
+            pieces = in_pieces(text)
+        self._write("".join(pieces))
+        self._head, *self._entries = pieces
+        self.decisions = decisions
+
+    def _check(self, text: str, meant: list[Decision]) -> None:
         try:
-            is_as_meant = decisions_in(parse_yaml(text, self.path), str(self.path)) == meant
+            # The version may stand after the list, and so outside an extract.
+            document = {"format_version": FORMAT_VERSION} | parse_yaml(text, self.path)
+            is_as_meant = decisions_in(document, str(self.path)) == meant
         except InputError:
             is_as_meant = False
-        if not is_as_meant:
+        if not is_as_meant or (self._entries and not text.startswith(self._head)):
             raise InputError(
                 f"{self.path} is laid out in a way that this change would spoil, as with YAML's "
                 "anchors. It is left as it was: make the change by hand."
             )
-        content = (text.replace("\n", "\r\n") if b"\r\n" in self.content else text).encode()
+
+    def _write(self, text: str) -> None:
+        content = text.replace("\n", self._line_end).encode()
         if len(content) > MAX_BYTES:
             raise InputError(f"{self.path} would pass the size limit of {MAX_BYTES >> 20} MB.")
         target = self.path.resolve()
@@ -201,6 +94,7 @@ class DecisionFile:
             # A text editor heeds no lock.
             if not self.is_current():
                 raise InputError(f"{self.path} was being edited just then: try again.")
+        self.content = content
 
 
 def _entry(decision: Decision) -> dict[str, object]:

@@ -7,7 +7,7 @@ from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from flask import Blueprint, Response, abort, jsonify, send_file
+from flask import Blueprint, Response, abort, jsonify, request, send_file
 
 from bassette.edition.exports.file_names import EDITION_FILES
 from bassette.report.audit.grid_data import Review
@@ -31,8 +31,8 @@ def table_routes(
             try:
                 decision_id = act(session)
             except Overtaken as error:
-                return failure(str(error), HTTPStatus.CONFLICT, **session.state())
-            return jsonify(session.state() | ({"id": decision_id} if decision_id else {}))
+                return failure(str(error), HTTPStatus.CONFLICT, **session.changes())
+            return jsonify(session.changes() | ({"id": decision_id} if decision_id else {}))
 
     @routes.get("/")
     def page() -> str:
@@ -41,7 +41,7 @@ def table_routes(
             session.catch_up()
             session.table.write(cells := Path(scratch, "audit.parquet"))
             exports = {name: f"files/{name}?token={access.token}" for name in EDITION_FILES}
-            review = Review(access.token, access.key, editor, session.stamp)
+            review = Review(access.token, access.key, editor, session.stamp, session.revision)
             return audit_page(cells, exports, review)
 
     @routes.get("/state")
@@ -49,7 +49,7 @@ def table_routes(
         with one_at_a_time:
             session = session_asked_for()
             session.catch_up()
-            return jsonify(session.state())
+            return jsonify(session.state(request.args.get("since")))
 
     @routes.post("/decide")
     def decide() -> Response | tuple[Response, int]:
@@ -58,6 +58,10 @@ def table_routes(
     @routes.post("/amend")
     def amend() -> Response | tuple[Response, int]:
         return change(lambda session: session.amend(json_body()))
+
+    @routes.post("/confirm")
+    def confirm() -> Response | tuple[Response, int]:
+        return change(lambda session: session.confirm(json_body()))
 
     @routes.post("/undo")
     def undo() -> Response | tuple[Response, int]:

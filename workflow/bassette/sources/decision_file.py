@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 from bassette.edition.decisions import Decision
-from bassette.edition.records import Action
+from bassette.edition.records import Action, Part
 from bassette.errors import InputError
 from bassette.support.documents import read_yaml
 from bassette.support.validation import FormatVersion, ReadBy, Settings, validated
@@ -28,6 +28,13 @@ def _counted_from_one(entry: re.Match[str]) -> str:
     return f"decision {int(entry[1]) + 1}{': ' if entry[2] else ''}"
 
 
+def _check_address(decision: Decision, where: str) -> None:
+    """A label has no column and a heading no row. One that is given all the same is passed over."""
+    for key, lacking in (("row", Part.HEADING), ("column", Part.LABEL)):
+        if getattr(decision, key) is None and decision.part != lacking:
+            raise InputError(f"{where} needs `{key}`, unless it has `part: {lacking}`.")
+
+
 def decisions_in(document: object, origin: str) -> list[Decision]:
     """`document` is the file as YAML reads it, and `origin` names it in a complaint."""
     if not document:
@@ -38,7 +45,11 @@ def decisions_in(document: object, origin: str) -> list[Decision]:
         raise InputError(_ENTRY.sub(_counted_from_one, str(error))) from None
     for number, decision in enumerate(decisions, start=1):
         where = f"{origin}: decision {number} is to {decision.action}"
-        if decision.action != Action.KEEP and decision.read is None:
+        _check_address(decision, f"{origin}: decision {number}")
+        if decision.part == Part.RUN:
+            if decision.action == Action.RETRANSCRIBE or decision.read is not None:
+                raise InputError(f"{where} a run, which takes `keep` or `emend`, and no `read`.")
+        elif decision.action != Action.KEEP and decision.read is None:
             raise InputError(f"{where}, so it needs `read`, the new text.")
         if decision.action == Action.RETRANSCRIBE and not decision.witness:
             raise InputError(f"{where}, so it needs `witness`, the one that was misread.")

@@ -17,8 +17,9 @@ from bassette.audit.reading.witness import Reading
 from bassette.audit.records import Batch
 from bassette.audit.result import Audit
 from bassette.edition.collation.grid import Position
-from bassette.edition.decisions import Decision, retranscriptions, rule_on
+from bassette.edition.decisions import Decision
 from bassette.edition.establish import Edition, establish
+from bassette.edition.rulings import Rulings
 from bassette.edition.shared_verdicts import with_shared_verdicts
 from bassette.errors import InputError
 from bassette.identify.result import Identification
@@ -262,13 +263,14 @@ class Witnesses:
             with_shared_verdicts(self._audits), folder.printings, dates=folder.dates
         )
         self._edition = self._as_in_the_files
+        self._on_the_files = Rulings(self._edition.editing.sites)
         self._audited_again: dict[str, Audit] = {}
         self.retranscribed: Mapping[str, Mapping[Position, str]] = {}
 
     def under(self, decisions: Sequence[Decision]) -> AuditedTable:
         """Only a change in the retranscriptions costs another audit, and only of their witnesses."""
-        grid = self._as_in_the_files.grid
-        texts = retranscriptions(rule_on(decisions, grid, {}), grid)
+        self._on_the_files.update(decisions)
+        texts = self._on_the_files.retranscriptions()
         if texts != self.retranscribed:
             self._edition = self._retranscribe(texts)
             self.retranscribed = texts

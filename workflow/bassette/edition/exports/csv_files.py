@@ -25,7 +25,7 @@ def _open_queries(publication: Publication) -> dict[int, str]:
     rows: dict[int, dict[str, None]] = {}
     for (row, _), entry in publication.entries.items():
         is_followed = any(query.witness in entry.text_witnesses for query in entry.queries)
-        if is_followed and entry.to_review:
+        if is_followed and (entry.to_review or entry.awaits_run):
             texts = queries_in_words(entry, publication.sigla)
             rows.setdefault(row, {}).update(dict.fromkeys(texts))
     return {row: " ".join(texts) for row, texts in rows.items()}

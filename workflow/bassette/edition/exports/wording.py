@@ -65,7 +65,7 @@ def mark_of(entry: ApparatusEntry) -> EditorialMark | None:
     """None for a mere omission, or for a last place that no witness disputes."""
     if entry.basis != Basis.AGREED:
         return EditorialMark(entry.basis)
-    if entry.to_review:
+    if entry.to_review or entry.awaits_run:
         return EditorialMark.DOUBTED
     is_retranscribed = any(reading.transcribed is not None for reading in entry.readings)
     return EditorialMark.RETRANSCRIBED if is_retranscribed else None

@@ -26,6 +26,7 @@ class Review:
     key: str  # with which the page works out the next token
     editor: str  # the name that the page offers
     audit: str  # a stamp that changes when the cells are audited anew
+    revision: str  # and one that changes with every decision
 
 
 def _packed(values: list[Hashable]) -> _Json:

@@ -1,0 +1,115 @@
+"""The apparatus under the editor's decisions. Only the entries that a change touches are made anew."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from bassette.edition.apparatus import Collator
+from bassette.edition.collation.grid import Position
+from bassette.edition.decisions import Decision, Ruling
+from bassette.edition.margins import part_at
+from bassette.edition.records import Action, ApparatusEntry, Basis, Part
+from bassette.edition.rulings import Rulings
+from bassette.edition.sites import Sites
+from bassette.table.terms import FAULTS
+
+Apparatus = dict[Position, ApparatusEntry]  # with the labels and headings
+
+
+class DecidedApparatus:
+    def __init__(self, sites: Sites, collator: Collator, collated: Apparatus) -> None:
+        """`collated` has the entries of the cells, as the witnesses alone give them."""
+        self.sites, self.rulings = sites, Rulings(sites)
+        self._collator, self._collated = collator, collated
+        runs, wrong = sites.displaced.runs, sites.displaced.wrong
+        self._runs_under: dict[Position, int] = {
+            margin: number for number, run in enumerate(runs) for margin in run.margins
+        }
+        variants = (at for at in sites.margins.variants() if at not in self._runs_under)
+        self._open_margins = {*wrong, *variants}
+        self.entries: Apparatus = dict(collated)
+        self._make([*self._open_margins, *(run.positions[0] for run in runs)])
+
+    def update(self, decisions: Sequence[Decision]) -> None:
+        self._make(self.rulings.update(decisions))
+
+    def _make(self, positions: Iterable[Position]) -> None:
+        runs = set()
+        for position in positions:
+            runs.add(self.sites.run_numbers.get(position, self._runs_under.get(position)))
+            if position not in self.sites.run_numbers:
+                self._put(position, self._entry(position, self.rulings.at(position)))
+        for number in runs:
+            if number is not None:
+                self._make_run(number)
+
+    def _put(self, position: Position, entry: ApparatusEntry | None) -> None:
+        if entry is None:
+            self.entries.pop(position, None)
+        elif entry != self.entries.get(position):
+            self.entries[position] = entry
+
+    def _entry(self, position: Position, rulings: Sequence[Ruling]) -> ApparatusEntry | None:
+        if part_at(position) != Part.ENTRY:
+            is_open = position in self._open_margins
+            return (
+                self.sites.margins.entry(position, rulings, is_open) if is_open or rulings else None
+            )
+        locus = self.sites.grid.at(*position)
+        if locus is None or not rulings:
+            return self._collated.get(position)
+        return self._collator.entry(locus, rulings)
+
+    def _has_more_against_it(self, position: Position) -> bool:
+        """Than that it is out of place. A decision on its run must not pass over that."""
+        entry = self._collated.get(position)
+        if entry is None or not entry.to_review:
+            return False
+        is_at_fault = entry.is_suspect or any(one.status in FAULTS for one in entry.readings)
+        is_queried = not all(map(self.sites.displaced.explains, entry.queries))
+        return is_at_fault or is_queried or entry.basis == Basis.CHOSEN
+
+    def _text(self, position: Position) -> str:
+        if entry := self._collated.get(position):
+            return entry.text
+        return next(iter(self.sites.texts(Part.ENTRY, position).values()))
+
+    def _make_run(self, number: int) -> None:
+        run = self.sites.displaced.runs[number]
+        first = run.positions[0]
+        on_the_run = [one for one in self.rulings.at(first) if one.decision.part == Part.RUN]
+        verdict = next((one for one in on_the_run if one.is_the_verdict), None)
+        is_restored = bool(verdict and verdict.decision.action == Action.EMEND)
+        is_relabelled = bool(run.margins) and all(
+            any(one.is_the_verdict for one in self.rulings.at(margin)) for margin in run.margins
+        )
+        needs_a_stop = not (verdict or is_relabelled)
+        for position in run.positions:
+            rulings = [one for one in self.rulings.at(position) if one not in on_the_run]
+            is_decided = any(one.is_the_verdict for one in rulings)
+            source = run.sources.get(position, position) if is_restored else position
+            is_open = not is_decided and (source is None or self._has_more_against_it(source))
+            if position == first:
+                rulings = [*(one for one in on_the_run if one is not verdict), *rulings]
+            if verdict and source and source != position and not is_decided:
+                moved = replace(verdict.decision, read=self._text(source))
+                rulings.append(replace(verdict, decision=moved))
+            elif verdict and not (is_decided or is_open) and position in self._collated:
+                rulings.append(
+                    replace(verdict, decision=replace(verdict.decision, action=Action.KEEP))
+                )
+            entry = self._entry(position, rulings)
+            if entry and verdict and position == first and not _has(entry, verdict):
+                # So that the run's decision can be seen, and withdrawn, where the run begins.
+                entry = replace(entry, decisions=[verdict.record(), *entry.decisions])
+            if entry:
+                is_the_stop = needs_a_stop and not (is_decided or is_open)
+                awaits = not (verdict or is_relabelled or is_decided)
+                needs_a_stop &= not is_the_stop
+                entry = replace(
+                    entry, run=number, to_review=is_open or is_the_stop, awaits_run=awaits
+                )
+            self._put(position, entry)
+
+
+def _has(entry: ApparatusEntry, ruling: Ruling) -> bool:
+    return any(one.id == ruling.id for one in entry.decisions)
