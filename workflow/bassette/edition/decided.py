@@ -1,5 +1,6 @@
 """The apparatus under the editor's decisions. Only the entries that a change touches are made anew."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -27,6 +28,9 @@ class DecidedApparatus:
         variants = (at for at in sites.margins.variants() if at not in self._runs_under)
         self._open_margins = {*wrong, *variants}
         self.entries: Apparatus = dict(collated)
+        self.tally: Counter[str] = Counter()  # of the entries by their basis, and those to review
+        for entry in collated.values():
+            self._count(entry, 1)
         self._make([*self._open_margins, *(run.positions[0] for run in runs)])
 
     def update(self, decisions: Sequence[Decision]) -> None:
@@ -43,10 +47,20 @@ class DecidedApparatus:
                 self._make_run(number)
 
     def _put(self, position: Position, entry: ApparatusEntry | None) -> None:
-        if entry is None:
-            self.entries.pop(position, None)
-        elif entry != self.entries.get(position):
+        old = self.entries.get(position)
+        if entry == old:
+            return
+        if old:
+            self._count(old, -1)
+        if entry:
+            self._count(entry, 1)
             self.entries[position] = entry
+        else:
+            del self.entries[position]
+
+    def _count(self, entry: ApparatusEntry, times: int) -> None:
+        self.tally[entry.basis] += times
+        self.tally["to_review"] += times * entry.to_review
 
     def _entry(self, position: Position, rulings: Sequence[Ruling]) -> ApparatusEntry | None:
         if part_at(position) != Part.ENTRY:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from operator import attrgetter
 
 from bassette.audit.result import Audit
 from bassette.edition.apparatus import Collator, Queries, queries_on
@@ -26,6 +25,7 @@ class Edition:
     # It is shared with the editions that `decided` gives, and stands as the last of them left it.
     editing: DecidedApparatus
     apparatus: Apparatus
+    tally: Counter[str]
     rulings: list[Ruling] = field(default_factory=list)
     stale: list[Ruling] = field(default_factory=list)
 
@@ -66,7 +66,8 @@ class Edition:
         editing = self.editing
         editing.update(decisions)
         rulings, stale = editing.rulings.all(), editing.rulings.stale()
-        return replace(self, apparatus=editing.entries.copy(), rulings=rulings, stale=stale)
+        apparatus, tally = editing.entries.copy(), editing.tally.copy()
+        return replace(self, apparatus=apparatus, tally=tally, rulings=rulings, stale=stale)
 
     def texts(self) -> Iterator[tuple[Locus, str, ApparatusEntry | None]]:
         """Each place that some witness has, row by row, with what the edition reads there."""
@@ -89,12 +90,12 @@ class Edition:
         return next(iter(locus.cells.values())).printed
 
     def counts(self) -> dict[str, int]:
-        bases = Counter(map(attrgetter("basis"), self.apparatus.values()))
+        bases = self.tally
         return {
             **{basis.value: bases[basis] for basis in (Basis.CHOSEN, Basis.KEPT, Basis.EMENDED)},
             "retranscribed": sum(map(len, self.transcribed.values())),
             "stale": len(self.stale),
-            "to_review": sum(map(attrgetter("to_review"), self.apparatus.values())),
+            "to_review": self.tally["to_review"],
         }
 
     def record(self) -> EditionRecord:
@@ -142,4 +143,6 @@ def establish(
     found = filter(None, map(collator.entry, _worth_collating(grid, displaced.queries)))
     entries = {(entry.row_index, entry.column_index): entry for entry in found}
     editing = DecidedApparatus(Sites(grid, transcribed, displaced), collator, entries)
-    return Edition(grid, descent, transcribed, editing, editing.entries.copy())
+    return Edition(
+        grid, descent, transcribed, editing, editing.entries.copy(), editing.tally.copy()
+    )

@@ -45,7 +45,7 @@ class ReviewSession:
     def __init__(self, path: Path, progress: Progress | None = None) -> None:
         """`path` is the table's folder or its description."""
         self._folder = open_folder(path)
-        self._listing: object = None
+        self._listing = self._other_files()
         self._inputs: list[str] = []
         self._file: DecisionFile | None = None
         self._applied: tuple[object, object] = (None, None)  # the witnesses and the decisions
@@ -244,7 +244,7 @@ class ReviewSession:
         tables = [
             (audits[name].transcription, cell.column_index) for name, cell in locus.cells.items()
         ]
-        if any(cell.choice for name in locus.cells for cell in audits[name].cells):
+        if any(table.sections for table, _ in tables):
             if not any(text in row for table, _ in tables for row in table.cells):
                 raise Unconfirmed(f"{quoted(text)} is no mark that this chart has elsewhere.")
             return

@@ -14,7 +14,8 @@ from bassette.audit.reading.formats.detect import check_for_sheets
 from bassette.errors import InputError, quoted
 from bassette.scan.options import scan_format
 from bassette.scan.storage import READING, companions, is_stored_reading
-from bassette.support.documents import read_yaml
+from bassette.support.documents import MAX_BYTES, read_yaml
+from bassette.support.files import read_text
 from bassette.support.validation import validated
 from bassette.table.settings import ReadingOptions, TableSettings, WitnessEntry
 
@@ -136,7 +137,7 @@ def statement_files(folder: Path) -> list[Path]:
 def _holds_decisions(path: Path) -> bool:
     """By its name, or by what it says under any other."""
     if f".{_usual_spelling(path)}".endswith(f".{DECISIONS}"):
-        return "witnesses" not in read_yaml(path)
+        return "witnesses" not in read_text(path, MAX_BYTES) or "witnesses" not in read_yaml(path)
     try:
         document = read_yaml(path)
     except InputError:
