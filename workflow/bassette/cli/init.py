@@ -62,13 +62,18 @@ def init(
     """Start a project here: copy a table into data/ and describe it, ready for `bassette run`."""
     from bassette.audit.records import tally
     from bassette.sources.folder import names_a_folder, requested_table
-    from bassette.sources.new_folder import place_for, write_folder
-    from bassette.sources.tables import audit_table
+    from bassette.sources.new_folder import place_for, with_titles, write_folder
+    from bassette.sources.registry import auditor_maker
+    from bassette.sources.tables import audit_table, read_witnesses
 
     folder = requested_table(files, options, ORIGIN)
     suggestion = folder.path.resolve().parent.name if names_a_folder(files) else files[0].stem
     place = place_for(name, suggestion)
     with progress_bar("Auditing") as advance:
+        # Tables of one file are told apart by their titles. A chart's files are read otherwise.
+        is_new = not names_a_folder(files) and not auditor_maker(folder.settings.model)
+        if is_new and len(set(folder.files)) < len(folder.files):
+            folder = with_titles(folder, read_witnesses(folder, advance))
         result = audit_table(folder, advance)
     description = write_folder(place, result)
     lines = [

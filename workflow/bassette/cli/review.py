@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -24,7 +25,10 @@ def _open_in_a_browser(address: str) -> None:
 
 
 def review(
-    folder: Annotated[Path, Argument(help="The table's folder, or its table.yaml.")],
+    folder: Annotated[
+        Path | None,
+        Argument(help="A table's folder, or its table.yaml. Default: the tables in ./data."),
+    ] = None,
     port: Annotated[
         int | None, Option(min=0, max=_LAST_PORT, help="By default, the same at each start.")
     ] = None,
@@ -33,22 +37,33 @@ def review(
         bool, Option("--open/--no-open", help="Open the page in a browser.")
     ] = True,
 ) -> None:
-    """Serve the audit page, to keep, emend or retranscribe cells. It writes decisions.yaml alone."""
-    from bassette.review.server import review_app, serve
+    """Work in the browser: add a table, set it up, and keep, emend or retranscribe its cells."""
+    from bassette.review.server import project_app, review_app, serve
     from bassette.review.session import ReviewSession
     from bassette.sources.folder import names_a_folder
+    from bassette.sources.places import USER_DATA
 
-    if not folder.exists():
-        raise InputError(f"{folder} doesn't exist.")
-    if not names_a_folder([folder]):
-        raise InputError(f"{folder} is no table's folder: `bassette init` makes one from files.")
-    with progress_bar("Auditing") as advance:
-        session = ReviewSession(folder, advance)
-
-    def announce(address: str) -> None:
-        print(f"Review the table at {address}")
-        print(printable(f"Decisions go to {session.decisions_path}. Ctrl-C stops."), flush=True)
+    def announce(address: str, subject: str, writes: str) -> None:
+        print(f"Review {subject} at {address}")
+        print(printable(f"{writes}. Ctrl-C stops."), flush=True)
         if open_page:
             _open_in_a_browser(address)
 
-    serve(folder, lambda access: review_app(session, access, editor), port, announce)
+    if folder is None:
+        writes = f"Tables and decisions go to {USER_DATA.absolute()}"
+        told = partial(announce, subject="the project's tables", writes=writes)
+        serve(Path.cwd() / USER_DATA, lambda access: project_app(access, editor), port, told)
+        return
+    if not folder.exists():
+        raise InputError(f"{folder} doesn't exist.")
+    if not names_a_folder([folder]):
+        raise InputError(
+            f"{folder} is no table's folder: `bassette review` alone, or `bassette init`, "
+            "makes one from files."
+        )
+    with progress_bar("Auditing") as advance:
+        session = ReviewSession(folder, advance)
+    told = partial(
+        announce, subject="the table", writes=f"Decisions go to {session.decisions_path}"
+    )
+    serve(folder, lambda access: review_app(session, access, editor), port, told)

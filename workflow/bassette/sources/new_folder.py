@@ -8,6 +8,8 @@ import os
 import re
 import shutil
 from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path
@@ -22,7 +24,7 @@ from bassette.errors import InputError, quoted
 from bassette.scan.options import ScanOptions, scan_format, scan_options
 from bassette.scan.scanner import scan_once
 from bassette.scan.storage import copy_reading, write_reading
-from bassette.sources.folder import TABLE, Witness, open_folder
+from bassette.sources.folder import TABLE, TableFolder, Witness, open_folder
 from bassette.sources.places import USER_DATA
 from bassette.sources.tables import AuditedTable, check_description
 from bassette.support.files import locked
@@ -31,6 +33,7 @@ from bassette.table.transcription import Transcription
 
 # File systems allow 255, and the pipeline adds to a name for its results and their records.
 _LONGEST_NAME_BYTES = 100
+_LONGEST_WITNESS_NAME = 40  # a longer title is kept as a title alone
 # Where the option's help would mislead in a file.
 _HINTS = {
     "table": "which of the file's tables, as `bassette tables` numbers them",
@@ -54,7 +57,7 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(str, _Dumper.represent_text)
 
 
-def _entry(key: str, value: object, comment: str = "") -> str:
+def yaml_entry(key: str, value: object, comment: str = "") -> str:
     options: dict[str, Any] = {"allow_unicode": True, "sort_keys": False, "width": math.inf}
     if comment and isinstance(value, list):
         options["default_flow_style"] = None  # on one line, which a # can switch off
@@ -74,8 +77,10 @@ class _Inferred(NamedTuple):
 
     def line(self) -> str:
         if self.fixed:
-            return _entry(self.key, self.value, f"inferred: {_hint(self.key)}")
-        return "# " + _entry(self.key, self.value, "inferred; stating it would change the audit")
+            return yaml_entry(self.key, self.value, f"inferred: {_hint(self.key)}")
+        return "# " + yaml_entry(
+            self.key, self.value, "inferred; stating it would change the audit"
+        )
 
 
 def _inferred(witness: Witness, table: Transcription) -> list[_Inferred]:
@@ -100,11 +105,40 @@ def _inferred(witness: Witness, table: Transcription) -> list[_Inferred]:
 
 def _title(result: AuditedTable) -> str:
     if result.folder.settings.title is not None:
-        return _entry("title", result.folder.settings.title)
+        return yaml_entry("title", result.folder.settings.title)
+    witnesses = result.folder.witnesses
+    of_witnesses = {text for one in witnesses for text in (one.title, one.name)}
     for audit in result.audits:
-        if audit.transcription.caption:
-            return _entry("title", audit.transcription.caption, "inferred from the first line")
-    return _entry("title", result.title, "inferred from the file's name")
+        if (caption := audit.transcription.caption) and caption not in of_witnesses:
+            return yaml_entry("title", caption, "inferred from the first line")
+    return yaml_entry("title", witnesses[0].file.stem, "inferred from the file's name")
+
+
+def telling_titles(titles: Sequence[str]) -> list[dict[str, str]]:
+    """The keys that tables of one file take, as witnesses, from the titles that tell them apart."""
+    keys: list[dict[str, str]] = [{} for _ in titles]
+    for own, title in zip(keys, titles, strict=True):
+        if title and len(titles) > 1 and titles.count(title) == 1:
+            own["title"] = title
+            if len(title) <= _LONGEST_WITNESS_NAME:
+                own["name"] = title
+    return keys
+
+
+def with_titles(folder: TableFolder, readings: Sequence[Reading]) -> TableFolder:
+    """For a new folder alone: a stored one keeps its witnesses' names, since decisions use them."""
+    entries = list(folder.settings.witnesses)
+    titles = [""] * len(entries)
+    for k, reading in enumerate(readings):
+        with suppress(InputError):  # the audit will say why, or find another reading
+            titles[k] = reading.found.title
+    for file in dict.fromkeys(folder.files):
+        own = [k for k, other in enumerate(folder.files) if other == file]
+        for k, keys in zip(own, telling_titles([titles[k] for k in own]), strict=True):
+            # Where two files have the same titles, those name no witness.
+            name = keys.get("name") if titles.count(titles[k]) == 1 else None
+            entries[k] = replace(entries[k], name=name, title=keys.get("title"))
+    return replace(folder, settings=replace(folder.settings, witnesses=tuple(entries)))
 
 
 def description_text(result: AuditedTable, file_names: list[str]) -> str:
@@ -120,16 +154,16 @@ def description_text(result: AuditedTable, file_names: list[str]) -> str:
     shared = [item for item in inferred[0] if all(item in others for others in inferred)]
     lines = [
         "# How to audit this table. Edit it freely. An inferred key that you delete is inferred anew.",
-        _entry("format_version", settings.format_version),
+        yaml_entry("format_version", settings.format_version),
         _title(result),
     ]
     keys = settings.without_scan_keys().stated()
     for key, hint in (("citation", "the book and page"), ("provenance", "who transcribed it")):
-        lines.append(_entry(key, keys.pop(key)) if key in keys else f'# {key}: ""  # {hint}')
+        lines.append(yaml_entry(key, keys.pop(key)) if key in keys else f'# {key}: ""  # {hint}')
     written_apart = ("format_version", "title", "witnesses", "identified_as")
-    lines += [_entry(key, value) for key, value in keys.items() if key not in written_apart]
+    lines += [yaml_entry(key, value) for key, value in keys.items() if key not in written_apart]
     if settings.identified_as:
-        lines.append(_entry("identified_as", settings.identified_as, _IDENTIFIED))
+        lines.append(yaml_entry("identified_as", settings.identified_as, _IDENTIFIED))
     if settings.formula is None and settings.model is None:
         lines.append("# formula: (1 + col/100)**row  # without one, only differences are checked")
     lines += [item.line() for item in shared]
@@ -142,13 +176,13 @@ def description_text(result: AuditedTable, file_names: list[str]) -> str:
         del own["file"]
         if table.witness != Path(name).stem or stems[table.witness] > 1:
             own["name"] = table.witness
-        entries = [_entry(key, value) for key, value in own.items()]
+        entries = [yaml_entry(key, value) for key, value in own.items()]
         entries += [item.line() for item in items if item not in shared]
-        lines += [f"  - {_entry('file', name)}", *(indent(line, "    ") for line in entries)]
+        lines += [f"  - {yaml_entry('file', name)}", *(indent(line, "    ") for line in entries)]
     return "\n".join(lines) + "\n"
 
 
-def _usable(name: str) -> str:
+def usable_name(name: str) -> str:
     """The nearest name that Snakemake can handle and that the pipeline won't skip."""
     name = "".join(c if c.isprintable() else "_" for c in re.sub(r"[{}<>/\\]", "_", name))
     name = name.lstrip("._- ").encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore")
@@ -157,12 +191,12 @@ def _usable(name: str) -> str:
 
 def place_for(name: str | None, suggestion: str) -> Path:
     """The folder to make. A `name` that the user chose is never altered; the `suggestion` may be."""
-    if name is not None and name != _usable(name):
+    if name is not None and name != usable_name(name):
         raise InputError(
             f"--name {quoted(name)} won't do for a folder, which needs a short name with no brace, "
-            f"< or slash and no dot, dash or underscore in front: try {quoted(_usable(name))}."
+            f"< or slash and no dot, dash or underscore in front: try {quoted(usable_name(name))}."
         )
-    place = USER_DATA / _usable(name or suggestion)
+    place = USER_DATA / usable_name(name or suggestion)
     _check_free(place)
     return place
 
@@ -174,22 +208,25 @@ def _check_free(place: Path) -> None:
         raise InputError(f"{place} already exists and is left as it is: choose another --name.")
 
 
+def copy_name(file: Path, taken: Iterable[str], ending: str | None = None) -> str:
+    """Distinct even where case is ignored, and never one that would be taken for a description."""
+    stem, ending = usable_name(file.stem), ending or file.suffix
+    if not re.fullmatch(r"\.\w{1,10}", ending):
+        stem, ending = usable_name(file.name), ""
+    if fnmatch((stem + ending).lower(), "*.y*ml"):
+        ending += ".txt"
+    name, copies, others = stem + ending, 1, {other.casefold() for other in taken}
+    while name.casefold() in others:
+        copies += 1
+        name = f"{stem}_{copies}{ending}"
+    return name
+
+
 def _copy_names(originals: list[_Original]) -> list[str]:
-    """Distinct even where case is ignored, and none that would be taken for a description."""
     names: dict[_Original, str] = {}
     # Witnesses that are tables of one file share its copy.
-    for original in dict.fromkeys(originals):
-        file, scan = original
-        stem, ending = _usable(file.stem), ".tsv" if scan else file.suffix
-        if not re.fullmatch(r"\.\w{1,10}", ending):
-            stem, ending = _usable(file.name), ""
-        if fnmatch((stem + ending).lower(), "*.y*ml"):
-            ending += ".txt"
-        name, copies = stem + ending, 1
-        while name.casefold() in map(str.casefold, names.values()):
-            copies += 1
-            name = f"{stem}_{copies}{ending}"
-        names[original] = name
+    for file, scan in dict.fromkeys(originals):
+        names[file, scan] = copy_name(file, names.values(), ".tsv" if scan else None)
     return [names[original] for original in originals]
 
 

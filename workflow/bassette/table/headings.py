@@ -7,8 +7,8 @@ and small headings are scanned with slips.
 import re
 import sys
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 
 from bassette.errors import InputError, quoted
@@ -321,3 +321,15 @@ class HeadingsAsRead:
     @property
     def taken(self) -> list[Finding]:
         return list(self._taken.values())
+
+
+def with_headings(table: Transcription, headings: Mapping[str, str]) -> Transcription:
+    """With columns called otherwise, so that one formula can name them in every witness."""
+    columns, tiers, notes = list(table.columns), list(table.tiers), list(table.notes)
+    for name, heading in headings.items():
+        j = HeadingsAsRead(table).only(name)
+        notes.append(f"The column {quoted(columns[j])} is called {quoted(heading)}, as asked.")
+        columns[j] = heading
+        if tiers:
+            tiers[j] = (heading,)
+    return replace(table, columns=columns, tiers=tiers, notes=notes)

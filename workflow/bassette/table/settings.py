@@ -190,9 +190,10 @@ class ReadingOptions(ScanKeys):
     )
     notation: Texts | None = _option("How the entries are written: lsd, base60, …")
     label_notation: str | None = _option("How the row labels are written.")
-    # These three are left out of the hash, so that options can be the keys of a cache.
+    # These are left out of the hash, so that options can be the keys of a cache.
     notations: dict[str, DeclaredNotation] | None = field(default=None, hash=False)
     columns: dict[str, ColumnOptions] | None = field(default=None, hash=False)  # by heading
+    headings: dict[str, str] | None = field(default=None, hash=False)  # new ones, by column
     legend: dict[str, str] | None = field(default=None, hash=False)  # what a chart's marks mean
 
     def over(self, other: "ReadingOptions") -> "ReadingOptions":

@@ -30,12 +30,21 @@ from bassette.audit.reading.lines import Block
 from bassette.errors import InputError
 from bassette.scan.options import ScanOptions, scan_format, scan_options
 from bassette.support.collector import collector_paused
+from bassette.table.headings import with_headings
 from bassette.table.settings import DecimalMark, Layout, ReadingOptions, reading_options
 from bassette.table.transcription import Transcription
 
 _FEWEST_ROWS_SAMPLED = 12
 # They bear only on a table that has been found.
-_LATER_KEYS = ("label_columns", "ignore", "decimal", "notation", "label_notation", "columns")
+_LATER_KEYS = (
+    "label_columns",
+    "ignore",
+    "decimal",
+    "notation",
+    "label_notation",
+    "columns",
+    "headings",
+)
 
 
 def list_tables(path: Path | str, **keys: object) -> list[TableSummary]:
@@ -175,4 +184,5 @@ def transcribe(path: Path, found: FoundTable, name: str, options: ReadingOptions
 
 def with_notations(table: Transcription, options: ReadingOptions) -> Transcription:
     """Columns that hold one number between them are joined, and only then told apart."""
-    return with_distinct_headings(settle_notations(table, options))
+    table = with_distinct_headings(settle_notations(table, options))
+    return with_headings(table, options.headings) if options.headings else table

@@ -1,0 +1,99 @@
+// Formulas, typed or proposed, and each column's heading, number and fit.
+
+const PAUSE = 700; // milliseconds without a key, after which a formula is tried
+const MOST_COLUMNS_OPEN = 12;
+const typing = new Set(); // for each field that waits for that pause, what sends it at once
+
+/** Sends the field's text as a mark. Until the server has it, no answer may overwrite it. */
+function marking(input, action, places, isTriedWhileTyped) {
+  let timer, witness;
+  const sendText = () => {
+    clearTimeout(timer);
+    if (!typing.delete(sendText)) return;
+    const text = input.value, marked = witness;
+    inTurn("Recomputing", byId("formula-trouble"), async () => {
+      await show(marked, { action, text: text.trim() }, places);
+      if (input.value === text) input.isAhead = false;
+    });
+  };
+  input.oninput = () => {
+    witness = setup.shown;
+    input.isAhead = true;
+    typing.add(sendText);
+    clearTimeout(timer);
+    if (isTriedWhileTyped) timer = setTimeout(sendText, PAUSE);
+  };
+  input.onchange = input.onblur = sendText;
+  return input;
+}
+
+function fill(input, text) {
+  if (!input.isAhead && input.value.trim() !== text) input.value = text;
+}
+
+function fitInWords(fit) {
+  if (!fit || !(fit.reproduced + fit.near + fit.faults)) return "Not recomputed.";
+  const near = fit.near ? `, and ${fit.near} nearly` : "";
+  return `${fit.reproduced} of ${counted(fit.cells, "cell")} reproduced${near}; ${fit.faults || "none"} at fault.`;
+}
+
+function columnFields(column) {
+  const field = (label, action, properties) =>
+    make("label", {}, label, marking(make("input", { name: action, spellcheck: false, autocapitalize: "off", autocomplete: "off", ...properties }), action, [placeOf(column)], action === "formula"));
+  const fields = [field("Heading", "heading"), field("Number (col)", "number"), field("Its own formula", "formula", { className: "code" })];
+  return make("div", { className: "fields", role: "group" }, ...fields, make("p", { className: "faint" }));
+}
+
+function drawFormulas() {
+  const { formulas = {}, verdict } = setup.preview, list = byId("columns");
+  const columns = setup.preview.columns.filter(({ role }) => role === "entries");
+  const shape = [setup.witnesses.indexOf(setup.shown), ...columns.map(placeOf)].join();
+  // The fields stay while the columns do, so that the editor can go on typing in them.
+  if (list.shape !== shape) {
+    if (!list.shape) byId("each").open = columns.length <= MOST_COLUMNS_OPEN;
+    list.replaceChildren(...columns.map(columnFields));
+    list.shape = shape;
+  }
+  columns.forEach((column, k) => {
+    const group = list.children[k], [heading, number, formula] = group.querySelectorAll("input");
+    group.ariaLabel = `Column ${column.heading}`;
+    fill(heading, column.heading);
+    fill(number, setup.common.labels?.[column.heading] ?? "");
+    number.placeholder = column.number || "none";
+    fill(formula, formulas[column.formula_key] ?? "");
+    formula.placeholder = formulas["*"] ? "as for all columns" : "";
+    group.lastChild.textContent = fitInWords(column.fit);
+  });
+  fill(byId("formula"), formulas["*"] ?? "");
+  byId("formula").placeholder = setup.common.model ? `the model ${setup.common.model}` : "";
+  // Such as a formula for a row of totals, or for a column that this witness lacks.
+  const others = Object.keys(formulas).filter((name) => name !== "*" && !columns.some((one) => one.formula_key === name));
+  byId("fit").replaceChildren(verdict ? `${setup.shown.typed.name}: ${verdict.tally}` : "", ...others.map((name) => {
+    const drop = () => inTurn("Recomputing", byId("formula-trouble"), () => show(setup.shown, { action: "drop", text: name }));
+    return make("span", {}, make("br"), `For ${name}: `, make("code", {}, formulas[name]), " ", make("button", { onclick: drop }, "Remove"));
+  }));
+  byId("authors-label").hidden = !setup.common.identified_as;
+}
+
+function drawOffers(witness, { offers, reading, name }) {
+  const take = (chosen, text) => inTurn("Recomputing", byId("formula-trouble"), async () => {
+    const formulas = Object.assign({}, ...chosen.map((one) => one.formulas));
+    if (witness !== setup.shown) await show(witness);
+    byId("authors").checked = false;
+    await show(witness, { action: "take", formulas, reading, text, ...(chosen[0].model && { model: chosen[0].model }) });
+  });
+  const best = offers.filter((one) => one.is_best);
+  const items = offers.map((one) => make("li", {},
+    make("button", { onclick: () => take([one], one.name), ariaLabel: `Take ${one.formula}` }, "Take"),
+    ` ${one.is_best ? "For" : "Or, for"} ${one.columns.length > 3 ? counted(one.columns.length, "column") : one.columns.join(", ")}: ${one.name}. `,
+    make("code", {}, one.formula), ` reproduces ${one.reproduces} of ${counted(one.cells, "cell")}.`));
+  byId("offers").replaceChildren(
+    make("p", {}, offers.length ? `Found from the numbers of ${witness.typed.name}: ` : `No formula was found for ${witness.typed.name}. Check the labels, try another witness, or type one.`,
+      best.length > 1 && make("button", { onclick: () => take(best, name) }, `Take the first ${best.length}`)),
+    make("ul", { className: "compact" }, ...items));
+}
+
+marking(byId("formula"), "formula", [], true);
+byId("propose").onclick = () => inTurn("Looking for a formula", byId("formula-trouble"), async () => {
+  drawOffers(setup.shown, await askAbout(setup.shown, "propose"));
+});
