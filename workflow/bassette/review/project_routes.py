@@ -57,7 +57,7 @@ def add_project_routes(app: Flask, access: Access, editor: str) -> None:
         helps = {key: usage.help for key, usage in usages(ReadingOptions).items()}
         return page("setup.html", data=data, notations=built_in(), helps=helps)
 
-    tables = table_routes(lambda: sessions.of(g.table), access, editor)
+    tables = table_routes(lambda: sessions.of(g.table), access, editor, f"/?token={access.token}")
 
     @tables.url_value_preprocessor
     def which_table(endpoint: str | None, values: dict[str, Any] | None) -> None:

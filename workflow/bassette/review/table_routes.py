@@ -19,9 +19,9 @@ from bassette.sources.edition_files import write_edition
 
 
 def table_routes(
-    session_asked_for: Callable[[], ReviewSession], access: Access, editor: str
+    session_asked_for: Callable[[], ReviewSession], access: Access, editor: str, home: str = ""
 ) -> Blueprint:
-    """`editor` is the name that the page offers for each decision."""
+    """`editor` is the name that the page offers for each decision, and `home` its way back."""
     routes = Blueprint("table", __name__)
     one_at_a_time = threading.Lock()
 
@@ -41,7 +41,7 @@ def table_routes(
             session.catch_up()
             session.table.write(cells := Path(scratch, "audit.parquet"))
             exports = {name: f"files/{name}?token={access.token}" for name in EDITION_FILES}
-            review = Review(access.token, access.key, editor, session.stamp, session.revision)
+            review = Review(access.token, access.key, editor, session.stamp, session.revision, home)
             return audit_page(cells, exports, review)
 
     @routes.get("/state")

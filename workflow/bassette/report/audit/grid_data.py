@@ -27,6 +27,7 @@ class Review:
     editor: str  # the name that the page offers
     audit: str  # a stamp that changes when the cells are audited anew
     revision: str  # and one that changes with every decision
+    home: str = ""  # the address of the project's tables, if they are served
 
 
 def _packed(values: list[Hashable]) -> _Json:

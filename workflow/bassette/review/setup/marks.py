@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Literal
 
 from bassette.audit.formulas.formula import OTHER_COLUMNS, texts_by_heading
@@ -138,7 +138,8 @@ class _Witness:
             raise InputError("Tick two or more columns of entries, which hold one number's places.")
         self._forget(chosen)
         names = self.reading.found.strips[chosen[0].strip].names
-        heading = " ".join(commonprefix([names[p - 1].split() for p in positions]))
+        words = zip(*(names[p - 1].split() for p in positions), strict=False)
+        heading = " ".join(same[0] for same in takewhile(lambda own: len(set(own)) == 1, words))
         heading = heading or " ".join(filter(None, (names[p - 1] for p in positions)))
         others = {one.heading for one in columns_of(self.reading, self.table) if one not in chosen}
         if not heading or heading in others or heading in self.keys.get("columns", {}):
