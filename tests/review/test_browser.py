@@ -12,7 +12,7 @@ import yaml
 from playwright.sync_api import expect, sync_playwright
 
 from bassette.report.audit.page import audit_page
-from made_scans import FORMULA, any_image, interest, table_of
+from made_scans import FORMULA, any_image, box_of, interest, table_of
 from support import ROOT, bassette, end, start
 
 CHROMIUM = (
@@ -33,6 +33,11 @@ IS_IN_SIGHT = """() => {
   return cell === document.activeElement
     && corners.every(point => cell.contains(document.elementFromPoint(...point)));
 }"""
+ARE_UNCOVERED = """parts => parts.map(part => document.querySelector(part)).every(part => {
+  const box = part.getBoundingClientRect();
+  const corners = [[box.left + 3, box.top + 3], [box.right - 3, box.bottom - 3]];
+  return corners.every(point => part.contains(document.elementFromPoint(...point)));
+})"""
 
 
 def products(path, slips, rows=40, columns=14, corner="x"):
@@ -525,3 +530,210 @@ def test_a_misreading_is_seen_in_the_print_and_mended(visit, recogniser, tmp_pat
     expect(page.locator("#details")).to_contain_text("Retranscribed: the file has 7.3686")
     expect(page.locator("#details .crop")).to_be_visible()
     assert saved(folder, "action", "read") == [("retranscribe", "1.3686")]
+
+    # The labels and headings have their print too, and it stays in sight over a phone's keyboard.
+    page.select_option("#status-filter", "")
+    for place in [(9, 0), (0, 2), (0, 0)]:
+        cell(page, *place).click()
+        frame = page.locator("#details .crop rect")
+        left, top, right, bottom = box_of(*place)  # the page is turned by a right angle
+        x, y, wide, high = (float(frame.get_attribute(k)) for k in ("x", "y", "width", "height"))
+        middle = -(top + bottom) / 2, (left + right) / 2
+        assert (x + wide / 2, y + high / 2) == pytest.approx(middle)
+    if width == 390:
+        cell(page, 3, 1).click()
+        page.click("#retranscribe")
+        for height, field in [(760, "read"), (400, "read"), (400, "reason"), (400, "editor")]:
+            page.set_viewport_size({"width": width, "height": height})
+            page.focus(f"[name={field}]")
+            press(page, "12")
+            page.wait_for_function(ARE_UNCOVERED, arg=["#sight .crop", f"[name={field}]"])
+
+
+def with_lines(folder, change, rows=20, columns=4, name="only.csv"):
+    """A witness of the products, whose lines of fields `change` has altered."""
+    products(folder / name, [], rows, columns)
+    lines = list(csv.reader((folder / name).read_text().splitlines()))
+    change(lines)
+    (folder / name).write_text("".join(",".join(line) + "\n" for line in lines))
+    return described(folder)
+
+
+def misnumber(lines):
+    lines[13][0] = "31"
+
+
+def shift(lines):
+    """Rows 7 to 10 of column 3 each have the next one's value, and that of row 7 is lost."""
+    for i in range(7, 11):
+        lines[i][3] = lines[i + 1][3]
+
+
+def swap(lines):
+    for line in lines[6:11]:
+        line[2], line[3] = line[3], line[2]
+
+
+def is_selected(page, row, column, name):
+    expect(page.locator("#details h3")).to_have_text(name)
+    expect(cell(page, row, column)).to_have_attribute("aria-selected", "true")
+    assert page.evaluate(IS_IN_SIGHT)
+
+
+@pytest.mark.parametrize(("width", "rows"), [(1280, 20), (390, 20), (390, 1500)])
+def test_labels_and_headings_are_selected_like_any_cell(visit, tmp_path, width, rows):
+    def lose_label(lines):
+        lines[13][0] = "13000"
+
+    address = audited(with_lines(tmp_path, lose_label, rows))
+    page = visit(address, width)
+    press(page, "n")
+    is_selected(page, 13, 0, "Label of row 13000")
+    expect(cell(page, 13, 0)).to_have_text("13000?")
+    expect(page.locator("#details dl")).to_contain_text("The entries fit13")
+    for keys, place, name in [
+        (["Control+Home", "ArrowUp", "ArrowUp"], (0, 1), "Heading of column 1"),
+        (["End"], (0, 4), "Heading of column 4"),
+        (["Home", "ArrowLeft", "ArrowLeft"], (0, 0), "Heading of the labels"),
+        (["ArrowDown", "PageUp"], (1, 0), "Label of row 1"),
+    ]:
+        for key in keys:
+            page.keyboard.press(key)
+        is_selected(page, *place, name)
+    cell(page, 0, 2).click()
+    is_selected(page, 0, 2, "Heading of column 2")
+    page.locator(".faults").get_by_role("link", name="Label of row 13000").click()
+    is_selected(page, 13, 0, "Label of row 13000")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_a_label_is_emended_and_retranscribed_and_drafts_stay(visit, tmp_path):
+    page = visit(serve(with_lines(tmp_path, misnumber))[1])
+    cell(page, 13, 2).click()
+    press(page, "e", "77")
+    cell(page, 13, 0).click()
+    press(page, "e", "Enter", "w", "Turned", "Enter")
+    settles(page, "Label of row 13: Emend to 13, with this reason")
+    assert saved(tmp_path, "part", "row", "read", "reason") == [("label", "31", "13", "Turned")]
+    expect(cell(page, 13, 0)).to_contain_text("13?✎")
+    expect(page.locator("#details .reading strong")).to_have_text("31")
+    expect(page.locator("#standing")).to_contain_text("0 to review")
+    press(page, "u")
+    expect(cell(page, 13, 0)).to_have_text("31?")
+    press(page, "r", "13", "Enter")
+    settles(page, "Retranscribe only as 13")
+    expect(cell(page, 13, 0)).to_have_text("13")
+    expect(page.locator("#details")).to_contain_text("the file has 31")
+    cell(page, 0, 0).click()
+    press(page, "e", "n", "Enter")
+    settles(page, "Heading of the labels: Emend to n")
+    cell(page, 0, 2).click()
+    press(page, "k")
+    expect(cell(page, 0, 2)).to_have_text("2✓")
+    expect(page.locator("#unsaved")).to_be_hidden()
+    page.reload()
+    cell(page, 13, 2).click()
+    expect(page.locator("[name=read]")).to_have_value("77")
+
+
+def column_of(page, column, rows):
+    """What the edition reads."""
+    return [cell(page, i, column).evaluate("cell => cell.firstChild.data") for i in rows]
+
+
+def test_a_displaced_run_is_one_stop_and_one_decision(visit, tmp_path):
+    page = visit(serve(with_lines(tmp_path, swap))[1])
+    rows = range(6, 11)
+    printed, right = ([str(i * j * 1001) for i in rows] for j in (3, 2))
+    press(page, "nn")
+    shows(page, 6, 2)
+    expect(page.locator("#progress")).to_contain_text("1 of 1, counting a run as one")
+    page.select_option("#status-filter", "to_review")
+    expect(page.locator("#grid .in-run")).to_have_count(10)
+    expect(page.locator("#details .moves .current td")).to_have_text(["6", "2", "18018", "12012"])
+    cell(page, 8, 3).click()
+    press(page, "b", "w", "Crossed", "Enter")
+    settles(page, "Put the run’s values back, with this reason")
+    assert saved(tmp_path, "part", "action", "reason") == [("run", "emend", "Crossed")]
+    assert column_of(page, 2, rows) == right
+    expect(page.locator("#progress")).to_have_text("To review: none")
+    press(page, "b")
+    settles(page, "already decided")
+    press(page, "uu")
+    settles(page, "is taken back")
+    assert column_of(page, 2, rows) == printed
+    page.get_by_role("button", name="Let it stand").click()
+    settles(page, "Let the run stand")
+    cell(page, 7, 2).click()
+    press(page, "e", "Enter")
+    settles(page, "Row 7, column 2: Emend to 14014")
+    assert column_of(page, 2, rows) == [printed[0], right[1], *printed[2:]]
+    page.locator(".decision", has_text="Let the run stand").get_by_role("button").click()
+    settles(page, "Withdrawn")
+    assert saved(tmp_path, "row", "read") == [("7", "14014")]
+    expect(page.locator("#progress")).to_have_text("To review: 1")
+
+
+def test_a_value_that_a_shift_has_lost_stays_to_review(visit, tmp_path):
+    page = visit(serve(with_lines(tmp_path, shift))[1])
+    press(page, "n")
+    expect(page.locator("#details .moves .current")).to_contain_text("lost")
+    press(page, "b", "w", "Slipped", "Enter")
+    settles(page, "with this reason")
+    assert saved(tmp_path, "part", "reason") == [("run", "Slipped")]
+    assert column_of(page, 3, range(7, 11)) == ["24024", "24024", "27027", "30030"]
+    expect(page.locator("#standing")).to_contain_text("1 to review")
+
+
+def test_stale_decisions_are_confirmed_with_their_reasons(visit, tmp_path):
+    emend = {"column": "1", "action": "emend", "read": "1"}
+    decisions = [
+        emend | {"row": "7", "saw": {"first": "7070"}, "reason": "In the list"},
+        emend | {"row": "8", "saw": {"first": "8080"}, "reason": "In the cell"},
+        emend | {"row": "99", "saw": {"first": "5"}, "reason": "Adrift"},
+    ]
+    document = {"format_version": 1, "decisions": decisions}
+    (tmp_path / "decisions.yaml").write_text(yaml.safe_dump(document))
+    page = visit(serve(three_witnesses(tmp_path))[1])
+    page.locator("#stale li", has_text="In the list").get_by_role("button", name="Confirm").click()
+    settles(page, "Confirmed. Row 7, column 1")
+    cell(page, 8, 1).click()
+    page.locator("#details").get_by_role("button", name="Confirm").click()
+    settles(page, "Confirmed. Row 8, column 1")
+    cell(page, 9, 1).click()
+    page.get_by_role("button", name="Confirm on “Row 9, column 1”").click()
+    expect(page.locator("#stale")).to_be_hidden()
+    assert column_of(page, 1, (7, 8, 9)) == ["1"] * 3
+    assert saved(tmp_path, "row", "reason") == [
+        ("7", "In the list"),
+        ("8", "In the cell"),
+        ("9", "Adrift"),
+    ]
+
+
+def test_no_decision_waits_for_the_page_after_a_retranscription(reviewed, tmp_path):
+    page = reviewed
+    pages = hold_back(page, "/")
+    cell(page, *IN_ONE).click()
+    press(page, "r", "114114", "Enter")
+    settles(page, "Retranscribe second as 114114")
+    expect(page.locator("#details .reading strong")).to_have_text(["114114"] * 3)
+    cell(page, *IN_ALL).click()
+    press(page, "e", "Enter")
+    settles(page, "Emend to 10010")
+    expect(page.locator(".faults").first).to_contain_text("Row 38")
+    let_go(page, pages)
+    expect(page.locator(".faults").first).not_to_contain_text("Row 38")
+    expect(cell(page, *IN_ALL)).to_contain_text("10010✎")
+    expect(cell(page, *IN_ONE)).to_have_class("exact")
+
+
+def test_the_changes_bring_a_page_to_what_a_new_one_shows(reviewed, visit):
+    page = reviewed
+    press(page, "e", "Enter", "n", "2", "n", "k", "u")
+    cell(page, 0, 3).click()
+    press(page, "e", "3rd", "Enter")
+    settles(page, "Emend to 3rd")
+    fresh = visit(page.url)
+    for part in ("#grid", "#status-filter", "#standing"):
+        assert page.locator(part).text_content() == fresh.locator(part).text_content()

@@ -119,8 +119,14 @@ class DecidedApparatus:
                 is_the_stop = needs_a_stop and not (is_decided or is_open)
                 awaits = not (verdict or is_relabelled or is_decided)
                 needs_a_stop &= not is_the_stop
+                origin = run.sources.get(position, position)
                 entry = replace(
-                    entry, run=number, to_review=is_open or is_the_stop, awaits_run=awaits
+                    entry,
+                    run=number,
+                    to_review=is_open or is_the_stop,
+                    awaits_run=awaits,
+                    restored=self._text(origin) if origin and origin != position else None,
+                    is_lost=origin is None,
                 )
             self._put(position, entry)
 

@@ -162,6 +162,8 @@ class ApparatusEntry:
     part: Part = Part.ENTRY  # never RUN
     run: int | None = None  # which of the edition's `runs` it lies in
     awaits_run: bool = False  # that is undecided, though only one of its entries is `to_review`
+    restored: str | None = None  # what it reads once its run is put back, if that moves it
+    is_lost: bool = False  # it has another's value, and its own is nowhere in the run
 
     @property
     def is_reviewed(self) -> bool:

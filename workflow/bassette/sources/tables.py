@@ -30,6 +30,7 @@ from bassette.sources.folder import TableFolder, Witness
 from bassette.sources.registry import Auditor, auditor_maker
 from bassette.sources.table_model import Relatives, model_of, related_files
 from bassette.table.headings import PositionTaken
+from bassette.table.margin_sightings import margin_sightings
 from bassette.table.settings import ReadingOptions, TableSettings
 from bassette.table.terms import FLAGGED
 from bassette.table.transcription import Transcription
@@ -107,6 +108,7 @@ class AuditedTable:
 def _pictured_pages(audits: Sequence[Audit]) -> list[dict[str, Any]]:
     """Each page with its picture as a data address. If not all fit, those with most doubts do."""
     candidates = []
+    margins: dict[tuple[str, int], list[dict[str, Any]]] = {}
     for audit in audits:
         table = audit.transcription
         if table.scan is None:
@@ -115,13 +117,16 @@ def _pictured_pages(audits: Sequence[Audit]) -> list[dict[str, Any]]:
         sightings = (table.sighting(cell.row_index, cell.column_index) for cell in doubtful)
         doubts = Counter(seen.page for seen in sightings if seen)
         candidates += [(doubts[page.number], table.witness, page) for page in table.scan.pages]
+        for seen in margin_sightings(table):
+            margins.setdefault((table.witness, seen.page), []).append(asdict(seen))
     pages, room = [], _MOST_PICTURE_BYTES
     for _, witness, page in sorted(candidates, key=lambda candidate: -candidate[0]):
         if 0 < len(page.picture) <= room:
             room -= len(page.picture)
             encoded = base64.b64encode(page.picture).decode()
             address = f"data:image/{page.picture_format};base64,{encoded}"
-            pages.append(vars(page) | {"witness": witness, "picture": address})
+            own = margins.get((witness, page.number), [])
+            pages.append(vars(page) | {"witness": witness, "picture": address, "margins": own})
     return pages
 
 

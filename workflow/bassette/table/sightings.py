@@ -65,6 +65,9 @@ class Scan:
     # For an entry's place: its row's labels, and the numbers that head its column.
     labels: dict[Place, list[Sighting]] = field(default_factory=dict)
     headings: dict[Place, list[Sighting]] = field(default_factory=dict)
+    # And all that heads its column, and its labels, in words too.
+    whole_headings: dict[Place, list[Sighting]] = field(default_factory=dict)
+    corners: dict[Place, list[Sighting]] = field(default_factory=dict)
 
     def corrected(self, texts: Mapping[Place, str]) -> "Scan":
         """A copy with these `texts`, by place, as an editor has read them."""
@@ -75,14 +78,14 @@ class Scan:
     def joined(self, cells: Mapping[Place, Sequence[Place]]) -> "Scan":
         """A copy in which each of these places is one cell with the places of its parts."""
         changed = {
-            place: _as_one(parts)
+            place: as_one(parts)
             for place, places in cells.items()
             if (parts := [self.sightings[one] for one in places if one in self.sightings])
         }
         return replace(self, sightings=self.sightings | changed)
 
 
-def _as_one(parts: list[Sighting]) -> Sighting:
+def as_one(parts: list[Sighting]) -> Sighting:
     lefts, tops, rights, bottoms = zip(*(part.box for part in parts), strict=True)
     opinions = {part.opinion for part in parts}
     return Sighting(

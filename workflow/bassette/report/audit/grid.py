@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
-from bassette.edition.records import OMITTED, ApparatusEntry, Basis, EditionRecord, EntryKind, Query
+from bassette.edition.records import (
+    MARGIN,
+    OMITTED,
+    ApparatusEntry,
+    Basis,
+    EditionRecord,
+    EntryKind,
+    Query,
+)
 from bassette.edition.sigla import sigla_of, with_sigla
 from bassette.report.audit.stored import StoredCell
 from bassette.report.audit.words import verdict
@@ -27,6 +35,7 @@ class Marking(StrEnum):
     EXACT = "exact"
     BLANK = "blank"
     BARE = "bare"
+    MARGIN = "margin"  # a label or a heading
 
 
 # The sign of each, and its name.
@@ -42,6 +51,7 @@ _LESSER_MARKINGS: Markings = {
     Marking.EXACT: ("", "exact"),
     Marking.BLANK: ("", "rightly blank"),
     Marking.BARE: ("", "no formula"),
+    Marking.MARGIN: ("", "nothing is found against it"),
 }
 _GRAVITY = {marking: order for order, marking in enumerate(Marking)}
 _AT_FAULT = (Marking.SHARED, Marking.FAULT)
@@ -207,6 +217,19 @@ class AuditGrid:
     def signed(self, cells: list[StoredCell]) -> str:
         """The sigla of these cells' witnesses."""
         return " ".join(self.sigla[cell.witness] for cell in cells)
+
+    def name(self, row: int, column: int) -> str:
+        """Of a place, as `nameOf` in audit_table.js has it."""
+        if row == MARGIN:
+            is_corner = column == MARGIN
+            return (
+                "Heading of the labels"
+                if is_corner
+                else f"Heading of column {self.columns[column]}"
+            )
+        if column == MARGIN:
+            return f"Label of row {self.rows[row]}"
+        return f"Row {self.rows[row]}, column {self.columns[column]}"
 
     def briefly(self, text: str) -> str:
         """With sigla for the witnesses' names."""

@@ -11,6 +11,7 @@ from bassette.report.audit import words
 from bassette.report.audit.extracts import opening_extract, page_extracts
 from bassette.report.audit.grid import AuditGrid, markings
 from bassette.report.audit.grid_data import Review, grid_data
+from bassette.report.audit.grid_margins import margins_of
 from bassette.report.audit.grid_sheets import WIDEST, column_widths, excerpt
 from bassette.report.audit.loading import read_audit, read_cells
 from bassette.report.audit.residual_plot import residual_plot
@@ -45,19 +46,21 @@ def page_of(
 ) -> str:
     grid = AuditGrid([one.witness for one in about.witnesses], about.edition, cells)
     scans, tree = ScanViews(about.pages), about.descent.tree
+    margins = margins_of(about, grid)
     widths = column_widths(grid)
     named = markings(about.witnesses[0].fault, grid.is_collated)
     return render(
         "audit.html",
         about=about,
         grid=grid,
+        margins=margins,
         excerpt=excerpt(grid, widths),
         descent=about.descent,
         stemma=stemma_plot(tree, grid.sigla) if tree else None,
         exports=exports or {},
         review=review,
         scans=scans,
-        data=grid_data(about.title, grid, widths, review, named)
+        data=grid_data(about.title, grid, margins, widths, review, named)
         | {"scans": scans.for_script(), "fault": about.witnesses[0].fault},
         MARKINGS=named,
         WIDEST=WIDEST,

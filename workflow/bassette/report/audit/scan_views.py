@@ -20,7 +20,7 @@ def _written(bounds: Bounds) -> str:
 
 @dataclass(frozen=True)
 class PageView(StoredPicture):
-    anchor: str
+    anchor: str = ""
 
     def upright(self, left: float, top: float, right: float, bottom: float) -> Bounds:
         """Where a box lies once the page is turned. audit_scans.js does the same."""

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from bassette.edition.records import ApparatusEntry, DescentRecord, EditionRecord
 from bassette.table.cells import DEPARTS, NO_FORMULA
+from bassette.table.margin_sightings import MarginSighting
 from bassette.table.terms import Diagnosis, FindingKind, MethodKind, Origin, Rounding, Status
 
 
@@ -160,6 +161,7 @@ class StoredPicture:
     height: int
     turn: float
     picture: str
+    margins: tuple[MarginSighting, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from bassette.table.headings import quoted_heading
 from bassette.table.notation.labels import numbers_in
 from bassette.table.notation.plain import is_blank
 from bassette.table.places import Place, letters
+from bassette.table.sightings import Sighting
 from bassette.table.transcription import (
     BETWEEN_HEADINGS,
     BETWEEN_LABELS,
@@ -57,7 +58,7 @@ def assemble(
     table.notes = _notes_on_lines(found)
     places = _Places()
     if scan := found.block.scan:
-        table.scan = replace(scan, labels={}, headings={})
+        table.scan = replace(scan, labels={}, headings={}, whole_headings={}, corners={})
     try:
         ignored = _ignored(found.strips, ignore)
         for strip, unwanted in zip(found.strips, ignored, strict=True):
@@ -167,10 +168,16 @@ def _sight_labels(
     for row in strip.rows:
         own = [seen[place] for place in map(row.place, labels) if place in seen]
         heading = row.part.heading or strip.rows[0].part.heading
+        above: dict[int, list[Sighting]] = {}
+        for j in (*labels, *entries):
+            places = (row.part.place(line.number, row.start + j) for line in heading)
+            above[j] = [seen[place] for place in places if place in seen and seen[place].text]
+        corner = [one for j in labels for one in above[j]]
         for j in entries:
-            above = (seen.get(row.part.place(line.number, row.start + j)) for line in heading)
             table.scan.labels[row.place(j)] = [label for label in own if label.text]
-            table.scan.headings[row.place(j)] = [s for s in above if s and numbers_in(s.text)]
+            table.scan.headings[row.place(j)] = [s for s in above[j] if numbers_in(s.text)]
+            table.scan.whole_headings[row.place(j)] = above[j]
+            table.scan.corners[row.place(j)] = corner
 
 
 def _notes_on_lines(found: FoundTable) -> list[str]:

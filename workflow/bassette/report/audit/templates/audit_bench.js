@@ -2,48 +2,95 @@
 
 const statusFilter = byId("status-filter");
 const witnessFilter = byId("witness-filter");
-const onSelection = []; // functions that are told of each new selection
+const onSelection = []; // functions that are told of each new selection, and of changes to it
 const shortcuts = { n: () => step(1), p: () => step(-1) };
 let isShortcut = (event) => event.key.toLowerCase() in shortcuts; // a review is warier
+const picked = {}; // by filter, its places in order
 let stops = []; // the places that Next and Previous go to
+
+const steppedBy = () => view.status || "faults";
+// Under these a run is one stop. What is to review has been counted so already.
+const BY_THE_RUN = ["faults", "queried", "displaced", "decided"];
+const goesWithItsRun = (place) =>
+  runAt(place) && BY_THE_RUN.includes(steppedBy()) && !(steppedBy() === "faults" && isFault(place, view.witness));
+
+/** Of these picked places, a run's first stands for the rest. */
+function stopsAmong(places) {
+  const runs = new Set();
+  return places.filter((place) => !goesWithItsRun(place) || (!runs.has(runAt(place)) && runs.add(runAt(place))));
+}
 
 function listFilters() {
   const options = Object.entries(FILTERS).map(([status, { name }]) => {
-    const count = pickedBy(status).length;
+    const count = picked[status].length;
     const label = `${name} (${count.toLocaleString("en")})`;
     return (count || status === view.status) && element("option", { value: status }, label);
   });
   statusFilter.replaceChildren(element("option", { value: "" }, "All"), ...options.filter(Boolean));
   statusFilter.value = view.status;
   witnessFilter.value = view.witness ? data.witnesses.indexOf(view.witness) : "";
-  stops = pickedBy(view.status || "faults");
 }
 
-/** Rows with nothing that the filter picks are put away. */
-function applyFilters() {
+function pickAll() {
+  for (const status in FILTERS) picked[status] = pickedBy(status);
+  stops = stopsAmong(picked[steppedBy()]);
   listFilters();
-  showRows(view.status ? [...new Set(stops.map(rowOf))] : range(0, data.rows.length));
-  if (view.selected === null || !lineOfRow.has(rowOf(view.selected))) {
+}
+
+/** As `pickAll`, where only these places have changed. */
+function pickAgain(places) {
+  for (const status in FILTERS) {
+    for (const place of places) setAmong(picked[status], place, picks(status, place));
+  }
+  const affected = new Set(places);
+  for (const run of new Set(places.map(runAround))) for (const place of run) affected.add(place);
+  const among = new Set(stopsAmong([...affected].filter((place) => picks(steppedBy(), place)).sort(ascending)));
+  for (const place of affected) setAmong(stops, place, among.has(place));
+  listFilters();
+}
+
+/** Those with anything that the filter picks, and the whole of each run. */
+function rowsPicked() {
+  if (!view.status) return range(0, height);
+  const places = [picked[view.status], ...new Set(stops.map(runAround))].flat();
+  return [...new Set(places.map(rowOf))].sort(ascending);
+}
+
+/** The other rows are put away. The headings never are, so the selection itself moves on from one. */
+function applyFilters() {
+  pickAll();
+  showRows(rowsPicked());
+  const row = view.selected === null ? null : rowOf(view.selected);
+  if (!lineOfRow.has(row) || (row === MARGIN && isPassedOver(view.selected))) {
     view.selected = stops[0] ?? (shownRows.length ? placeAt(shownRows[0], 0) : null);
   }
   drawGrid(true);
   showSelection();
 }
 
+const isStop = (place) => stops[countBelow(stops, place)] === place;
+/** The place, or the stop that stands for its run. */
+const stopFor = (place) => (goesWithItsRun(place) && runAround(place).filter(goesWithItsRun).find(isStop)) || place;
+
 function showProgress() {
-  const before = countBelow(stops, view.selected);
-  const count = stops.length.toLocaleString("en");
-  const name = FILTERS[view.status || "faults"].name;
-  const position = stops[before] === view.selected ? `${(before + 1).toLocaleString("en")} of ` : "";
-  byId("progress").textContent = `${sentence(name).slice(0, -1)}: ${stops.length ? position + count : "none"}`;
+  const stop = stopFor(view.selected);
+  const position = isStop(stop) ? `${(countBelow(stops, stop) + 1).toLocaleString("en")} of ` : "";
+  const tally = stops.length ? position + stops.length.toLocaleString("en") : "none";
+  const remark = stops.length < picked[steppedBy()].length ? ", counting a run as one" : "";
+  byId("progress").textContent = `${sentence(FILTERS[steppedBy()].name).slice(0, -1)}: ${tally}${remark}`;
+}
+
+/** All that is said of the selected cell. */
+function showSelected() {
+  showDetails();
+  showProgress();
+  for (const tell of onSelection) tell();
 }
 
 function showSelection() {
   if (view.selected !== null) revealSelected();
   markSelected();
-  showDetails();
-  showProgress();
-  for (const tell of onSelection) tell();
+  showSelected();
 }
 
 let isSelectionOurs = true; // until the reader has chosen a cell
@@ -65,7 +112,8 @@ function select(place) {
 function step(direction) {
   if (!stops.length) return;
   const isAtFirst = isSelectionOurs && direction > 0 && view.selected === stops[0];
-  const index = direction > 0 ? countBelow(stops, view.selected + 1) : countBelow(stops, view.selected) - 1;
+  const from = stopFor(view.selected);
+  const index = direction > 0 ? countBelow(stops, from + 1) : countBelow(stops, from) - 1;
   select(isAtFirst ? stops[0] : stops.at(index % stops.length));
 }
 
@@ -79,22 +127,24 @@ function moveInGrid(event) {
     ArrowDown: [line + 1, column],
     ArrowLeft: [line, column - 1],
     ArrowRight: [line, column + 1],
-    PageUp: [line - page, column],
+    PageUp: [Math.max(line - page, Math.min(line, 0)), column],
     PageDown: [line + page, column],
     Home: [isFar ? 0 : line, 0],
     End: [isFar ? Infinity : line, Infinity],
   }[event.key];
   if (!target) return;
   event.preventDefault();
-  select(placeAt(shownRows[clamp(target[0], 0, shownRows.length - 1)], clamp(target[1], 0, width - 1)));
+  const row = shownRows[Math.min(target[0], shownRows.length - 1)] ?? MARGIN;
+  select(placeAt(row, clamp(target[1], MARGIN, width - 1)));
 }
 
 function findRow(event) {
   const wanted = event.target.value.trim();
   if (event.key !== "Enter" || !wanted) return;
-  const exactly = data.rows.indexOf(wanted);
-  const row = exactly >= 0 ? exactly : data.rows.findIndex((label) => label.startsWith(wanted));
-  if (row >= 0) select(placeAt(row, columnOf(view.selected ?? 0)));
+  const labels = range(0, height).map((row) => rowName(row));
+  const exactly = labels.indexOf(wanted);
+  const row = exactly >= 0 ? exactly : labels.findIndex((label) => label.startsWith(wanted));
+  if (row >= 0) select(placeAt(row, view.selected === null ? 0 : columnOf(view.selected)));
   else byId("progress").textContent = `No row is labelled ${wanted}`;
 }
 
@@ -126,7 +176,7 @@ function followAddress() {
 
 viewport.addEventListener("keydown", moveInGrid);
 grid.addEventListener("click", (event) => {
-  const place = placeNamed(event.target.closest("td")?.id ?? "");
+  const place = placeNamed(event.target.closest("td, th")?.id ?? "");
   if (place !== null) select(place);
 });
 // A press that ends elsewhere moves the focus without a click.

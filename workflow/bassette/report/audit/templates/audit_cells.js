@@ -22,7 +22,7 @@ const isOmitted = (place, witness) =>
   concerned(witness).some((one) => noteOn(place, one)?.status === "omitted");
 const hasDecision = (state) => (place) => decisionsAt(place).some((one) => one.state === state);
 
-/** A filter that picks only places in the apparatus, which are few. */
+/** A filter that picks only places in the apparatus. */
 const inApparatus = (name, picks) => ({ name, picks, candidates: () => [...edition.entries.keys()] });
 
 /** A filter on one field of the witnesses' cells. Most values occur nowhere, and cost no search. */
@@ -31,7 +31,7 @@ function byField(name, field, value) {
   return {
     name,
     picks: (place, witness) => concerned(witness).some((one) => fieldOf(one, place, field) === value),
-    candidates: (witness) => (concerned(witness).some(occursIn) ? data.places : []),
+    candidates: (witness) => [...data.margin.places, ...(concerned(witness).some(occursIn) ? data.places : [])],
   };
 }
 
@@ -47,6 +47,7 @@ const LESSER_MARKINGS = ["suspect", "last_digit", "noise", "unchecked", "rounded
 const FILTERS = {
   faults: inApparatus(`${data.fault}s`, (place, witness) => isFault(place, witness) || isQueried(place, witness)),
   queried: inApparatus("queried", isQueried),
+  displaced: inApparatus("displaced", (place) => Boolean(runAt(place))),
   ...(isCollated && {
     shared: inApparatus(`shared ${data.fault}s`, hasMarking("shared")),
     fault: inApparatus(`${data.fault}s in one witness`, hasMarking("fault")),
@@ -65,13 +66,15 @@ const FILTERS = {
   ...Object.fromEntries(LESSER_MARKINGS.map((marking) => [marking, byField(data.names[marking], "marking", marking)])),
 };
 
+const picks = (status, place) => FILTERS[status].picks(place, view.witness);
+
 function pickedBy(status) {
-  const { picks, candidates } = FILTERS[status];
-  const picked = candidates(view.witness).filter((place) => picks(place, view.witness));
-  return picked.sort((one, other) => one - other);
+  const candidates = FILTERS[status].candidates(view.witness);
+  return candidates.filter((place) => picks(status, place)).sort(ascending);
 }
 
-const isPassedOver = (place) => Boolean(view.status) && !FILTERS[view.status].picks(place, view.witness);
+/** A run is shown whole, though a filter picks only a part of it. */
+const isPassedOver = (place) => Boolean(view.status) && !picks(view.status, place) && !runAt(place);
 
 const isAtFault = (place, witness) => ["shared", "fault"].includes(markingAt(place, witness));
 
@@ -99,14 +102,17 @@ function fillCell(cell, place, witness = null, isLow = false) {
   const faulty = witness || !isCollated ? [] : data.witnesses.filter((one) => isAtFault(place, one));
   const isSpared = faulty.length > 0 && faulty.every((one) => isRejected(place, one));
   const signs = (isSpared ? "" : (data.signs[marking] ?? "")) + (DECIDED[basis] ?? "");
-  const text = witness ? fieldOf(witness, place, "printed") : textAt(place);
+  // A row that the witness lacks still needs its label.
+  const own = (witness && fieldOf(witness, place, "printed")) ?? (witness && !isMargin(place) ? "" : textAt(place));
+  const text = columnOf(place) === MARGIN ? rowName(rowOf(place), own) : own;
   const rejected = witness ? [] : rejectedAt(place, isSpared && data.signs[marking]);
   const lines = isLow && rejected.length ? [rejected.flat()] : rejected;
   const spoken = [data.signs[marking] && data.names[marking], basis in DECIDED && basis].filter(Boolean);
   const mark = signs ? { class: "mark", role: "img", "aria-label": spoken.join(", ") } : { class: "mark" };
   cell.className = marking;
+  if (isMargin(place)) cell.title = text;
   cell.replaceChildren(
-    text ?? "",
+    text,
     element("span", mark, signs),
     ...(isLow && !isCollated ? [] : lines.map((line) => element("small", {}, line))),
   );

@@ -4,6 +4,7 @@
 // A reading has its `witness`, its place `at`, and the fields that grid_data.py lists.
 const besideReading = [];
 const besideDecision = [];
+const aboveValues = []; // and these for a place
 
 const shownText = (text) => text || "(empty)";
 const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1).replace(/\.?$/, ".");
@@ -13,6 +14,7 @@ function readingItem(reading) {
   const { witness, row, column } = reading;
   const inFile = noteOn(reading.at, witness)?.transcribed ?? null;
   const ownLabels = [row !== null && `row ${row}`, column !== null && `column ${column}`].filter(Boolean);
+  const verdict = reading.verdict ?? (reading.opinion === "misread" ? "probably misread" : "");
   const whereabouts = [witness.name, reading.place, ownLabels.length && `there ${ownLabels.join(", ")}`];
   return element(
     "li",
@@ -20,7 +22,7 @@ function readingItem(reading) {
     besideReading.map((give) => give(reading)),
     siglumOf(witness),
     element("strong", {}, shownText(reading.printed)),
-    ` ${data.signs[reading.marking]} ${reading.verdict}`,
+    ` ${data.signs[reading.marking]} ${verdict}`,
     inFile !== null && element("small", {}, `Retranscribed: the file has ${shownText(inFile)}`),
     element("small", {}, whereabouts.filter(Boolean).join(", ")),
   );
@@ -49,12 +51,13 @@ function valueList(place, readings) {
     readings.find((one) => one.exact !== null) ??
     readings[0];
   const computed = entry ? entry.lemma : judged.expected;
+  const recomputed = [isIdentified ? "Expected" : "Author’s value", computed];
   const nearest = judged.nearest && judged.nearest !== computed && `to the nearest, ${judged.nearest}`;
   const elsewhere = entry?.is_astray ? " for the place that the reading seems to belong to" : "";
   const values = [
     "kept" in edition.counts && ["Edition", shownText(textAt(place)), standingOf(entry)],
     judged.best && ["Best play", judged.exact, judged.best],
-    !judged.best && computed && [isIdentified ? "Expected" : "Author’s value", computed, `as recomputed${elsewhere}`],
+    !judged.best && computed && (isMargin(place) ? ["The entries fit", computed] : [...recomputed, `as recomputed${elsewhere}`]),
     judged.marking === "suspect" && judged.expected && ["Neighbours suggest", judged.expected],
     !judged.best && judged.exact && [isIdentified ? "Formula’s value" : "True value", judged.exact, nearest],
   ];
@@ -65,7 +68,8 @@ function valueList(place, readings) {
   return element("dl", {}, lines);
 }
 
-function decisionWords({ action, witness, read }) {
+function decisionWords({ action, witness, read, part }) {
+  if (part === "run") return action === "emend" ? "Put the run’s values back" : "Let the run stand";
   const text = read === null || read === undefined ? "" : shownText(read);
   if (action === "retranscribe") return `Retranscribe ${witness} as ${text}`;
   return action === "emend" ? `Emend to ${text}` : `Keep ${text}`.trim();
@@ -77,7 +81,7 @@ function decisionItem(decision) {
   return element(
     "li",
     { class: `decision ${decision.state}` },
-    besideDecision.map((give) => give(decision)),
+    besideDecision.flatMap((give) => give(decision)),
     `${decisionWords(decision)}.`,
     state[decision.state],
     element("small", {}, signed.filter(Boolean).join("; ")),
@@ -93,9 +97,10 @@ function detailsOf(place) {
   return [
     heading,
     element("p", {}, element("span", { class: `key ${marking}` }, `${data.signs[marking]} ${data.names[marking]}`)),
+    ...aboveValues.map((give) => give(place)).filter(Boolean),
     ...(entryAt(place)?.queries ?? []).map(({ witness, text }) => element("p", {}, isCollated && `${witness}: `, text)),
     valueList(place, readings),
-    element("ul", { "aria-label": "Decisions" }, [...decisionsAt(place)].reverse().map(decisionItem)),
+    element("ul", { "aria-label": "Decisions" }, decisionsBearingOn(place).reverse().map(decisionItem)),
     readingList(place, readings),
     ...placements.map((fault) => element("p", {}, sentence(`${shownText(fault.printed)}: ${fault.text}`))),
   ];

@@ -12,6 +12,7 @@ const SPARE_LINES = 4; // drawn beyond each edge
 let shownRows = []; // those that the filter leaves
 let lineOfRow = new Map(); // where each stands among them
 let drawn = ""; // the window that is drawn
+let markedCells = []; // for the selection
 
 let lefts; // of each column of a huge table, from the first
 
@@ -28,20 +29,9 @@ const labelWidth = () =>
 const clamp = (number, least, most) => Math.max(least, Math.min(number, most));
 const range = (from, to) => Array.from({ length: to - from }, (_, step) => from + step);
 
-/** How many of these ascending numbers are less than `limit`. */
-function countBelow(numbers, limit) {
-  let [low, high] = [0, numbers.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (numbers[middle] < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 function showRows(rows) {
-  shownRows = rows;
-  lineOfRow = indexOf(rows);
+  shownRows = rows.filter((row) => row !== MARGIN);
+  lineOfRow = indexOf(shownRows).set(MARGIN, MARGIN);
 }
 
 /** The first line and the one past the last, and the same for the columns. */
@@ -71,26 +61,33 @@ function spacerRow(lines) {
   return row;
 }
 
-function gridRow(index, label, cells) {
-  const padded = data.isHuge ? [spacer("td"), ...cells, spacer("td")] : cells;
-  label.setAttribute("aria-colindex", 1);
-  return element("tr", { "aria-rowindex": index }, label, padded);
-}
-
 function paintCell(cell, place) {
   fillCell(cell, place, view.witness, data.isHuge);
-  cell.classList.toggle("passed", isPassedOver(place));
+  cell.classList.toggle("passed", !isMargin(place) && isPassedOver(place));
+  cell.classList.toggle("displaced", Boolean(runAt(place)));
   return cell;
 }
 
-function bodyRow(line, columns) {
-  const row = shownRows[line];
-  const cells = columns.map((column) => {
-    const place = placeAt(row, column);
-    const attributes = { id: anchorOf(place), role: "gridcell", "aria-colindex": column + 2, tabindex: -1 };
-    return paintCell(element("td", attributes), place);
-  });
-  return gridRow(line + 2, element("th", { scope: "row", title: data.rows[row] }, data.rows[row]), cells);
+/** Those of these places that are drawn. */
+function repaint(places) {
+  for (const place of places) {
+    const cell = byId(anchorOf(place));
+    if (cell) paintCell(cell, place);
+  }
+  markSelected();
+}
+
+function gridCell(row, column) {
+  const place = placeAt(row, column);
+  const role = row === MARGIN ? "columnheader" : column === MARGIN ? "rowheader" : "gridcell";
+  const attributes = { id: anchorOf(place), role, "aria-colindex": column + 2, tabindex: -1 };
+  return paintCell(element(isMargin(place) ? "th" : "td", attributes), place);
+}
+
+function gridRow(row, columns) {
+  const cells = columns.map((column) => gridCell(row, column));
+  const padded = data.isHuge ? [spacer("td"), ...cells, spacer("td")] : cells;
+  return element("tr", { "aria-rowindex": lineOfRow.get(row) + 2 }, gridCell(row, MARGIN), padded);
 }
 
 function columnSizes(left, right) {
@@ -107,16 +104,12 @@ function drawGrid(hasChanged = false) {
   drawn = String([top, bottom, left, right]);
   const hadFocus = viewport.contains(document.activeElement);
   const columns = range(left, right);
-  const headings = columns.map((column) => {
-    const attributes = { scope: "col", "aria-colindex": column + 2, title: data.columns[column] };
-    return element("th", attributes, data.columns[column]);
-  });
-  const rows = range(top, bottom).map((line) => bodyRow(line, columns));
+  const rows = range(top, bottom).map((line) => gridRow(shownRows[line], columns));
   const body = data.isHuge ? [spacerRow(top), ...rows, spacerRow(shownRows.length - bottom)] : rows;
   const { scrollTop, scrollLeft } = viewport;
   grid.replaceChildren(
     ...(data.isHuge ? [columnSizes(left, right)] : []),
-    element("thead", {}, gridRow(1, element("th", { scope: "col" }, data.corner), headings)),
+    element("thead", {}, gridRow(MARGIN, columns)),
     element("tbody", {}, body),
   );
   grid.setAttribute("aria-rowcount", shownRows.length + 1);
@@ -131,25 +124,29 @@ const focusGrid = () => (selectedCell() ?? viewport).focus({ preventScroll: true
 
 /** The grid is one tab stop: the selected cell, or the viewport while that isn't drawn. */
 function markSelected() {
-  for (const marked of grid.querySelectorAll("[aria-selected], .current")) {
+  for (const marked of markedCells) {
     marked.removeAttribute("aria-selected");
-    marked.classList.remove("current");
-    if (marked.matches("td")) marked.tabIndex = -1;
+    marked.classList.remove("current", "in-run");
+    marked.tabIndex = -1;
   }
   const cell = selectedCell();
+  const run = runAround(view.selected).flatMap((place) => byId(anchorOf(place)) ?? []);
+  const margins = cell?.matches("td") ? [cell.parentElement.cells[0], grid.tHead.rows[0].cells[cell.cellIndex]] : [];
+  for (const one of run) one.classList.add("in-run");
+  for (const one of margins) one.classList.add("current");
+  markedCells = [...run, ...margins, ...(cell ? [cell] : [])];
   viewport.tabIndex = cell ? -1 : 0;
   if (!cell) return;
   cell.setAttribute("aria-selected", "true");
   cell.tabIndex = 0;
-  cell.parentElement.cells[0].classList.add("current");
-  grid.tHead.rows[0].cells[cell.cellIndex].classList.add("current");
 }
 
-/** Scroll so that the selected cell is clear of the headings and the row labels. */
+/** Scroll so that the selected cell is clear of the headings and the row labels, which stay in view. */
 function revealSelected() {
+  const [row, column] = [rowOf(view.selected), columnOf(view.selected)];
   if (!selectedCell()) {
-    viewport.scrollTop = lineOfRow.get(rowOf(view.selected)) * ROW_HEIGHT - viewport.clientHeight / 2;
-    viewport.scrollLeft = lefts[columnOf(view.selected)] - viewport.clientWidth / 3;
+    if (row !== MARGIN) viewport.scrollTop = lineOfRow.get(row) * ROW_HEIGHT - viewport.clientHeight / 2;
+    if (column !== MARGIN) viewport.scrollLeft = lefts[column] - viewport.clientWidth / 3;
     drawGrid();
   }
   const cell = selectedCell().getBoundingClientRect();
@@ -158,8 +155,8 @@ function revealSelected() {
   const room = Math.min(cell.height, (viewport.clientHeight - corner.height - cell.height) / 2);
   const below = cell.bottom + room - frame.top - viewport.clientHeight;
   const beyond = cell.right - frame.left - viewport.clientWidth;
-  viewport.scrollTop += Math.min(Math.max(below, 0), cell.top - room - corner.bottom);
-  viewport.scrollLeft += Math.min(Math.max(beyond, 0), cell.left - corner.right);
+  if (row !== MARGIN) viewport.scrollTop += Math.min(Math.max(below, 0), cell.top - room - corner.bottom);
+  if (column !== MARGIN) viewport.scrollLeft += Math.min(Math.max(beyond, 0), cell.left - corner.right);
   drawGrid();
 }
 

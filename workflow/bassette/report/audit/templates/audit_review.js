@@ -4,7 +4,9 @@ const form = byId("decide");
 const fields = form.elements;
 const TYPED = ["read", "witness", "reason", "by"];
 const PROMPTS = { emend: "Emend to", retranscribe: "The page has" };
+const RUN_KEYS = { s: "keep", b: "emend" };
 const MOST_NUMBERED = 9;
+const NOTHING_TO_PUT_BACK = "The edition has no value here that could be put back.";
 const REASON_WAITS = "The reason will be saved with your decision on this cell.";
 
 const drafts = new Map();
@@ -13,14 +15,29 @@ let formPlace = null;
 const unsaved = new Map(); // by place, a failed save: its `decision`, `error` and `status`
 const onItsWay = new Map(); // by place, the last decision or reason that awaits an answer
 
-/** By its labels, so that a draft stays with its cell when a row is added above. */
+/** Each text with how often it has come before. */
+function withRepeats(texts) {
+  const counts = new Map();
+  return texts.map((text) => [text, counts.set(text, (counts.get(text) ?? -1) + 1).get(text)]);
+}
+
+const filedRows = withRepeats(data.filed.rows.map((label, row) => rowName(row, label)));
+const filedColumns = withRepeats(data.filed.columns);
+
+/** By the files' labels, so that a draft stays with its cell when a row is added or a label corrected. */
 function draftKey(place) {
-  const repeats = (labels, index) => labels.slice(0, index).filter((label) => label === labels[index]).length;
-  return `draft:${nameOf(place)}:${repeats(data.rows, rowOf(place))}:${repeats(data.columns, columnOf(place))}`;
+  const [row, rowRepeats] = filedRows[rowOf(place)] ?? ["", MARGIN];
+  const [column, columnRepeats] = filedColumns[columnOf(place)] ?? ["", MARGIN];
+  return `draft:Row ${row}, column ${column}:${rowRepeats}:${columnRepeats}`;
+}
+
+/** The decision that a reason would go to: the one just made, or else the last. */
+function standingAt(place) {
+  const applied = decisionsBearingOn(place).filter((one) => one.state === "applied");
+  return applied.find((one) => one.id === made.at(-1)?.id) ?? applied.at(-1);
 }
 
 const draftAt = (place) => drafts.get(place) ?? stored("localStorage", draftKey(place)) ?? {};
-const standingAt = (place) => decisionsAt(place).findLast((one) => one.state === "applied");
 const presentRemarks = (place) => onItsWay.get(place) ?? standingAt(place) ?? {};
 // A field drops the line ends of a reason that was written by hand, and would join its words.
 const presentReason = (place) => (presentRemarks(place).reason ?? "").replace(/\s+/g, " ").trim();
@@ -44,6 +61,24 @@ function openFor(chosen) {
   byId("of-witness").hidden = action !== "retranscribe" || !isCollated;
   byId("signing").hidden = !action;
   for (const name in PROMPTS) byId(name).setAttribute("aria-pressed", name === action);
+  byId("bench").classList.toggle("typing", Boolean(action));
+  showSight();
+}
+
+/** On a small screen the form pushes the details away, so it repeats the cell's name and its print. */
+function showSight() {
+  if (!action) return byId("sight").replaceChildren();
+  const readings = data.scans.pages.length ? readingsAt(formPlace) : [];
+  const meant = action === "retranscribe" ? readings.filter((one) => one.witness === chosenWitness()) : readings;
+  const reading = meant.find((one) => picturesOf(one));
+  const name = element("strong", {}, nameOf(formPlace), reading && isCollated && `, in ${reading.witness.name}`);
+  byId("sight").replaceChildren(name, reading ? picturesOf(reading).crop : "");
+}
+
+/** A phone's keyboard shortens the window after the field has taken the focus. */
+function keepInSight() {
+  if (!form.contains(document.activeElement) || !byId("sight").offsetHeight) return;
+  for (const part of [byId("panel"), document.activeElement, byId("sight")]) part.scrollIntoView({ block: "nearest" });
 }
 
 function showDraft() {
@@ -68,7 +103,7 @@ function showUnsaved() {
     };
     const retry = () => {
       select(place);
-      if (decision.action === "keep" && !(action in PROMPTS)) send(decision);
+      if (decision.action && !(action in PROMPTS)) send(decision);
       else if (action) save();
     };
     const offer =
@@ -101,15 +136,17 @@ function saveReason(place, remarks) {
   if (!standing.editor || !remarks.editor || standing.editor === remarks.editor) {
     return amend(standing, { ...remarks, editor: standing.editor });
   }
-  const { action, read, witness } = standing;
-  return decide(place, { action, read, witness, confirmed: true, ...remarks });
+  const { action, read, witness, part } = standing;
+  return decide(place, { action, read, witness, part, confirmed: true, ...remarks });
 }
 
 /** Whether the cell is already decided so. To keep the present reading is to let any decision stand. */
-function isInForce(place, { action, read, witness = null }) {
+function isInForce(place, { action, read, witness = null, part }) {
+  const isSoDecided = (one) => isOnRun(one) && one.state === "applied" && one.action === action;
+  if (part === "run") return decisionsBearingOn(place).some(isSoDecided);
   if (action === "keep" && read === undefined) return entryAt(place)?.basis in DECIDED;
   const standing = standingAt(place);
-  return standing?.action === action && standing.read === read && standing.witness === witness;
+  return standing?.action === action && !isOnRun(standing) && standing.read === read && standing.witness === witness;
 }
 
 /** A `decision` with no action is a reason alone. The form is free at once for what is typed next. */
@@ -135,7 +172,8 @@ function send(decision, event = {}) {
       return saveReason(place, { ...remarks, reason: remarks.reason || reason, by: remarks.by || by });
     }
     undoBar = "The last decision changed nothing";
-    say(`Nothing to save. ${nameOf(place)} is already decided, and reads ${shownText(textAt(place))}.`);
+    if (isOnRun(decision)) say("Nothing to save. The run is already decided so.");
+    else say(`Nothing to save. ${nameOf(place)} is already decided, and reads ${shownText(textAt(place))}.`);
     return {};
   }
 
@@ -173,6 +211,13 @@ function keep(event, witness) {
   send({ action: "keep", read }, event);
 }
 
+/** To keep it is to let it stand, and to emend it is to put its values back. */
+function decideRun(action, event) {
+  if (action === "emend" && !runAt(view.selected).can_be_restored) return say(NOTHING_TO_PUT_BACK, true);
+  closeUntouchedReason();
+  send({ action, part: "run" }, event);
+}
+
 function undo(event) {
   const [selected, meant] = [view.selected, isMeant(event)];
   if (event.type === "click") focusGrid();
@@ -195,7 +240,8 @@ const chosenWitness = () => data.witnesses[fields.witness.selectedIndex];
 /** Nothing for a displaced or unchecked cell under query, whose text or value may be another place's. */
 function emendationOffered(place) {
   const entry = entryAt(place);
-  if (entry?.is_astray) return "";
+  if (entry?.is_astray) return entry.restored ?? "";
+  if (isMargin(place)) return entry?.lemma || textAt(place);
   return entry?.lemma || (entry?.queries?.length && !(entry.basis in DECIDED) ? "" : textAt(place));
 }
 
@@ -273,6 +319,41 @@ besideReading.push(({ witness, alternatives }) => {
     button(read, `Retranscribe as ${read}`, () => send({ action: "retranscribe", read, witness: witness.name }));
   return alternatives && element("div", { class: "offers" }, "The page may have", alternatives.split(" | ").map(offer));
 });
+besideRun.push(({ can_be_restored }) => {
+  const offer = (name, key, hint) =>
+    button([name, element("kbd", {}, key)], hint, (event) => decideRun(RUN_KEYS[key], event));
+  return element(
+    "div",
+    { class: "offers" },
+    offer(can_be_restored ? "Let it stand as printed " : "Keep the edition’s readings ", "s", "Keep the whole run"),
+    can_be_restored && offer("Put the values back ", "b", "Emend the whole run"),
+    !can_be_restored && element("small", {}, NOTHING_TO_PUT_BACK),
+  );
+});
+
+const selectedName = () => (view.selected === null ? "the selected cell" : `“${nameOf(view.selected)}”`);
+
+/** One whose cell is gone goes to the selected cell, and one whose witness is gone to any other. */
+function confirmButtons(decision) {
+  const isAdrift = placeOf(decision) === null;
+  const names = data.witnesses.map((witness) => witness.name);
+  const heirs = decision.witness && !names.includes(decision.witness) ? names : [null];
+  return heirs.map((witness) => {
+    const where = isAdrift ? [" on ", element("span", { class: "selected-name" }, selectedName())] : [];
+    const press = () => {
+      if (isAdrift && !canDecide()) return say("Select its cell first.", true);
+      const moved = { ...(isAdrift && indicesOf(view.selected)), ...(witness && { witness }) };
+      inTurn(() => confirmAgain(decision, moved));
+    };
+    const hint = "Make it again, with its reason, on what the witnesses read now";
+    return button(["Confirm", witness && ` for ${witness}`, ...where], hint, press);
+  });
+}
+
+besideDecision.push((decision) => (decision.state === "stale" ? confirmButtons(decision) : null));
+onSelection.push(() => {
+  for (const name of byId("stale").querySelectorAll(".selected-name")) name.textContent = selectedName();
+});
 besideDecision.push(({ id }) =>
   button("Withdraw", "Remove this decision from decisions.yaml", () => inTurn(() => withdraw(id))),
 );
@@ -295,6 +376,13 @@ for (const [name, act] of Object.entries(ACTS)) {
 data.witnesses.slice(0, MOST_NUMBERED).forEach((witness, index) => {
   shortcuts[index + 1] = deciding((event) => keep(event, witness));
 });
+// Outside a run these letters are mere typing.
+onSelection.push(() => {
+  for (const [key, action] of Object.entries(RUN_KEYS)) {
+    if (runAt(view.selected)) shortcuts[key] = deciding((event) => decideRun(action, event));
+    else delete shortcuts[key];
+  }
+});
 shortcuts.w = giveReason;
 shortcuts.u = undo;
 byId("undo").addEventListener("click", undo);
@@ -306,7 +394,10 @@ for (const type of ["focus", "input"]) fields.reason.addEventListener(type, open
 fields.witness.addEventListener("input", () => {
   const isUntouched = readingsAt(formPlace).some((one) => one.printed === fields.read.value);
   if (isUntouched) fields.read.value = fieldOf(chosenWitness(), formPlace, "printed");
+  showSight();
 });
+form.addEventListener("focusin", (event) => event.target.matches("input") && keepInSight());
+visualViewport.addEventListener("resize", keepInSight);
 form.addEventListener("input", keepDraft);
 for (const part of [form, viewport]) {
   part.addEventListener("keydown", (event) => event.key === "Escape" && cancel());

@@ -16,7 +16,8 @@ function uprightBox(box, turn) {
   return [Math.min(...xs), Math.min(...ys), Math.max(...xs) - Math.min(...xs), Math.max(...ys) - Math.min(...ys)];
 }
 
-function printOf(reading) {
+/** The `crop`, and the `locator` that links to its page. Nothing, if the reading has no picture. */
+function picturesOf(reading) {
   const page = data.scans.pages.find((one) => one.witness === reading.witness.name && one.number === reading.page);
   if (!page) return null;
   const [left, top, wide, high] = uprightBox(reading.box, page.turn);
@@ -29,12 +30,14 @@ function printOf(reading) {
       drawing("use", { href: `#${page.anchor}-picture` }),
       drawing("rect", { class: reading.opinion ?? "", x, y, width, height }),
     );
-  return element(
-    "div",
-    { class: "print" },
-    picture("crop", around(data.scans.beside, data.scans.above).join(" "), "The print of this cell"),
-    element("a", { href: `#${page.anchor}` }, picture("locator", page.whole, `Its place on page ${page.number}`)),
-  );
+  const locator = picture("locator", page.whole, `Its place on page ${page.number}`);
+  return {
+    crop: picture("crop", around(data.scans.beside, data.scans.above).join(" "), "The print of this cell"),
+    locator: element("a", { href: `#${page.anchor}` }, locator),
+  };
 }
 
-besideReading.push(printOf);
+besideReading.push((reading) => {
+  const pictures = picturesOf(reading);
+  return pictures && element("div", { class: "print" }, pictures.crop, pictures.locator);
+});

@@ -5,7 +5,7 @@ let sheetCells;
 /** All that lies around the bench, which a review replaces after each new audit. */
 function preparePage() {
   // The grid's cells take over the anchors.
-  sheetCells = [...byId("sheets").querySelectorAll("td[id]")].map((cell) => [cell, placeNamed(cell.id)]);
+  sheetCells = [...byId("sheets").querySelectorAll(":is(td, th)[id]")].map((cell) => [cell, placeNamed(cell.id)]);
   for (const [cell] of sheetCells) cell.removeAttribute("id");
   byId("bench").hidden = byId("keys").hidden = false;
   for (const list of document.querySelectorAll("[data-roving]")) makeOneTabStop(list);
@@ -23,5 +23,5 @@ addEventListener("beforeprint", () => {
 
 applyFilters();
 // A short table leaves no empty window below it.
-byId("bench").style.setProperty("--needed", `${(data.rows.length + 3) * ROW_HEIGHT * 1.2}px`);
+byId("bench").style.setProperty("--needed", `${(height + 3) * ROW_HEIGHT * 1.2}px`);
 followAddress();

@@ -1,0 +1,40 @@
+// A displaced run: its extent, and what the edition would read if its values were put back.
+
+const besideRun = []; // functions that each give a further element for a run, or nothing
+const MOST_MOVES_SHOWN = 60;
+
+function putBack(place) {
+  const isOwn = (one) => one.state === "applied" && !isOnRun(one) && one.action !== "retranscribe";
+  if (decisionsAt(place).some(isOwn)) return `${shownText(textAt(place))}, decided alone`;
+  return entryAt(place).is_lost ? "lost: to review" : shownText(entryAt(place).restored);
+}
+
+/** The cells that are out of place in the edition. Of a long run, those around this one. */
+function movesAround(place) {
+  const moved = runAround(place).filter((one) => typeof entryAt(one).restored === "string" || entryAt(one).is_lost);
+  const isOneColumn = moved.every((one) => columnOf(one) === columnOf(moved[0]));
+  const start = clamp(countBelow(moved, place) - MOST_MOVES_SHOWN / 2, 0, moved.length - MOST_MOVES_SHOWN);
+  const shown = moved.slice(start, start + MOST_MOVES_SHOWN);
+  const line = (tag, attributes, ...texts) => element("tr", attributes, texts.map((text) => element(tag, {}, text)));
+  const lines = shown.map((one) => {
+    const where = [rowName(rowOf(one)), ...(isOneColumn ? [] : [edition.columns[columnOf(one)]])];
+    const printed = shownText(readingsAt(one)[0].printed);
+    return line("td", { class: one === place ? "current" : "" }, ...where, printed, putBack(one));
+  });
+  const headings = line("th", {}, "Row", ...(isOneColumn ? [] : ["Column"]), "As printed", "Put back");
+  const remark = shown.length < moved.length && element("small", {}, `These are ${shown.length} of ${moved.length}.`);
+  return element("div", { class: "moves" }, element("table", {}, headings, lines), remark);
+}
+
+aboveValues.push((place) => {
+  const run = runAt(place);
+  if (!run) return null;
+  const extent = `${run.title}, in ${run.cells.toLocaleString("en")} ${run.cells === 1 ? "cell" : "cells"}.`;
+  return element(
+    "section",
+    { class: "run", "aria-label": "The displaced run" },
+    element("p", {}, element("strong", {}, "Displaced run: "), extent),
+    besideRun.map((give) => give(run)),
+    run.can_be_restored && movesAround(place),
+  );
+});
