@@ -111,7 +111,12 @@ def _export_apparatus(result: AuditedTable, folder: Path) -> None:
 
 
 def write_out_folder(
-    out: Path, result: AuditedTable, force: bool, *, edition_only: bool = False
+    out: Path,
+    result: AuditedTable,
+    force: bool,
+    *,
+    edition_only: bool = False,
+    machine_notes: bool = False,
 ) -> None:
     """Write the cells, the report, the edition and the apparatus, and a record of their checksums.
 
@@ -121,8 +126,9 @@ def write_out_folder(
     with TemporaryDirectory() as temporary:
         drafts = Path(temporary)
         result.write(drafts / _CELLS)
-        write_edition(result, drafts)
-        write_page(drafts / _CELLS, drafts / _PAGE)  # last, since its records stay in memory
+        printed = write_edition(result, drafts, machine_notes)
+        # Last, since its records stay in memory.
+        write_page(drafts / _CELLS, drafts / _PAGE, printed)
         out.mkdir(parents=True, exist_ok=True)
         with locked(out, _LOCK):
             # Asked again, since a file may have been edited while the audit ran.

@@ -13,6 +13,10 @@ if TYPE_CHECKING:
 
 FolderArgument = Annotated[Path, Argument(help="The table's folder, or its table.yaml.")]
 OutOption = Annotated[Path, Option(help="Write the edition, its apparatus and the report here.")]
+NotesOption = Annotated[
+    bool,
+    Option("--machine-notes", help="Print the audit's remarks too, after the editor's words."),
+]
 
 
 def _printable(text: str) -> str:
@@ -25,7 +29,7 @@ def _summary(result: "AuditedTable", out: Path) -> list[str]:
     from bassette.edition.exports.wording import mark_of, stale_text
 
     edition, counts = result.edition, result.edition.counts()
-    doubted = sum(mark_of(entry) == "doubted" for entry in edition.entries)
+    doubted = sum(mark_of(entry) == "doubted" for entry in (*edition.entries, *edition.labels))
     lines = [
         result.title,
         f"  Chosen and not yet reviewed: {counts['chosen']}",
@@ -42,7 +46,12 @@ def _summary(result: "AuditedTable", out: Path) -> list[str]:
     return [*lines, f"Written to {out}: {', '.join(EDITION_FILES)}, report.html, audit.parquet"]
 
 
-def edition(folder: FolderArgument, out: OutOption, force: ForceOption = False) -> None:
+def edition(
+    folder: FolderArgument,
+    out: OutOption,
+    force: ForceOption = False,
+    machine_notes: NotesOption = False,
+) -> None:
     """Write a table's edition, under the editor's decisions, as CSV, xlsx, LaTeX and TEI."""
     from bassette.cli.audit_out import check_out_folder, inputs_of, write_out_folder
     from bassette.sources.folder import names_a_folder, open_folder
@@ -60,5 +69,5 @@ def edition(folder: FolderArgument, out: OutOption, force: ForceOption = False) 
     check_out_folder(out, inputs_of(table), force, edition_only=True)
     with progress_bar("Auditing") as advance, kept_for_good():
         result = audit_table(table, advance)
-        write_out_folder(out, result, force, edition_only=True)
+        write_out_folder(out, result, force, edition_only=True, machine_notes=machine_notes)
     print("\n".join(map(_printable, _summary(result, out))))

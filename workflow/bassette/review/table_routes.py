@@ -10,12 +10,14 @@ from tempfile import TemporaryDirectory
 from flask import Blueprint, Response, abort, jsonify, request, send_file
 
 from bassette.edition.exports.file_names import EDITION_FILES
+from bassette.edition.exports.printed.compose import printed_edition
 from bassette.report.audit.grid_data import Review
 from bassette.report.audit.page import audit_page
+from bassette.report.audit.printed import edition_html
 from bassette.review.access import Access
 from bassette.review.guards import failure, json_body
 from bassette.review.session import Overtaken, ReviewSession
-from bassette.sources.edition_files import write_edition
+from bassette.sources.edition_files import publication_of, write_edition
 
 
 def table_routes(
@@ -43,6 +45,13 @@ def table_routes(
             exports = {name: f"files/{name}?token={access.token}" for name in EDITION_FILES}
             review = Review(access.token, access.key, editor, session.stamp, session.revision, home)
             return audit_page(cells, exports, review)
+
+    @routes.get("/printed")
+    def printed() -> str:
+        with one_at_a_time:
+            session = session_asked_for()
+            session.catch_up()
+            return edition_html(printed_edition(publication_of(session.table)))
 
     @routes.get("/state")
     def state() -> Response:

@@ -10,12 +10,13 @@ from bassette.edition.exports.wording import (
     stale_text,
     verdict,
 )
-from bassette.edition.records import OMITTED
+from bassette.edition.records import MARGIN, OMITTED
 from bassette.support.spreadsheets import BYTE_ORDER_MARK, csv_text
 
 HEADS = [
     *("row", "column", "kind", "lemma", "witness", "printed", "status", "diagnosis"),
     *("computed", "siglum", "basis", "editor", "by", "reason", "transcribed", "section", "note"),
+    *("part", "run"),
 ]
 _QUERY_HEADING = "Not yet reviewed"
 
@@ -23,7 +24,8 @@ _QUERY_HEADING = "Not yet reviewed"
 def _open_queries(publication: Publication) -> dict[int, str]:
     """By row, those on a witness that the edition follows, or its damage would pass unseen."""
     rows: dict[int, dict[str, None]] = {}
-    for (row, _), entry in publication.entries.items():
+    for entry in (*publication.edition.labels, *publication.edition.entries):
+        row = max(entry.row_index, 0)  # a heading's goes to the first row
         is_followed = any(query.witness in entry.text_witnesses for query in entry.queries)
         if is_followed and (entry.to_review or entry.awaits_run):
             texts = queries_in_words(entry, publication.sigla)
@@ -52,7 +54,10 @@ def apparatus_rows(publication: Publication) -> Iterator[list[str]]:
     """Under `HEADS`: one for each reading of each entry, and then one for each stale decision."""
     sigla, sections = publication.sigla, publication.edition.grid.sections
     runs = {(run.witness, row): run.text for run in publication.omissions for row in run.rows}
-    for entry in publication.edition.entries:
+    labels = publication.edition.rows
+    for entry in publication.apparatus:
+        row = "" if entry.row_index == MARGIN else labels[entry.row_index]
+        column = "" if entry.column_index == MARGIN else publication.columns[entry.column_index]
         decision = verdict(entry)
         signed = (decision.editor, decision.by, decision.reason) if decision else (None,) * 3
         signature = [part or "" for part in signed]
@@ -60,12 +65,13 @@ def apparatus_rows(publication: Publication) -> Iterator[list[str]]:
         for reading in entry.readings:
             run = runs.get((reading.witness, entry.row_index))
             yield [
-                *(entry.row, entry.column, entry.kind, entry.text),
+                *(row, column, entry.kind, entry.text),
                 *(reading.witness, reading.printed, reading.status, reading.diagnosis),
                 *(entry.lemma or "", sigla[reading.witness], entry.basis, *signature),
                 reading.transcribed or "",
-                sections[entry.row_index] if sections else "",
+                sections[entry.row_index] if sections and entry.row_index != MARGIN else "",
                 f"Omits {run}." if run and reading.status == OMITTED else note,
+                *(entry.part, publication.run_title(entry)),
             ]
     for ruling in publication.edition.stale:
         own = asdict(ruling.decision) | {"kind": "stale_decision", "note": stale_text(ruling)}

@@ -133,6 +133,9 @@ _ESCAPES = {
     **{s: rf"\textsuperscript{{{mark}}}" for s, mark in zip("ˢᵈʰᵐᵖº", "sdhmpo", strict=True)},
     **{sign: spell_out_fractions(sign) for sign in "⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"},
 }
+_SPACES = {"\N{NO-BREAK SPACE}": "~", "\N{EN SPACE}": r"\enskip{}", "\N{EM SPACE}": r"\quad{}"}
+_ESCAPES |= _SPACES
+_OTHER_SPACE = re.compile(f"[^\\S{''.join(_SPACES)}]+")
 _LETTER = re.compile(".[\u0300-\u036f]*")
 _PLAIN_NUMBER = re.compile("[0-9.]+")  # as most cells are, and it needs no escaping
 _BARS = "\u0304\u0305"
@@ -146,7 +149,7 @@ _PACKAGES = r"""\documentclass{article}
 \ifPDFTeX\IfFileExists{lgrcmr.fd}{\IfFileExists{textalpha.sty}{\GreekFontstrue}{}}{}\fi
 \usepackage[T1]{fontenc}
 \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{\renewcommand\rmdefault{cmr}}
-\usepackage{amssymb,array,graphicx,longtable}
+\usepackage{amsmath,amssymb,array,graphicx,longtable,multicol}
 \usepackage[a4paper,margin=2cm]{geometry}"""
 _CHARACTERS = r"""% \Spelt{UTF-16}{drawing} can be searched for and copied in the PDF.
 % \Character{code point}{drawing} says how a character of the text is drawn.
@@ -192,8 +195,8 @@ def latex(text: str, longest: int = LONGEST_CELL) -> str:
     if len(text) <= min(longest, _LONGEST_WORD) and _PLAIN_NUMBER.fullmatch(text):
         return "{" + text + "}"
     words = []
-    for word in re.split(r"\s+", unicodedata.normalize("NFC", text[:longest])):
-        joint = r"\allowbreak{}" if len(word) > _LONGEST_WORD else ""
+    for word in _OTHER_SPACE.split(unicodedata.normalize("NFC", text[:longest])):
+        joint = r"\allowbreak{}" if max(map(len, ["", *word.split()])) > _LONGEST_WORD else ""
         words.append(joint.join(map(_letter, _LETTER.findall(word))))
     ellipsis = r"\dots" if len(text) > longest else ""
     return "{" + " ".join(words).replace(",,", ",{},") + ellipsis + "}"

@@ -9,10 +9,13 @@ from itertools import groupby, repeat
 from bassette.audit.notation.entries import notation_of, read_entry
 from bassette.edition.collation.grid import Grid, Locus, Position
 from bassette.edition.establish import Edition
-from bassette.edition.exports.wording import mark_of, stale_text
-from bassette.edition.records import OMITTED, ApparatusEntry, EntryKind
+from bassette.edition.exports.runs import with_runs_folded
+from bassette.edition.exports.wording import EditorialMark, mark_of, stale_text
+from bassette.edition.records import MARGIN, OMITTED, ApparatusEntry, Basis, EntryKind, Part
 from bassette.edition.sigla import sigla_of, with_sigla
+from bassette.table.notation.declared import Notation
 from bassette.table.notation.plain import Number, Style, precision_of
+from bassette.table.terms import FindingKind
 
 
 def _first_part(number: Number) -> int:
@@ -61,15 +64,34 @@ class Labels:
 
 
 @dataclass(frozen=True)
+class Source:
+    """What the table's description says of a witness."""
+
+    title: str | None = None
+    citation: str | None = None
+    date: str | None = None
+    printing: str | None = None
+    is_named: bool = False  # by the editor, and not after its file
+    description: str = ""  # its title, citation and date in one line
+
+
+@dataclass(frozen=True)
 class Publication:
     title: str
     edition: Edition
     citation: str = ""
     provenance: str = ""
-    descriptions: Mapping[str, str] = field(default_factory=dict)  # of some witnesses
+    sources: Mapping[str, Source] = field(default_factory=dict)  # by witness
+
+    @property
+    def origin(self) -> str:
+        """An edition travels without its audit, so it says which formula its apparatus means."""
+        findings = next(iter(self.edition.grid.audits.values())).findings
+        found = (one.text for one in findings if one.kind == FindingKind.IDENTIFIED)
+        return " ".join(filter(None, [self.provenance, *found]))
 
     def cited(self, witness: str) -> str:
-        described = self.descriptions.get(witness)
+        described = self.sources.get(witness, Source()).description
         return f"{witness}: {described}" if described else witness
 
     @cached_property
@@ -81,7 +103,7 @@ class Publication:
         """Each row's readings, by column. A place that no witness has is left out."""
         grid = self.edition.grid
         marks = {name: audit.transcription.decimal for name, audit in grid.audits.items()}
-        leading = next(iter(marks.values()))
+        leading = self.decimal
         is_mixed = len(set(marks.values())) > 1
         rows: list[dict[int, str]] = [{} for _ in grid.rows]
         for locus, text, entry in self.edition.texts():
@@ -94,16 +116,99 @@ class Publication:
             rows[locus.row][locus.column] = text
         return rows
 
+    @property
+    def decimal(self) -> str:
+        return next(iter(self.edition.grid.audits.values())).transcription.decimal
+
     @cached_property
-    def entries(self) -> dict[Position, ApparatusEntry]:
-        """Those worth printing, row by row."""
-        return {(e.row_index, e.column_index): e for e in self.edition.entries if mark_of(e)}
+    def _notations(self) -> dict[int, Notation | None]:
+        grid = self.edition.grid
+        found = {MARGIN: next(iter(grid.audits.values())).transcription.label_notation}
+        for locus in grid.loci():
+            if locus.column not in found:
+                found[locus.column] = self._notation_at(locus, next(iter(locus.cells)))
+            if len(found) > len(grid.columns):
+                break
+        return found
+
+    def _notation_at(self, locus: Locus, witness: str) -> Notation | None:
+        table = self.edition.grid.audits[witness].transcription
+        return notation_of(table, locus.cells[witness].column_index)
+
+    def notation(self, column: int) -> Notation | None:
+        """That of the first witness which has the column. The labels' is at `MARGIN`."""
+        return self._notations.get(column)
+
+    def as_printed(
+        self, entry: ApparatusEntry, text: str, witness: str | None
+    ) -> tuple[str, Notation | None]:
+        """A `witness`'s text, in the column's unit if it can be, and the notation that it is in."""
+        grid = self.edition.grid
+        if witness and entry.part == Part.LABEL:
+            return text, grid.audits[witness].transcription.label_notation
+        locus = grid.at(entry.row_index, entry.column_index) if witness else None
+        if witness is None or locus is None:
+            return text, self.notation(entry.column_index)
+        written = in_leading_unit(grid, locus, text)
+        writer = witness if written == text else next(iter(locus.cells))
+        return written, self._notation_at(locus, writer)
+
+    @cached_property
+    def apparatus(self) -> list[ApparatusEntry]:
+        """Every entry, row by row from the headings, with one for each displaced run."""
+        return with_runs_folded([*self.edition.labels, *self.edition.entries])
+
+    @cached_property
+    def noted(self) -> list[ApparatusEntry]:
+        """Those worth printing."""
+        return [entry for entry in self.apparatus if mark_of(entry)]
 
     @property
     def entries_less_omissions(self) -> list[ApparatusEntry]:
         """For a format that tells of omissions as runs of rows."""
-        entries = self.edition.entries
-        return [entry for entry in entries if entry.kind != EntryKind.OMISSION or mark_of(entry)]
+        return [one for one in self.apparatus if one.kind != EntryKind.OMISSION or mark_of(one)]
+
+    def position(self, entry: ApparatusEntry) -> Position:
+        """Its row, and its place along that row's line. A label's is that of its last part."""
+        return entry.row_index, entry.column_index + len(self.labels.headings)
+
+    @cached_property
+    def marks(self) -> dict[Position, EditorialMark]:
+        """By `position`. A run marks its first cell, and those whose text it moves or puts in doubt."""
+        in_runs = (one for one in self.edition.entries if one.run is not None)
+        touched = (
+            entry
+            for entry in in_runs
+            if entry.basis == Basis.EMENDED or (entry.awaits_run and _none_is_in_place(entry))
+        )
+        marked = ((self.position(one), mark_of(one)) for one in (*touched, *self.noted))
+        return {position: mark for position, mark in marked if mark}
+
+    def lemma(self, entry: ApparatusEntry) -> str:
+        """What the table prints there."""
+        if entry.part == Part.ENTRY:
+            return self.texts[entry.row_index][entry.column_index]
+        return (
+            " ".join(self.labels.rows[entry.row_index]) if entry.part == Part.LABEL else entry.text
+        )
+
+    def run_title(self, entry: ApparatusEntry) -> str:
+        return (
+            ""
+            if entry.part != Part.RUN or entry.run is None
+            else self.edition.runs[entry.run].title
+        )
+
+    def address(self, entry: ApparatusEntry) -> tuple[str, str]:
+        """Its row and its column, in the edition's words."""
+        row = "(headings)" if entry.row_index == MARGIN else self.row_name(entry.row_index)
+        if entry.column_index == MARGIN:
+            return row, "(labels)"
+        return row, self.run_title(entry) or self.columns[entry.column_index]
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return self.edition.columns
 
     def parts(self) -> Iterator[tuple[str, list[int]]]:
         """The title and the rows of each section. Most tables are one part, with no title."""
@@ -123,9 +228,14 @@ class Publication:
                 table = grid.audits[name].transcription
                 if len(table.label_headings) == len(headings):
                     parts.setdefault(locus.row, table.label_parts[cell.row_index])
-        if parts and len(parts) == len(grid.rows):
-            return Labels(tuple(headings), [parts[row] for row in range(len(grid.rows))])
-        return Labels((grid.corner,), [(label,) for label in self._whole_labels()])
+        read = zip(self.edition.rows, grid.rows, strict=True)
+        emended = {row: text for row, (text, before) in enumerate(read) if text != before}
+        if len(parts) == len(grid.rows) > 0 and self.edition.corner == grid.corner:
+            parts |= {row: tuple(text.split()) for row, text in emended.items()}
+            if all(len(own) == len(headings) for own in parts.values()):
+                return Labels(tuple(headings), [parts[row] for row in range(len(grid.rows))])
+        whole = enumerate(self._whole_labels())
+        return Labels((self.edition.corner,), [(emended.get(row, text),) for row, text in whole])
 
     def _whole_labels(self) -> list[str]:
         """The grid may have 0,5 from one witness among another's 1 0 and 2 0: keep to the first's."""
@@ -141,11 +251,7 @@ class Publication:
         return labels
 
     def heading(self) -> list[str]:
-        return [*self.labels.headings, *self.edition.grid.columns]
-
-    def entry_at(self, row: int, place: int) -> ApparatusEntry | None:
-        """`place` counts along the row's line."""
-        return self.entries.get((row, place - len(self.labels.headings)))
+        return [*self.labels.headings, *self.columns]
 
     @cached_property
     def lines(self) -> list[list[str]]:
@@ -171,7 +277,7 @@ class Publication:
                     columns = lacking[reading.witness].setdefault(entry.row_index, [])
                     # A shift in one column loses a cell, though its row is there.
                     if (reading.witness, entry.row_index) not in whole:
-                        columns.append(entry.column)
+                        columns.append(self.columns[entry.column_index])
         found = []
         for witness, rows in lacking.items():
             alike = [(row, (row - i, rows[row])) for i, row in enumerate(sorted(rows))]
@@ -200,6 +306,12 @@ class Publication:
     def editors(self) -> list[str]:
         named = (ruling.decision.editor for ruling in self.edition.rulings)
         return list(dict.fromkeys(filter(None, named)))
+
+
+def _none_is_in_place(entry: ApparatusEntry) -> bool:
+    """Of the witnesses that the edition follows there."""
+    displaced = {one.witness for one in entry.readings if one.is_displaced}
+    return entry.is_astray or displaced.issuperset(entry.text_witnesses)
 
 
 def _with_decimal_mark(text: str, theirs: str, ours: str) -> str:

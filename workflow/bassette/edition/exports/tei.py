@@ -12,7 +12,7 @@ from bassette.edition.exports.wording import (
     verdict,
     xml_safe,
 )
-from bassette.edition.records import OMITTED, ApparatusEntry, Basis, Branch
+from bassette.edition.records import MARGIN, OMITTED, ApparatusEntry, Basis, Branch, Part
 
 _COMPUTATION, _UNNAMED_EDITOR = "computation", "editor"
 # Only these hold nothing but elements. White space anywhere else would be part of the text.
@@ -88,6 +88,8 @@ class _Document:
 
     def app(self, parent: xml.Element, entry: ApparatusEntry, lemma: str) -> None:
         app = _add(parent, "app", type=entry.kind)
+        if entry.part != Part.ENTRY:
+            app.set("subtype", entry.part)
         responsible = ""
         if decision := verdict(entry):
             responsible = f"#{self.editors[decision.editor]}"
@@ -105,11 +107,24 @@ class _Document:
         for kind, text in remarks(entry, self.sigla):
             _add(app, "note", text, type=kind)
 
-    def back(self, publication: Publication) -> None:
+    def listed(self, parent: xml.Element, publication: Publication, entry: ApparatusEntry) -> None:
+        """An entry apart from its cell, which it names."""
+        place = _add(parent, "ab")
+        row, column = publication.address(entry)
+        name = column if entry.part == Part.RUN else f"Row {row}, column {column}"
+        _add(place, "label", name)
+        self.app(place, entry, entry.text)
+
+    def back(self, publication: Publication, apart: Sequence[ApparatusEntry] = ()) -> None:
+        """The entries `apart` are of more than one cell."""
         omissions, stale = publication.omissions_in_words(), publication.stale()
-        if not omissions and not stale:
+        if not (omissions or stale or apart):
             return
         back = _add(self.text, "back")
+        if apart:
+            division = _division(back, "apparatus", "Entries of more than one cell")
+            for entry in apart:
+                self.listed(division, publication, entry)
         if omissions:
             items = _add(_division(back, "omissions", "Omissions"), "list")
             for witness, text in omissions.items():
@@ -151,19 +166,15 @@ def apparatus_tei(publication: Publication) -> str:
     body = _add(document.text, "body")
     _add(body, "p", f"{len(entries)} cells have variants or faults.")
     for entry in entries:
-        place = _add(body, "ab")
-        row = publication.row_name(entry.row_index)
-        _add(place, "label", f"Row {row}, column {entry.column}")
-        document.app(place, entry, entry.text)
+        document.listed(body, publication, entry)
     document.back(publication)
     return str(document)
 
 
 def edition_tei(publication: Publication) -> str:
     """A `table`, with an `app` in each cell that the apparatus speaks of."""
-    edition = publication.edition
-    source = [publication.citation, publication.provenance]
-    document = _Document(publication, edition.entries, source)
+    source = [publication.citation, publication.origin]
+    document = _Document(publication, publication.apparatus, source)
     summary, stemma = publication.descent_in_words(), publication.edition.descent.tree
     if summary or stemma:
         division = _division(_add(document.text, "front"), "stemma", "Descent of the witnesses")
@@ -175,20 +186,29 @@ def edition_tei(publication: Publication) -> str:
     heading = publication.heading()
     table = _add(body, "table", cols=str(len(heading)))
     _add(table, "head", publication.title)
+    labels = len(publication.labels.headings)
+    in_cells, apart = {}, []
+    for entry in publication.noted:
+        if entry.part == Part.RUN or (entry.column_index == MARGIN and labels > 1):
+            apart.append(entry)
+        else:
+            in_cells[publication.position(entry)] = entry
+
+    def add_line(row: int, texts: list[str]) -> None:
+        line = _add(table, "row", role="label" if row == MARGIN else "")
+        for place, text in enumerate(texts):
+            role = "label" if place < labels and row != MARGIN else ""
+            # Taken out, since the headings stand again over each section.
+            if entry := in_cells.pop((row, place), None):
+                document.app(_add(line, "cell", role=role), entry, text)
+            else:
+                _add(line, "cell", text, role=role, rend=publication.marks.get((row, place), ""))
+
     for section, rows in publication.parts():
         if section:
             _add(_add(table, "row", role="label"), "cell", section, cols=str(len(heading)))
-        line = _add(table, "row", role="label")
-        for text in heading:
-            _add(line, "cell", text)
+        add_line(MARGIN, heading)
         for row in rows:
-            line = _add(table, "row")
-            for place, text in enumerate(publication.lines[row]):
-                if place < len(publication.labels.headings):
-                    _add(line, "cell", text, role="label")
-                elif entry := publication.entry_at(row, place):
-                    document.app(_add(line, "cell"), entry, text)
-                else:
-                    _add(line, "cell", text)
-    document.back(publication)
+            add_line(row, publication.lines[row])
+    document.back(publication, apart)
     return str(document)

@@ -40,11 +40,12 @@ class EditorialMark(StrEnum):
 # In the order of the table's key.
 MARKS: dict[EditorialMark, str] = {
     EditorialMark.CHOSEN: f"chosen among the witnesses' readings, and {NOT_REVIEWED}",
-    EditorialMark.DOUBTED: f"stands as transmitted though a witness seems at fault here, and {NOT_REVIEWED}",
+    EditorialMark.DOUBTED: f"as transmitted, though in doubt, and {NOT_REVIEWED}",
     EditorialMark.KEPT: "kept by the editor",
     EditorialMark.EMENDED: "emended by the editor",
     EditorialMark.RETRANSCRIBED: "retranscribed in a witness",
 }
+SIGNS = dict(zip(MARKS, "?!†*‡", strict=True))
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -111,11 +112,8 @@ def queries_in_words(entry: ApparatusEntry, sigla: Sigla) -> list[str]:
     return [f"In {' '.join(names)}: {text}" for text, names in named.items()]
 
 
-def remarks(entry: ApparatusEntry, sigla: Sigla) -> list[tuple[str, str]]:
-    """The kind and the sentence of each note on an entry. A witness with no siglum is named."""
-
-    notes = [("review", standing(entry))]
-    notes += [("query", text) for text in queries_in_words(entry, sigla)]
+def _findings(entry: ApparatusEntry, sigla: Sigla) -> list[tuple[str, str]]:
+    notes = [("query", text) for text in queries_in_words(entry, sigla)]
     if entry.departs:
         departing = (one.printed or EMPTY for one in entry.readings if one.status in DEPARTING)
         notes += [
@@ -138,17 +136,31 @@ def remarks(entry: ApparatusEntry, sigla: Sigla) -> list[tuple[str, str]]:
         if reading.opinion and (reading.status in FAULTS or entry.kind == EntryKind.VARIANT):
             name, opinion = sigla.get(reading.witness, reading.witness), Opinion(reading.opinion)
             notes.append(("scan", f"in {name}, {reading.printed or EMPTY} is {opinion.words}"))
+    return notes
+
+
+def machine_remarks(entry: ApparatusEntry, sigla: Sigla) -> list[tuple[str, str]]:
+    """As `remarks`, without anything that the editor said or did."""
+    choice = [("review", f"chosen because {entry.ground}")] if entry.basis == Basis.CHOSEN else []
+    return [(kind, sentence(text)) for kind, text in [*choice, *_findings(entry, sigla)]]
+
+
+def remarks(entry: ApparatusEntry, sigla: Sigla) -> list[tuple[str, str]]:
+    """The kind and the sentence of each note on an entry. A witness with no siglum is named."""
+    notes = [("review", standing(entry)), *_findings(entry, sigla)]
+    for reading in entry.readings:
         if reading.transcribed is not None:
             decision = next((d for d in applied(entry) if d.witness == reading.witness), None)
             was = reading.transcribed or EMPTY
             text = f"in {sigla.get(reading.witness, reading.witness)}, {was} was retranscribed"
             notes.append(("retranscription", _signed(text, decision)))
-    return [(kind, _sentence(text)) for kind, text in notes if text]
+    return [(kind, sentence(text)) for kind, text in notes if text]
 
 
-def _sentence(text: str) -> str:
+def sentence(text: str, capital: bool = True) -> str:
     text = text.strip()
-    return text[0].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
+    first = text[:1].upper() if capital else text[:1]
+    return first + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
 
 
 def stale_text(ruling: Ruling) -> str:

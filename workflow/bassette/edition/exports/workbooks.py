@@ -19,6 +19,7 @@ from bassette.edition.exports.wording import (
     remarks,
     xml_safe,
 )
+from bassette.edition.records import MARGIN
 from bassette.support.files import replacing
 from bassette.table.cells import DEPARTS, Cell
 from bassette.table.terms import FAULTS, Status
@@ -167,29 +168,28 @@ def write_edition_workbook(path: Path, publication: Publication) -> None:
 
 
 def _table(publication: Publication) -> Iterator[_Row]:
-    def mark(row: int, place: int) -> str:
-        entry = publication.entry_at(row, place)
-        return (entry and mark_of(entry)) or ""
+    def marked(row: int, texts: list[str]) -> _Row:
+        return [(text, publication.marks.get((row, j), "")) for j, text in enumerate(texts)]
 
     for section, rows in publication.parts():
         if section:
             yield _plain(section)
-        yield _plain(*publication.heading())
+        yield marked(MARGIN, publication.heading())
         for row in rows:
-            yield [(text, mark(row, place)) for place, text in enumerate(publication.lines[row])]
+            yield marked(row, publication.lines[row])
 
 
 def _apparatus(publication: Publication) -> Iterator[_Row]:
     sigla = publication.sigla
     yield _plain("row", "column", "lemma", "read by", "other readings", "computed", "mark", "note")
-    for (row, column), entry in publication.entries.items():
+    for entry in publication.noted:
         others = (
             " ".join([group[0].printed or EMPTY, *(sigla[one.witness] for one in group)])
             for group in other_readings(entry)
         )
         mark = mark_of(entry) or ""
         yield [
-            *_plain(publication.row_name(row), entry.column, publication.texts[row][column]),
+            *_plain(*publication.address(entry), publication.lemma(entry)),
             *_plain(" ".join(sigla[witness] for witness in entry.text_witnesses)),
             *_plain(" | ".join(others), entry.lemma or ""),
             (mark, mark),
@@ -201,7 +201,7 @@ def _about(publication: Publication) -> Iterator[_Row]:
     facts = [
         ("Title", publication.title),
         ("Citation", publication.citation),
-        ("Provenance", publication.provenance),
+        ("Provenance", publication.origin),
         *(("Editor", name) for name in publication.editors()),
         *(
             (f"Witness {siglum}", publication.cited(name))

@@ -18,8 +18,7 @@ def audit(description: Path, table: Path, page: Path) -> None:
         result.write(table)
     except InputError as error:
         raise InputError(f"{description}: {error}") from None
-    write_edition(result, page.parent)
-    write_page(table, page)
+    write_page(table, page, write_edition(result, page.parent))
 
 
 def sensitivity(description: Path, table: Path) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from jinja2 import Environment
 
+from bassette.edition.exports.printed.records import PrintedEdition
 from bassette.report.audit import words
 from bassette.report.audit.extracts import opening_extract, page_extracts
 from bassette.report.audit.grid import AuditGrid, markings
@@ -14,6 +15,7 @@ from bassette.report.audit.grid_data import Review, grid_data
 from bassette.report.audit.grid_margins import margins_of
 from bassette.report.audit.grid_sheets import WIDEST, column_widths, excerpt
 from bassette.report.audit.loading import read_audit, read_cells
+from bassette.report.audit.printed import edition_html
 from bassette.report.audit.residual_plot import residual_plot
 from bassette.report.audit.scan_views import ScanViews
 from bassette.report.audit.stemma_plot import stemma_plot
@@ -29,13 +31,16 @@ _TEMPLATES = Path(__file__).parent / "templates"
 
 @collector_paused()
 def audit_page(
-    table: Path, exports: Mapping[str, str] | None = None, review: Review | None = None
+    table: Path,
+    exports: Mapping[str, str] | None = None,
+    review: Review | None = None,
+    printed: PrintedEdition | None = None,
 ) -> str:
     """The audit stored in `table`, as one file that needs no network and reads without script.
 
-    `exports` has the address of each file to link, by its name.
+    `exports` has the address of each file to link, by its name. `printed` is what it gives on paper.
     """
-    return page_of(read_audit(table), read_cells(table), exports, review)
+    return page_of(read_audit(table), read_cells(table), exports, review, printed)
 
 
 def page_of(
@@ -43,6 +48,7 @@ def page_of(
     cells: list[StoredCell],
     exports: Mapping[str, str] | None = None,
     review: Review | None = None,
+    printed: PrintedEdition | None = None,
 ) -> str:
     grid = AuditGrid([one.witness for one in about.witnesses], about.edition, cells)
     scans, tree = ScanViews(about.pages), about.descent.tree
@@ -59,6 +65,8 @@ def page_of(
         stemma=stemma_plot(tree, grid.sigla) if tree else None,
         exports=exports or {},
         review=review,
+        printed=edition_html(printed) if printed else "",
+        paper="notes" if printed and printed.machine_notes else "edition",
         scans=scans,
         data=grid_data(about.title, grid, margins, widths, review, named)
         | {"scans": scans.for_script(), "fault": about.witnesses[0].fault},

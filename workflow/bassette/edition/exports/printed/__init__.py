@@ -1,0 +1,1 @@
+"""The printed edition, composed once, for LaTeX and the page to set."""
