@@ -18,6 +18,7 @@ from bassette.cli.edition import edition
 from bassette.edition.descent.analysis import Descent
 from bassette.edition.exports.file_names import EDITION_FILES
 from bassette.edition.exports.latex import apparatus_latex, edition_latex
+from bassette.edition.exports.printed.compose import printed_edition
 from bassette.edition.exports.tei import edition_tei
 from bassette.edition.records import Branch, NodeKind
 from bassette.errors import InputError
@@ -158,11 +159,11 @@ def test_the_tei_accounts_for_every_witness_and_editor(publication):
 @needs_latex
 @pytest.mark.parametrize("engine", ["pdflatex", "lualatex"])
 def test_the_printed_edition(publication, tmp_path, engine):
-    text = typeset(edition_latex(publication), tmp_path, engine)
+    text = typeset(edition_latex(printed_edition(publication)), tmp_path, engine)
     assert "[U+" not in text and "Author" in text
     for said in ("Œuvres Łódź Dvořák", "τῶν", "Таблица хордъ Ѳѣї", "C omits rows 14 to 17."):
         assert said in text
-    assert "1.1249 ] 1.1429 A B C. Emended by Łucja" in text
+    assert "Edited by Łucja" in text and "1.1249* ] 1.1429 A B C (printer’s fault:" in text
 
 
 @needs_latex

@@ -86,7 +86,7 @@ def test_it_is_to_review_and_in_every_export(tmp_path, case):
         exports += [table, " ".join(pd.read_parquet(tmp_path / "audit.parquet")["query"].dropna())]
     assert all(text in export for text in said for export in exports)
     marks = [
-        len(tei.findall(".//{*}lem[@type='doubted']")),
+        sum("doubted" in one.attrib.values() for one in tei.find(".//{*}table").iter()),
         sum(cell.fill.fill_type == "solid" for row in book["Edition"] for cell in row),
         (tmp_path / "edition.tex").read_text().count(r"\Sign{!}"),
         page.count('<td class="queried"'),

@@ -29,7 +29,8 @@ def _summary(result: "AuditedTable", out: Path) -> list[str]:
     from bassette.edition.exports.wording import mark_of, stale_text
 
     edition, counts = result.edition, result.edition.counts()
-    doubted = sum(mark_of(entry) == "doubted" for entry in (*edition.entries, *edition.labels))
+    entries = (*edition.entries, *edition.labels)
+    doubted = sum(entry.to_review and mark_of(entry) == "doubted" for entry in entries)
     lines = [
         result.title,
         f"  Chosen and not yet reviewed: {counts['chosen']}",

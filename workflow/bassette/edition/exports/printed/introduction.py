@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from itertools import chain
 
 from bassette.audit.formulas.formula import FURTHER_LABELS, OTHER_COLUMNS, Formula, FormulaSet
 from bassette.audit.formulas.program import parts_of
@@ -41,15 +40,15 @@ _ROUNDINGS = {
 }
 
 
-def _cited(source: Source, with_date: bool = True) -> Text:
+def _cited(source: Source) -> Text:
     """Nothing, unless it has a title or a citation."""
-    title = (Span(Face.ITALIC, sentence(source.title, capital=False)),) if source.title else ()
-    if not (title or source.citation):
+    if not (source.title or source.citation):
         return ()
-    is_dated = with_date and source.date and source.date not in (source.citation or "")
-    rest = filter(None, [source.citation, source.date if is_dated else None])
-    words = [*title, *(sentence(part, capital=False) for part in rest)]
-    return tuple(chain.from_iterable((" ", word) for word in words))[1:]
+    date = source.date if source.date and source.date not in (source.citation or "") else None
+    rest = " ".join(sentence(part, capital=False) for part in (source.citation, date) if part)
+    if not source.title:
+        return (rest,)
+    return Span(Face.ITALIC, sentence(source.title, capital=False)), f" {rest}".rstrip()
 
 
 def _witness(publication: Publication, name: str) -> Text:

@@ -125,6 +125,8 @@ class Annotator:
             return _italic("comp."), _NO_BREAK, self._reading(entry, entry.lemma)
         if entry.basis == Basis.CHOSEN or not entry.to_review:
             return ()
+        if entry.is_astray:
+            return (_italic("displaced"),)
         if entry.queries:
             queried = dict.fromkeys(query.witness for query in entry.queries)
             return _italic("queried"), *self._sigla(queried)
