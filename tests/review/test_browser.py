@@ -176,6 +176,7 @@ def test_the_table_is_whole_without_script_and_on_paper(visit, address):
     expect(cell(plain, *IN_ONE)).to_be_in_viewport()
     paper = visit(address, 660)  # A4, less its margins
     paper.select_option("#status-filter", "shared")
+    paper.get_by_label("this audit").check()
     paper.emulate_media(media="print")
     expect(paper.locator("#sheets td:visible")).to_have_count(560)
     expect(paper.locator("#bench")).to_be_hidden()
@@ -196,6 +197,7 @@ def test_every_cell_of_a_huge_table_can_be_reached(visit, tmp_path, rows, column
     expect(cell(page, 1, 1)).to_be_in_viewport()
     page.keyboard.press("ArrowUp")
     shows(page, rows - 1, columns)
+    page.get_by_label("this audit").check()
     page.emulate_media(media="print")
     expect(page.locator("#sheets")).to_contain_text("leaves out 1,000 cells")
     expect(page.locator("#sheets td.fault")).to_be_visible()
