@@ -85,6 +85,8 @@ class Audit(CellGrid):
     model: Model | None = None
     findings: list[Finding] = field(default_factory=list)
     scores: list[RuleScore] = field(default_factory=list)
+    # What they are scored from: in each column, how many cells each set of rules explains.
+    tallies: list[Counter[int]] = field(default_factory=list)
     recovered: list[Recovered] = field(default_factory=list)
     methods: list[Method] = field(default_factory=list)
     labelled: Labelled = field(default_factory=dict)

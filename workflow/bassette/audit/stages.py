@@ -33,6 +33,7 @@ from bassette.audit.formulas.model import Model
 from bassette.audit.method.candidate import Attribution
 from bassette.audit.method.estimation.problem import Search
 from bassette.audit.method.fit import recover
+from bassette.audit.method.rounding import score_rules
 from bassette.audit.method.search import attribute_slips, search, without_a_search
 from bassette.audit.method.stated import StatedMethods
 from bassette.audit.method.summary import sum_up
@@ -178,7 +179,7 @@ def verdicts(account: Account, is_found: bool = False) -> Audit:
     witness, formulas, findings = own.witness, own.formulas, list(own.findings)
     if misfit := refuse_misfits(witness, own.trial, own.methods):
         findings = [*(one for one in findings if not misfit.voids(one)), misfit]
-    scores = give_statuses(witness, own.methods)
+    tallies = give_statuses(witness, own.methods)
     findings += allow_for_gaps(witness, formulas)
     if stray := find_stray_rows(witness):
         own = account.copy()  # whose cells have no statuses yet
@@ -195,7 +196,8 @@ def verdicts(account: Account, is_found: bool = False) -> Audit:
         witness.grid,
         model=own.model,
         findings=[*headings, *findings],
-        scores=scores,
+        scores=score_rules(tallies),
+        tallies=tallies,
         recovered=list(own.recovered),
         methods=sum_up(own.methods, witness),
         labelled=own.labelled,

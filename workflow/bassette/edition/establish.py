@@ -135,12 +135,22 @@ def establish(
     `printings` names, for some witnesses, the printing that each is a reading of. `transcribed` has
     what their files read, in the cells that were retranscribed before the audit.
     """
-    grid = lay_out(audits)
-    descent = trace_descent(grid, printings or {}, dates or {})
-    transcribed = transcribed or {}
+    return establish_on(lay_out(audits), printings or {}, transcribed or {}, dates or {})
+
+
+def establish_on(
+    grid: Grid,
+    printings: Mapping[str, str],
+    transcribed: Transcribed,
+    dates: Mapping[str, str],
+    places: Sequence[Position] | None = None,
+) -> Edition:
+    """`places`, if they are known, are all that can have an entry."""
+    descent = trace_descent(grid, printings, dates)
     displaced = find_displaced(grid, queries_on(grid))
     collator = Collator(grid, descent, transcribed, displaced.queries)
-    found = filter(None, map(collator.entry, _worth_collating(grid, displaced.queries)))
+    loci = _worth_collating(grid, displaced.queries) if places is None else grid.at_each(places)
+    found = filter(None, map(collator.entry, loci))
     entries = {(entry.row_index, entry.column_index): entry for entry in found}
     editing = DecidedApparatus(Sites(grid, transcribed, displaced), collator, entries)
     return Edition(

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from bassette.audit import compare, records, stages
+from bassette.audit.again import Reauditor
 from bassette.audit.findings.identified import FormulaFound, NoFormulaFound
 from bassette.audit.formulas.model import Model
 from bassette.audit.judge import as_typed
@@ -19,6 +20,7 @@ from bassette.audit.result import Audit
 from bassette.edition.collation.grid import Position
 from bassette.edition.decisions import Decision
 from bassette.edition.establish import Edition, establish
+from bassette.edition.recollation import recollate
 from bassette.edition.rulings import Rulings
 from bassette.edition.shared_verdicts import with_shared_verdicts
 from bassette.errors import InputError
@@ -37,6 +39,7 @@ from bassette.table.transcription import Transcription
 
 # Told how many more cells are done, and how many there are in all.
 Progress = Callable[[int, int], object]
+_Texts = Mapping[str, Mapping[Position, str]]  # by witness, and then by its own row and column
 
 _MOST_PICTURE_BYTES = 16 << 20  # in one audit, so that a browser still opens its page
 
@@ -264,13 +267,16 @@ class Witnesses:
         self.folder = folder
         self._audits = self._auditor.audit()
         self._audits[0].transcription.notes += folder.warnings
-        self._as_in_the_files = establish(
-            with_shared_verdicts(self._audits), folder.printings, dates=folder.dates
-        )
+        self._as_in_the_files = self._established(self._audits, {})
         self._edition = self._as_in_the_files
         self._on_the_files = Rulings(self._edition.editing.sites)
-        self._audited_again: dict[str, Audit] = {}
-        self.retranscribed: Mapping[str, Mapping[Position, str]] = {}
+        self._reauditors = {
+            audit.transcription.witness: Reauditor(audit, partial(self._auditor.audit_again, index))
+            for index, audit in enumerate(self._audits)
+        }
+        # The edition of the last whole audits, after the texts that they had.
+        self._whole: tuple[_Texts, Edition] = {}, self._as_in_the_files
+        self.retranscribed: _Texts = {}
 
     def under(self, decisions: Sequence[Decision]) -> AuditedTable:
         """Only a change in the retranscriptions costs another audit, and only of their witnesses."""
@@ -281,20 +287,27 @@ class Witnesses:
             self.retranscribed = texts
         return AuditedTable(self.folder, self._edition.decided(decisions), self._found)
 
-    def _retranscribe(self, texts: Mapping[str, Mapping[Position, str]]) -> Edition:
-        audits, transcribed = [], {}
-        for index, audit in enumerate(self._audits):
-            table, name = audit.transcription, audit.transcription.witness
-            if name in texts:
-                transcribed[name] = {at: table.text_at(*at) for at in texts[name]}
-                if texts[name] != self.retranscribed.get(name):
-                    again = self._auditor.audit_again(index, table.retranscribed(texts[name]))
-                    self._audited_again[name] = again
-                audit = self._audited_again[name]
-            audits.append(audit)
-        return establish(
-            with_shared_verdicts(audits), self.folder.printings, transcribed, self.folder.dates
-        )
+    def _retranscribe(self, texts: _Texts) -> Edition:
+        """From the edition of the whole audits, by way of the cells that were judged alone."""
+        each = {name: one.under(texts.get(name, {})) for name, one in self._reauditors.items()}
+        whole_texts = {name: one.whole_texts for name, one in each.items() if one.whole_texts}
+        if whole_texts != self._whole[0]:
+            whole = self._established([one.whole for one in each.values()], whole_texts)
+            self._whole = whole_texts, whole
+        if whole_texts == texts:
+            return self._whole[1]
+        audits = with_shared_verdicts([one.audit for one in each.values()])
+        printings, dates = self.folder.printings, self.folder.dates
+        return recollate(self._whole[1], audits, printings, self._in_the_files(texts), dates)
+
+    def _established(self, audits: Sequence[Audit], texts: _Texts) -> Edition:
+        # Collation adds to their findings, which another edition must not inherit.
+        own = with_shared_verdicts([replace(one, findings=[*one.findings]) for one in audits])
+        return establish(own, self.folder.printings, self._in_the_files(texts), self.folder.dates)
+
+    def _in_the_files(self, texts: _Texts) -> _Texts:
+        tables = {audit.transcription.witness: audit.transcription for audit in self._audits}
+        return {name: {at: tables[name].text_at(*at) for at in texts[name]} for name in texts}
 
 
 def audit_table(

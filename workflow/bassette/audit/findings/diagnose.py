@@ -56,6 +56,8 @@ def _has_its_point_astray(printed: Number, expected: Fraction, precision: Precis
     is_decimal = printed.style == Style.DECIMAL == precision.style
     if not (is_decimal and (printed.places or precision.places) and printed.value * expected > 0):
         return False
+    if 2 * abs(printed.value - expected) < abs(expected):  # as most slips are, and no scale fits
+        return False
     for scale in _POWERS_OF_TEN:
         miss, unit = abs(printed.value * scale - expected), scale / 10**printed.places
         if not miss or miss < max(unit, precision.unit) <= abs(expected) / _LEAST_UNITS:

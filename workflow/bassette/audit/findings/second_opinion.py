@@ -1,6 +1,7 @@
 """A scanned cell that disagrees is misprinted or misread. Say which, as its pixels suggest."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bassette.audit.formulas.lookups import Ledger
@@ -11,6 +12,7 @@ from bassette.table.findings import Finding
 from bassette.table.notation.labels import numbers_in
 from bassette.table.sightings import Opinion, Scan, Sighting
 from bassette.table.terms import FAULTS, FLAGGED, SOUND, FindingKind, Origin, Status
+from bassette.table.transcription import Transcription
 
 _MOST_ALTERNATIVES = 3
 _AGREEING = (*SOUND, Status.LAST_DIGIT, Status.NOISE)
@@ -61,6 +63,13 @@ class FaultsOnThePage(Finding):
 
 def _doubted(sightings: Iterable[Sighting]) -> list[Sighting]:
     return [seen for seen in sightings if seen.opinion == Opinion.MISREAD]
+
+
+def is_under_a_doubt(table: Transcription, i: int, j: int) -> bool:
+    """Whether the cell's label or heading is probably misread."""
+    if not (table.scan and (place := table.place(i, j))):
+        return False
+    return bool(_doubted([*table.scan.labels.get(place, []), *table.scan.headings.get(place, [])]))
 
 
 def _labels_borne_out(audit: Audit) -> tuple[set[int], set[int]]:
@@ -166,6 +175,16 @@ def give_opinions(audit: Audit, ledger: Ledger | None = None) -> list[Finding]:
         if remark := _remark(cell, seen, labels, operands.get(cell)):
             cell.add_note(remark)
     findings = [_with_opinion(finding, audit, scan) for finding in audit.findings]
-    opinions = [cell.opinion for cell in audit.cells if cell.status in FAULTS]
-    counts = {opinion: count for opinion in Opinion if (count := opinions.count(opinion))}
-    return [*findings, FaultsOnThePage(counts)] if counts else findings
+    return [*findings, *_faults_on_the_page(audit.cells)]
+
+
+def _faults_on_the_page(cells: Iterable[Cell]) -> list[Finding]:
+    opinions = Counter(cell.opinion for cell in cells if cell.status in FAULTS)
+    counts = {opinion: opinions[opinion] for opinion in Opinion if opinions[opinion]}
+    return [FaultsOnThePage(counts)] if counts else []
+
+
+def with_faults_counted(findings: Sequence[Finding], cells: Iterable[Cell]) -> list[Finding]:
+    """The findings of a witness, some of whose `cells` an editor has now read."""
+    others = [finding for finding in findings if not isinstance(finding, FaultsOnThePage)]
+    return others + _faults_on_the_page(cells) if len(others) < len(findings) else others

@@ -11,6 +11,7 @@ from bassette.audit.findings.unread import excuse_unread
 from bassette.audit.method.allowance import allow_for_scatter, miss_of, needs_no_rounding
 from bassette.audit.method.rounding import (
     BIT,
+    Mask,
     round_to,
     rules_by_column,
     rules_giving,
@@ -19,7 +20,7 @@ from bassette.audit.method.rounding import (
     steps_above,
 )
 from bassette.audit.notation.precision import own_precision
-from bassette.audit.result import Method, RuleScore
+from bassette.audit.result import Method
 from bassette.table.cells import Cell, CellGrid, Undefined
 from bassette.table.notation.plain import Style, is_blank, is_infinity
 from bassette.table.terms import REPRODUCED, Diagnosis, MethodKind, Rounding, Status
@@ -34,10 +35,10 @@ _LEAST_COPIES, _APART = 4, 2.5  # cells in a run, and times the miss of their or
 _ASTRAY = (Status.ERROR, Status.LAST_DIGIT)
 
 
-def give_statuses(witness: CellGrid, methods: Sequence[Method]) -> list[RuleScore]:
-    """By these `methods`, or as a direct table if there are none. Returns how each rule does."""
+def give_statuses(witness: CellGrid, methods: Sequence[Method]) -> list[Counter[Mask]]:
+    """By these `methods`, or as a direct table if there are none. Returns each column's tally."""
     columns = witness.columns
-    scores = _apply_rules(witness)
+    tallies = _apply_rules(witness)
     own_length = [cell for column in columns for cell in _of_their_own_length(column)]
     own_length += _as_short_as_their_peers(witness)
     for cell in dict.fromkeys(own_length):
@@ -46,7 +47,7 @@ def give_statuses(witness: CellGrid, methods: Sequence[Method]) -> list[RuleScor
             if cell.status in _ASTRAY and cell.precision.unit > usual.unit:
                 cell.column_unit = usual.unit
     if own_length:
-        scores = _apply_rules(witness)
+        tallies = _apply_rules(witness)
     for method in methods or [Method(tuple(range(len(columns))), MethodKind.DIRECT)]:
         own = [columns[j] for j in method.columns]
         allow_for_scatter(method, own)
@@ -61,15 +62,36 @@ def give_statuses(witness: CellGrid, methods: Sequence[Method]) -> list[RuleScor
     for cell in odd:
         if cell.status in _ASTRAY:
             _explain(cell, grid)
-    return scores
+    return tallies
 
 
-def _apply_rules(witness: CellGrid) -> list[RuleScore]:
+def give_status_alone(cell: Cell, rule: Rounding, grid: list[list[Cell]]) -> bool:
+    """To a comparable cell that has its step and leeway. False if that takes its whole column."""
+    assert cell.number and cell.value and cell.step
+    cell.diagnosis, cell.note = Diagnosis.NONE, ""
+    mask = rules_giving(cell.number.value, cell.value.number, cell.step)
+    if mask & BIT[rule] and not cell.number.glyph:
+        cell.expected, cell.status = cell.number.value, _reproduced(cell)
+        return True
+    cell.expected = _expected(cell, rule)
+    cell.status, cell.note = _status(cell)
+    may_be_exact_work = cell.status == Status.LAST_DIGIT and needs_no_rounding([cell])
+    if may_be_exact_work or _is_padded(cell) or _right_as_far_as_printed(cell):
+        return False
+    _weigh_deviations([cell])
+    if cell.status in _ASTRAY:
+        _explain(cell, grid)
+    row = grid[cell.row_index]
+    beside = (row[j] for j in (cell.column_index - 1, cell.column_index + 1) if 0 <= j < len(row))
+    return cell.status != Status.NOISE or all(one.printed != cell.printed for one in beside)
+
+
+def _apply_rules(witness: CellGrid) -> list[Counter[Mask]]:
     columns = witness.columns
     masks = [settle_step(column) for column in columns]
-    scores = score_rules([Counter(column.values()) for column in masks])
+    tallies = [Counter(column.values()) for column in masks]
     unsure, no_diagnosis = witness.transcription.unsure, Diagnosis.NONE
-    for j, rules in rules_by_column(scores).items():
+    for j, rules in rules_by_column(score_rules(tallies)).items():
         name = (
             rules[0].family if len({rule.family for rule in rules}) == 1 else Rounding.UNDETERMINED
         )
@@ -85,7 +107,7 @@ def _apply_rules(witness: CellGrid) -> list[RuleScore]:
             else:
                 cell.expected = _expected(cell, rule)
                 cell.status, cell.note = _status(cell)
-    return scores
+    return tallies
 
 
 def _allow_for_padding(column: list[Cell]) -> None:

@@ -56,6 +56,11 @@ def report_lost_places(witness: CellGrid) -> list[Finding]:
     return [LastPlacesLost(headings, max(reaches), cells=firsts)] if firsts else []
 
 
+def may_lose_places(cell: Cell) -> bool:
+    """Whether its leeway could excuse a miss that `report_lost_places` would name."""
+    return abs(cell.drift) + (cell.leeway or 0) + 1 >= _TWO_PLACES
+
+
 def _steps_out(cell: Cell) -> float:
     assert cell.number and cell.step and cell.expected is not None
     return float(abs(cell.number.value - cell.expected) / cell.step)

@@ -87,9 +87,14 @@ def _allow_rough_working(cells: list[Cell]) -> None:
             cell.spread, cell.leeway = max(cell.spread, 1.0), max(cell.leeway or 0, _ROUGH_STEPS)
 
 
+def fewest_for_a_scatter(cells: int) -> int:
+    """Of so many cells, how many must be astray."""
+    return max(_LEAST_ASTRAY, math.ceil(_ASTRAY_SHARE * cells))
+
+
 def _allow_scatter(cells: list[Cell], is_stated: bool) -> None:
     astray = sum(c.status not in SOUND and bool(c.residual) for c in cells)
-    too_few = astray < max(_LEAST_ASTRAY, _ASTRAY_SHARE * len(cells)) and not is_stated
+    too_few = astray < fewest_for_a_scatter(len(cells)) and not is_stated
     if not astray or (too_few and not any(cell.play for cell in cells)):
         return
     is_half_exact = 2 * astray <= len(cells)

@@ -49,7 +49,7 @@ def _is_unknown(method: Method, cells: list[Cell]) -> bool:
     return sum(map(_is_reproduced, unaccused)) < _DIRECT_SHARE * len(unaccused)
 
 
-def _split(method: Method, columns: list[list[Cell]]) -> Iterator[Method]:
+def _split(method: Method, columns: dict[int, list[Cell]]) -> Iterator[Method]:
     """Columns for which no method was found are direct, or else too scattered to say."""
     checked = [j for j in method.columns if columns[j]]
     if method.kind not in (MethodKind.DIRECT, MethodKind.UNKNOWN):
@@ -204,7 +204,11 @@ def _in_words(method: Method, cells: list[Cell]) -> str:
 
 def sum_up(methods: Sequence[Method], witness: CellGrid) -> list[Method]:
     """Once the cells have their verdicts. Columns that the formula doesn't fit have no method."""
-    columns = [[cell for cell in column if cell.comparable] for column in witness.columns]
+    columns = {
+        j: [cell for cell in witness.columns[j] if cell.comparable]
+        for method in methods
+        for j in method.columns
+    }
     return [
         _summed_up(part, [cell for j in part.columns for cell in columns[j]])
         for method in methods

@@ -1,10 +1,10 @@
 """One grid for all the witnesses: its rows, its columns, and what each witness has at each place."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import Any
 
 from bassette.audit.result import Audit
@@ -102,6 +102,21 @@ class Grid:
         ((name, audit),) = self.audits.items()
         found = (cell for cell in audit.grid[row] if cell.column_index == column and cell.attested)
         return next((Locus(row, column, {name: cell}) for cell in found), None)
+
+    def at_each(self, positions: Iterable[Position]) -> Iterator[Locus]:
+        return filter(None, starmap(self.at, positions))
+
+    def with_cells(self, audits: Sequence[Audit], changed: Mapping[Cell, Cell]) -> "Grid":
+        """Laid out in the same way, for `audits` that have other cells in place of these."""
+        grid = replace(self, audits={audit.transcription.witness: audit for audit in audits})
+        if self._loci is not None:
+            grid._loci, grid._positions = dict(self._loci), dict(self._positions)
+            for old, new in changed.items():
+                position = grid._positions[new] = self._positions[old]
+                locus = self._loci[position]
+                cells = {name: changed.get(cell, cell) for name, cell in locus.cells.items()}
+                grid._loci[position] = replace(locus, cells=cells)
+        return grid
 
     def displaced_cells(self, witness: str) -> list[Cell]:
         """Those that are collated under other labels than their own."""

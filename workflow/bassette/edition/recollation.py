@@ -1,0 +1,48 @@
+"""The edition once more, where some cells have new texts and verdicts and nothing else has changed."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from bassette.audit.result import Audit
+from bassette.edition.collation.grid import Grid
+from bassette.edition.collation.omissions import OmittedRows
+from bassette.edition.decisions import Transcribed
+from bassette.edition.establish import Edition, establish, establish_on
+from bassette.edition.records import MARGIN
+from bassette.table.cells import Cell
+
+
+def recollate(
+    edition: Edition,
+    audits: Sequence[Audit],
+    printings: Mapping[str, str],
+    transcribed: Transcribed,
+    dates: Mapping[str, str],
+) -> Edition:
+    """As `establish`, for `audits` that have the labels and findings of those in the `edition`.
+
+    Its grid is kept, and only the changed cells and the places in its apparatus are collated.
+    """
+    old = edition.grid
+    changed = [pair for audit in audits for pair in _changes(old, audit)]
+    touched = {old.position(cell) for cell, _ in changed}
+    loci = (old.at(*position) for position in touched)
+    # Such a cell's text may be what showed where its run belongs.
+    if not all(locus and not (locus.displaced or locus.astray) for locus in loci):
+        return establish(audits, printings, transcribed, dates)
+    grid = old.with_cells([_with_omissions(audit, old) for audit in audits], dict(changed))
+    places = sorted(touched.union(at for at in edition.apparatus if MARGIN not in at))
+    return establish_on(grid, printings, transcribed, dates, places)
+
+
+def _changes(grid: Grid, audit: Audit) -> Iterator[tuple[Cell, Cell]]:
+    """Each cell in the `grid` for which the `audit` has another, and that one."""
+    for was, now in zip(grid.audits[audit.transcription.witness].grid, audit.grid, strict=True):
+        if was != now:
+            yield from ((a, b) for a, b in zip(was, now, strict=True) if a is not b)
+
+
+def _with_omissions(audit: Audit, grid: Grid) -> Audit:
+    known = grid.audits[audit.transcription.witness].findings
+    omitted = [finding for finding in known if isinstance(finding, OmittedRows)]
+    return replace(audit, findings=[*audit.findings, *omitted])
