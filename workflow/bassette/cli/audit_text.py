@@ -6,8 +6,9 @@ from typing import Any
 
 from bassette.audit.records import Writer, method_summary, status_words
 from bassette.audit.result import Audit
+from bassette.edition.collation.grid import Grid
 from bassette.edition.decisions import Ruling
-from bassette.edition.descent.summary import counted
+from bassette.edition.descent.summary import counted, tallied
 from bassette.edition.establish import Edition
 from bassette.edition.records import (
     OMITTED,
@@ -71,13 +72,24 @@ def _noise(audit: Audit) -> Iterator[str]:
         yield f"Noise is no fault: {', and '.join(causes)}."
 
 
-def _witness(audit: Audit, summary: Mapping[str, Any]) -> Iterator[str]:
+def _row_of(cell: Cell, audit: Audit, grid: Grid) -> str:
+    """As the edition labels it, if the witness has it under another row's label."""
+    table, position = audit.transcription, grid.position(cell)
+    own = shortened(table.rows[cell.row_index], table.rows)
+    locus = grid.at(*position) if len(grid.audits) > 1 else None
+    label = grid.rows[position[0]]
+    if locus and table.witness in locus.displaced and label != table.rows[cell.row_index]:
+        return f"{shortened(label, grid.rows)} (its {own})"
+    return own
+
+
+def _witness(audit: Audit, summary: Mapping[str, Any], grid: Grid) -> Iterator[str]:
     table, writer = audit.transcription, Writer(audit)
 
     def listing(title: str, cells: list[Cell], most: int = MOST_LISTED) -> Iterator[str]:
         def line(cell: Cell) -> str:
             section = table.sections[cell.row_index] if table.sections else "row"
-            label = shortened(table.rows[cell.row_index], table.rows)
+            label = _row_of(cell, audit, grid)
             says_section = cell.choice and label.lower().startswith(section)  # as Hard 16 does
             text = (
                 f"{label if says_section else f'{section} {label}'}, "
@@ -165,6 +177,8 @@ def _collated(entry: ApparatusEntry, headings: Sequence[str]) -> str:
     verdict = f"; the computation gives {entry.lemma}" if entry.lemma else ""
     if verdict and (supported or not allowed):
         verdict += f" and supports {supported or 'none of them'}"
+        if len({name in entry.text_witnesses for name in entry.supported}) > 1:
+            verdict += "" if entry.is_reviewed else ", each by its own working"
     if verdict and allowed:
         verdict += f", but the table's scatter allows {allowed}"
     remarks = [
@@ -197,7 +211,7 @@ def _drawn(node: Branch, fault: str, lead: str = "", indent: str = "") -> Iterat
     if node.date:
         remarks.append(node.dating)
     if node.faults:
-        faults = counted(len(node.faults), fault)
+        faults = tallied(node.faults, fault)
         remarks.append(f"{faults} in every branch" if node.kind == NodeKind.AUTHOR else faults)
     if not node.directed:
         remarks.append(f"{counted(len(node.variants), 'variant')}, of no known direction")
@@ -219,6 +233,8 @@ def across_the_witnesses(edition: Edition) -> Iterator[str]:
     if descent.tree:
         yield f"Stemma: {descent.stemma}"
         yield from _drawn(descent.tree, fault)
+        if descent.unplaced:
+            yield f"  On no branch: {tallied(descent.unplaced, fault)}."
     conflicts = (
         f"row {short(one.row)}, column {shortened(one.column, edition.grid.columns)}: {one.text}"
         for one in descent.conflicts
@@ -239,7 +255,7 @@ def across_the_witnesses(edition: Edition) -> Iterator[str]:
         rest = [entry for entry in variants if id(entry) not in known]
         title = "They also differ where there is no formula"
         yield from capped(title, map(line, rest), len(rest), _MOST_BESIDE_A_FORMULA, "json")
-    title = f"{fault.capitalize()}s that witnesses share"
+    title = f"Cells in which witnesses share a {fault}"
     yield from capped(title, map(line, shared), len(shared), where="json")
     if not variants and not shared and any(pair.shared for pair in pairs):
         yield f"The witnesses agree in every cell that they share, and share no {fault}."
@@ -262,7 +278,8 @@ def _of_the_editor(edition: Edition) -> Iterator[str]:
 
 
 def describe(result: AuditedTable) -> str:
-    parts = [list(lines) for lines in map(_witness, result.audits, result.summaries)]
+    witness = partial(_witness, grid=result.edition.grid)
+    parts = [list(lines) for lines in map(witness, result.audits, result.summaries)]
     if len(result.audits) > 1:
         parts.append(list(across_the_witnesses(result.edition)))
     parts.append(list(_of_the_editor(result.edition)))

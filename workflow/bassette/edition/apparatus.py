@@ -1,14 +1,14 @@
 """The critical apparatus: where witnesses differ or are at fault, and what the edition reads there."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
 from bassette.audit.records import Writer, exact_text
 from bassette.edition.collation.grid import Grid, Locus, Position
 from bassette.edition.decisions import Ruling, Transcribed, witnesses_reading
 from bassette.edition.descent.analysis import Descent
-from bassette.edition.descent.variation import is_within_scatter, supported
+from bassette.edition.descent.variation import VariantVerdict, Variation
 from bassette.edition.records import (
     OMITTED,
     Action,
@@ -50,22 +50,14 @@ class Collator:
         self._writers = {name: Writer(audit) for name, audit in grid.audits.items()}
         self._sizes = {name: len(one.transcription.rows) for name, one in grid.audits.items()}
 
-    def placed(self, locus: Locus) -> dict[str, Hashable]:
-        """What the witnesses read, but for those whose cell may have strayed from elsewhere."""
-        return {
-            name: locus.reading(name)
-            for name, cell in locus.cells.items()
-            if (cell.row_index, cell.column_index)
-            not in self.grid.audits[name].transcription.unsure
-        }
-
     def entry(self, locus: Locus, rulings: Sequence[Ruling] = ()) -> ApparatusEntry | None:
         """None where the witnesses agree and are sound, and the editor has said nothing."""
-        cells, placed = locus.cells, self.placed(locus)
-        sharing = _sharing_a_fault(locus, placed)
-        queries = self.queries.get((locus.row, locus.column), [])
+        cells, position, survey = locus.cells, (locus.row, locus.column), self.descent.survey
+        variants = known.variants if (known := survey.variations.get(position)) else []
+        sharing = sum(one.faulty for one in variants if one.faulty.bit_count() > 1)
+        queries = self.queries.get(position, [])
         kinds = {
-            EntryKind.VARIANT: len(set(placed.values())) > 1,
+            EntryKind.VARIANT: len(variants) > 1,
             EntryKind.SHARED_FAULT: bool(sharing),
             EntryKind.OMISSION: bool(locus.omitting),
             EntryKind.FAULT: any(cell.status in FAULTS for cell in cells.values()),
@@ -77,11 +69,16 @@ class Collator:
         kind = next((name for name, applies in kinds.items() if applies), None)
         if kind is None:
             return None
-        sound = supported(locus.judged)
+        variation = survey.at(locus)
+        followed, ground = self._followed(variation)
         checked = [name for name, cell in locus.judged.items() if not cell.obstacle]
-        witness = self._best_known(locus, sound or checked or list(cells))
+        sound = survey.named(variation.supported)
+        # Two readings may each be right by their own rounding, and the lemma is then the one taken.
+        borne_out = [name for name in sound if name in checked]
+        taken = [name for name in borne_out if locus.reading(name) == locus.reading(followed)]
+        witness = self._best_known(locus, taken or borne_out or checked or list(cells))
         judged = cells[witness]
-        text, text_witnesses, basis, ground = self._text(locus, placed, rulings)
+        text, text_witnesses, basis = self._text(locus, followed, bool(ground), rulings)
         is_doubted = kinds[EntryKind.FAULT] or kinds[EntryKind.SUSPECT] or kinds[EntryKind.QUERY]
         return ApparatusEntry(
             self.grid.rows[locus.row],
@@ -90,16 +87,16 @@ class Collator:
             None if judged.suspect else self._writers[witness].expected(judged),
             self._readings(locus),
             sound,
-            sharing,
-            [name for name, cell in cells.items() if is_within_scatter(cell)],
+            survey.named(sharing),
+            survey.named(variation.within_scatter),
             locus.row,
             locus.column,
             text,
             text_witnesses,
             basis,
-            ground,
+            ground if basis == Basis.CHOSEN else "",
             None if judged.obstacle else exact_text(judged.value),
-            self.descent.placements.get((locus.row, locus.column), []),
+            self.descent.placements.get(position, []),
             [ruling.record() for ruling in rulings],
             queries,
             kinds[EntryKind.SUSPECT],
@@ -118,7 +115,8 @@ class Collator:
         """Whose audit gives the author's value. Where they differ, the fullest shows the method best."""
         if len({locus.cells[name].expected for name in witnesses}) == 1:
             return witnesses[0]
-        return max(witnesses, key=self._sizes.__getitem__)
+        exact = [name for name in witnesses if not locus.cells[name].residual]
+        return max(exact or witnesses, key=self._sizes.__getitem__)
 
     def _readings(self, locus: Locus) -> list[Reading]:
         readings = []
@@ -143,62 +141,62 @@ class Collator:
             )
         return readings + [Reading(name, "", OMITTED, Diagnosis.NONE) for name in locus.omitting]
 
+    def _followed(self, variation: Variation) -> tuple[str, str]:
+        """The witness whose reading the edition takes, and the ground if that is a choice."""
+        if len(variation.variants) > 1:
+            return choose(variation, self.descent)
+        return next(iter(self.descent.survey.named(variation.extant) or variation.locus.cells)), ""
+
     def _text(
-        self, locus: Locus, placed: dict[str, Hashable], rulings: Sequence[Ruling]
-    ) -> tuple[str, list[str], Basis, str]:
-        """What the edition reads, the witnesses that read so, why, and the ground of a choice."""
+        self, locus: Locus, followed: str, is_chosen: bool, rulings: Sequence[Ruling]
+    ) -> tuple[str, list[str], Basis]:
+        """What the edition reads, the witnesses that read so, and why."""
         applied = (ruling.decision for ruling in rulings if ruling.state == State.APPLIED)
         decision = next((one for one in applied if one.action != Action.RETRANSCRIBE), None)
-        basis, ground = Basis.AGREED, ""
-        witness = next(iter(placed or locus.cells))
-        if len(set(placed.values())) > 1:
-            basis, (witness, ground) = (
-                Basis.CHOSEN,
-                choose(locus, list(placed), self.descent, self.grid.fault),
-            )
+        basis = Basis.CHOSEN if is_chosen else Basis.AGREED
         if decision:
-            basis, ground = Basis.KEPT if decision.action == Action.KEEP else Basis.EMENDED, ""
+            basis = Basis.KEPT if decision.action == Action.KEEP else Basis.EMENDED
             if decision.read is not None:
                 text = decision.read.strip()
                 # A witness in another unit agrees too, in other figures.
                 read = set(map(locus.reading, witnesses_reading(self.grid, locus, text)))
-                return text, [w for w in locus.cells if locus.reading(w) in read], basis, ground
-        followed = locus.cells[witness]
-        alike = [name for name in locus.cells if locus.reading(name) == locus.reading(witness)]
-        return followed.printed, alike, basis, ground
+                return text, [w for w in locus.cells if locus.reading(w) in read], basis
+        alike = [name for name in locus.cells if locus.reading(name) == locus.reading(followed)]
+        return locus.cells[followed].printed, alike, basis
 
 
-def _sharing_a_fault(locus: Locus, placed: dict[str, Hashable]) -> list[str]:
-    cells = locus.cells
-    faults = {locus.reading(name) for name, cell in cells.items() if cell.status in FAULTS}
-    if not faults:
-        return []
-    # A witness that went unchecked shares a fault all the same, if it reads just so.
-    faulty = {
-        name: text
-        for name, text in placed.items()
-        if text in faults and cells[name].status in (*FAULTS, Status.UNCHECKED)
-    }
-    repeats = Counter(faulty.values())
-    return [name for name, text in faulty.items() if repeats[text] > 1]
+def _truest(locus: Locus) -> tuple[Fraction | None, str]:
+    """The value that readings are measured against, in their common unit, and what it is called.
+
+    Where a formula uses printed numbers and a witness scatters about it, the author may have had
+    more places of them. The printed ones would then favour whichever witness was worked anew.
+    """
+    judged, factors = locus.judged, locus.factors or {}
+    for name, cell in judged.items():
+        if cell.unrounded is not None and cell.leeway is not None:
+            return cell.unrounded * factors.get(name, 1), "value computed from unrounded numbers"
+    values = (c.basis * factors.get(w, 1) for w, c in judged.items() if c.basis is not None)
+    return next(values, None), "computed value"
 
 
-def choose(locus: Locus, witnesses: list[str], descent: Descent, fault: str) -> tuple[str, str]:
-    """Which of these `witnesses` most probably reads as the author wrote, and on what ground."""
+def choose(variation: Variation, descent: Descent) -> tuple[str, str]:
+    """Which witness most probably reads as the author wrote, and on what ground."""
+    locus, survey = variation.locus, descent.survey
     cells, judged = locus.cells, locus.judged
-    read = {witness: locus.reading(witness) for witness in cells}
+    read = {name: one for one in variation.variants for name in survey.named(one.group)}
+    witnesses = survey.named(variation.extant)
     placements = descent.placements.get((locus.row, locus.column), [])
+    target, target_name = _truest(locus)
 
     def in_place(left: list[str]) -> list[str]:
-        readings = {read[w] for w in judged}
+        readings = {read.get(w) for w in judged}
         return [w for w in left if read[w] in readings]
 
     def not_misread(left: list[str]) -> list[str]:
         return [w for w in left if cells[w].opinion != Opinion.MISREAD or cells[w].status in SOUND]
 
     def not_at_fault(left: list[str]) -> list[str]:
-        faults = {read[w] for w, cell in judged.items() if cell.status in FAULTS}
-        return [w for w in left if read[w] not in faults]
+        return [w for w in left if read[w].verdict != VariantVerdict.FAULT]
 
     def not_copied(left: list[str]) -> list[str]:
         held = {cells[w].printed for w in left}
@@ -209,9 +207,13 @@ def choose(locus: Locus, witnesses: list[str], descent: Descent, fault: str) -> 
 
     def by_the_method(left: list[str]) -> list[str]:
         # Where the table scatters, a right value may be a copyist's luck or a later correction.
-        if any(is_within_scatter(cells[w]) for w in left):
+        if any(read[w].is_within_scatter for w in left):
             return left
-        return supported({w: judged[w] for w in left if w in judged})
+        return [w for w in left if read[w].is_supported]
+
+    def oldest(left: list[str]) -> list[str]:
+        names = survey.named(descent.oldest(variation))
+        return [w for w in left if w in names]
 
     def legible(left: list[str]) -> list[str]:
         return [w for w in left if cells[w].number or cells[w].choice]
@@ -221,11 +223,10 @@ def choose(locus: Locus, witnesses: list[str], descent: Descent, fault: str) -> 
         return [w for w in left if read[w] not in suspects]
 
     def nearest(left: list[str]) -> list[str]:
-        target = next((c.basis for c in judged.values() if c.basis is not None), None)
         misses: dict[str, Fraction] = {
-            w: abs(number.value - target)
+            w: abs(number - target)
             for w in left
-            if (number := cells[w].number) and target is not None
+            if isinstance(number := locus.reading(w), Fraction) and target is not None
         }
         return [w for w, miss in misses.items() if miss == min(misses.values())]
 
@@ -236,13 +237,13 @@ def choose(locus: Locus, witnesses: list[str], descent: Descent, fault: str) -> 
     tests: list[tuple[str, Callable[[list[str]], list[str]]]] = [
         ("the other readings belong to another cell", in_place),
         ("the other readings are probably misread", not_misread),
-        (f"the other readings are {fault}s", not_at_fault),
+        (f"the other readings are {survey.fault}s", not_at_fault),
         ("the other readings were copied from it", not_copied),
         ("the computation gives it", by_the_method),
         ("the other witnesses have no number", legible),
-        ("the stemma supports it", lambda left: descent.nearest_the_author(locus, left)),
+        ("the stemma supports it", oldest),
         ("it keeps in step with its neighbours", unsuspected),
-        ("it is nearest to the computed value", nearest),
+        (f"it is nearest to the {target_name}", nearest),
         ("most witnesses have it", commonest),
     ]
     for ground, test in tests:

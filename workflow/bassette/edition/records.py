@@ -225,7 +225,8 @@ class NodeKind(StrEnum):
 class SignKind(StrEnum):
     """What some witnesses share, as a sign of their descent."""
 
-    READING = "reading"
+    READING = "reading"  # a fault; or among `variants`, a reading of no known direction
+    SECONDARY = "secondary"  # no fault, but only its last place or the stemma tells against it
     OMISSION = "omission"
     DISPLACEMENT = "displacement"
 
@@ -241,7 +242,7 @@ class CitedSign:
 
 @dataclass(frozen=True)
 class Support(CitedSign):
-    """A sign that bears out a branch."""
+    """What arose on a branch, or divides the witnesses there."""
 
     printed: str  # the reading, or for an omission or a displacement its description
 
@@ -261,6 +262,7 @@ class Branch:
     name: str
     kind: NodeKind
     directed: bool = True  # or else only `variants` support it, and the author may stand below
+    # Every reading that the apparatus places here, and the omissions and displacements.
     faults: list[Support] = field(default_factory=list)
     variants: list[Support] = field(default_factory=list)
     may_include: list[str] = field(default_factory=list)  # of whom its signs say nothing
@@ -271,6 +273,14 @@ class Branch:
     def dating(self) -> str:
         is_lost = self.kind in (NodeKind.AUTHOR, NodeKind.ANCESTOR)
         return f"{'by ' if is_lost else ''}{self.date}" if self.date else ""
+
+    def walk(self) -> list["Branch"]:
+        """Itself, and all below it."""
+        return [self, *(node for child in self.children for node in child.walk())]
+
+    @property
+    def witnesses(self) -> list[str]:
+        return [node.name for node in self.walk() if not node.children]
 
     @property
     def is_rooted(self) -> bool:
@@ -289,3 +299,4 @@ class DescentRecord:
     tree: Branch | None = None  # with three witnesses or more
     conflicts: list[Conflict] = field(default_factory=list)
     printings: dict[str, list[str]] = field(default_factory=dict)
+    unplaced: list[Support] = field(default_factory=list)  # the wrong readings on no branch

@@ -69,6 +69,7 @@ class Cell:
     obstacle: Uncomputable | None = None
     # How far the rounding of each printed number that its formula uses could move the value.
     play: tuple[Fraction, ...] = ()
+    unrounded: Fraction | None = None  # the value, to first order, if they were as computed
     # The author's method.
     step: Fraction | None = None  # of its rounding; in a plain table it waits for the verdict
     authors: Fraction | None = None  # what the method gives, before its last rounding

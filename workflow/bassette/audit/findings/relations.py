@@ -277,7 +277,12 @@ class _Tracer:
             if not source.precision.is_exact:
                 number = source.number.value if mended is None else mended
                 self._read_as(source, number + source.precision.unit / 2, [cell])
-                cell.play += (abs((cell.value or value).number - value.number),)
+                move = (cell.value or value).number - value.number
+                cell.play += (abs(move),)
+                if source.value and not source.obstacle:
+                    halves = (source.value.number - number) / (source.precision.unit / 2)
+                    so_far = value.number if cell.unrounded is None else cell.unrounded
+                    cell.unrounded = so_far + halves * move
                 self.ledger.mend(source, mended)
                 cell.value, cell.obstacle = value, None
 

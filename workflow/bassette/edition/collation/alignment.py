@@ -19,7 +19,7 @@ from bassette.edition.collation.positions import (
     merged_order,
     token_of,
 )
-from bassette.table.terms import SOUND, Status
+from bassette.table.terms import FAULTS, SOUND, Status
 
 # Move the cells that the other witnesses show to be out of place, where no formula has shown it.
 
@@ -291,12 +291,13 @@ def _overlap(column: ColumnReadings, values: set[Hashable]) -> float:
 
 
 def _bring_to_one_unit(cells: list[AlignedCell], known: ColumnReadings) -> None:
-    """With no formula, nothing says whether 1 2 50 begins with units or with sixtieths."""
-    if any(aligned.cell.status != Status.UNCHECKED for aligned in cells):
+    """Nothing says whether 1 2 50 begins with units or with sixtieths, but a formula of its own."""
+    sample = [one for one in cells[:: len(cells) // _SAMPLE + 1] if one.cell.status not in FAULTS]
+    if 2 * sum(aligned.token == known.get(aligned.place[0]) for aligned in sample) > len(sample):
         return
     ratios = [
         Fraction(*theirs) / aligned.cell.number.value
-        for aligned in cells[:: len(cells) // _SAMPLE + 1]
+        for aligned in sample
         if isinstance(theirs := known.get(aligned.place[0]), tuple)
         and aligned.cell.number
         and aligned.cell.number.value

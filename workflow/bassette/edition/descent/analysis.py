@@ -6,20 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from bassette.edition.collation.grid import Grid, Locus, Position
+from bassette.edition.collation.grid import Grid, Position
 from bassette.edition.descent.direction import earlier_of, latest_date
 from bassette.edition.descent.indications import Sign, least_for_a_branch, signs_in
 from bassette.edition.descent.placements import Placer, listed
 from bassette.edition.descent.stemma import StemmaNode, conflicts_with, grow
-from bassette.edition.descent.summary import summarise
-from bassette.edition.descent.variation import (
-    Group,
-    Survey,
-    VariantVerdict,
-    Variation,
-    members,
-    survey,
-)
+from bassette.edition.descent.summary import noun_for, summarise
+from bassette.edition.descent.variation import Group, Survey, Variation, members
 from bassette.edition.records import (
     Agreement,
     Branch,
@@ -27,6 +20,7 @@ from bassette.edition.records import (
     DescentRecord,
     NodeKind,
     Placement,
+    PlacementScope,
     SignKind,
     Support,
 )
@@ -47,7 +41,7 @@ def _shared_and_differing(survey: Survey, is_computed: bool) -> list[Counter[tup
     places = Counter(
         {group: n for (group, kind), n in survey.places.items() if kind == is_computed}
     )
-    variations = [one for one in survey.variations if one.is_computed == is_computed]
+    variations = [one for one in survey.variations.values() if one.is_computed == is_computed]
     varied = _by_pair(Counter(one.extant for one in variations))
     alike = _by_pair(Counter(variant.group for one in variations for variant in one.variants))
     return [_by_pair(places), varied - alike]
@@ -56,8 +50,8 @@ def _shared_and_differing(survey: Survey, is_computed: bool) -> list[Counter[tup
 def agreements_in(survey: Survey) -> list[Agreement]:
     shared, differ = _shared_and_differing(survey, survey.has_formula)
     other_shared, other_differ = _shared_and_differing(survey, not survey.has_formula)
-    variants = (variant for one in survey.variations for variant in one.variants)
-    faults = _by_pair(Counter(one.group for one in variants if one.verdict == VariantVerdict.FAULT))
+    variants = (variant for one in survey.variations.values() for variant in one.variants)
+    faults = _by_pair(Counter(one.faulty for one in variants))
     return [
         Agreement(
             survey.names[pair[0]],
@@ -80,6 +74,7 @@ _PLAIN_NAME = re.compile(r"(?:[^\W_]|[.-])+")  # Newick reads a bare underscore 
 
 @dataclass
 class Descent:
+    survey: Survey
     stemma: str | None = None  # in Newick form, with three witnesses or more
     placements: dict[Position, list[Placement]] = field(default_factory=dict)
     summary: list[str] = field(default_factory=list)
@@ -87,16 +82,12 @@ class Descent:
     tree: Branch | None = None
     conflicts: list[Conflict] = field(default_factory=list)
     printings: dict[str, list[str]] = field(default_factory=dict)
+    unplaced: list[Support] = field(default_factory=list)
     _placer: Placer | None = None
-    _variations: dict[Position, Variation] = field(default_factory=dict)
 
-    def nearest_the_author(self, locus: Locus, witnesses: list[str]) -> list[str]:
-        """Those of these `witnesses` whose reading here the stemma supports; all, if it can't say."""
-        variation = self._variations.get((locus.row, locus.column))
-        if self._placer is None or variation is None:
-            return witnesses
-        oldest = self._placer.survey.named(self._placer.oldest(variation))
-        return [name for name in witnesses if name in oldest] or witnesses
+    def oldest(self, variation: Variation) -> Group:
+        """The witnesses whose reading here the stemma supports; all, if it can't say."""
+        return self._placer.oldest(variation) if self._placer else variation.extant
 
     def record(self) -> DescentRecord | None:
         """None for a single witness."""
@@ -108,15 +99,16 @@ class Descent:
             tree=self.tree,
             conflicts=self.conflicts,
             printings=self.printings,
+            unplaced=self.unplaced,
         )
 
 
 @collector_paused()
 def trace_descent(grid: Grid, printings: Mapping[str, str], dates: Mapping[str, str]) -> Descent:
     """`printings` names, for some witnesses, the printing that each is a reading of."""
+    found = Survey(grid, dates)
     if len(grid.audits) == 1:
-        return Descent()
-    found = survey(grid, dates)
+        return Descent(found)
     readings: dict[str, list[str]] = {}
     for name in found.names:
         if name in printings:
@@ -126,8 +118,8 @@ def trace_descent(grid: Grid, printings: Mapping[str, str], dates: Mapping[str, 
     root = grow(found, signs, pages, least_for_a_branch(found))
     placer = Placer(found, root, pages)
     placements = {
-        (variation.locus.row, variation.locus.column): placed
-        for variation in found.variations
+        position: placed
+        for position, variation in found.variations.items()
         if (placed := list(placer.place(variation)))
     }
     # Beside columns with a formula, the variants of those without one are too weak to list.
@@ -136,16 +128,19 @@ def trace_descent(grid: Grid, printings: Mapping[str, str], dates: Mapping[str, 
     ]
     agreements = agreements_in(found)
     has_stemma = len(found.names) >= _FEWEST_FOR_A_STEMMA
+    arisen = _by_origin(grid, placements)
+    tree = _branch(grid, found, root, arisen)
     return Descent(
+        found,
         f"{_newick(root)};" if has_stemma else None,
         placements,
-        summarise(grid, found, root, signs, list(placements.values()), len(against), agreements),
+        summarise(grid, found, tree, signs, placements, len(against), agreements),
         agreements,
-        _branch(grid, found, root) if has_stemma else None,
+        tree if has_stemma else None,
         [_conflict(grid, found, sign) for sign in against],
         readings,
+        arisen.get((PlacementScope.UNDECIDED, None), []),
         placer,
-        {(one.locus.row, one.locus.column): one for one in found.variations},
     )
 
 
@@ -163,28 +158,50 @@ def _label(name: str) -> str:
     return name if _PLAIN_NAME.fullmatch(name) else "'" + name.replace("'", "''") + "'"
 
 
-def _where(grid: Grid, sign: Sign) -> tuple[str, str, int, int]:
-    row, column = sign.position
+def _where(grid: Grid, position: Position) -> tuple[str, str, int, int]:
+    row, column = position
     return grid.rows[row], grid.columns[column], row, column
 
 
-def _branch(grid: Grid, found: Survey, node: StemmaNode) -> Branch:
+# By the scope and the node's name, since a printing may be named as a witness is.
+_Arisen = dict[tuple[PlacementScope, str | None], list[Support]]
+_SCOPES = {
+    NodeKind.AUTHOR: PlacementScope.ALL,
+    NodeKind.ANCESTOR: PlacementScope.ANCESTOR,
+    NodeKind.PRINTING: PlacementScope.PRINTING,
+    NodeKind.WITNESS: PlacementScope.WITNESS,
+}
+_OF_WHOLE_LINES = (SignKind.OMISSION, SignKind.DISPLACEMENT)
+
+
+def _by_origin(grid: Grid, placements: Mapping[Position, list[Placement]]) -> _Arisen:
+    arisen: _Arisen = {}
+    for position, placed in placements.items():
+        for one in placed:
+            kind = SignKind.READING if one.is_fault else SignKind.SECONDARY
+            cited = Support(*_where(grid, position), kind, one.printed)
+            arisen.setdefault((one.scope, one.node), []).append(cited)
+    return arisen
+
+
+def _branch(grid: Grid, found: Survey, node: StemmaNode, arisen: _Arisen) -> Branch:
     def support(sign: Sign) -> Support:
         printed, locus = sign.printed, grid.at(*sign.position)
         if sign.kind == SignKind.READING and locus and not sign.having & node.group:
             printed = locus.cells[found.named(sign.lacking)[0]].printed
-        return Support(*_where(grid, sign), sign.kind, printed)
+        return Support(*_where(grid, sign.position), sign.kind, printed)
 
-    dividing = [sign for sign in node.signs if not sign.is_directed]
+    of_lines = [one for one in node.signs if one.is_directed and one.kind in _OF_WHOLE_LINES]
+    dividing = list({one.position: one for one in node.signs if not one.is_directed}.values())
     is_lost = node.kind in (NodeKind.AUTHOR, NodeKind.ANCESTOR)
     return Branch(
         node.name,
         node.kind,
         node.is_directed,
-        faults=[support(sign) for sign in node.signs if sign.is_directed],
+        faults=[*arisen.get((_SCOPES[node.kind], node.name), ()), *map(support, of_lines)],
         variants=list(map(support, [one for one in dividing if one.is_computed] or dividing)),
         may_include=found.named(node.may_include),
-        children=[_branch(grid, found, child) for child in node.children],
+        children=[_branch(grid, found, child, arisen) for child in node.children],
         date=latest_date(found, node.group)
         if is_lost
         else found.dates.get(found.named(node.group)[0]),
@@ -195,8 +212,8 @@ def _conflict(grid: Grid, found: Survey, sign: Sign) -> Conflict:
     witnesses = found.named(sign.having)
     what = sign.printed or "(empty)"
     if sign.is_directed:
-        what = f"the {found.fault} {what}"
-    if sign.kind != SignKind.READING:
+        what = f"the {noun_for(sign.kind, found.fault)} {what}"
+    if sign.kind in _OF_WHOLE_LINES:
         what = f"that each {sign.printed}"
     text = f"{listed(witnesses)} agree in {what}, against {listed(found.named(sign.lacking))}."
-    return Conflict(*_where(grid, sign), sign.kind, witnesses, text)
+    return Conflict(*_where(grid, sign.position), sign.kind, witnesses, text)

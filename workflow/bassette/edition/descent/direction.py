@@ -6,7 +6,7 @@ Dates shape no branch, since a late copy may preserve an early text.
 from collections import Counter
 from collections.abc import Iterator
 
-from bassette.edition.descent.variation import Survey, VariantVerdict, members
+from bassette.edition.descent.variation import Survey
 from bassette.edition.records import Agreement
 from bassette.table.dates import is_earlier, span
 
@@ -42,9 +42,9 @@ def nearest_earlier(survey: Survey, agreements: list[Agreement]) -> Iterator[tup
 def corrections(survey: Survey) -> Counter[tuple[str, str]]:
     """For each two witnesses, the faults of the first that the second is free of."""
     found: Counter[tuple[str, str]] = Counter()
-    for variation in survey.variations:
+    for variation in survey.variations.values():
         for variant in variation.variants:
-            if variant.verdict == VariantVerdict.FAULT:
-                free = [survey.names[i] for i in members(variation.free_of(variant))]
-                found.update((one, other) for one in survey.named(variant.group) for other in free)
+            if variant.faulty:
+                free = survey.named(variation.free_of(variant))
+                found.update((one, other) for one in survey.named(variant.faulty) for other in free)
     return found

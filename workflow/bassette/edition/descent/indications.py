@@ -32,7 +32,7 @@ class Sign:
 
 
 def signs_in(grid: Grid, survey: Survey) -> list[Sign]:
-    signs = [sign for variation in survey.variations for sign in _of_readings(variation)]
+    signs = [sign for variation in survey.variations.values() for sign in _of_readings(variation)]
     return [*_of_omissions(grid, survey), *_of_displacements(grid, survey), *_once_a_row(signs)]
 
 
@@ -44,7 +44,10 @@ def _of_readings(variation: Variation) -> Iterator[Sign]:
                 variant.verdict == VariantVerdict.FAULT and variant.cell.status == Status.ERROR
             )
             sides = variation.heirs(variant), variation.free_of(variant)
-            yield Sign(*sides, position, variant.cell.printed, weight=1 if is_plain else _LIGHT)
+            kind = SignKind.READING if variant.faulty else SignKind.SECONDARY
+            yield Sign(
+                *sides, position, variant.cell.printed, kind, weight=1 if is_plain else _LIGHT
+            )
     shared = [variant for variant in variation.variants if variant.group.bit_count() > 1]
     for first, second in combinations(shared, 2):
         # Two faults, either of which may have come from the other, divide the witnesses too.
@@ -109,7 +112,7 @@ def _of_displacements(grid: Grid, survey: Survey) -> Iterator[Sign]:
             and first.rows.start < other.rows.stop
         ]
         loci = filter(None, (grid.at(row, first.column) for row in first.rows))
-        present = survey.group(list({name for locus in loci for name in locus.cells}))
+        present = survey.group(name for locus in loci for name in locus.cells)
         having = survey.group([one.witness for one in group])
         lacking = present & ~having & ~survey.group(overlapping)
         text = _described(grid, [one for one in group if one.witness == first.witness])
@@ -134,7 +137,7 @@ def _described(grid: Grid, own: list[Displacement]) -> str:
 def least_for_a_branch(survey: Survey) -> int:
     """How many faults some witnesses must share, for coincidence to be unlikely."""
     own = [0] * len(survey.names)
-    for variation in survey.variations:
+    for variation in survey.variations.values():
         for variant in variation.variants:
             if variant.is_wrong and variant.group.bit_count() == 1:
                 own[next(members(variant.group))] += 1

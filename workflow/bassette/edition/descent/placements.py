@@ -64,11 +64,25 @@ class Placer:
         return [group for group in groups if votes.count(group) == most]
 
     def place(self, variation: Variation) -> Iterator[Placement]:
-        is_open = all(variant.verdict != VariantVerdict.RIGHT for variant in variation.variants)
+        is_open = any(variant.verdict == VariantVerdict.OPEN for variant in variation.variants)
         oldest = self.oldest(variation) if is_open else variation.extant
         for variant in variation.variants:
-            if variant.is_wrong or not variant.group & oldest:
+            if variant.faulty and not variant.is_wrong:
+                yield self._of_some_only(variation, variant)
+            elif variant.is_wrong or (
+                variant.verdict == VariantVerdict.OPEN and not variant.group & oldest
+            ):
                 yield self._placement(variation, variant)
+
+    def _of_some_only(self, variation: Variation, variant: Variant) -> Placement:
+        """A reading that is a fault in some witnesses, and passes in others."""
+        having = variant.faulty
+        scope, node, text = self._origin(
+            having, variation.extant & ~having, variation.extant, having
+        )
+        others = listed(self.survey.named(variant.group & ~having))
+        text += f" The same reading passes in {others}, so the cause may lie in another cell."
+        return Placement(variant.cell.printed, self.survey.named(having), scope, text, node=node)
 
     def _placement(self, variation: Variation, variant: Variant) -> Placement:
         having = variation.heirs(variant) | self._buried(variation, variant)

@@ -10,6 +10,8 @@ from bassette.edition.descent.variation import Group, Survey, members
 from bassette.edition.records import NodeKind
 
 _MOST_WEIGHED = 300  # kinds of sign; only the lightest of a very mixed tradition are left out
+# So many variants for each fault of a branch are more than its copyist is likely to have made.
+_VARIANTS_FOR_A_FAULT = 10
 _GREEK = "αβγδεζηθικλμνξοπρστυφχψω"
 AUTHOR = "author"
 
@@ -125,17 +127,33 @@ class _Growth:
             else:
                 self.accept(claim)
 
-    def by_variants(self, level: list[Claim]) -> None:
-        """One side at least has an ancestor of its own. Both are drawn, if either may be the one."""
+    def by_variants(self, level: list[Claim], explained: set[Claim]) -> None:
+        """One side at least has an ancestor of its own. Both are drawn, if either may be the one.
+
+        A split that is `explained` needs no branch beside the one that shows it already.
+        """
         possible = [split for split in level if self.allows(split) or self.allows(split[::-1])]
         for split in possible:
-            if self.root.shows(*split) or self.root.shows(*split[::-1]):
+            if split in explained and (self.root.shows(*split) or self.root.shows(*split[::-1])):
                 continue
             if any(_cross_either_way(split, rival) for rival in (*possible, *self.deadlocked)):
                 self.deadlocked.append(split)
                 continue
             self.accept(split)
             self.accept(split[::-1])
+
+
+def _explained(root: StemmaNode, signs: list[Sign], splits: list[Sign]) -> set[Claim]:
+    """All but the splits whose variants far outnumber the faults of the branch that shows them."""
+    faults = Counter(root.path_to(one.having)[-1] for one in signs if one.is_directed)
+    variants = Counter((one.having, one.lacking) for one in splits)
+
+    def is_explained(split: Claim) -> bool:
+        shown = [root.path_to(side[0])[-1] for side in (split, split[::-1]) if root.shows(*side)]
+        most = _VARIANTS_FOR_A_FAULT * max(1, sum(faults[node] for node in shown))
+        return variants[split] <= most
+
+    return set(filter(is_explained, variants))
 
 
 def grow(
@@ -151,8 +169,9 @@ def grow(
         growth.by_faults(level)
     by_faults, directed = growth.root, list(growth.claims)
     splits = [sign for sign in signs if not sign.is_directed and sign.lacking.bit_count() > 1]
+    explained = _explained(by_faults, signs, splits)
     for level in _levels(splits, least):
-        growth.by_variants(level)
+        growth.by_variants(level, explained)
     root = growth.root
     firm = {root.path_to(having)[-1].group for having, _ in directed}
     for node in root.walk():

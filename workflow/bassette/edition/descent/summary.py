@@ -1,25 +1,45 @@
 """What was found across the witnesses, in sentences."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 
-from bassette.edition.collation.grid import Grid
+from bassette.edition.collation.grid import Grid, Position
 from bassette.edition.collation.omissions import name_rows
-from bassette.edition.descent.direction import corrections, earlier_of, latest_date, nearest_earlier
+from bassette.edition.descent.direction import corrections, earlier_of, nearest_earlier
 from bassette.edition.descent.indications import Sign
 from bassette.edition.descent.placements import listed
-from bassette.edition.descent.stemma import StemmaNode
 from bassette.edition.descent.variation import Survey, VariantVerdict
-from bassette.edition.records import Agreement, NodeKind, Placement, PlacementScope, SignKind
+from bassette.edition.records import (
+    Agreement,
+    Branch,
+    NodeKind,
+    Placement,
+    PlacementScope,
+    SignKind,
+    Support,
+)
 from bassette.errors import quoted
 from bassette.table.notation.labels import numbers_in
+from bassette.table.terms import FAULTS
 
 _MOST_OF_A_KIND = 6  # sentences; the stemma and the apparatus have the rest
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def noun_for(kind: SignKind, fault: str) -> str:
+    """`fault` is the word for one."""
+    return {SignKind.READING: fault, SignKind.SECONDARY: "secondary reading"}.get(kind, kind)
+
+
+def tallied(arisen: Iterable[Support], fault: str) -> str:
+    """As "2 faults and 1 omission". It is empty if there is nothing."""
+    kinds = Counter(one.kind for one in arisen)
+    parts = [counted(kinds[kind], noun_for(kind, fault)) for kind in SignKind if kinds[kind]]
+    return listed(parts) if parts else ""
 
 
 def _some(sentences: Iterable[str], noun: str) -> Iterator[str]:
@@ -32,14 +52,15 @@ def _some(sentences: Iterable[str], noun: str) -> Iterator[str]:
 def summarise(
     grid: Grid,
     survey: Survey,
-    root: StemmaNode,
+    root: Branch,
     signs: list[Sign],
-    placements: list[list[Placement]],
+    placements: Mapping[Position, list[Placement]],
     conflicts: int,
     agreements: list[Agreement],
 ) -> list[str]:
-    """`placements` has those of each cell."""
-    sentences = [*_variants(survey), *_faults(survey, placements), *_branches(survey, root)]
+    sentences = [*_variants(survey), *_faults(survey, list(placements.values()))]
+    sentences += _shown_by_others(survey)
+    sentences += _branches(survey, root)
     if conflicts:
         verb = "contradicts" if conflicts == 1 else "contradict"
         sentences.append(
@@ -60,7 +81,7 @@ def _variants(survey: Survey) -> Iterator[str]:
         shared = sum(
             n for (group, kind), n in places if kind == is_computed and group.bit_count() > 1
         )
-        varied = (one for one in survey.variations if one.is_computed == is_computed)
+        varied = (one for one in survey.variations.values() if one.is_computed == is_computed)
         return sum(len(one.variants) > 1 for one in varied), shared
 
     (differ, shared), (other_differ, other) = map(
@@ -100,20 +121,39 @@ def _faults(survey: Survey, placements: list[list[Placement]]) -> Iterator[str]:
         yield f"They have {counted(scopes.total(), survey.fault)}{where}: {parts}."
 
 
-def _support(survey: Survey, signs: list[Sign]) -> str:
-    faults = sum(sign.is_directed for sign in signs)
-    return counted(faults, f"shared {survey.fault}") if faults else counted(len(signs), "variant")
+def _shown_by_others(survey: Survey) -> Iterator[str]:
+    """Why a witness may have more faults here than in its own audit."""
+    unseen = Counter(
+        name
+        for variation in survey.variations.values()
+        for variant in variation.variants
+        for name in survey.named(variant.faulty)
+        if variation.locus.cells[name].status not in FAULTS
+    )
+    if unseen:
+        each = ", ".join(f"{unseen[name]:,} in {name}" for name in survey.names if unseen[name])
+        yield f"Some are found only because another witness reads the same: {each}."
 
 
-def _branches(survey: Survey, root: StemmaNode) -> Iterator[str]:
+def _named(survey: Survey, *nodes: Branch) -> list[str]:
+    """The witnesses below these, in their own order."""
+    return survey.named(survey.group(name for node in nodes for name in node.witnesses))
+
+
+def _branches(survey: Survey, root: Branch) -> Iterator[str]:
     ancestors = [node for node in root.walk() if node.kind == NodeKind.ANCESTOR]
-    yield from _some((_branch(survey, node) for node in ancestors if node.is_directed), "group")
-    if loose := [node for node in ancestors if not node.is_directed]:
-        groups = "; ".join(listed(survey.named(node.group)) for node in loose[:_MOST_OF_A_KIND])
-        dividing = {sign.position: sign for node in loose for sign in node.signs}.values()
-        computed = sum(sign.is_computed for sign in dividing)
+    yield from _some((_branch(survey, node) for node in ancestors if node.directed), "group")
+    loose = [node for node in ancestors if not node.directed]
+    places = {(one.row_index, one.column_index) for node in loose for one in node.variants}
+    groups = "; ".join(listed(_named(survey, node)) for node in loose[:_MOST_OF_A_KIND])
+    if len(loose) == 1:
         yield (
-            f"The witnesses fall into groups ({groups}), by {counted(computed or len(dividing), 'variant')}. "
+            f"{groups} form a group, by {counted(len(places), 'variant')}. "
+            "Nothing shows which side is at fault in those, so the author may stand within it."
+        )
+    elif loose:
+        yield (
+            f"The witnesses fall into groups ({groups}), by {counted(len(places), 'variant')}. "
             "Nothing shows which side is at fault, so the author may stand within a group."
         )
     for node in root.walk():
@@ -122,51 +162,54 @@ def _branches(survey: Survey, root: StemmaNode) -> Iterator[str]:
             yield f"The evidence doesn't decide how {names} are related."
 
 
-def _branch(survey: Survey, node: StemmaNode) -> str:
-    names = listed(survey.named(node.group))
-    text = f"{names} have an ancestor of their own, {node.name}, shown by {_support(survey, node.signs)}."
-    if date := latest_date(survey, node.group):
-        text += f" It existed by {date}."
+def _branch(survey: Survey, node: Branch) -> str:
+    shown = tallied(node.faults, survey.fault)
+    if not shown:
+        shown = counted(len(node.variants), "variant") if node.variants else "what they share"
+    names = listed(_named(survey, node))
+    text = f"{names} have an ancestor of their own, {node.name}, shown by {shown}."
+    if node.date:
+        text += f" It existed by {node.date}."
     if node.may_include:
-        text += (
-            f" Nothing shows whether it is also that of {listed(survey.named(node.may_include))}."
-        )
+        text += f" Nothing shows whether it is also that of {listed(node.may_include)}."
     return text
 
 
-def _exemplars(survey: Survey, root: StemmaNode, signs: list[Sign]) -> Iterator[str]:
+def _exemplars(survey: Survey, root: Branch, signs: list[Sign]) -> Iterator[str]:
     """A witness with all the faults of its kin's ancestor, and nothing of its own, may be that ancestor."""
     peculiar = 0
-    for variation in survey.variations:
+    for variation in survey.variations.values():
         for variant in variation.variants if len(variation.variants) > 1 else ():
             if variant.group.bit_count() == 1 and variant.verdict != VariantVerdict.RIGHT:
                 peculiar |= variant.group
+    having: dict[tuple[Position, SignKind], int] = {}
     for sign in signs:
         peculiar |= sign.having if sign.having.bit_count() == 1 else 0
+        if sign.is_directed:
+            key = sign.position, sign.kind
+            having[key] = having.get(key, 0) | sign.having
     for node in root.walk():
-        faults = [sign for sign in node.signs if sign.is_directed]
+        cited = [((one.row_index, one.column_index), one.kind) for one in node.faults]
+        faults = [having[key] for key in cited if key in having]
         if not faults or node.kind == NodeKind.PRINTING:
             continue
         for child in node.children:
-            kin = node.group & ~child.group
-            is_whole = all(group & child.group for group, _ in survey.places if group & kin)
-            has_all = all(sign.having & child.group for sign in faults)
-            if (
-                child.kind == NodeKind.WITNESS
-                and not child.group & peculiar
-                and is_whole
-                and has_all
-            ):
+            if child.kind != NodeKind.WITNESS or child.faults:
+                continue
+            own = survey.group([child.name])
+            kin = survey.group(node.witnesses) & ~own
+            is_whole = all(group & own for group, _ in survey.places if group & kin)
+            if is_whole and not own & peculiar and all(group & own for group in faults):
                 yield _exemplar(survey, child, [one for one in node.children if one is not child])
 
 
-def _exemplar(survey: Survey, witness: StemmaNode, branches: list[StemmaNode]) -> str:
+def _exemplar(survey: Survey, witness: Branch, branches: list[Branch]) -> str:
     """A branch with one earlier witness began before it, and so its later ones are ruled out too."""
     name, heirs, earlier = witness.name, 0, list[str]()
     for branch in branches:
-        before = [one for one in survey.named(branch.group) if earlier_of(survey, one, name) == one]
+        before = [one for one in _named(survey, branch) if earlier_of(survey, one, name) == one]
         earlier += before
-        heirs |= 0 if before else branch.group
+        heirs |= 0 if before else survey.group(branch.witnesses)
     text = f"{name} has no {survey.fault} of its own"
     if not heirs:
         return f"{text}, but is later than {listed(earlier)}: it may be a true copy of their common source."

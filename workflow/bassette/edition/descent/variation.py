@@ -1,15 +1,19 @@
-"""At each place where the witnesses differ or err: their readings, and which of them are wrong."""
+"""At each place where the witnesses differ or err: their readings, and which of them are wrong.
+
+This is the one record of the evidence. The apparatus, the stemma and every count are made from it.
+"""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
 from bassette.audit.findings.diagnose import diagnose
 from bassette.audit.notation.precision import own_precision
-from bassette.edition.collation.grid import Grid, Locus
+from bassette.edition.collation.grid import Grid, Locus, Position
 from bassette.table.cells import Cell
+from bassette.table.sightings import Opinion
 from bassette.table.terms import FAULTS, SOUND, Diagnosis, Status
 
 Group = int  # of witnesses: a bit for each, in their order
@@ -30,19 +34,21 @@ def members(group: Group) -> Iterator[int]:
         group ^= lowest
 
 
-def is_within_scatter(cell: Cell) -> bool:
+def _is_within_scatter(cell: Cell) -> bool:
     if cell.status == Status.LAST_DIGIT:
         return cell.leeway is not None
     return cell.status == Status.NOISE and bool(cell.residual)
 
 
-def supported(cells: dict[str, Cell]) -> list[str]:
+def _is_reproduced(cell: Cell) -> bool:
+    return cell.status in SOUND or (cell.status == Status.NOISE and not cell.residual)
+
+
+def _supported(cells: dict[str, Cell]) -> list[str]:
     """The witnesses that read what the computation gives, by the author's method if it is known."""
-    sound = {
-        witness: cell
-        for witness, cell in cells.items()
-        if cell.status in SOUND or (cell.status == Status.NOISE and not cell.residual)
-    }
+    sound = {witness: cell for witness, cell in cells.items() if _is_reproduced(cell)}
+    if len(sound) < 2:
+        return list(sound)
     authors = next((cell.authors for cell in sound.values() if cell.authors is not None), None)
     if authors is None:
         return list(sound)
@@ -58,6 +64,10 @@ class Variant:
     cell: Cell  # a witness's that reads so
     group: Group
     verdict: VariantVerdict = VariantVerdict.OPEN
+    # Those in which it counts as a fault: all or none, unless their own cells set them apart.
+    faulty: Group = 0
+    is_supported: bool = False  # the computation gives it
+    is_within_scatter: bool = False  # it doesn't, but the author may have written it
     # The wrong reading that it must have been copied from, since nothing else is one slip away.
     source: "Variant | None" = None
 
@@ -87,6 +97,14 @@ class Variation:
     def extant(self) -> Group:
         return sum(variant.group for variant in self.variants)
 
+    @property
+    def supported(self) -> Group:
+        return sum(one.group & ~one.faulty for one in self.variants if one.is_supported)
+
+    @property
+    def within_scatter(self) -> Group:
+        return sum(one.group & ~one.faulty for one in self.variants if one.is_within_scatter)
+
     def heirs(self, variant: Variant) -> Group:
         """The witnesses that have it, or a further slip made on it."""
         return variant.group + sum(one.group for one in self.variants if one.source is variant)
@@ -102,16 +120,28 @@ class Variation:
         )
 
 
-@dataclass
 class Survey:
     """All that the cells say of descent."""
 
-    names: list[str]
-    dates: Mapping[str, str]  # of those that have one
-    fault: str  # the word for one
-    variations: list[Variation] = field(default_factory=list)
-    # How many places each group of witnesses has, with a formula and without.
-    places: Counter[tuple[Group, bool]] = field(default_factory=Counter)
+    def __init__(self, grid: Grid, dates: Mapping[str, str]) -> None:
+        self.names = list(grid.audits)
+        self.dates = dates  # of those that have one
+        self.fault = grid.fault  # the word for one
+        self._bits = {name: 1 << i for i, name in enumerate(self.names)}
+        self._unsure = {
+            name: unsure
+            for name, one in grid.audits.items()
+            if (unsure := one.transcription.unsure)
+        }
+        self.variations: dict[Position, Variation] = {}
+        # How many places each group of witnesses has, with a formula and without.
+        self.places: Counter[tuple[Group, bool]] = Counter()
+        for locus in grid.loci() if len(self.names) > 1 else ():
+            cells = self._placed(locus)
+            statuses = {cell.status for cell in cells.values()}
+            self.places[self.group(cells), bool(statuses - {Status.UNCHECKED})] += 1
+            if not statuses.isdisjoint(FAULTS) or len(_alike(locus, cells)) > 1:
+                self.variations[locus.row, locus.column] = self.at(locus)
 
     @property
     def everyone(self) -> Group:
@@ -121,62 +151,81 @@ class Survey:
     def has_formula(self) -> bool:
         return any(is_computed for _, is_computed in self.places)
 
-    def group(self, names: list[str]) -> Group:
-        return sum(1 << self.names.index(name) for name in set(names))
+    def group(self, names: Iterable[str]) -> Group:
+        group = 0
+        for name in names:
+            group |= self._bits[name]
+        return group
 
     def named(self, group: Group) -> list[str]:
         return [self.names[i] for i in members(group)]
 
+    def _placed(self, locus: Locus) -> dict[str, Cell]:
+        """Its cells, but for those that may have strayed from elsewhere."""
+        if not self._unsure:
+            return locus.cells
+        return {
+            name: cell
+            for name, cell in locus.cells.items()
+            if (cell.row_index, cell.column_index) not in self._unsure.get(name, ())
+        }
 
-def survey(grid: Grid, dates: Mapping[str, str]) -> Survey:
-    result = Survey(list(grid.audits), dates, grid.fault)
-    bits = {name: 1 << i for i, name in enumerate(grid.audits)}
-    unsure = {name: audit.transcription.unsure for name, audit in grid.audits.items()}
-    any_unsure = any(unsure.values())
-    for locus in grid.loci():
-        cells = locus.cells
-        if any_unsure:
-            cells = {
-                w: c for w, c in cells.items() if (c.row_index, c.column_index) not in unsure[w]
-            }
-        statuses = {cell.status for cell in cells.values()}
-        is_computed = bool(statuses - {Status.UNCHECKED})
-        result.places[sum(map(bits.__getitem__, cells)), is_computed] += 1
-        is_sound = statuses.isdisjoint(FAULTS)
-        if is_sound and len({cell.printed for cell in cells.values()}) <= 1:
-            continue
-        alike: dict[Hashable, list[str]] = {}
-        for name in cells:
-            alike.setdefault(locus.reading(name), []).append(name)
-        if len(alike) > 1 or not is_sound:
-            variants = _variants(locus, list(alike.values()), bits)
-            result.variations.append(Variation(locus, variants, is_computed))
-    return result
+    def at(self, locus: Locus) -> Variation:
+        """Any place has one, though only those with a variant or a fault are kept."""
+        if known := self.variations.get((locus.row, locus.column)):
+            return known
+        cells = self._placed(locus)
+        judged = {w: cell for w, cell in locus.judged.items() if cell.status != Status.UNCHECKED}
+        supported = set(_supported(judged))
+        variants = [
+            self._variant(locus, names, judged, supported) for names in _alike(locus, cells)
+        ]
+        _link_slips_on_slips(variants)
+        is_computed = any(cell.status != Status.UNCHECKED for cell in cells.values())
+        return Variation(locus, variants, is_computed)
 
-
-def _variants(locus: Locus, alike: list[list[str]], bits: dict[str, Group]) -> list[Variant]:
-    """Each witness was audited alone, so those that read alike may have had different verdicts."""
-    judged = {name: cell for name, cell in locus.judged.items() if cell.status != Status.UNCHECKED}
-    scatters = 2 * sum(cell.leeway is not None for cell in judged.values()) > len(judged)
-    right = set() if scatters else set(supported(judged))
-    variants = []
-    for names in alike:
-        cells = [judged[name] for name in names if name in judged]
-        # A scan may be at fault only for a label or an operand that it misread.
-        cells = [cell for cell in cells if cell.opinion != "misread"] or cells
-        faulty = [cell for cell in cells if cell.status in FAULTS]
-        variant = Variant(
-            (faulty or cells or [locus.cells[names[0]]])[0], sum(map(bits.__getitem__, names))
+    def _variant(
+        self, locus: Locus, names: list[str], judged: dict[str, Cell], supported: set[str]
+    ) -> Variant:
+        """Each witness was audited alone, so those that read alike may have had different verdicts."""
+        own = {name: judged[name] for name in names if name in judged}
+        accused = [name for name, cell in own.items() if cell.status in FAULTS]
+        passed = [cell for cell in own.values() if cell.status not in FAULTS]
+        shown = locus.cells[(accused or list(own) or names)[0]]
+        variant = Variant(shown, self.group(names), faulty=self.group(accused))
+        # A cell may be at fault only for an operand of its own, or for a label that was misread.
+        is_cleared = any(map(_is_reproduced, passed)) or (
+            bool(passed) and all(own[name].opinion == Opinion.MISREAD for name in accused)
         )
-        if faulty and 2 * len(faulty) >= len(cells):
-            variant.verdict = VariantVerdict.FAULT
-        elif not right.isdisjoint(names):
+        if accused and not is_cleared:
+            variant.verdict, variant.faulty = VariantVerdict.FAULT, variant.group
+            return variant
+        variant.is_supported = not supported.isdisjoint(names)
+        variant.is_within_scatter = not variant.is_supported and any(
+            map(_is_within_scatter, passed)
+        )
+        scatters = 2 * sum(cell.leeway is not None for cell in judged.values()) > len(judged)
+        if scatters or not supported or variant.is_within_scatter:
+            return variant
+        if variant.is_supported:
             variant.verdict = VariantVerdict.RIGHT
-        elif right and any(cell.status == Status.LAST_DIGIT for cell in cells):
+        elif any(cell.status == Status.LAST_DIGIT for cell in passed):
             variant.verdict = VariantVerdict.LAST_PLACE
-        variants.append(variant)
-    _link_slips_on_slips(variants)
-    return variants
+        return variant
+
+
+def _alike(locus: Locus, names: Iterable[str]) -> list[list[str]]:
+    """These witnesses, by what they read. Fractions are quicker to compare than to hash."""
+    readings: list[object] = []
+    groups: list[list[str]] = []
+    for name in names:
+        reading = locus.reading(name)
+        try:
+            groups[readings.index(reading)].append(name)
+        except ValueError:
+            readings.append(reading)
+            groups.append([name])
+    return groups
 
 
 def _link_slips_on_slips(variants: list[Variant]) -> None:

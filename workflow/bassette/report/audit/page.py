@@ -7,6 +7,7 @@ from pathlib import Path
 
 from jinja2 import Environment
 
+from bassette.edition.descent.summary import tallied
 from bassette.edition.exports.printed.records import PrintedEdition
 from bassette.report.audit import words
 from bassette.report.audit.extracts import opening_extract, page_extracts
@@ -87,6 +88,8 @@ def templates(**context: object) -> Environment:
         "diagnosis": words.diagnosis,
         "under": words.under,
         "methods_in_brief": words.methods_in_brief,
+        "as_in": words.as_in,
+        "tallied": tallied,
         "places_checked": _places_checked,
         "ranked": _ranked,
         "largest_first": _largest_first,

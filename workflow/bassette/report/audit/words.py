@@ -1,7 +1,9 @@
 """What the audit's page, its notebook view and the report all say of a cell or a method."""
 
 import re
+from dataclasses import replace
 
+from bassette.edition.records import EditionRecord
 from bassette.report.audit.stored import StoredCell, StoredMethod, StoredWitness
 from bassette.table.terms import Diagnosis, Origin, Status
 
@@ -30,6 +32,17 @@ DIAGNOSES = {
     Diagnosis.GLYPH: "a look-alike character",
     Diagnosis.UNEXPLAINED: "no simple slip explains it",
 }
+
+
+def as_in(cells: list[StoredCell], edition: EditionRecord) -> list[StoredCell]:
+    """With the edition's labels and headings, since a witness's own may be misread or invented."""
+
+    def labelled(cell: StoredCell) -> StoredCell:
+        row, column = edition.rows[cell.edition_row], edition.columns[cell.edition_column]
+        is_same = (row, column) == (cell.row, cell.column)
+        return cell if is_same else replace(cell, row=row, column=column)
+
+    return list(map(labelled, cells))
 
 
 def whose(cell: StoredCell) -> str:
