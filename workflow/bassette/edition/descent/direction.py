@@ -3,7 +3,6 @@
 Dates shape no branch, since a late copy may preserve an early text.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 
 from bassette.edition.descent.variation import Survey
@@ -39,12 +38,15 @@ def nearest_earlier(survey: Survey, agreements: list[Agreement]) -> Iterator[tup
             yield name, min(pairs, key=lambda one: (-one.shared_faults, one.differ / one.shared))
 
 
-def corrections(survey: Survey) -> Counter[tuple[str, str]]:
-    """For each two witnesses, the faults of the first that the second is free of."""
-    found: Counter[tuple[str, str]] = Counter()
+def changes(survey: Survey, earlier: str, later: str) -> tuple[int, int]:
+    """Of the faults that the `earlier` doesn't share: where the `later` has none, and another."""
+    first, second = survey.group([earlier]), survey.group([later])
+    corrected = altered = 0
     for variation in survey.variations.values():
-        for variant in variation.variants:
-            if variant.faulty:
-                free = survey.named(variation.free_of(variant))
-                found.update((one, other) for one in survey.named(variant.faulty) for other in free)
-    return found
+        faults = [one.faulty for one in variation.variants]
+        own = next((group for group in faults if group & first), 0)
+        if own and variation.extant & ~own & second:
+            has_another = bool(sum(faults) & second)
+            altered += has_another
+            corrected += not has_another
+    return corrected, altered

@@ -44,8 +44,13 @@ class Placer:
         if not self._has_branches or len(groups) == 1:
             return groups
         if not self._is_rooted:
-            # Wherever the author stands, a reading of one witness is unlikely to be the author's.
-            return [group for group in groups if group.bit_count() > 1] or groups
+            # Wherever the author stands, one witness is outweighed by its nearest kin and another.
+            shared = sum(group for group in groups if group.bit_count() > 1)
+            return [
+                group
+                for group in groups
+                if group & shared or not self._root.path_to(group)[-2].group & shared
+            ]
         best = self._in_most_branches(self._root, groups)
         # Branches that are left unresolved may be one branch, so they can't outvote another.
         return [

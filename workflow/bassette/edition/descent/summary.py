@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from bassette.edition.collation.grid import Grid, Position
 from bassette.edition.collation.omissions import name_rows
-from bassette.edition.descent.direction import corrections, earlier_of, nearest_earlier
+from bassette.edition.descent.direction import changes, earlier_of, nearest_earlier
 from bassette.edition.descent.indications import Sign
 from bassette.edition.descent.placements import listed
 from bassette.edition.descent.variation import Survey, VariantVerdict
@@ -218,7 +218,6 @@ def _exemplar(survey: Survey, witness: Branch, branches: list[Branch]) -> str:
 
 
 def _directions(survey: Survey, agreements: list[Agreement]) -> Iterator[str]:
-    corrected = corrections(survey) if survey.dates else {}
     for name, pair in nearest_earlier(survey, agreements):
         assert pair.earlier
         later, earlier = (f"{one} ({survey.dates[one]})" for one in (name, pair.earlier))
@@ -230,8 +229,9 @@ def _directions(survey: Survey, agreements: list[Agreement]) -> Iterator[str]:
         elif not pair.shared_faults:
             yield f"{later} shares no {survey.fault} with an earlier witness."
         else:
-            mended = corrected.get((pair.earlier, name))
-            proviso = f", with {counted(mended, survey.fault)} corrected," if mended else ""
+            counts = zip(changes(survey, pair.earlier, name), ("corrected", "altered"), strict=True)
+            changed = " and ".join(f"{counted(n, survey.fault)} {how}" for n, how in counts if n)
+            proviso = f", with {changed}," if changed else ""
             yield (
                 f"{later} shares {counted(pair.shared_faults, survey.fault)} with the earlier {earlier}. "
                 f"It may descend from {pair.earlier}{proviso} or from a source of both, "
