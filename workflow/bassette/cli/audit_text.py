@@ -10,6 +10,7 @@ from bassette.edition.collation.grid import Grid
 from bassette.edition.decisions import Ruling
 from bassette.edition.descent.summary import counted, tallied
 from bassette.edition.establish import Edition
+from bassette.edition.outline import margin_in_words, run_in_words
 from bassette.edition.records import (
     OMITTED,
     Agreement,
@@ -208,7 +209,7 @@ def _pair(pair: Agreement, fault: str) -> str:
 
 def _drawn(node: Branch, fault: str, lead: str = "", indent: str = "") -> Iterator[str]:
     remarks = ["a printing"] if node.kind == NodeKind.PRINTING else []
-    if node.date:
+    if node.date and node.dating != node.name:
         remarks.append(node.dating)
     if node.faults:
         faults = tallied(node.faults, fault)
@@ -261,6 +262,18 @@ def across_the_witnesses(edition: Edition) -> Iterator[str]:
         yield f"The witnesses agree in every cell that they share, and share no {fault}."
 
 
+def _margin(entry: ApparatusEntry) -> str:
+    decided = f" The edition reads {short(entry.text)}, as {entry.basis} by the editor."
+    return margin_in_words(entry) + (decided if entry.is_reviewed else "")
+
+
+def _out_of_place(edition: Edition) -> Iterator[str]:
+    runs, labels = edition.runs, edition.labels
+    title = "Displaced runs, each one thing to decide"
+    yield from capped(title, map(run_in_words, runs), len(runs), where="json")
+    yield from capped("Labels and headings", map(_margin, labels), len(labels), where="json")
+
+
 def _stale(ruling: Ruling) -> str:
     decision = ruling.decision
     return f"{short(decision.place)}: {decision.action}: {ruling.why}"
@@ -282,5 +295,6 @@ def describe(result: AuditedTable) -> str:
     parts = [list(lines) for lines in map(witness, result.audits, result.summaries)]
     if len(result.audits) > 1:
         parts.append(list(across_the_witnesses(result.edition)))
+    parts.append(list(_out_of_place(result.edition)))
     parts.append(list(_of_the_editor(result.edition)))
     return printable("\n\n".join("\n".join(lines) for lines in parts if lines))

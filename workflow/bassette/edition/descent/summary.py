@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from fractions import Fraction
 
 from bassette.edition.collation.grid import Grid, Position
 from bassette.edition.collation.omissions import name_rows
@@ -19,8 +18,6 @@ from bassette.edition.records import (
     SignKind,
     Support,
 )
-from bassette.errors import quoted
-from bassette.table.notation.labels import numbers_in
 from bassette.table.terms import FAULTS
 
 _MOST_OF_A_KIND = 6  # sentences; the stemma and the apparatus have the rest
@@ -70,7 +67,6 @@ def summarise(
     sentences += _some(_exemplars(survey, root, signs), "group")
     sentences += _some(_directions(survey, agreements), "later one")
     sentences += _some(_displacements(survey, signs), "displacement")
-    sentences += _some(_other_labels(grid), "label")
     sentences += _some(_omissions(grid), "omission")
     return sentences
 
@@ -251,31 +247,6 @@ def _displacements(survey: Survey, signs: list[Sign]) -> Iterator[str]:
             yield f"{text.removesuffix('.')}."
         else:
             yield f"{text}, as the others label them."
-
-
-def _other_labels(grid: Grid) -> Iterator[str]:
-    """Rows that are the same in two witnesses, though their labels are different numbers."""
-    tables = {name: audit.transcription for name, audit in grid.audits.items()}
-    simple = [
-        name for name, one in tables.items() if not (one.label_notation or one.label_headings)
-    ]
-    seen = -1
-    for locus in grid.loci():
-        if locus.row == seen or locus.displaced:
-            continue
-        seen = locus.row
-        labels = {w: tables[w].rows[locus.cells[w].row_index] for w in simple if w in locus.cells}
-        if len(set(labels.values())) < 2:
-            continue
-        alike: dict[Fraction, list[str]] = {}
-        for name, label in labels.items():
-            if len(numbers := numbers_in(label, tables[name].decimal)) == 1:
-                alike.setdefault(numbers[0], []).append(name)
-        if len(alike) > 1:
-            readings = (
-                f"{quoted(labels[names[0]])} in {listed(names)}" for names in alike.values()
-            )
-            yield f"A row's label differs: {'; '.join(readings)}."
 
 
 def _omissions(grid: Grid) -> Iterator[str]:

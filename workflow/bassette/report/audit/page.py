@@ -7,6 +7,7 @@ from pathlib import Path
 
 from jinja2 import Environment
 
+from bassette.edition import outline
 from bassette.edition.descent.summary import tallied
 from bassette.edition.exports.printed.records import PrintedEdition
 from bassette.report.audit import words
@@ -90,6 +91,8 @@ def templates(**context: object) -> Environment:
         "methods_in_brief": words.methods_in_brief,
         "as_in": words.as_in,
         "tallied": tallied,
+        "margin_in_words": outline.margin_in_words,
+        "run_in_words": outline.run_in_words,
         "places_checked": _places_checked,
         "ranked": _ranked,
         "largest_first": _largest_first,
