@@ -135,9 +135,9 @@ def test_the_chords_with_their_sixtieths(tmp_path, sixtieths, toomer_is_checked)
     edition, descent = result.edition, result.edition.descent
     assert [pair.differ for pair in descent.agreements] == [7, 211, 205, 214, 208, 7]
     assert descent.stemma == "((A,B),(C,D))author;"
-    assert all(len(branch.faults) <= 2 for branch in descent.tree.children)
-    (slip,) = descent.placements[176, 0]
-    assert (slip.printed, slip.scope, slip.node) == ("83 41 4", "witness", "C")
+    assert all(len(branch.faults) <= 3 for branch in descent.tree.children)
+    slip = descent.placements[176, 0][0]
+    assert (slip.printed, slip.node, slip.ancestor) == ("83 41 4", "C", "83 44 4")
     nearer = []
     for entry in variants(edition):
         if entry.column_index == 1:

@@ -228,6 +228,16 @@ def _alike(locus: Locus, names: Iterable[str]) -> list[list[str]]:
     return groups
 
 
+def _is_one_slip_from_the_expected(cell: Cell) -> bool:
+    """Where a table scatters, its diagnosis may be from another value that the scatter allows."""
+    if cell.diagnosis in NO_SIMPLE_SLIP:
+        return False
+    is_direct = cell.leeway is None or cell.diagnosis == Diagnosis.NEIGHBOUR
+    if is_direct or cell.number is None or cell.expected is None or cell.precision is None:
+        return True
+    return diagnose(cell.number, cell.expected, cell.precision, ()) not in NO_SIMPLE_SLIP
+
+
 def _link_slips_on_slips(variants: list[Variant]) -> None:
     wrong = [variant for variant in variants if variant.is_wrong and variant.cell.number]
     if len(wrong) < 2:
@@ -237,7 +247,7 @@ def _link_slips_on_slips(variants: list[Variant]) -> None:
         variant
         for variant in wrong
         if variant.verdict == VariantVerdict.LAST_PLACE
-        or variant.cell.diagnosis not in NO_SIMPLE_SLIP
+        or _is_one_slip_from_the_expected(variant.cell)
         or any(map(variant.may_come_from, sound))
     ]
     for variant in wrong:
