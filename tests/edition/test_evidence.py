@@ -59,11 +59,13 @@ def test_a_made_tradition_is_counted_as_its_apparatus_has_it(tmp_path, seed):
     result = made_tradition(tmp_path, seed)
     about, said = result.about(), describe(result)
     evidence.check(about)
+    faults = [one for entry in result.edition.entries for one in entry.faults if one.is_fault]
+    shared = sum(len(one.witnesses) > 1 for one in faults)
+    assert evidence.number(r"Faults that witnesses share \(#", said) == shared
     tree = about["descent"]["tree"]
     page = page_text(result, tmp_path) if tree and seed % 4 == 0 else ""
     for node in evidence.walk(tree)[1:] if tree else ():
-        placed = (one for entry in result.edition.entries for one in entry.faults)
-        count = sum(one.is_fault and one.node == node["name"] for one in placed)
+        count = sum(one.node == node["name"] for one in faults)
         assert evidence.number(rf"[-.] {node['name']} \([^)]*?# fault", said) == count
         if page:
             assert (

@@ -1,6 +1,7 @@
 """An audit for the terminal: each witness, what they show together, and the editor's decisions."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -223,6 +224,15 @@ def _drawn(node: Branch, fault: str, lead: str = "", indent: str = "") -> Iterat
         yield from _drawn(child, fault, f"{indent}{corner}{line} ", f"{indent}{below}   ")
 
 
+def _shared_faults(entries: Sequence[ApparatusEntry]) -> Iterator[ApparatusEntry]:
+    """Each with only the readings that have it, since a cell may have two."""
+    for entry in entries:
+        for fault in entry.faults:
+            if fault.is_fault and len(fault.witnesses) > 1:
+                readings = [one for one in entry.readings if one.witness in fault.witnesses]
+                yield replace(entry, readings=readings, faults=[fault])
+
+
 def across_the_witnesses(edition: Edition) -> Iterator[str]:
     descent, fault = edition.descent, edition.grid.fault
     yield from descent.summary
@@ -243,7 +253,7 @@ def across_the_witnesses(edition: Edition) -> Iterator[str]:
     count = len(descent.conflicts)
     yield from capped("Against the stemma", conflicts, count, _MOST_CONFLICTS_LISTED, "json")
     variants = [entry for entry in edition.entries if entry.kind == "variant"]
-    shared = [entry for entry in edition.entries if entry.sharing_a_fault]
+    shared = list(_shared_faults(edition.entries))
     computed = [
         one
         for one in variants
@@ -256,7 +266,7 @@ def across_the_witnesses(edition: Edition) -> Iterator[str]:
         rest = [entry for entry in variants if id(entry) not in known]
         title = "They also differ where there is no formula"
         yield from capped(title, map(line, rest), len(rest), _MOST_BESIDE_A_FORMULA, "json")
-    title = f"Cells in which witnesses share a {fault}"
+    title = f"{fault.capitalize()}s that witnesses share"
     yield from capped(title, map(line, shared), len(shared), where="json")
     if not variants and not shared and any(pair.shared for pair in pairs):
         yield f"The witnesses agree in every cell that they share, and share no {fault}."

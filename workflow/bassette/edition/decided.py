@@ -8,6 +8,7 @@ from bassette.edition.apparatus import Collator
 from bassette.edition.collation.grid import Position
 from bassette.edition.decisions import Decision, Ruling
 from bassette.edition.margins import part_at
+from bassette.edition.outline import repeats_in
 from bassette.edition.records import Action, ApparatusEntry, Basis, Part
 from bassette.edition.rulings import Rulings
 from bassette.edition.sites import Sites
@@ -44,7 +45,10 @@ class DecidedApparatus:
                 self._put(position, self._entry(position, self.rulings.at(position)))
         for number in runs:
             if number is not None:
+                places = self.sites.displaced.runs[number].positions
+                self.tally.update(repeats_in(map(self.entries.get, places)))
                 self._make_run(number)
+                self.tally.subtract(repeats_in(map(self.entries.get, places)))
 
     def _put(self, position: Position, entry: ApparatusEntry | None) -> None:
         old = self.entries.get(position)

@@ -28,9 +28,9 @@ def run_in_words(run: Run) -> str:
     return f"{run.title} ({counted(run.cells, 'cell')})"
 
 
-def repeats_in(run: Iterable[ApparatusEntry | None]) -> Counter[Basis]:
+def repeats_in(run: Iterable[ApparatusEntry | None]) -> Counter[str]:
     """What a count of entries has too many of, since a decision on a whole run is one."""
-    settled: Counter[Basis] = Counter()
+    settled: Counter[str] = Counter()
     for entry in filter(None, run):
         applied = (one for one in entry.decisions if one.state == State.APPLIED)
         parts = {one.part for one in applied if one.action != Action.RETRANSCRIBE}
