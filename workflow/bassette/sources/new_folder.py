@@ -40,6 +40,8 @@ _HINTS = {
     "header_line": "the line that heads the columns; delete this if it may move",
     "columns": "the columns that hold one number between them",
 }
+# Trying one of these needn't open the file again.
+_KEYS_OF_THE_SPLIT_FILE = ("table", "decimal", "header_line", "header_lines", "panels")
 _IDENTIFIED = "found from the numbers; delete this if you change it, or know it to be the author's"
 
 # A witness's file, and for a scan how it is read: its reading is kept in place of a copy.
@@ -92,7 +94,10 @@ def _inferred(witness: Witness, table: Transcription) -> list[_Inferred]:
             continue
         trial = replace(stated, **{key: getattr(table.reading, key)})
         try:
-            again = read_witness(witness.file, table.witness, trial)
+            if judged and key in _KEYS_OF_THE_SPLIT_FILE:
+                again = replace(judged, options=trial).table
+            else:
+                again = read_witness(witness.file, table.witness, trial)
             # A notation that only the formula shows is found anew in each audit.
             same = again == (replace(judged).table if judged else table)
         except InputError:

@@ -14,7 +14,7 @@ from bassette.errors import InputError
 from bassette.review.setup.uploads import Uploads
 from bassette.sources.folder import TABLE, TableFolder
 from bassette.sources.table_model import related_files
-from bassette.sources.tables import audit_table
+from bassette.sources.tables import AuditedTable, audit_table
 from bassette.support.documents import read_yaml
 from bassette.support.files import digest
 from bassette.support.validation import validated
@@ -58,9 +58,14 @@ def _reading(question: _Question) -> Reading:
     return Reading.of(one.file, one.name, one.options)
 
 
+def _reading_of(folder: TableFolder) -> Reading:
+    (one,) = folder.witnesses
+    return _reading(_Question(folder, repr(one), (digest(one.file),)))
+
+
 @lru_cache(_ANSWERS_KEPT)
 def _audit(question: _Question) -> Audit:
-    return audit_table(question.folder).audits[0]
+    return audit_table(question.folder, readings=[_reading_of(question.folder)]).audits[0]
 
 
 @dataclass
@@ -109,14 +114,18 @@ class Draft:
 
     def reading(self, index: int) -> Reading:
         """As the witness's keys have it, whatever the formula."""
-        folder = self.alone(index)
-        (one,) = folder.witnesses
-        return _reading(_Question(folder, repr(one), (digest(one.file),)))
+        return _reading_of(self.alone(index))
 
     def audit(self, index: int) -> Audit:
         folder = self.alone(index)
         files = (*folder.files, *related_files(folder))
         return _audit(_Question(folder, repr(folder.settings), tuple(map(digest, files))))
+
+    def audited(self, decisions: Path | None = None) -> AuditedTable:
+        """All the witnesses together."""
+        folder = replace(self.folder(), decisions=decisions)
+        readings = [replace(self.reading(k), name=w.name) for k, w in enumerate(folder.witnesses)]
+        return audit_table(folder, readings=readings)
 
     def without_paths(self, message: str) -> str:
         """The editor knows a file by its name."""

@@ -171,4 +171,6 @@ def proposals(draft: Draft, index: int) -> dict[str, Any]:
         formulas = dict([written[k]]) if k < len(written) else rival
         is_best = k < len(written) and not found.model
         offers.append(asdict(candidate) | {"formulas": formulas, "is_best": is_best})
-    return {"offers": offers, "reading": keys.stated(), "name": found.name}
+    served = {heading for one in found.adopted for heading in one.columns}
+    is_whole = bool(served) and served >= set(draft.reading(index).under(keys).table.columns)
+    return {"offers": offers, "reading": keys.stated(), "name": found.name, "is_whole": is_whole}

@@ -42,7 +42,7 @@ def create(draft: Draft) -> Path:
     """Returns the new folder."""
     folder = draft.folder()
     place = _free_place(folder.settings.title or folder.files[0].stem)
-    write_folder(place, audit_table(folder))
+    write_folder(place, draft.audited())
     return place
 
 
@@ -87,9 +87,9 @@ def _check_decisions(draft: Draft, description: Path, is_confirmed: bool) -> Non
     try:
         stored = open_folder(description)
     except InputError:  # it is being mended for that very reason
-        audit_table(draft.folder())
+        draft.audited()
         return
-    lost = _stale(audit_table(replace(draft.folder(), decisions=stored.decisions)))
+    lost = _stale(draft.audited(stored.decisions))
     if lost and not is_confirmed:
         with suppress(InputError):
             lost -= _stale(audit_table(stored))

@@ -87,13 +87,22 @@ function drawOffers(witness, { offers, reading, name }) {
     make("button", { onclick: () => take([one], one.name), ariaLabel: `Take ${one.formula}` }, "Take"),
     ` ${one.is_best ? "For" : "Or, for"} ${one.columns.length > 3 ? counted(one.columns.length, "column") : one.columns.join(", ")}: ${one.name}. `,
     make("code", {}, one.formula), ` reproduces ${one.reproduces} of ${counted(one.cells, "cell")}.`));
-  byId("offers").replaceChildren(
-    make("p", {}, offers.length ? `Found from the numbers of ${witness.typed.name}: ` : `No formula was found for ${witness.typed.name}. Check the labels, try another witness, or type one.`,
+  byId("offers").append(
+    make("p", {}, offers.length ? `Found from the numbers of ${witness.typed.name}: ` : `No formula was found for ${witness.typed.name}.`,
       best.length > 1 && make("button", { onclick: () => take(best, name) }, `Take the first ${best.length}`)),
     make("ul", { className: "compact" }, ...items));
 }
 
 marking(byId("formula"), "formula", [], true);
 byId("propose").onclick = () => inTurn("Looking for a formula", byId("formula-trouble"), async () => {
-  drawOffers(setup.shown, await askAbout(setup.shown, "propose"));
+  byId("offers").replaceChildren();
+  // A damaged witness may hide what another shows, so the search goes on until one is accounted for.
+  const seen = new Set();
+  for (const witness of new Set([setup.shown, ...setup.witnesses])) {
+    const found = await askAbout(witness, "propose");
+    const formulas = found.offers.filter((one) => one.is_best).map((one) => one.formula).join();
+    if (!seen.has(formulas)) drawOffers(witness, found);
+    seen.add(formulas);
+    if (found.is_whole) break;
+  }
 });

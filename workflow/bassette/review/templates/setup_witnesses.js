@@ -55,13 +55,14 @@ function drawWitnesses() {
   byId("shown").hidden = byId("alike-label").hidden = setup.witnesses.length < 2;
   const printings = new Set(setup.witnesses.map((one) => one.typed.printing).filter(Boolean));
   byId("printings").replaceChildren(...[...printings].map((value) => make("option", { value })));
-  const width = setup.shown?.verdict?.columns;
+  const widths = setup.witnesses.map((one) => one.verdict?.columns).filter(Boolean);
+  const usual = widths.find((width) => 2 * widths.filter((other) => other === width).length >= widths.length);
   for (const { choice, typed, keys, verdict } of setup.witnesses) {
     const [, name, said] = choice.children;
-    const isUnlike = verdict?.columns && width && verdict.columns !== width;
+    const isUnlike = verdict?.columns && verdict.columns !== usual;
     name.textContent = typed.name || keys.file;
     said.className = verdict?.trouble || isUnlike ? "trouble" : "faint";
-    said.textContent = !verdict ? "…" : verdict.trouble ?? `${counted(verdict.columns, "column")}${isUnlike ? ", unlike the witness shown" : ""}; ${verdict.tally}`;
+    said.textContent = !verdict ? "…" : verdict.trouble ?? `${counted(verdict.columns, "column")}${isUnlike ? ", unlike the others: look at its grid" : ""}; ${verdict.tally}`;
   }
 }
 
