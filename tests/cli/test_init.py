@@ -178,3 +178,31 @@ def test_an_encoding_is_written_down_and_yields_to_unicode(tmp_path):
     assert described("old")["encoding"] == "cp1252"
     written(Path("data/old/old.csv"), old.read_text("cp1252"))
     assert set(audit_files(Path("data/old")).cells["column"]) == {"3½"}
+
+
+def book(path, *titles):
+    table = "| n | square |\n|---|---|\n" + "".join(f"| {n} | {n * n} |\n" for n in range(1, 9))
+    return written(path, "\n".join(f"## {title}\n\n{table}" for title in titles))
+
+
+def test_tables_of_one_file_keep_their_titles(tmp_path):
+    long = "The edition that was printed at Basel by the heirs"
+    file = book(tmp_path / "book.md", "Venice, 1515", "Paris, 1813", long)
+    done = bassette("init", file, "--table", 1, "--table", 2, "--table", 3, "--formula", "row**2")
+    assert done.stdout.startswith("Venice, 1515: 8 cells"), done.stderr
+    folder = open_folder(Path("data/book"))
+    assert [(one.name, one.title) for one in folder.witnesses] == [
+        ("Venice, 1515", "Venice, 1515"),
+        ("Paris, 1813", "Paris, 1813"),
+        ("book table 3", long),
+    ]
+    assert folder.settings.title == "book"
+
+
+def test_a_stored_folder_keeps_the_names_that_its_decisions_use(tmp_path):
+    book(tmp_path / "old/book.md", "Venice, 1515", "Paris, 1813")
+    witnesses = "witnesses: [{file: book.md, table: 1}, {file: book.md, table: 2}]"
+    written(tmp_path / "old/table.yaml", f"format_version: 1\n{witnesses}")
+    init([tmp_path / "old"])
+    for folder in (tmp_path / "old", Path("data/old")):
+        assert [w.name for w in open_folder(folder).witnesses] == ["book table 1", "book table 2"]

@@ -75,7 +75,7 @@ def init(
         if is_new and len(set(folder.files)) < len(folder.files):
             folder = with_titles(folder, read_witnesses(folder, advance))
         result = audit_table(folder, advance)
-    description = write_folder(place, result)
+    description = write_folder(place, result.folder, [one.transcription for one in result.audits])
     lines = [
         *map(tally, result.audits),
         *dict.fromkeys(

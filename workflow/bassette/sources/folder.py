@@ -184,6 +184,11 @@ def _decisions_of(description: Path, files: list[Path]) -> Path:
     return common if common in names else own
 
 
+def decisions_beside(description: Path) -> Path:
+    """Where its decisions are, or would be, even if the table can't be opened."""
+    return _decisions_of(description, _decision_files(description.parent))
+
+
 def _unread_decisions(description: Path, files: list[Path], own: Path) -> tuple[Path, ...]:
     """Those of the `files` that belong to no table. With none of its own, the table is refused."""
     unread = [path for path in files if path != own]

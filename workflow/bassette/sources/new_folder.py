@@ -26,7 +26,7 @@ from bassette.scan.scanner import scan_once
 from bassette.scan.storage import copy_reading, write_reading
 from bassette.sources.folder import TABLE, TableFolder, Witness, open_folder
 from bassette.sources.places import USER_DATA
-from bassette.sources.tables import AuditedTable, check_description
+from bassette.sources.tables import check_description
 from bassette.support.files import locked
 from bassette.table.settings import ReadingOptions, usages
 from bassette.table.transcription import Transcription
@@ -108,14 +108,14 @@ def _inferred(witness: Witness, table: Transcription) -> list[_Inferred]:
     return found
 
 
-def _title(result: AuditedTable) -> str:
-    if result.folder.settings.title is not None:
-        return yaml_entry("title", result.folder.settings.title)
-    witnesses = result.folder.witnesses
+def _title(folder: TableFolder, tables: Sequence[Transcription]) -> str:
+    if folder.settings.title is not None:
+        return yaml_entry("title", folder.settings.title)
+    witnesses = folder.witnesses
     of_witnesses = {text for one in witnesses for text in (one.title, one.name)}
-    for audit in result.audits:
-        if (caption := audit.transcription.caption) and caption not in of_witnesses:
-            return yaml_entry("title", caption, "inferred from the first line")
+    for table in tables:
+        if table.caption and table.caption not in of_witnesses:
+            return yaml_entry("title", table.caption, "inferred from the first line")
     return yaml_entry("title", witnesses[0].file.stem, "inferred from the file's name")
 
 
@@ -146,13 +146,14 @@ def with_titles(folder: TableFolder, readings: Sequence[Reading]) -> TableFolder
     return replace(folder, settings=replace(folder.settings, witnesses=tuple(entries)))
 
 
-def description_text(result: AuditedTable, file_names: list[str]) -> str:
-    """YAML that repeats this audit on copies of its witnesses, which are called `file_names`.
+def description_text(
+    folder: TableFolder, tables: Sequence[Transcription], file_names: list[str]
+) -> str:
+    """YAML that reads the same `tables` from copies of the witnesses, which are called `file_names`.
 
     The copy of a scan is its reading, which has no use for a region or the like.
     """
-    settings, witnesses = result.folder.settings, result.folder.witnesses
-    tables = [audit.transcription for audit in result.audits]
+    settings, witnesses = folder.settings, folder.witnesses
     if len(tables) < len(file_names):  # the files are the parts of one blackjack chart
         tables = [replace(tables[0], witness=witness.name) for witness in witnesses]
     inferred = [_inferred(one, table) for one, table in zip(witnesses, tables, strict=True)]
@@ -160,7 +161,7 @@ def description_text(result: AuditedTable, file_names: list[str]) -> str:
     lines = [
         "# How to audit this table. Edit it freely. An inferred key that you delete is inferred anew.",
         yaml_entry("format_version", settings.format_version),
-        _title(result),
+        _title(folder, tables),
     ]
     keys = settings.without_scan_keys().stated()
     for key, hint in (("citation", "the book and page"), ("provenance", "who transcribed it")):
@@ -235,18 +236,18 @@ def _copy_names(originals: list[_Original]) -> list[str]:
     return [names[original] for original in originals]
 
 
-def write_folder(place: Path, result: AuditedTable) -> Path:
-    """Make `place` whole or not at all. Returns the path of its description."""
-    files = result.folder.files
+def write_folder(place: Path, folder: TableFolder, tables: Sequence[Transcription]) -> Path:
+    """Make `place` whole or not at all, from the `tables` as audited. Returns its description."""
+    files = folder.files
     for file in files:
         if not file.is_file():
             raise InputError(f"{file} is a stream that can't be read twice: save it as a file.")
     originals = [
         (one.file, scan_options(one.options) if scan_format(one.file) else None)
-        for one in result.folder.witnesses
+        for one in folder.witnesses
     ]
     names = _copy_names(originals)
-    text = description_text(result, names)
+    text = description_text(folder, tables, names)
     place.parent.mkdir(exist_ok=True)
     # The pipeline skips a folder whose name begins with a dot, should a killed run leave this one.
     with TemporaryDirectory(prefix=".init-", dir=place.parent) as temporary:

@@ -19,13 +19,13 @@ from bassette.support.documents import read_yaml
 from bassette.support.files import digest
 from bassette.support.validation import validated
 from bassette.table.settings import ReadingOptions, ScanKeys, TableSettings
+from bassette.table.transcription import Transcription
 
 Keys = dict[str, Any]
 
-# What is said of a scan holds only for some witnesses, and so stays where it is written.
-READING_KEYS = [
-    key.name for key in fields(ReadingOptions) if key.name not in {k.name for k in fields(ScanKeys)}
-]
+# What is said of scans holds only for some witnesses, and a declaration serves new ones too.
+_STAYING = ("notations", "legend", *(key.name for key in fields(ScanKeys)))
+READING_KEYS = [key.name for key in fields(ReadingOptions) if key.name not in _STAYING]
 _OF_NO_EFFECT = ("title", "citation", "provenance", "date", "printing", "name")  # on an audit
 _ANSWERS_KEPT = 12
 
@@ -120,6 +120,12 @@ class Draft:
         folder = self.alone(index)
         files = (*folder.files, *related_files(folder))
         return _audit(_Question(folder, repr(folder.settings), tuple(map(digest, files))))
+
+    def transcription(self, index: int, name: str) -> Transcription:
+        """As its audit settled it."""
+        table = self.audit(index).transcription
+        source = replace(table.source, name=name) if isinstance(table.source, Reading) else None
+        return replace(table, witness=name, source=source)
 
     def audited(self, decisions: Path | None = None) -> AuditedTable:
         """All the witnesses together."""

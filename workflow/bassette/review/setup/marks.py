@@ -23,6 +23,7 @@ from bassette.review.setup.draft import Draft, Keys
 from bassette.review.setup.preview import as_read, own_formulas
 from bassette.support.validation import Settings, Whole
 from bassette.table.headings import HeadingsAsRead, positions_in
+from bassette.table.notation.labels import numbers_in
 from bassette.table.settings import ReadingOptions
 from bassette.table.transcription import Transcription
 
@@ -245,6 +246,8 @@ class _Marking:
         now = self.draft.reading(self.index).table.columns
         if len(now) == len(table.columns):
             self._name_in_formulas(table, now, only=column.index)
+        if heading and column.heading in (labels := self.draft.keys.get("labels", {})):
+            labels[heading] = labels[column.heading]
 
     def _name_in_formulas(
         self, table: Transcription, headings: Sequence[str], only: int | None = None
@@ -275,14 +278,18 @@ class _Marking:
                 f"A row is labelled {quoted(column.heading)} too, and would take the same number: "
                 "change the column's heading instead."
             )
-        labels = self.draft.keys.get("labels", {}) | {column.heading: self.mark.text}
+        # Another witness's heading may have a number of its own, and then keeps it.
+        others = [one.heading for _, (one,) in self._others() if not numbers_in(one.heading)]
+        numbers = dict.fromkeys([column.heading, *others], self.mark.text)
+        labels = self.draft.keys.get("labels", {}) | numbers
         _set(self.draft.keys, "labels", {name: text for name, text in labels.items() if text})
 
     def _type_formula(self) -> None:
         self._drop_formulas()
         name = self._one_column().heading if self.chosen else OTHER_COLUMNS
         _set(self.formulas, name, self.mark.text)
-        self.draft.keys.pop("identified_as", None)
+        if self.formulas.keys() <= {name}:  # otherwise those that were found still need the care
+            self.draft.keys.pop("identified_as", None)
         if self.formulas:
             self.draft.keys.pop("model", None)
 
@@ -296,6 +303,7 @@ class _Marking:
         table = self.draft.reading(self.index).table
         earlier, self.formulas = self.formulas, dict(mark.formulas)
         self._name_in_formulas(table, table.columns)
+        kept = {}
         if not mark.model and OTHER_COLUMNS not in self.formulas:
             taken = [_columns_named(name, table) or [name] for name in self.formulas]
             kept = {
@@ -303,11 +311,8 @@ class _Marking:
             }
             self.formulas = kept | self.formulas
         _set(keys, "model", mark.model)
-        names = [
-            *filter(None, [keys.get("identified_as") if self.formulas != mark.formulas else ""])
-        ]
-        is_added = names and len(self.formulas) > len(mark.formulas) and mark.text not in names[0]
-        _set(keys, "identified_as", "; ".join([*names, mark.text]) if is_added else mark.text)
+        names = keys.get("identified_as", "").split("; ") if kept else []
+        _set(keys, "identified_as", "; ".join(filter(None, dict.fromkeys([*names, mark.text]))))
 
     def apply(self) -> None:
         before = dict(self.formulas)
@@ -370,4 +375,5 @@ def apply_mark(draft: Draft, index: int, mark: Mark) -> None:
         draft.alone(index)  # so that its keys are known to be sound
         _Marking(draft, index, mark).apply()
     with suppress(InputError):  # each witness's grid says what is wrong with it
+        draft.alone(index)
         _call_alike(draft)

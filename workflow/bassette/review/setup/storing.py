@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
@@ -15,14 +16,17 @@ from bassette.review.session import Unconfirmed
 from bassette.review.setup.description_edits import with_keys
 from bassette.review.setup.draft import READING_KEYS, Draft, Keys, stored_settings
 from bassette.scan.storage import companions
-from bassette.sources.folder import TableFolder, open_folder
+from bassette.sources.decision_file import read_decisions
+from bassette.sources.folder import TableFolder, decisions_beside, open_folder
 from bassette.sources.new_folder import place_for, usable_name, write_folder
 from bassette.sources.places import BUNDLED_DATA, USER_DATA
+from bassette.sources.registry import auditor_maker
 from bassette.sources.tables import AuditedTable, audit_table
 from bassette.support.documents import MAX_BYTES, parse_yaml
 from bassette.support.files import decode, digest, locked, read_bytes, replacing
 from bassette.support.validation import validated
 from bassette.table.settings import TableSettings
+from bassette.table.transcription import Transcription
 
 _LONGEST_FOLDER_NAME = 40
 _EDITED_MEANWHILE = "was changed since this page was opened, and is left as it is: reload the page."
@@ -38,11 +42,33 @@ def _free_place(title: str) -> Path:
     return place_for(None, next(free))
 
 
+def _with_usual_names_unsaid(folder: TableFolder, which: Iterable[int]) -> TableFolder:
+    """The page names every witness, but a description needn't name one that is called by its file."""
+    names = [one.name for one in folder.witnesses]
+    for k in which:
+        entries = list(folder.settings.witnesses)
+        entries[k] = replace(entries[k], name=None)
+        trial = replace(folder, settings=replace(folder.settings, witnesses=tuple(entries)))
+        with suppress(InputError):
+            if [one.name for one in trial.witnesses] == names:
+                folder = trial
+    return folder
+
+
+def _tables(draft: Draft) -> tuple[TableFolder, list[Transcription]]:
+    """The audits that the page has shown will do, unless the witnesses are audited together."""
+    folder = draft.folder()
+    if folder.settings.asks_for_a_formula or auditor_maker(folder.settings.model):
+        result = draft.audited()
+        return result.folder, [audit.transcription for audit in result.audits]
+    return folder, [draft.transcription(k, one.name) for k, one in enumerate(folder.witnesses)]
+
+
 def create(draft: Draft) -> Path:
     """Returns the new folder."""
-    folder = draft.folder()
+    folder, tables = _tables(draft)
     place = _free_place(folder.settings.title or folder.files[0].stem)
-    write_folder(place, draft.audited())
+    write_folder(place, _with_usual_names_unsaid(folder, range(len(folder.files))), tables)
     return place
 
 
@@ -66,16 +92,8 @@ def _as_stored(draft: Draft, description: Path, was: list[int | None]) -> TableS
     stored = stored_settings(description)
     given = validated(draft.keys, TableSettings, "The set-up").stated()
     named = validated(_gathered(stored.stated(), given, was), TableSettings, "The set-up")
-    # A name that the file left unsaid stays so, if the witness would still be called by it.
-    entries = list(named.witnesses)
-    for i, k in enumerate(was):
-        if k is None or stored.witnesses[k].name is None:
-            trial = [*entries[:i], replace(entries[i], name=None), *entries[i + 1 :]]
-            with suppress(InputError):
-                folder = TableFolder(description, replace(named, witnesses=tuple(trial)))
-                if folder.witnesses[i].name == entries[i].name:
-                    entries = trial
-    return replace(named, witnesses=tuple(entries))
+    unnamed = (i for i, k in enumerate(was) if k is None or stored.witnesses[k].name is None)
+    return _with_usual_names_unsaid(TableFolder(description, named), unnamed).settings
 
 
 def _stale(table: AuditedTable) -> set[str]:
@@ -84,20 +102,18 @@ def _stale(table: AuditedTable) -> set[str]:
 
 def _check_decisions(draft: Draft, description: Path, is_confirmed: bool) -> None:
     """This audits the draft, and so refuses one that couldn't be opened."""
-    try:
-        stored = open_folder(description)
-    except InputError:  # it is being mended for that very reason
-        draft.audited()
+    decisions = decisions_beside(description)
+    if is_confirmed or not read_decisions(decisions):
+        _tables(draft)
         return
-    lost = _stale(draft.audited(stored.decisions))
-    if lost and not is_confirmed:
-        with suppress(InputError):
-            lost -= _stale(audit_table(stored))
-        if lost:
-            raise Unconfirmed(
-                f"With this set-up, {len(lost)} of your decisions would no longer fit the table. "
-                "They would be kept, and listed as stale until you confirm them or undo the change."
-            )
+    if lost := _stale(draft.audited(decisions)):
+        with suppress(InputError):  # it may be mended for the very reason that it doesn't open
+            lost -= _stale(audit_table(open_folder(description)))
+    if lost:
+        raise Unconfirmed(
+            f"With this set-up, {len(lost)} of your decisions would no longer fit the table. "
+            "They would be kept, and listed as stale until you confirm them or undo the change."
+        )
 
 
 def _new_text(description: Path, settings: TableSettings, was: list[int | None]) -> bytes:

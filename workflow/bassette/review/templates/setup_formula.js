@@ -2,6 +2,8 @@
 
 const PAUSE = 700; // milliseconds without a key, after which a formula is tried
 const MOST_COLUMNS_OPEN = 12;
+// A stored description may have these, and they may not suit a new formula.
+const OTHER_KEYS = ["model", "parameters", "fit", "method", "tolerance"];
 const typing = new Set(); // for each field that waits for that pause, what sends it at once
 
 /** Sends the field's text as a mark. Until the server has it, no answer may overwrite it. */
@@ -44,6 +46,19 @@ function columnFields(column) {
   return make("div", { className: "fields", role: "group" }, ...fields, make("p", { className: "faint" }));
 }
 
+/** Sets keys of the whole table. One that is undefined is removed. */
+function auditWith(keys) {
+  inTurn("Recomputing", byId("formula-trouble"), () => {
+    setup.common = { ...setup.common, ...keys };
+    for (const witness of setup.witnesses) witness.verdict = null;
+    return show(setup.shown, { action: "none" });
+  });
+}
+
+function removable(name, text, onclick) {
+  return make("span", {}, make("br"), `${name}: `, make("code", {}, text), " ", make("button", { onclick, ariaLabel: `${name}: remove` }, "Remove"));
+}
+
 function drawFormulas() {
   const { formulas = {}, verdict } = setup.preview, list = byId("columns");
   const columns = setup.preview.columns.filter(({ role }) => role === "entries");
@@ -66,20 +81,22 @@ function drawFormulas() {
   });
   fill(byId("formula"), formulas["*"] ?? "");
   byId("formula").placeholder = setup.common.model ? `the model ${setup.common.model}` : "";
+  const otherKeys = OTHER_KEYS.filter((key) => key in setup.common).map((key) =>
+    removable(`The key ${key}`, JSON.stringify(setup.common[key]), () => auditWith({ [key]: undefined })));
   // Such as a formula for a row of totals, or for a column that this witness lacks.
   const others = Object.keys(formulas).filter((name) => name !== "*" && !columns.some((one) => one.formula_key === name));
   byId("fit").replaceChildren(verdict ? `${setup.shown.typed.name}: ${verdict.tally}` : "", ...others.map((name) => {
     const drop = () => inTurn("Recomputing", byId("formula-trouble"), () => show(setup.shown, { action: "drop", text: name }));
-    return make("span", {}, make("br"), `For ${name}: `, make("code", {}, formulas[name]), " ", make("button", { onclick: drop }, "Remove"));
-  }));
-  byId("authors-label").hidden = !setup.common.identified_as;
+    return removable(`For ${name}`, formulas[name], drop);
+  }), ...otherKeys);
+  if (setup.common.identified_as && tasksWaiting === 1) byId("authors").checked = false;
+  byId("authors-label").hidden = !setup.common.identified_as && !byId("authors").checked;
 }
 
 function drawOffers(witness, { offers, reading, name }) {
   const take = (chosen, text) => inTurn("Recomputing", byId("formula-trouble"), async () => {
     const formulas = Object.assign({}, ...chosen.map((one) => one.formulas));
     if (witness !== setup.shown) await show(witness);
-    byId("authors").checked = false;
     await show(witness, { action: "take", formulas, reading, text, ...(chosen[0].model && { model: chosen[0].model }) });
   });
   const best = offers.filter((one) => one.is_best);
@@ -94,11 +111,16 @@ function drawOffers(witness, { offers, reading, name }) {
 }
 
 marking(byId("formula"), "formula", [], true);
+byId("authors").onchange = ({ target }) => {
+  if (target.checked) target.foundAs = setup.common.identified_as ?? target.foundAs;
+  auditWith({ identified_as: target.checked ? undefined : target.foundAs });
+};
 byId("propose").onclick = () => inTurn("Looking for a formula", byId("formula-trouble"), async () => {
   byId("offers").replaceChildren();
   // A damaged witness may hide what another shows, so the search goes on until one is accounted for.
   const seen = new Set();
   for (const witness of new Set([setup.shown, ...setup.witnesses])) {
+    if (witness !== setup.shown && witness.verdict?.trouble) continue;
     const found = await askAbout(witness, "propose");
     const formulas = found.offers.filter((one) => one.is_best).map((one) => one.formula).join();
     if (!seen.has(formulas)) drawOffers(witness, found);

@@ -1,6 +1,7 @@
 // One witness's grid, and the marks on it. The server turns each mark into keys of table.yaml.
 
 const FIRST_ROWS = 60; // more are drawn as the editor scrolls
+const SHORT_HEADING = 14; // characters, which are kept on one line
 const placeOf = (column) => `${column.strip} ${column.positions[0]}`;
 const tickedPlaces = () => [...byId("grid").querySelectorAll("input:checked")].map((box) => box.value);
 
@@ -32,9 +33,9 @@ async function show(witness, mark = null, places = []) {
 function columnHead(column, ticked) {
   const [first, last] = [column.positions[0], column.positions.at(-1)];
   const box = make("input", { type: "checkbox", value: placeOf(column), checked: ticked.includes(placeOf(column)) });
-  const role = make("small", {}, last > first ? `${first}–${last} joined ` : `${first} ${column.role} `, box);
+  const role = make("small", {}, last > first ? `@${first}-${last} joined ` : `@${first} ${column.role} `, box);
   const isUsed = ["labels", "entries"].includes(column.role);
-  return make("th", { scope: "col", className: isUsed ? "" : "left-out" }, make("label", {}, column.heading, " ", role));
+  return make("th", { scope: "col", className: isUsed ? "" : "left-out" }, make("label", { className: column.heading.length <= SHORT_HEADING ? "short" : "" }, column.heading, " ", role));
 }
 
 function drawGrid(ticked) {

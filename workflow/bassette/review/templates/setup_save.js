@@ -2,12 +2,10 @@
 
 function save(confirmed) {
   for (const sendText of [...typing]) sendText();
-  inTurn("Auditing and saving", byId("save-trouble"), async () => {
-    const keys = description();
-    if (byId("authors").checked) delete keys.identified_as;
+  inTurn("Saving, and collating the witnesses", byId("save-trouble"), async () => {
     byId("confirm").hidden = true;
     try {
-      const { table } = await ask("save", { description: keys, digest: given.digest, was: setup.witnesses.map((one) => one.was), confirmed });
+      const { table } = await ask("save", { description: description(), digest: given.digest, was: setup.witnesses.map((one) => one.was), confirmed });
       setup.isChanged = false;
       location.assign(`/tables/${encodeURIComponent(table)}/?token=${access.token}`);
       await new Promise(() => {}); // so the page goes on saying that it is at work

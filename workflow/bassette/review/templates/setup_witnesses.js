@@ -2,15 +2,13 @@
 
 function addWitness(keys, typed, was = null) {
   const names = setup.witnesses.map((one) => one.typed.name);
-  let name = typed.name;
+  let name = names.includes(typed.name) && !keys.table ? keys.file : typed.name;
   for (let copy = 2; names.includes(name); copy += 1) name = `${typed.name} ${copy}`;
   const witness = { keys, typed: { ...typed, name }, was, verdict: null };
   const field = (key, label, list) => {
     const input = make("input", { value: witness.typed[key] ?? "", name: key });
     if (list) input.setAttribute("list", list);
     input.oninput = () => {
-      // A title that only repeated the name would contradict the new one.
-      if (key === "name" && witness.typed.title === witness.typed.name && was === null) delete witness.typed.title;
       witness.typed[key] = input.value;
       setup.isChanged = true;
       drawWitnesses();
@@ -19,10 +17,9 @@ function addWitness(keys, typed, was = null) {
   };
   const remove = make("button", { onclick: () => changeWitnesses(() => dropWitnesses([witness])) }, "Remove");
   const fields = [field("name", "Name"), field("date", "Date"), field("printing", "Printing", "printings"), field("citation", "Citation")];
-  if (typed.title && (was !== null || typed.title !== name)) fields.push(field("title", "Title"));
-  fields.splice(4, 0, remove);
+  if (typed.title) fields.push(field("title", "Title"));
   const legend = make("legend", {}, keys.table ? `${keys.file}, table ${keys.table}` : keys.file);
-  witness.box = make("fieldset", {}, legend, make("div", { className: "fields" }, ...fields));
+  witness.box = make("fieldset", {}, legend, make("div", { className: "fields" }, ...fields, remove));
   const radio = make("input", { type: "radio", name: "shown" });
   radio.onchange = () => inTurn("Reading the witness", byId("mark-trouble"), () => show(witness));
   witness.choice = make("label", { className: "choice" }, radio, " ", make("strong"), " ", make("span"));
