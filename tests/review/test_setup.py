@@ -51,7 +51,7 @@ class Page:
         headers = {"X-Token": TOKEN}
         return self.client.post("/setup/upload", query_string=query, data=content, headers=headers)
 
-    def add(self, name, content, **keys):
+    def add(self, name, content, /, **keys):
         file = self.upload(name, content).json["file"]
         self.keys["witnesses"].append({"file": file, "name": Path(file).stem} | keys)
 
@@ -116,10 +116,9 @@ def two_layouts():
 
 def test_a_mark_and_a_formula_reach_the_same_column_in_another_layout(two_layouts):
     page = two_layouts
+    page.mark("take", formulas={"@2": "120*sin(radians(row/2))"}, text="chords")
     assert roles(page.mark("ignore", 2)) == [("labels", 1), ("entries", 2, 3, 4), ("ignored", 5)]
     assert [one["ignore"] for one in page.keys["witnesses"]] == [["@5"], ["@2"]]
-    offer = page.post("propose", witness=0).json["offers"][0]
-    page.mark("take", formulas=offer["formulas"], text=offer["name"])
     assert page.keys["formula"] == {"Corda": "120*sin(radians(row/2))"}
     page.mark("heading", 1, text="Chord")
     assert page.keys["formula"] == {"Chord": "120*sin(radians(row/2))"}
@@ -144,7 +143,7 @@ def test_each_mark_can_be_taken_back(two_layouts):
 def test_heading_lines_and_a_columns_number():
     page = Page()
     page.add(
-        "t.csv", b"n,low,high\n" + b"".join(b"%d,%d,%d\n" % (n, 3 * n, 7 * n) for n in range(1, 9))
+        "t.csv", b"n,low,high\n" + b"".join(b"%d,%d,%d\n" % (n, 3 * n, 7 * n) for n in range(2, 10))
     )
     page.mark("formula", text="row*col")
     page.mark("number", 1, text="3")

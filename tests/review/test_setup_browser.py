@@ -76,17 +76,17 @@ def test_from_an_empty_folder_to_the_exports(page, tmp_path):
     serve(tmp_path, urlsplit(address).port)
     push(page, "Propose a formula")
     push(page, "Take (1 + col/100)**row")
-    expect(page.locator("#grid td.error")).to_have_text("1.6100")
-    expect(page.locator("#fit")).to_contain_text("1 departure")
+    expect(page.locator("#grid td.error")).to_have_text(["l.2298", "1.6100"])
+    expect(page.locator("#fit")).to_contain_text("2 departures")
     page.get_by_label("author's formula").press("Space")
-    expect(page.locator("#fit")).to_contain_text("1 error")
+    expect(page.locator("#fit")).to_contain_text("2 errors")
     page.get_by_label("Title of the table").fill("Interest")
     settle(page)
     push(page, "Save and review")
 
-    page.locator("#cell-11-2").click()
-    page.keyboard.press("e")
-    page.keyboard.press("Enter")
+    expect(page.locator("#standing")).to_contain_text("3 to review")
+    for key in ("n", "n", "e", "Enter"):
+        page.keyboard.press(key)
     expect(page.locator("#standing")).to_contain_text("1 emended")
     decided = (tmp_path / "data/interest/decisions.yaml").read_text()
 

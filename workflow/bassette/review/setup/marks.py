@@ -154,10 +154,9 @@ class _Witness:
         if not joined:
             raise InputError("Tick a column that was joined from several.")
         self._forget(joined)
-        given = self.keys.get("notation", [])
         # A column that is said to be decimal is joined to no other.
-        apart = [f"{span}: decimal" for one in joined for span in spans(one.positions)]
-        self.keys["notation"] = [*(given.split(";") if isinstance(given, str) else given), *apart]
+        apart = {f"@{p}": {"notation": "decimal"} for one in joined for p in one.positions}
+        self.keys["columns"] = self.keys.get("columns", {}) | apart
 
     def call(self, column: Column, heading: str) -> None:
         renamed = self.keys.get("headings", {})
@@ -305,10 +304,8 @@ class _Marking:
         self._name_in_formulas(table, table.columns)
         kept = {}
         if not mark.model and OTHER_COLUMNS not in self.formulas:
-            taken = [_columns_named(name, table) or [name] for name in self.formulas]
-            kept = {
-                k: v for k, v in earlier.items() if (_columns_named(k, table) or [k]) not in taken
-            }
+            taken = {j for name in self.formulas for j in _columns_named(name, table)}
+            kept = {k: v for k, v in earlier.items() if taken.isdisjoint(_columns_named(k, table))}
             self.formulas = kept | self.formulas
         _set(keys, "model", mark.model)
         names = keys.get("identified_as", "").split("; ") if kept else []

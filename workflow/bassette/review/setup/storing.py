@@ -75,7 +75,7 @@ def create(draft: Draft) -> Path:
 def _gathered(stored: Keys, draft: Keys, was: list[int | None]) -> Keys:
     """The draft, with each key where the stored description has it, as far as that can be."""
     keys, witnesses = dict(draft), [dict(one) for one in draft["witnesses"]]
-    before = [{} if k is None else stored["witnesses"][k] for k in was]
+    before: list[Keys] = [{} if k is None else stored["witnesses"][k] for k in was]
     for key in (key for key in READING_KEYS if key in stored):
         # A witness can overrule a key of the whole table, but can't have it inferred again.
         if all(key in one for one in witnesses):
