@@ -604,6 +604,11 @@ def test_labels_and_headings_are_selected_like_any_cell(visit, tmp_path, width, 
         is_selected(page, *place, name)
     cell(page, 0, 2).click()
     is_selected(page, 0, 2, "Heading of column 2")
+    page.evaluate("location.hash = 'cell-12-0'")
+    expect(cell(page, 13, 1)).to_have_text("13013")
+    page.locator("#details").get_by_role("link", name="Its label").click()
+    is_selected(page, 13, 0, "Label of row 13000")
+    cell(page, 0, 1).click()
     page.locator(".faults").get_by_role("link", name="Label of row 13000").click()
     is_selected(page, 13, 0, "Label of row 13000")
     assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -187,6 +187,10 @@ class AuditGrid:
             if (place := places.get(position)) is None:
                 place = places[position] = ShownLocus(*position, entries.get(position))
             place.cells.append(cell)
+            if cell.query and edition.labels:
+                # What a wrong label or heading caused is held against that, and not its entries.
+                own = (one.text for one in place.queries if one.witness == cell.witness)
+                cell.query = " ".join(own) or None
             cell.anchor = place.anchor
             self.cells[cell.witness].append(cell)
         self.places = {position: places[position] for position in sorted(places)}

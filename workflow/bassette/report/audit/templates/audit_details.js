@@ -88,6 +88,14 @@ function decisionItem(decision) {
   );
 }
 
+/** An entry is judged under the label and heading that it fits, so one in doubt must be named. */
+function doubtedMargins(place) {
+  const margins = isMargin(place) ? [] : [placeAt(rowOf(place), MARGIN), placeAt(MARGIN, columnOf(place))];
+  const link = (one) => element("a", { href: `#${anchorOf(one)}` }, `Its ${rowOf(one) === MARGIN ? "heading" : "label"}`);
+  const doubted = margins.filter((one) => markingAt(one) === "queried");
+  return doubted.map((one) => element("p", {}, link(one), " doesn’t fit the entries", isCollated && " in some witness", "."));
+}
+
 function detailsOf(place) {
   const readings = readingsAt(place);
   const heading = element("h3", {}, nameOf(place));
@@ -99,6 +107,7 @@ function detailsOf(place) {
     element("p", {}, element("span", { class: `key ${marking}` }, `${data.signs[marking]} ${data.names[marking]}`)),
     ...aboveValues.map((give) => give(place)).filter(Boolean),
     ...(entryAt(place)?.queries ?? []).map(({ witness, text }) => element("p", {}, isCollated && `${witness}: `, text)),
+    ...doubtedMargins(place),
     valueList(place, readings),
     element("ul", { "aria-label": "Decisions" }, decisionsBearingOn(place).reverse().map(decisionItem)),
     readingList(place, readings),

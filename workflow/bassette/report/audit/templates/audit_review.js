@@ -327,7 +327,7 @@ besideRun.push(({ can_be_restored }) => {
     { class: "offers" },
     offer(can_be_restored ? "Let it stand as printed " : "Keep the edition’s readings ", "s", "Keep the whole run"),
     can_be_restored && offer("Put the values back ", "b", "Emend the whole run"),
-    !can_be_restored && element("small", {}, NOTHING_TO_PUT_BACK),
+    element("small", {}, !can_be_restored && `${NOTHING_TO_PUT_BACK} `, "Keep and Emend, below, decide this cell alone."),
   );
 });
 

@@ -38,3 +38,8 @@ aboveValues.push((place) => {
     run.can_be_restored && movesAround(place),
   );
 });
+onSelection.push(() => {
+  const line = byId("details").querySelector(".moves .current");
+  const box = line?.closest(".moves");
+  if (line) box.scrollTop = line.offsetTop - box.clientHeight / 2;
+});
