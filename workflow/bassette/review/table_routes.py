@@ -38,12 +38,14 @@ def table_routes(
 
     @routes.get("/")
     def page() -> str:
-        with one_at_a_time, TemporaryDirectory() as scratch:
-            session = session_asked_for()
-            session.catch_up()
-            session.table.write(cells := Path(scratch, "audit.parquet"))
+        with TemporaryDirectory() as scratch:
+            with one_at_a_time:  # but no decision waits while the page is drawn
+                session = session_asked_for()
+                session.catch_up()
+                session.table.write(cells := Path(scratch, "audit.parquet"))
+                stamps = session.stamp, session.revision
             exports = {name: f"files/{name}?token={access.token}" for name in EDITION_FILES}
-            review = Review(access.token, access.key, editor, session.stamp, session.revision, home)
+            review = Review(access.token, access.key, editor, *stamps, home)
             return audit_page(cells, exports, review)
 
     @routes.get("/printed")
