@@ -631,6 +631,8 @@ def test_a_label_is_emended_and_retranscribed_and_drafts_stay(visit, tmp_path):
     settles(page, "Retranscribe only as 13")
     expect(cell(page, 13, 0)).to_have_text("13")
     expect(page.locator("#details")).to_contain_text("the file has 31")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator("#sheets tbody th").nth(12)).to_have_text("13")
     cell(page, 0, 0).click()
     press(page, "e", "n", "Enter")
     settles(page, "Heading of the labels: Emend to n")

@@ -45,7 +45,9 @@ def table_routes(
                 session.table.write(cells := Path(scratch, "audit.parquet"))
                 stamps = session.stamp, session.revision
             exports = {name: f"files/{name}?token={access.token}" for name in EDITION_FILES}
-            review = Review(access.token, access.key, editor, *stamps, home)
+            review = Review(
+                access.token, access.key, editor, *stamps, home, "again" in request.args
+            )
             return audit_page(cells, exports, review)
 
     @routes.get("/printed")

@@ -36,6 +36,7 @@ class Review:
     audit: str  # a stamp that changes when the cells are audited anew
     revision: str  # and one that changes with every decision
     home: str = ""  # the address of the project's tables, if they are served
+    is_again: bool = False  # for an open page, which keeps its sheets and fills them itself
 
 
 def _packed(values: list[Hashable]) -> _Json:

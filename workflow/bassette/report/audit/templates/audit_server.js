@@ -77,15 +77,15 @@ function showEdition() {
 
 const shapeOf = ({ filed, witnesses, isHuge }) => JSON.stringify([filed, witnesses.map((one) => one.name), isHuge]);
 
-/** Everything but the bench, which stays where it is in the window. */
+/** Everything but the sheets, and the bench, which stays where it is in the window. */
 function replaceAroundBench(page) {
-  const bench = byId("bench");
+  const [bench, sheets] = [byId("bench"), byId("sheets")];
   const top = bench.getBoundingClientRect().top;
-  const parts = [...page.getElementById("bench").parentElement.children].filter((part) => !part.matches("script"));
+  const parts = [...page.getElementById("bench").parentElement.children].filter((part) => !part.matches("script, #sheets"));
   const index = parts.findIndex((part) => part.id === "bench");
-  for (const part of [...bench.parentElement.children]) if (part !== bench) part.remove();
+  for (const part of [...bench.parentElement.children]) if (part !== bench && part !== sheets) part.remove();
   bench.before(...parts.slice(0, index));
-  bench.after(...parts.slice(index + 1));
+  sheets.after(...parts.slice(index + 1));
   preparePage();
   scrollBy(0, bench.getBoundingClientRect().top - top);
 }
@@ -95,7 +95,7 @@ let { audit, revision } = data.review;
 let isFetchingCells = false;
 
 async function fetchPage() {
-  const response = await served(data.review, "./");
+  const response = await served(data.review, "./?again");
   if (!response.ok) throw new Error(`The page was refused, with status ${response.status}.`);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   return [page, JSON.parse(page.getElementById("audit-data").textContent)];
@@ -136,10 +136,16 @@ async function catchUpCells() {
   else if (fresh) inTurn(askForChanges);
 }
 
-/** Whether this was a retranscription of one entry, that has left each row and column in its place. */
+/** Whether this was a retranscription that has left each row and column in its place. */
 function leavesTheGrid({ base, edition: changes }, request) {
-  if (request?.action !== "retranscribe" || isMargin(placeOf(request)) || base !== revision) return false;
-  return ["rows", "columns"].every((key) => JSON.stringify(changes[key] ?? edition[key]) === JSON.stringify(edition[key]));
+  if (request?.action !== "retranscribe" || base !== revision) return false;
+  const { row_index: row, column_index: column } = request;
+  const areAlike = (now, before, retyped) =>
+    !now || (now.length === before.length && now.every((text, index) => text === before[index] || index === retyped));
+  return (
+    areAlike(changes.rows, edition.rows, column === MARGIN && row) &&
+    areAlike(changes.columns, edition.columns, row === MARGIN && column)
+  );
 }
 
 /** `done` is the request that the server has just carried out, if any. */

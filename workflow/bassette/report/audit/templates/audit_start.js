@@ -1,12 +1,14 @@
 // Puts the bench in the sheets' place, and brings the sheets up to date for paper.
 
-let sheetCells;
+// The grid's cells take over the anchors.
+const sheetCells = [...byId("sheets").querySelectorAll("[id], [data-cell]")].map((cell) => [
+  cell,
+  placeNamed(cell.dataset.cell ?? cell.id),
+]);
+for (const [cell] of sheetCells) cell.removeAttribute("id");
 
 /** All that lies around the bench, which a review replaces after each new audit. */
 function preparePage() {
-  // The grid's cells take over the anchors.
-  sheetCells = [...byId("sheets").querySelectorAll(":is(td, th)[id]")].map((cell) => [cell, placeNamed(cell.id)]);
-  for (const [cell] of sheetCells) cell.removeAttribute("id");
   byId("bench").hidden = byId("keys").hidden = false;
   for (const list of document.querySelectorAll("[data-roving]")) makeOneTabStop(list);
   // The browser itself makes a tab stop of a box that scrolls.
