@@ -51,13 +51,13 @@ function valueList(place, readings) {
     readings.find((one) => one.exact !== null) ??
     readings[0];
   const computed = entry ? entry.lemma : judged.expected;
-  const recomputed = [isIdentified ? "Expected" : "Author’s value", computed];
   const nearest = judged.nearest && judged.nearest !== computed && `to the nearest, ${judged.nearest}`;
   const elsewhere = entry?.is_astray ? " for the place that the reading seems to belong to" : "";
+  const recomputed = [isIdentified ? "Expected" : "Author’s value", computed, `as recomputed${elsewhere}`];
   const values = [
     "kept" in edition.counts && ["Edition", shownText(textAt(place)), standingOf(entry)],
     judged.best && ["Best play", judged.exact, judged.best],
-    !judged.best && computed && (isMargin(place) ? ["The entries fit", computed] : [...recomputed, `as recomputed${elsewhere}`]),
+    !judged.best && computed && (isMargin(place) ? ["The entries fit", computed] : recomputed),
     judged.marking === "suspect" && judged.expected && ["Neighbours suggest", judged.expected],
     !judged.best && judged.exact && [isIdentified ? "Formula’s value" : "True value", judged.exact, nearest],
   ];
@@ -91,9 +91,11 @@ function decisionItem(decision) {
 /** An entry is judged under the label and heading that it fits, so one in doubt must be named. */
 function doubtedMargins(place) {
   const margins = isMargin(place) ? [] : [placeAt(rowOf(place), MARGIN), placeAt(MARGIN, columnOf(place))];
-  const link = (one) => element("a", { href: `#${anchorOf(one)}` }, `Its ${rowOf(one) === MARGIN ? "heading" : "label"}`);
   const doubted = margins.filter((one) => markingAt(one) === "queried");
-  return doubted.map((one) => element("p", {}, link(one), " doesn’t fit the entries", isCollated && " in some witness", "."));
+  return doubted.map((one) => {
+    const link = element("a", { href: `#${anchorOf(one)}` }, rowOf(one) === MARGIN ? "Its heading" : "Its label");
+    return element("p", {}, link, " doesn’t fit the entries", isCollated && " in some witness", ".");
+  });
 }
 
 function detailsOf(place) {

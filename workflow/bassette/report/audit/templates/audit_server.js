@@ -81,7 +81,8 @@ const shapeOf = ({ filed, witnesses, isHuge }) => JSON.stringify([filed, witness
 function replaceAroundBench(page) {
   const [bench, sheets] = [byId("bench"), byId("sheets")];
   const top = bench.getBoundingClientRect().top;
-  const parts = [...page.getElementById("bench").parentElement.children].filter((part) => !part.matches("script, #sheets"));
+  const { children } = page.getElementById("bench").parentElement;
+  const parts = [...children].filter((part) => !part.matches("script, #sheets"));
   const index = parts.findIndex((part) => part.id === "bench");
   for (const part of [...bench.parentElement.children]) if (part !== bench && part !== sheets) part.remove();
   bench.before(...parts.slice(0, index));
