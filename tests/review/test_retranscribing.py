@@ -68,6 +68,18 @@ def test_an_entry_is_retranscribed_without_an_audit_of_its_witness(tmp_path, mon
     assert session.table.edition.apparatus[20, 1].text_witnesses == ["a"]
 
 
+def test_a_cell_where_another_witness_has_shifted_rows(tmp_path, monkeypatch):
+    clean, shifted = clean_cells(), clean_cells()
+    shifted[120:126] = clean[121:127]
+    session = ReviewSession(write_folder(tmp_path, {"a": clean[:-3], "b": shifted}))
+    for position in ((123, 1), (20, 1)):
+        retranscribe(session, "a", position, clean[position[0]][1].replace(".", ".0")[:-1])
+    session.undo(session.table.edition.rulings[0].id)
+    retranscribe(session, "a", (120, 3), "22.01236")
+    monkeypatch.setattr(again, "FEWEST_CELLS", 10**9)
+    assert results(session.table) == results(audit_table(open_folder(tmp_path)))
+
+
 def test_omitted_rows_outlast_a_retranscription_and_go_with_their_cause(tmp_path):
     write_folder(tmp_path, {"a": clean_cells(), "b": clean_cells()})
     lines = (tmp_path / "b.tsv").read_text().splitlines(keepends=True)

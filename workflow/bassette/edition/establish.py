@@ -11,6 +11,7 @@ from bassette.edition.collation.grid import Grid, Locus, Position, lay_out
 from bassette.edition.decided import Apparatus, DecidedApparatus
 from bassette.edition.decisions import Decision, Ruling, Transcribed
 from bassette.edition.descent.analysis import Descent, trace_descent
+from bassette.edition.descent.variation import Survey
 from bassette.edition.displaced import find_displaced
 from bassette.edition.records import MARGIN, ApparatusEntry, Basis, EditionRecord, Run
 from bassette.edition.sites import Sites
@@ -135,18 +136,15 @@ def establish(
     `printings` names, for some witnesses, the printing that each is a reading of. `transcribed` has
     what their files read, in the cells that were retranscribed before the audit.
     """
-    return establish_on(lay_out(audits), printings or {}, transcribed or {}, dates or {})
+    grid = lay_out(audits)
+    descent = trace_descent(grid, Survey(grid, dates or {}), printings or {})
+    return establish_on(grid, descent, transcribed or {})
 
 
 def establish_on(
-    grid: Grid,
-    printings: Mapping[str, str],
-    transcribed: Transcribed,
-    dates: Mapping[str, str],
-    places: Sequence[Position] | None = None,
+    grid: Grid, descent: Descent, transcribed: Transcribed, places: Sequence[Position] | None = None
 ) -> Edition:
     """`places`, if they are known, are all that can have an entry."""
-    descent = trace_descent(grid, printings, dates)
     displaced = find_displaced(grid, queries_on(grid))
     collator = Collator(grid, descent, transcribed, displaced.queries)
     loci = _worth_collating(grid, displaced.queries) if places is None else grid.at_each(places)

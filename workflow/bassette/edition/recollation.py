@@ -7,11 +7,14 @@ from bassette.audit.result import Audit
 from bassette.edition.collation.grid import Grid
 from bassette.edition.collation.omissions import OmittedRows
 from bassette.edition.decisions import Transcribed
+from bassette.edition.descent.analysis import trace_descent
 from bassette.edition.establish import Edition, establish, establish_on
 from bassette.edition.records import MARGIN
+from bassette.support.collector import collector_paused
 from bassette.table.cells import Cell
 
 
+@collector_paused()
 def recollate(
     edition: Edition,
     audits: Sequence[Audit],
@@ -24,15 +27,17 @@ def recollate(
     Its grid is kept, and only the changed cells and the places in its apparatus are collated.
     """
     old = edition.grid
+    audits = [_with_omissions(audit, old) for audit in audits]
     changed = [pair for audit in audits for pair in _changes(old, audit)]
     touched = {old.position(cell) for cell, _ in changed}
     loci = (old.at(*position) for position in touched)
     # Such a cell's text may be what showed where its run belongs.
     if not all(locus and not (locus.displaced or locus.astray) for locus in loci):
         return establish(audits, printings, transcribed, dates)
-    grid = old.with_cells([_with_omissions(audit, old) for audit in audits], dict(changed))
+    grid = old.with_cells(audits, dict(changed))
+    survey = edition.descent.survey.with_loci(grid.at_each(touched))
     places = sorted(touched.union(at for at in edition.apparatus if MARGIN not in at))
-    return establish_on(grid, printings, transcribed, dates, places)
+    return establish_on(grid, trace_descent(grid, survey, printings), transcribed, places)
 
 
 def _changes(grid: Grid, audit: Audit) -> Iterator[tuple[Cell, Cell]]:
@@ -43,6 +48,7 @@ def _changes(grid: Grid, audit: Audit) -> Iterator[tuple[Cell, Cell]]:
 
 
 def _with_omissions(audit: Audit, grid: Grid) -> Audit:
+    """A copy, with the findings that collation added."""
     known = grid.audits[audit.transcription.witness].findings
     omitted = [finding for finding in known if isinstance(finding, OmittedRows)]
     return replace(audit, findings=[*audit.findings, *omitted])

@@ -104,9 +104,8 @@ class Descent:
 
 
 @collector_paused()
-def trace_descent(grid: Grid, printings: Mapping[str, str], dates: Mapping[str, str]) -> Descent:
+def trace_descent(grid: Grid, found: Survey, printings: Mapping[str, str]) -> Descent:
     """`printings` names, for some witnesses, the printing that each is a reading of."""
-    found = Survey(grid, dates)
     if len(grid.audits) == 1:
         return Descent(found)
     readings: dict[str, list[str]] = {}

@@ -5,6 +5,7 @@ This is the one record of the evidence. The apparatus, the stemma and every coun
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -12,6 +13,7 @@ from functools import cached_property
 from bassette.audit.findings.diagnose import diagnose
 from bassette.audit.notation.precision import own_precision
 from bassette.edition.collation.grid import Grid, Locus, Position
+from bassette.support.collector import collector_paused
 from bassette.table.cells import Cell
 from bassette.table.sightings import Opinion
 from bassette.table.terms import FAULTS, SOUND, Diagnosis, Status
@@ -123,6 +125,7 @@ class Variation:
 class Survey:
     """All that the cells say of descent."""
 
+    @collector_paused()
     def __init__(self, grid: Grid, dates: Mapping[str, str]) -> None:
         self.names = list(grid.audits)
         self.dates = dates  # of those that have one
@@ -140,8 +143,22 @@ class Survey:
             cells = self._placed(locus)
             statuses = {cell.status for cell in cells.values()}
             self.places[self.group(cells), bool(statuses - {Status.UNCHECKED})] += 1
-            if not statuses.isdisjoint(FAULTS) or len(_alike(locus, cells)) > 1:
-                self.variations[locus.row, locus.column] = self.at(locus)
+            self._note(locus, cells, statuses)
+
+    def _note(self, locus: Locus, cells: dict[str, Cell], statuses: set[Status]) -> None:
+        if not statuses.isdisjoint(FAULTS) or len(_alike(locus, cells)) > 1:
+            self.variations[locus.row, locus.column] = self.at(locus)
+
+    def with_loci(self, loci: Iterable[Locus]) -> "Survey":
+        """Where these places have other readings, in cells that are still placed and checked."""
+        changed = copy(self)
+        changed.variations = dict(self.variations)
+        for locus in loci if len(self.names) > 1 else ():
+            changed.variations.pop((locus.row, locus.column), None)
+            cells = self._placed(locus)
+            changed._note(locus, cells, {cell.status for cell in cells.values()})
+        changed.variations = {at: changed.variations[at] for at in sorted(changed.variations)}
+        return changed
 
     @property
     def everyone(self) -> Group:
