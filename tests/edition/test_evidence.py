@@ -1,6 +1,7 @@
 """Every count and sentence about the witnesses is what the apparatus bears out."""
 
 import json
+import math
 import random
 import re
 from decimal import Decimal
@@ -9,10 +10,13 @@ import pytest
 
 import copying
 import evidence
+from bassette.audit.compare import audit
 from bassette.cli.audit_text import describe
+from bassette.edition.establish import establish
 from bassette.report.audit.page import audit_page
 from bassette.sources.folder import open_folder
 from bassette.sources.tables import audit_table
+from bassette.table.transcription import Transcription
 from interest_tables import LATE, MISLABELLED, amounts, edition_of, folder_of
 
 TRADITIONS = 40
@@ -154,3 +158,28 @@ def test_labels_are_listed(tmp_path):
     ):
         assert f"Labels and headings (1):\n  {text}" in describe(result)
         assert text in page_text(result, tmp_path).replace("&#39;", "'")
+
+
+def test_a_label_in_parts_is_no_variant_of_its_decimal(tmp_path):
+    halves = range(1, 41)
+    sines = [f"{math.sin(math.radians(n / 2)):.5f}" for n in halves]
+    tables = {
+        "a": [
+            ["Arc", "Sine"],
+            *([f"{n // 2}° {n % 2 * 30}′", x] for n, x in zip(halves, sines, strict=True)),
+        ],
+        "b": [["Arc", "Sine"], *([str(n / 2), x] for n, x in zip(halves, sines, strict=True))],
+    }
+    edition = audited(tmp_path, tables, formula="sin(radians(row))").edition
+    assert (len(edition.rows), edition.labels) == (40, [])
+
+
+def test_a_witness_with_a_formula_in_another_unit_has_no_false_variants():
+    def checked(name, scale):
+        texts = [
+            [f"{Decimal(n).sqrt().quantize(copying.PLACES).scaleb(scale):f}"] for n in range(2, 30)
+        ]
+        table = Transcription(name, "n", ["Root"], [str(n) for n in range(2, 30)], texts)
+        return audit(table, f"{10**scale}*sqrt(row)", method="direct")
+
+    assert establish([checked("a", 0), checked("b", 2)]).entries == []

@@ -135,6 +135,7 @@ def test_the_chords_with_their_sixtieths(tmp_path, sixtieths, toomer_is_checked)
     edition, descent = result.edition, result.edition.descent
     assert [pair.differ for pair in descent.agreements] == [7, 211, 205, 214, 208, 7]
     assert descent.stemma == "((A,B),(C,D))author;"
+    assert [entry.row for entry in edition.labels if entry.part == "label"] == []
     assert all(len(branch.faults) <= 3 for branch in descent.tree.children)
     slip = descent.placements[176, 0][0]
     assert (slip.printed, slip.node, slip.ancestor) == ("83 41 4", "C", "83 44 4")

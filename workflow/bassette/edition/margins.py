@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
+from bassette.audit.notation.entries import Candidates, read_labels
 from bassette.audit.reading.line_kinds import wording
 from bassette.edition.collation.grid import Grid, Position
 from bassette.edition.decisions import Ruling, Transcribed, tidied
@@ -106,7 +107,21 @@ class Margins:
         return bool(ours & theirs) if ours or theirs else wording(first) == wording(second)
 
     def _agreeing(self, position: Position, text: str) -> list[str]:
-        return [w for w, own in self.texts(position).items() if self._say_the_same(w, own, text)]
+        texts = self.texts(position)
+        alike = [name for name, own in texts.items() if self._say_the_same(name, own, text)]
+        if len(alike) == len(texts) or part_at(position) != Part.LABEL or not self._in_parts:
+            return alike
+        read = {w: self._in_parts[w][i] for w, (i, _) in self.own_places(position).items()}
+        meant = [read[name] for name, own in texts.items() if own == text and read[name]]
+        return [name for name in texts if name in alike or read[name] in meant]
+
+    @cached_property
+    def _in_parts(self) -> dict[str, Candidates]:
+        """What each witness's labels are read as, if any has them in parts: `0 30` is `0.5`."""
+        tables = {name: audit.transcription for name, audit in self.grid.audits.items()}
+        if not any(table.label_notation for table in tables.values()):
+            return {}
+        return {name: read_labels(table, {})[0] for name, table in tables.items()}
 
     def variants(self) -> Iterator[Position]:
         """Where the witnesses differ in what they say, and not just in how."""
