@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from bassette.audit.findings.labels import MisnumberedRow
+from bassette.audit.findings.second_opinion import WithOpinion
 from bassette.edition.apparatus import OUT_OF_PLACE, Queries
 from bassette.edition.collation.grid import Grid, Position
 from bassette.edition.margins import Margins, WrongMargin
@@ -54,13 +55,14 @@ def find_displaced(grid: Grid, queries: Queries) -> Displaced:
     for name, audit in grid.audits.items():
         for finding in audit.findings:
             cells = [cell for cell in finding.cells if cell.attested] if finding.fault else []
+            plain = finding.finding if isinstance(finding, WithOpinion) else finding
             if cells and finding.kind == FindingKind.MISNAMED_COLUMNS:
                 for j in dict.fromkeys(cell.column_index for cell in cells):
                     own = [cell for cell in cells if cell.column_index == j]
                     blame((MARGIN, grid.position(own[0])[1]), name, own, finding.text)
             elif not cells or finding.kind not in _MOVES:
                 continue
-            elif isinstance(finding, MisnumberedRow) or _is_only_mislabelled(grid, name, cells):
+            elif isinstance(plain, MisnumberedRow) or _is_only_mislabelled(grid, name, cells):
                 blame((grid.position(cells[0])[0], MARGIN), name, cells, finding.text)
             else:
                 groups[name, finding.text] = {grid.position(cell) for cell in cells}
