@@ -550,6 +550,8 @@ def test_a_misreading_is_seen_in_the_print_and_mended(visit, recogniser, tmp_pat
             page.focus(f"[name={field}]")
             press(page, "12")
             page.wait_for_function(ARE_UNCOVERED, arg=["#sight .crop", f"[name={field}]"])
+        page.keyboard.press("Escape")
+        is_selected(page, 3, 1, "Row 3, column 3 per cent")
 
 
 def with_lines(folder, change, rows=20, columns=4, name="only.csv"):
@@ -660,6 +662,8 @@ def test_a_displaced_run_is_one_stop_and_one_decision(visit, tmp_path):
     page.select_option("#status-filter", "to_review")
     expect(page.locator("#grid .in-run")).to_have_count(10)
     expect(page.locator("#details .moves .current td")).to_have_text(["6", "2", "18018", "12012"])
+    cell(page, 0, 3).click()
+    expect(page.locator("#details")).to_contain_text("Its column has cells in a displaced run")
     cell(page, 8, 3).click()
     press(page, "b", "w", "Crossed", "Enter")
     settles(page, "Put the run’s values back, with this reason")

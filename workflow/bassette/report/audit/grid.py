@@ -51,7 +51,7 @@ _LESSER_MARKINGS: Markings = {
     Marking.EXACT: ("", "exact"),
     Marking.BLANK: ("", "rightly blank"),
     Marking.BARE: ("", "no formula"),
-    Marking.MARGIN: ("", "nothing is found against it"),
+    Marking.MARGIN: ("", "no fault of its own is found"),
 }
 _GRAVITY = {marking: order for order, marking in enumerate(Marking)}
 _AT_FAULT = (Marking.SHARED, Marking.FAULT)

@@ -61,7 +61,10 @@ function openFor(chosen) {
   byId("of-witness").hidden = action !== "retranscribe" || !isCollated;
   byId("signing").hidden = !action;
   for (const name in PROMPTS) byId(name).setAttribute("aria-pressed", name === action);
+  // On a small screen the form takes room from the grid.
+  const room = viewport.clientHeight;
   byId("bench").classList.toggle("typing", Boolean(action));
+  if (![room, 0].includes(viewport.clientHeight) && view.selected !== null) revealSelected();
   showSight();
 }
 
@@ -158,9 +161,9 @@ function send(decision, event = {}) {
   unsaved.delete(place);
   showUnsaved();
   if (!decision.action || remarks.reason || !isInForce(place, decision)) onItsWay.set(place, remarks);
-  focusGrid();
   setDraft(place, null);
   showDraft();
+  focusGrid();
   say("Saving…");
 
   async function attempt() {

@@ -26,6 +26,16 @@ function movesAround(place) {
   return element("div", { class: "moves" }, element("table", {}, headings, lines), remark);
 }
 
+/** A label or heading may be what is out of place, in a run that lies along its line. */
+aboveValues.push((place) => {
+  const [lineOf, line] = rowOf(place) === MARGIN ? [columnOf, "column"] : [rowOf, "row"];
+  if (!isMargin(place) || lineOf(place) === MARGIN) return null;
+  const inRun = [...placesInRun.values()].flat().find((one) => lineOf(one) === lineOf(place));
+  if (inRun === undefined) return null;
+  const link = element("a", { href: `#${anchorOf(inRun)}` }, "a displaced run");
+  return element("p", {}, `Its ${line} has cells in `, link, `: ${runAt(inRun).title}.`);
+});
+
 aboveValues.push((place) => {
   const run = runAt(place);
   if (!run) return null;
