@@ -17,7 +17,7 @@ from bassette.audit.reading.witness import read_table
 from bassette.cli.edition import edition
 from bassette.edition.exports.latex_math import latex_math
 from bassette.edition.exports.printed.compose import printed_edition
-from bassette.edition.exports.printed.figures import marked
+from bassette.edition.exports.printed.figures import marked, places_of
 from bassette.edition.exports.printed.mathematics import Setter
 from bassette.edition.exports.printed.records import Apparatus, Face, Math, Sheet
 from bassette.edition.exports.printed.sheets import heading_lines
@@ -228,6 +228,29 @@ def test_a_reading_is_marked_only_if_that_loses_nothing(text, notation, wanted):
     assert marked(text, built_in()[notation]) == wanted
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2 19 10",
+        "2l. 19s. 10d.",
+        "2l.19s.10d.",
+        "£2 19 10",
+        "2 l. 19 s. 10 d.",
+        "2:19:10",
+        "2.19.10",
+    ],
+)
+def test_money_is_cut_into_its_places_however_it_is_written(text):
+    assert places_of(text, built_in()["lsd"]) == {0: "2", 1: "19", 2: "10"}
+
+
+@pytest.mark.parametrize(
+    "text", ["2 l9 10", "2 19 10*", "2 19 10)", "2 19 10 ?", "2.19", "2 19 1O"]
+)
+def test_no_letter_or_sign_is_dropped_to_align_a_cell(text):
+    assert places_of(text, built_in()["lsd"]) is None
+
+
 def test_a_heading_breaks_only_between_its_phrases():
     assert heading_lines("3 per c.", 1) == ["3 per c."]
     assert heading_lines("Annuity at 4½ per cent.", 1) == ["Annuity at", "4½ per cent."]
@@ -318,3 +341,21 @@ def test_places_and_points_stand_over_one_another(tmp_path):
             assert right[one] == pytest.approx(right[other], abs=0.4), (pdf, one)
         assert right["d."] == pytest.approx(left["10½"] + 2 * digit, abs=0.4)
         assert left["6.5"] == pytest.approx(left["126.125"] + 2 * digit, abs=0.4)
+
+
+@needs_both_setters
+@pytest.mark.xdist_group("page")
+@pytest.mark.parametrize("has_script", [True, False])
+def test_a_huge_page_prints_every_cell_and_builds_none_before(tmp_path, has_script):
+    columns = range(1, 21)
+    rows = [["n", *columns], *([n, *(100_000 + 100 * n + j for j in columns)] for n in range(260))]
+    folder_of(tmp_path, {"a": (rows, {})}, title="</noscript>", formula="100000 + 100*row + col")
+    edition(tmp_path, tmp_path / "out")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
+        page = browser.new_page(java_script_enabled=has_script)
+        page.goto((tmp_path / "out/report.html").as_uri())
+        assert (page.locator("#printed td").count() == 0) == has_script
+        page.pdf(path=tmp_path / "page.pdf", format="A4")
+    printed = subprocess.check_output(["pdftotext", tmp_path / "page.pdf", "-"]).decode().split()
+    assert {"</noscript>", *(str(cell) for row in rows[1:] for cell in row[1:])} <= set(printed)

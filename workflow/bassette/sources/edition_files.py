@@ -24,7 +24,8 @@ def publication_of(result: AuditedTable) -> Publication:
         for one, entry in zip(result.folder.witnesses, settings.witnesses, strict=True)
     }
     citation, provenance = settings.citation or "", settings.provenance or ""
-    return Publication(result.title, result.edition, citation, provenance, sources)
+    title = settings.title or result.folder.witnesses[0].title or result.title
+    return Publication(title, result.edition, citation, provenance, sources)
 
 
 def write_edition(

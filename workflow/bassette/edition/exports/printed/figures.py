@@ -12,7 +12,11 @@ from bassette.table.notation.parts import parts_of
 _VULGAR = "¼-¾⅐-⅞"
 _MINUS = re.compile(r"^-(?=[.,·]?\d)")
 _IN_SIXTIETHS = re.compile(r"−?\d+; ?\d+(?:, ?\d+)*")
-_PLACE = re.compile(rf"(−?\d+)((?:[.·]\d+)?[{_VULGAR}]?)([^\d\s]*)")
+_PLACE = re.compile(rf"(−?\d+)((?:[.·]\d+)?[{_VULGAR}]?)([^\d\s()\[\]]*)")
+# As in 2:19:10 and 2.19.10. One stop alone may be a point.
+_PARTED_BY_STOPS = re.compile(r"−?\d+(?:(?: ?: ?\d+)+|(?:[.,·] ?\d+){2,})")
+_BEFORE_A_LOOSE_MARK = re.compile(r'(?<=\d) (?=[^\d\s–"〃]+(?: |$))')
+_AFTER_A_MARK = re.compile(r"(?<=[^\d\s.·−])(?=\d)|(?<=\D\.)(?=\d)")
 _SIGN_FIRST = re.compile(r"^(−?)£ ?(\d+)")
 _PLACE_HOLDER = re.compile('[–"〃]')  # a dash or a ditto
 _BETWEEN_PLACES = "\N{EN SPACE}"
@@ -48,8 +52,10 @@ def places_of(text: str, notation: Notation | None) -> dict[int, str] | None:
         return None
     if notation.name == "lsd":
         text = _SIGN_FIRST.sub(rf"\1\2{_LIBRA} ", text)
+    if notation.marks and _PARTED_BY_STOPS.fullmatch(text):
+        text = re.sub("[:.,·]", " ", text)
     figures, marks = [], []
-    for word in re.sub(r"(?<=[^\d\s.·−])(?=\d)|(?<=\D\.)(?=\d)", " ", text).split():
+    for word in _AFTER_A_MARK.sub(" ", _BEFORE_A_LOOSE_MARK.sub("", text)).split():
         if found := _PLACE.fullmatch(word):
             figures.append(found[1] + found[2])
             marks.append(bare_mark(found[3]))

@@ -210,6 +210,9 @@ def computation(publication: Publication) -> Iterator[Block]:
         yield from _formulas(publication, model.by_heading)
     elif described := (model.description if model else audit.basis):
         yield Paragraph((sentence(f"The entries are compared with {described}"),))
+    notations = filter(None, audit.transcription.notations)
+    if model and (titles := dict.fromkeys(one.title for one in notations if one.alters_values)):
+        yield Paragraph((f"They are printed as {' and as '.join(titles)}.",))
     if audit.is_identified:
         yield Paragraph(("This was found from the table’s numbers, and need not be the author’s.",))
     if method := _method_sentence(publication, audit):

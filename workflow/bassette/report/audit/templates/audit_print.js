@@ -1,10 +1,10 @@
-// A review prints the edition as the server has it at that moment, so no decision waits for it.
+// Makes the edition ready only when it is printed, so that no decision and no huge page waits for it.
 
 const NOT_FETCHED =
   "The edition could not be fetched. Check that bassette review is running, and print again.";
 
-addEventListener("beforeprint", () => {
-  if (document.querySelector("#paper [value=audit]").checked) return;
+/** As the server has it at this moment. */
+function fetchPrinted() {
   // The browser prints as soon as this returns, so it can't be left to a promise.
   const request = new XMLHttpRequest();
   request.open("GET", "printed", false);
@@ -19,6 +19,13 @@ addEventListener("beforeprint", () => {
     byId("printed").textContent = NOT_FETCHED;
     served(data.review, "state").catch(() => {}); // which renews the token after a restart
   }
+}
+
+addEventListener("beforeprint", () => {
+  if (document.querySelector("#paper [value=audit]").checked) return;
+  const unparsed = byId("printed").querySelector("noscript");
+  if (unparsed) byId("printed").innerHTML = unparsed.textContent;
+  if (data.review) fetchPrinted();
 });
 
 // A new audit draws the switch anew.
