@@ -20,6 +20,7 @@ from bassette.table.transcription import Transcription
 from interest_tables import LATE, MISLABELLED, amounts, edition_of, folder_of
 
 TRADITIONS = 40
+MOSTLY_BLANK = 68  # a seed with a cell in which only the blanks agree
 
 
 def audited(folder, tables, keys=None, **settings):
@@ -58,7 +59,7 @@ def made_tradition(folder, seed):
     return audited(folder, tables, keys, **({"formula": formula, **method} if formula else {}))
 
 
-@pytest.mark.parametrize("seed", range(TRADITIONS))
+@pytest.mark.parametrize("seed", [*range(TRADITIONS), MOSTLY_BLANK])
 def test_a_made_tradition_is_counted_as_its_apparatus_has_it(tmp_path, seed):
     result = made_tradition(tmp_path, seed)
     about, said = result.about(), describe(result)

@@ -31,6 +31,8 @@ class Placer:
     def oldest(self, variation: Variation) -> Group:
         """The witnesses whose readings the stemma leaves to the author."""
         sound = [variant for variant in variation.variants if not variant.is_wrong]
+        # A blank is no ancestor of a number, however many have it.
+        sound = [variant for variant in sound if variant.cell.number] or sound
         groups = {variant: variant.group for variant in sound or variation.variants}
         for variant in variation.variants:
             # A slip still shows what its exemplar read.
@@ -149,6 +151,7 @@ class Placer:
             other
             for other in variation.variants
             if not other.group & having
+            and (other.cell.number or other.is_supported or not variant.cell.number)
             and (not other.is_wrong or self._encloses(other.group, having))
         ]
         for node in reversed(self._root.path_to(having)):
