@@ -24,8 +24,8 @@ from bassette.edition.exports.printed.records import (
 )
 
 _SPANS = {
-    Face.BOLD: "<b>{}</b>",
-    Face.ITALIC: "<i>{}</i>",
+    Face.BOLD: "<strong>{}</strong>",
+    Face.ITALIC: "<em>{}</em>",
     Face.MACHINE: '<small class="machine">{}</small>',
     Face.SIGN: "<sup>{}</sup>",
     Face.PHANTOM: '<span data-room="{}"></span>',
