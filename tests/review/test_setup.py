@@ -155,6 +155,31 @@ def test_heading_lines_and_a_columns_number():
     assert shown["trouble"].startswith("t.csv, line 99") and shown["lines"]
 
 
+def test_a_table_that_goes_on_under_other_headings():
+    page = Page()
+    parts = [
+        f"Years,{k},{k + 1}\n" + "".join(f"{n},{k * n},{k * n + n}\n" for n in range(2, 9))
+        for k in (3, 5)
+    ]
+    page.add("t.csv", "\n".join(parts).encode())
+    shown = page.mark("ignore", 2, 3)
+    assert [one["role"] for one in shown["columns"]][1:] == [
+        "entries",
+        "ignored",
+        "ignored",
+        "entries",
+    ]
+    assert [text for text, _ in shown["rows"][0]] == ["2", "6", "8", "10", "12"]
+
+
+def test_a_refusal_names_the_pages_field_and_not_a_flag():
+    page = Page()
+    page.add("t.txt", b"".join(b"%d\t%d,125\n" % (n, n) for n in range(1, 9)))
+    assert "give “Decimal” comma" in page.mark()["trouble"]
+    page.keys["witnesses"][0]["decimal"] = "comma"
+    assert not page.mark()["trouble"]
+
+
 def test_a_bad_formula_leaves_the_grid_and_saves_nothing():
     page = Page()
     page.add("first.csv", FIRST)

@@ -7,6 +7,7 @@ from typing import Any
 
 from flask import Flask, g, request
 
+from bassette.audit.reading.formats.plain_text import DELIMITERS
 from bassette.errors import InputError, printable
 from bassette.report.rendering import environment
 from bassette.review.access import Access
@@ -17,9 +18,10 @@ from bassette.review.setup.uploads import PIECE_BYTES, sweep
 from bassette.review.table_routes import table_routes
 from bassette.support.files import digest
 from bassette.table.notation.declared import built_in
-from bassette.table.settings import ReadingOptions, usages
+from bassette.table.settings import DecimalMark, Layout, ReadingOptions, usages
 
 _TEMPLATES = Path(__file__).parent / "templates"
+_CHOICES = {"layout": Layout, "decimal": DecimalMark, "delimiter": DELIMITERS}
 
 
 def add_project_routes(app: Flask, access: Access, editor: str) -> None:
@@ -55,7 +57,7 @@ def add_project_routes(app: Flask, access: Access, editor: str) -> None:
             except (InputError, OSError) as error:
                 return listing(printable(str(error))), HTTPStatus.BAD_REQUEST
         helps = {key: usage.help for key, usage in usages(ReadingOptions).items()}
-        return page("setup.html", data=data, notations=built_in(), helps=helps)
+        return page("setup.html", data=data, notations=built_in(), helps=helps, choices=_CHOICES)
 
     tables = table_routes(lambda: sessions.of(g.table), access, editor, f"/?token={access.token}")
 

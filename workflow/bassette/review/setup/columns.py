@@ -7,8 +7,10 @@ from enum import StrEnum
 
 from bassette.audit.compare import audit
 from bassette.audit.reading.layout.label_columns import columns_named
+from bassette.audit.reading.layout.parts import Strip
 from bassette.audit.reading.witness import Reading
 from bassette.edition.collation.grid import lay_out
+from bassette.table.settings import Layout
 from bassette.table.transcription import Transcription
 
 _ROWS_COMPARED = 80
@@ -30,13 +32,26 @@ class Column:
     index: int | None = None  # among the entries
 
 
+def _entries(strips: Sequence[Strip], table: Transcription) -> list[Column]:
+    """Each with the strip in which it begins."""
+    columns = []
+    for j, positions in enumerate(table.positions):
+        first = next(filter(None, (table.place(i, j) for i in range(len(table.rows)))), None)
+        holding = (
+            k
+            for k, strip in enumerate(strips)
+            if any(row.place(positions[0] - 1) == first for row in strip.rows)
+        )
+        columns.append(Column(Role.ENTRIES, table.columns[j], positions, next(holding, 0), j))
+    return columns
+
+
 def columns_of(reading: Reading, table: Transcription | None) -> list[Column]:
     """From the left. With no `table`, since none could be read, they are still there to be marked."""
-    strips, found, strip_of, last = reading.found.strips, [], 0, 0
-    for j, positions in enumerate(table.positions if table else ()):
-        assert table
-        strip_of, last = min(strip_of + (positions[0] <= last), len(strips) - 1), positions[0]
-        found.append(Column(Role.ENTRIES, table.columns[j], positions, strip_of, j))
+    strips, found = reading.found.strips, _entries(reading.found.strips, table) if table else []
+    # A list's second label is its column's heading.
+    labels = table.label_positions if table else ()
+    shown = labels[:1] if reading.options.layout == Layout.LIST else labels
     used = {(one.strip, position) for one in found for position in one.positions}
     for k, strip in enumerate(strips):
         named = columns_named(reading.options.ignore or (), strip).values()
@@ -44,8 +59,9 @@ def columns_of(reading: Reading, table: Transcription | None) -> list[Column]:
         for position, heading in enumerate(strip.names, 1):
             if (k, position) in used:
                 continue
-            if table and position in table.label_positions:
-                found += [] if k else [Column(Role.LABELS, heading, (position,))]
+            if position in labels:
+                if position in shown and not k:
+                    found.append(Column(Role.LABELS, heading, (position,)))
             else:
                 role = Role.IGNORED if position in ignored else Role.PASSED_OVER
                 found.append(Column(role, heading, (position,), k))

@@ -3,6 +3,7 @@
 It has the keys of table.yaml, but each witness has its own name and all its own keys for reading.
 """
 
+import re
 from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from pathlib import Path
@@ -18,7 +19,7 @@ from bassette.sources.tables import AuditedTable, audit_table
 from bassette.support.documents import read_yaml
 from bassette.support.files import digest
 from bassette.support.validation import validated
-from bassette.table.settings import ReadingOptions, ScanKeys, TableSettings
+from bassette.table.settings import ReadingOptions, ScanKeys, TableSettings, usages
 from bassette.table.transcription import Transcription
 
 Keys = dict[str, Any]
@@ -89,8 +90,8 @@ class Draft:
         """Only an upload, or a file that the stored description names: never a path of the page's."""
         if self.description:
             for entry in stored_settings(self.description).witnesses:
-                if entry.file == file:
-                    return self.description.parent / entry.file
+                if entry.file == file and (path := self.description.parent / entry.file).is_file():
+                    return path
         return self.uploads.path_of(file)
 
     def _folder(self, keys: Keys) -> TableFolder:
@@ -133,12 +134,15 @@ class Draft:
         readings = [replace(self.reading(k), name=w.name) for k, w in enumerate(folder.witnesses)]
         return audit_table(folder, readings=readings)
 
-    def without_paths(self, message: str) -> str:
-        """The editor knows a file by its name."""
-        return without_paths(message, self.uploads, self.description)
+    def reworded(self, message: str) -> str:
+        return reworded(message, self.uploads, self.description)
 
 
-def without_paths(message: str, uploads: Uploads, description: Path | None) -> str:
+def reworded(message: str, uploads: Uploads, description: Path | None) -> str:
+    """The editor knows a file by its name, and an option by its field on the page."""
     for folder in (uploads.folder, *([description.parent] if description else ())):
         message = message.replace(f"{folder.absolute()}/", "").replace(f"{folder}/", "")
+    for key in usages(ReadingOptions):
+        option, label = key.replace("_", "-"), key.replace("_", " ").capitalize()
+        message = re.sub(rf"--{option}(?![\w-])", f"“{label}”", message)
     return message

@@ -145,7 +145,8 @@ class _Witness:
         others = {one.heading for one in columns_of(self.reading, self.table) if one not in chosen}
         if not heading or heading in others or heading in self.keys.get("columns", {}):
             heading = f"{heading} (column {positions[0]})".strip()
-        own: Keys = {"parts": [f"@{position}" for position in positions]}
+        by_heading = len(self.reading.found.strips) > 1
+        own: Keys = {"parts": [(by_heading and names[p - 1]) or f"@{p}" for p in positions]}
         _set(own, "notation", notation)
         self.keys["columns"] = self.keys.get("columns", {}) | {heading: own}
 

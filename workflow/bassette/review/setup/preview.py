@@ -13,6 +13,7 @@ from bassette.errors import InputError
 from bassette.review.setup.columns import Column, Role, columns_of
 from bassette.review.setup.draft import Draft
 from bassette.sources.identification import identify_witnesses
+from bassette.sources.registry import auditor_maker
 from bassette.support.expressions import write_number
 from bassette.table.cells import Cell
 from bassette.table.headings import HeadingsAsRead
@@ -129,7 +130,7 @@ def verdict(draft: Draft, index: int) -> dict[str, Any]:
     try:
         audit = draft.audit(index)
     except InputError as error:
-        return {"trouble": draft.without_paths(str(error))}
+        return {"trouble": draft.reworded(str(error))}
     return {
         "tally": tally(audit).removeprefix(f"{audit.transcription.witness}: "),
         "columns": len(audit.transcription.columns),
@@ -141,6 +142,10 @@ def preview(draft: Draft, index: int) -> dict[str, Any]:
     try:
         shown["formulas"] = texts_by_heading(draft.alone(index).settings.formula or {})
         reading, table, audit, shown["trouble"] = as_read(draft, index)
+        shown["verdict"] = verdict(draft, index) if audit else None
+        if auditor_maker(draft.keys.get("model")):
+            shown["remarks"] = ["A chart is read by its model, and has no grid to mark."]
+            return shown | {"trouble": draft.reworded(shown["trouble"])}
         shown["lines"] = _lines(reading) if reading.blocks else []
         columns, keys = columns_of(reading, table), own_formulas(draft, table) if table else {}
         shown |= {
@@ -149,11 +154,11 @@ def preview(draft: Draft, index: int) -> dict[str, Any]:
             "row_count": len(table.rows) if table else reading.found.row_count,
         }
         remarks = [one.text for one in audit.findings] if audit else []
-        shown["remarks"] = [*remarks, *(table.notes if table else ())][:_MOST_REMARKS]
-        shown["verdict"] = verdict(draft, index) if audit else None
+        remarks += table.notes if table else ()
+        shown["remarks"] = [*map(draft.reworded, remarks[:_MOST_REMARKS])]
     except InputError as error:
         shown["trouble"] = shown["trouble"] or str(error)
-    shown["trouble"] = draft.without_paths(shown["trouble"])
+    shown["trouble"] = draft.reworded(shown["trouble"])
     return shown
 
 

@@ -13,7 +13,7 @@ from bassette.audit.reading.witness import list_tables
 from bassette.errors import InputError
 from bassette.review.guards import json_body
 from bassette.review.project import description_of
-from bassette.review.setup.draft import Draft, without_paths
+from bassette.review.setup.draft import Draft, reworded
 from bassette.review.setup.marks import Mark, apply_mark
 from bassette.review.setup.preview import preview, proposals, verdict
 from bassette.review.setup.storing import create, mend
@@ -34,7 +34,7 @@ def _files_of(asked: Mapping[str, Any]) -> Iterator[tuple[Uploads, Path | None]]
     try:
         yield uploads, description
     except InputError as error:
-        raise InputError(without_paths(str(error), uploads, description)) from None
+        raise InputError(reworded(str(error), uploads, description)) from None
 
 
 def _witness_number(body: Mapping[str, Any], draft: Draft) -> int:

@@ -16,6 +16,7 @@ function marking(input, action, places, isTriedWhileTyped) {
     inTurn("Recomputing", byId("formula-trouble"), async () => {
       await show(marked, { action, text: text.trim() }, places);
       if (input.value === text) input.isAhead = false;
+      drawFormulas();
     });
   };
   input.oninput = () => {

@@ -68,7 +68,7 @@ function drawReading() {
   const isRead = columns.some(({ role }) => role === "entries");
   byId("mark-trouble").textContent = isRead ? "" : trouble;
   byId("formula-trouble").textContent = isRead ? trouble : "";
-  if (!isRead) byId("heading").open = byId("further").open = true;
+  if (!isRead && trouble) byId("heading").open = byId("further").open = true;
 }
 
 /** Sets keys of the witness that is shown. An empty one is inferred again. */
