@@ -4,7 +4,12 @@ import io
 import math
 import os
 import shutil
+import sys
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
+from subprocess import PIPE
+from urllib.parse import urlsplit
 
 import pytest
 import yaml
@@ -19,7 +24,7 @@ from bassette.sources.places import own_folders
 from bassette.support.files import digest
 from made_scans import any_image, table_of
 from made_scans import interest as interest_lines
-from support import ROOT, bassette
+from support import ROOT, bassette, start
 
 TOKEN, DRAFT = "a-token", "0" * 32
 EXAMPLE = ROOT / "docs/example"
@@ -125,6 +130,20 @@ def test_a_mark_and_a_formula_reach_the_same_column_in_another_layout(two_layout
     cells = audit_files(Path("data", page.post("save").json["table"])).cells
     assert len(cells) == 80 and set(cells["column"]) == {"Chord"}
     assert set(cells["status"]) <= {"exact", "rounded"}
+
+
+def test_a_proposal_outlasts_a_change_of_heading():
+    page = Page()
+    page.add(
+        "t.csv",
+        b"n,Square,Cube\n" + b"".join(b"%d,%d,%d\n" % (n, n**2, n**3) for n in range(2, 20)),
+    )
+    offer = page.post("propose", witness=0).json["offers"][0]
+    page.mark("heading", 1, text="Quadratum")
+    shown = page.mark("take", formulas=offer["formulas"], text=offer["name"])
+    assert [*page.keys["formula"]] == ["Quadratum"] and shown["columns"][1]["fit"][
+        "reproduced"
+    ] == 18
 
 
 def test_each_mark_can_be_taken_back(two_layouts):
@@ -275,6 +294,15 @@ def test_a_file_over_the_limit_is_refused_at_its_first_piece():
     assert files_in(".") == []
     assert page.upload("a.pdf", b"%PDF-", size=30 << 20).json["file"] is None
     assert "was lost" in page.upload("a.pdf", b"x", size=30 << 20, offset=9).json["error"]
+
+
+def test_the_server_refuses_a_long_request_before_its_body():
+    command = [sys.executable, "-m", "bassette", "review", "--no-open", "--port", 0]
+    address = urlsplit(start(command, stdout=PIPE, text=True).stdout.readline().split()[-1])
+    with closing(HTTPConnection(address.hostname, address.port)) as connection:
+        connection.request("POST", "/setup/upload", headers={"Content-Length": str(100 << 20)})
+        assert connection.getresponse().status == 413
+    assert files_in(".") == []
 
 
 def test_uploads_outlast_a_restart_and_are_cleared_away():

@@ -1,6 +1,5 @@
 """What the editor marks on one witness's grid, turned into the keys of table.yaml."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -20,14 +19,13 @@ from bassette.review.setup.columns import (
     spans,
 )
 from bassette.review.setup.draft import Draft, Keys
+from bassette.review.setup.naming import by_heading, columns_called, names_in, with_names
 from bassette.review.setup.preview import as_read, own_formulas
 from bassette.support.validation import Settings, Whole
-from bassette.table.headings import HeadingsAsRead, positions_in
+from bassette.table.headings import positions_in
 from bassette.table.notation.labels import numbers_in
 from bassette.table.settings import ReadingOptions
 from bassette.table.transcription import Transcription
-
-_NAMED_COLUMN = re.compile(r"""(?<=\()\s*("[^"]+"|'[^']+')""")  # as in printed("Chord")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,13 +59,6 @@ def _set(keys: Keys, key: str, value: object) -> None:
         keys.pop(key, None)
 
 
-def _columns_named(name: str, table: Transcription) -> list[int]:
-    try:
-        return HeadingsAsRead(table)(name)
-    except InputError:
-        return []
-
-
 @dataclass
 class _Witness:
     """Its keys, which are changed in place, and how it was read before the change."""
@@ -78,8 +69,8 @@ class _Witness:
 
     def name_of(self, column: Column) -> str:
         """Where a table goes on under other headings, a position stands for several columns."""
-        by_heading = len(self.reading.found.strips) > 1 and column.heading
-        return column.heading if by_heading else f"@{column.positions[0]}"
+        in_strips = len(self.reading.found.strips) > 1 and column.heading
+        return column.heading if in_strips else f"@{column.positions[0]}"
 
     def _forget(self, chosen: Sequence[Column]) -> None:
         """All that was said of these columns as entries, since it would no longer find them."""
@@ -145,8 +136,8 @@ class _Witness:
         others = {one.heading for one in columns_of(self.reading, self.table) if one not in chosen}
         if not heading or heading in others or heading in self.keys.get("columns", {}):
             heading = f"{heading} (column {positions[0]})".strip()
-        by_heading = len(self.reading.found.strips) > 1
-        own: Keys = {"parts": [(by_heading and names[p - 1]) or f"@{p}" for p in positions]}
+        in_strips = len(self.reading.found.strips) > 1
+        own: Keys = {"parts": [(in_strips and names[p - 1]) or f"@{p}" for p in positions]}
         _set(own, "notation", notation)
         self.keys["columns"] = self.keys.get("columns", {}) | {heading: own}
 
@@ -164,6 +155,13 @@ class _Witness:
         name = next((k for k, v in renamed.items() if v == column.heading), self.name_of(column))
         others = {k: v for k, v in renamed.items() if k != name}
         _set(self.keys, "headings", others | ({name: heading} if heading else {}))
+
+    def call_alike(self, counterpart: Column, heading: str) -> None:
+        """A counterpart is found among all the columns, and may be one that is ignored here."""
+        place = Role.ENTRIES, counterpart.strip, counterpart.positions
+        for column in columns_of(self.reading, self.table):
+            if (column.role, column.strip, column.positions) == place:
+                self.call(column, heading)
 
 
 class _Marking:
@@ -235,41 +233,12 @@ class _Marking:
         others = self._others()
         self.own.call(column, heading)
         for witness, (same,) in others:
-            shown = columns_of(witness.reading, witness.table)
-            for one in shown:
-                if (one.role, one.strip, one.positions) == (
-                    Role.ENTRIES,
-                    same.strip,
-                    same.positions,
-                ):
-                    witness.call(one, heading)
+            witness.call_alike(same, heading)
         now = self.draft.reading(self.index).table.columns
-        if len(now) == len(table.columns):
-            self._name_in_formulas(table, now, only=column.index)
+        if len(now) == len(table.columns) and (j := column.index) is not None:
+            self.formulas = with_names(self.formulas, table, {j: now[j]})
         if heading and column.heading in (labels := self.draft.keys.get("labels", {})):
             labels[heading] = labels[column.heading]
-
-    def _name_in_formulas(
-        self, table: Transcription, headings: Sequence[str], only: int | None = None
-    ) -> None:
-        """By their headings, since a position may be another column in another witness."""
-
-        def heading_for(name: str) -> str:
-            found = _columns_named(name, table)
-            is_meant = len(found) == 1 and only in (None, found[0])
-            return (
-                headings[found[0]] if is_meant and headings.count(headings[found[0]]) == 1 else name
-            )
-
-        def in_quotes(match: re.Match[str]) -> str:
-            heading = heading_for(match[1][1:-1])
-            mark = next((mark for mark in "\"'" if mark not in heading), None)
-            return f"{mark}{heading}{mark}" if mark else match[0]
-
-        self.formulas = {
-            name if name == OTHER_COLUMNS else heading_for(name): _NAMED_COLUMN.sub(in_quotes, text)
-            for name, text in self.formulas.items()
-        }
 
     def _give_number(self) -> None:
         column, table = self._one_column(), self.own.table
@@ -301,12 +270,11 @@ class _Marking:
                     if k == self.index or are_headed_alike(self.own.reading, self.draft.reading(k)):
                         witness |= further | witness
         table = self.draft.reading(self.index).table
-        earlier, self.formulas = self.formulas, dict(mark.formulas)
-        self._name_in_formulas(table, table.columns)
+        earlier, self.formulas = self.formulas, by_heading(mark.formulas, table)
         kept = {}
         if not mark.model and OTHER_COLUMNS not in self.formulas:
-            taken = {j for name in self.formulas for j in _columns_named(name, table)}
-            kept = {k: v for k, v in earlier.items() if taken.isdisjoint(_columns_named(k, table))}
+            taken = {j for name in self.formulas for j in columns_called(name, table)}
+            kept = {k: v for k, v in earlier.items() if taken.isdisjoint(columns_called(k, table))}
             self.formulas = kept | self.formulas
         _set(keys, "model", mark.model)
         names = keys.get("identified_as", "").split("; ") if kept else []
@@ -345,26 +313,20 @@ class _Marking:
 def _call_alike(draft: Draft) -> None:
     """A formula names its columns once for all the witnesses, which may head them otherwise."""
     formulas = texts_by_heading(draft.keys.get("formula") or {})
-    used = [name[1:-1] for text in formulas.values() for name in _NAMED_COLUMN.findall(text)]
-    names = [
-        name for name in (*formulas, *used) if name != OTHER_COLUMNS and not positions_in(name)
-    ]
+    names = [name for name in names_in(formulas) if positions_in(name) is None]
     witnesses = []
     for k, keys in enumerate(draft.witnesses if names and len(draft.witnesses) > 1 else ()):
         with suppress(InputError):
             reading = draft.reading(k)
             witnesses.append((_Witness(keys, reading, reading.table), reading.table))
-    for name in dict.fromkeys(names):
-        found = [(witness, _columns_named(name, table)) for witness, table in witnesses]
+    for name in names:
+        found = [(witness, columns_called(name, table)) for witness, table in witnesses]
         for model, (j,) in [one for one in found if len(one[1]) == 1][:1]:
             column = next(c for c in columns_of(model.reading, model.table) if c.index == j)
             for witness in (witness for witness, columns in found if not columns):
                 (same,) = counterparts([column], model.reading, witness.reading)
-                for one in columns_of(witness.reading, witness.table) if same else ():
-                    assert same
-                    is_same = (one.strip, one.positions) == (same.strip, same.positions)
-                    if is_same and one.role == Role.ENTRIES:
-                        witness.call(one, column.heading)
+                if same:
+                    witness.call_alike(same, column.heading)
 
 
 def apply_mark(draft: Draft, index: int, mark: Mark) -> None:

@@ -12,11 +12,11 @@ from bassette.audit.result import Audit
 from bassette.errors import InputError
 from bassette.review.setup.columns import Column, Role, columns_of
 from bassette.review.setup.draft import Draft
+from bassette.review.setup.naming import by_position, columns_called
 from bassette.sources.identification import identify_witnesses
 from bassette.sources.registry import auditor_maker
 from bassette.support.expressions import write_number
 from bassette.table.cells import Cell
-from bassette.table.headings import HeadingsAsRead
 from bassette.table.settings import ReadingOptions
 from bassette.table.terms import FAULTS, REPRODUCED, Status
 from bassette.table.transcription import Transcription
@@ -76,8 +76,7 @@ def own_formulas(draft: Draft, table: Transcription) -> dict[int, str]:
     """For each column that has a formula of its own, the key under which that stands."""
     found: dict[int, str] = {}
     for name in texts_by_heading(draft.keys.get("formula") or {}).keys() - {OTHER_COLUMNS}:
-        with suppress(InputError):  # it may name a row
-            found |= dict.fromkeys(HeadingsAsRead(table)(name), name)
+        found |= dict.fromkeys(columns_called(name, table), name)
     return found
 
 
@@ -166,7 +165,7 @@ def proposals(draft: Draft, index: int) -> dict[str, Any]:
     """What `bassette identify` finds in one witness. Each can be sent back as a `take`."""
     found, _ = identify_witnesses(draft.alone(index), [draft.reading(index)])
     keys: ReadingOptions = found.reading
-    offers = []
+    table, offers = draft.reading(index).under(keys).table, []
     if found.model:
         name, candidate = found.model
         offers.append(asdict(candidate) | {"model": name, "is_best": True})
@@ -175,7 +174,9 @@ def proposals(draft: Draft, index: int) -> dict[str, Any]:
         rival = dict.fromkeys(candidate.columns, candidate.formula)
         formulas = dict([written[k]]) if k < len(written) else rival
         is_best = k < len(written) and not found.model
-        offers.append(asdict(candidate) | {"formulas": formulas, "is_best": is_best})
+        offers.append(
+            asdict(candidate) | {"formulas": by_position(formulas, table), "is_best": is_best}
+        )
     served = {heading for one in found.adopted for heading in one.columns}
-    is_whole = bool(served) and served >= set(draft.reading(index).under(keys).table.columns)
+    is_whole = bool(served) and served >= set(table.columns)
     return {"offers": offers, "reading": keys.stated(), "name": found.name, "is_whole": is_whole}
