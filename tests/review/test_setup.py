@@ -151,6 +151,7 @@ def test_each_mark_can_be_taken_back(two_layouts):
     assert roles(page.mark("part", 1))[1:4] == [("entries", 2), ("entries", 3), ("entries", 4)]
     assert page.mark("join", 1, 2, 3)["rows"][0][1][0] == "1 2 50"
     page.mark("formula", 1, text="120*sin(radians(row/2))")
+    page.mark("formula", 2, text='printed("Corda")')
     page.mark("ignore", 1)
     assert "formula" not in page.keys
     page.mark("entries", 1, 2, 3)

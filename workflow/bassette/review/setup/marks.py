@@ -199,6 +199,13 @@ class _Marking:
             if all(j in indices for j, other in keys.items() if other == name):
                 del self.formulas[name]
 
+    def _drop_formulas_that_use_them(self) -> None:
+        table, indices = self.own.table, {one.index for one in self.chosen}
+        for name, text in list(self.formulas.items()):
+            used = (columns_called(one, table) for one in names_in({OTHER_COLUMNS: text}) if table)
+            if any(found and indices.issuperset(found) for found in used):
+                del self.formulas[name]
+
     def _give_role(self, role: Role) -> None:
         others = self._others()
         self.own.give_role(self.chosen, role)
@@ -208,6 +215,7 @@ class _Marking:
                     witness.give_role(columns, role)
         if role != Role.ENTRIES and (self.mark.alike or len(self.draft.witnesses) == 1):
             self._drop_formulas()
+            self._drop_formulas_that_use_them()
 
     def _join_or_part(self) -> None:
         others = [one for one in self._others() if len(one[1]) == len(self.chosen)]

@@ -179,4 +179,10 @@ def proposals(draft: Draft, index: int) -> dict[str, Any]:
         )
     served = {heading for one in found.adopted for heading in one.columns}
     is_whole = bool(served) and served >= set(table.columns)
-    return {"offers": offers, "reading": keys.stated(), "name": found.name, "is_whole": is_whole}
+    return {
+        "offers": offers,
+        "reading": keys.stated(),
+        "name": found.name,
+        "is_whole": is_whole,
+        "served": len(served),
+    }

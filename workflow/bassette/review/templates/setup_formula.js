@@ -106,7 +106,7 @@ function drawOffers(witness, { offers, reading, name }) {
     ` ${one.is_best ? "For" : "Or, for"} ${one.columns.length > 3 ? counted(one.columns.length, "column") : one.columns.join(", ")}: ${one.name}. `,
     make("code", {}, one.formula), ` reproduces ${one.reproduces} of ${counted(one.cells, "cell")}.`));
   byId("offers").append(
-    make("p", {}, offers.length ? `Found from the numbers of ${witness.typed.name}: ` : `No formula was found for ${witness.typed.name}.`,
+    make("p", {}, offers.length ? `Found from the numbers of ${witness.typed.name}: ` : "No formula was found. Check which columns are the labels, or type one.",
       best.length > 1 && make("button", { onclick: () => take(best, name) }, `Take the first ${best.length}`)),
     make("ul", { className: "compact" }, ...items));
 }
@@ -119,13 +119,15 @@ byId("authors").onchange = ({ target }) => {
 byId("propose").onclick = () => inTurn("Looking for a formula", byId("formula-trouble"), async () => {
   byId("offers").replaceChildren();
   // A damaged witness may hide what another shows, so the search goes on until one is accounted for.
-  const seen = new Set();
+  let most = -1;
   for (const witness of new Set([setup.shown, ...setup.witnesses])) {
     if (witness !== setup.shown && witness.verdict?.trouble) continue;
     const found = await askAbout(witness, "propose");
-    const formulas = found.offers.filter((one) => one.is_best).map((one) => one.formula).join();
-    if (!seen.has(formulas)) drawOffers(witness, found);
-    seen.add(formulas);
+    if (found.served > most) {
+      byId("offers").replaceChildren();
+      drawOffers(witness, found);
+      most = found.served;
+    }
     if (found.is_whole) break;
   }
 });
