@@ -146,6 +146,13 @@ def test_a_proposal_outlasts_a_change_of_heading():
     ] == 18
 
 
+def test_the_name_of_a_formula_does_not_outlast_it(two_layouts):
+    formulas = {"@2": "120*sin(radians(row/2))", "@5": 'printed("@2")'}
+    two_layouts.mark("take", formulas=formulas, text="chords; a copy")
+    two_layouts.mark("ignore", 2)
+    assert two_layouts.keys["identified_as"] == "what follows"
+
+
 def test_each_mark_can_be_taken_back(two_layouts):
     page, plain = two_layouts, roles(two_layouts.mark())
     assert roles(page.mark("part", 1))[1:4] == [("entries", 2), ("entries", 3), ("entries", 4)]

@@ -1,5 +1,6 @@
 """What the editor marks on one witness's grid, turned into the keys of table.yaml."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -26,6 +27,8 @@ from bassette.table.headings import positions_in
 from bassette.table.notation.labels import numbers_in
 from bassette.table.settings import ReadingOptions
 from bassette.table.transcription import Transcription
+
+_SEVERAL_NAMES = re.compile(r"; | other formulas$")  # as `Identification.name` joins them
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -307,6 +310,10 @@ class _Marking:
                 self.formulas.pop(self.mark.text, None)
             case "take":
                 self._take()
+        is_fewer = self.mark.action != "take" and len(self.formulas) < len(before)
+        if is_fewer and _SEVERAL_NAMES.search(self.draft.keys.get("identified_as", "")):
+            # The edition prints the name, and which of them went can't be told.
+            self.draft.keys["identified_as"] = "what follows"
         if self.formulas != before:
             is_one = [*self.formulas] == [OTHER_COLUMNS]
             _set(
