@@ -56,7 +56,7 @@ def run():
         editors = _Editor(Path(first), FEW), _Editor(Path(second), MANY)
         kinds = {
             "An emendation": {"action": "emend", "read": "1.5"},
-            "A retranscription": {"action": "retranscribe", "read": "1.5", "witness": "one"},
+            "A retranscription": {"action": "retranscribe", "read": "9.87654", "witness": "one"},
         }
         for name, decision in kinds.items():
             turns = [[one.seconds(**decision) for one in editors] for _ in range(TURNS)]

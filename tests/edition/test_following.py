@@ -1,6 +1,7 @@
 """Decisions follow their cell where what they saw leaves no doubt, and never pass to another."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -101,3 +102,29 @@ def test_the_edition_is_the_same_by_whatever_steps_its_decisions_came(tmp_path, 
     assert [
         (e.text, e.basis, e.to_review, len(e.decisions)) for e in ours.entries + ours.labels
     ] == [(e.text, e.basis, e.to_review, len(e.decisions)) for e in theirs.entries + theirs.labels]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_so_it_is_where_a_retranscription_judges_its_cell_alone(tmp_path, seed):
+    long = amounts(years=range(1, 341))
+    folder = open_folder(folder_of(tmp_path, long, long.replace("1.4233", "1.4323")))
+    draw, stepwise = random.Random(seed), Witnesses(folder)
+    sites = stepwise.under([]).edition.editing.sites
+
+    def decision(i, j, **keys):
+        address = {"row": str(i + 1), "column": str(j + 3)}
+        return Decision(**address | {"saw": sites.in_the_files("entry", (i, j))} | keys)
+
+    decisions = [decision(i, j, action="keep") for i in range(30) for j in range(3)]
+    decisions.append(decision(8, 1, action="emend", read="2", column="old"))
+    for _ in range(8):
+        keys = {"witness": draw.choice("AB"), "read": draw.choice(["1.4233", "1.9999"])}
+        decisions.append(decision(draw.randrange(7, 10), 1, action="retranscribe", **keys))
+        if draw.random() < 0.3:
+            del decisions[-draw.randint(1, 3)]
+        ours = stepwise.under(list(decisions)).edition
+    theirs = Witnesses(folder).under(decisions).edition
+    assert placed(ours) == placed(theirs) and ours.counts() == theirs.counts()
+    assert [replace(entry, decisions=[]) for entry in ours.entries] == [
+        replace(entry, decisions=[]) for entry in theirs.entries
+    ]

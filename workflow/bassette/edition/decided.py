@@ -9,7 +9,7 @@ from bassette.edition.collation.grid import Position
 from bassette.edition.decisions import Decision, Ruling
 from bassette.edition.margins import part_at
 from bassette.edition.outline import repeats_in
-from bassette.edition.records import Action, ApparatusEntry, Basis, Part
+from bassette.edition.records import MARGIN, Action, ApparatusEntry, Basis, Part
 from bassette.edition.rulings import Rulings
 from bassette.edition.sites import Sites
 from bassette.table.terms import FAULTS
@@ -36,6 +36,21 @@ class DecidedApparatus:
 
     def update(self, decisions: Sequence[Decision]) -> None:
         self._make(self.rulings.update(decisions))
+
+    def take_over(self, other: "DecidedApparatus") -> None:
+        """Begin from what `other` has made, if only some cells were judged anew since."""
+        ours, theirs = self.sites, other.sites
+        if self is other or self.rulings.all() or not _have_one_frame(ours, theirs):
+            return
+        changed = {at for at in self._collated if self._collated[at] != other._collated.get(at)}
+        changed |= other._collated.keys() - self._collated.keys()
+        for name, audit in ours.grid.audits.items():
+            for was, now in zip(theirs.grid.audits[name].grid, audit.grid, strict=True):
+                if was != now:
+                    changed.update(ours.grid.position(cell) for cell in now if cell.attested)
+        if 2 * len(changed) < len(other.entries):
+            self.entries, self.tally = other.entries.copy(), other.tally.copy()
+            self._make(changed | self.rulings.take_over(other.rulings, changed))
 
     def _make(self, positions: Iterable[Position]) -> None:
         runs = set()
@@ -137,3 +152,15 @@ class DecidedApparatus:
 
 def _has(entry: ApparatusEntry, ruling: Ruling) -> bool:
     return any(one.id == ruling.id for one in entry.decisions)
+
+
+def _have_one_frame(one: Sites, other: Sites) -> bool:
+    """The same labels in each witness and in the grid, and the same things out of place."""
+
+    def frame(sites: Sites) -> list[object]:
+        tables = [audit.transcription for audit in sites.grid.audits.values()]
+        lines = [(each.rows, each.columns, each.corner) for each in (sites.grid, *tables)]
+        margins = {(w, at) for w, own in sites.transcribed.items() for at in own if MARGIN in at}
+        return [lines, margins, sites.displaced.runs, sites.displaced.wrong]
+
+    return frame(one) == frame(other)

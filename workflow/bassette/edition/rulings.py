@@ -4,7 +4,7 @@ An editor makes thousands, one at a time, so only those that change are ruled on
 """
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, count
 from operator import is_not
@@ -92,9 +92,38 @@ class Rulings:
         new = [self._case(decision) for decision in decisions[start : len(decisions) - kept]]
         self._cases[start : start + len(old)] = new
         self._decisions = list(decisions)
-        placed = [case for case in new if case not in self._adrift]
-        if len(placed) < len(new) or not self._adrift.isdisjoint(old):
-            self._adrift.difference_update(old)
+        was_any_adrift = not self._adrift.isdisjoint(old)
+        self._adrift.difference_update(old)
+        return self._rule(new, touched, was_any_adrift)
+
+    def take_over(self, other: "Rulings", changed: Iterable[Position]) -> set[Position]:
+        """The rulings on a like table, in which only these places read otherwise. As `update`."""
+        own = {case: _Case(case.decision, case.own, case.ruling) for case in other._cases}
+        self._decisions, self._cases = other._decisions, list(own.values())
+        self._by_id = dict(
+            zip(other._by_id, map(own.__getitem__, other._by_id.values()), strict=True)
+        )
+        self._at = {at: [own[case] for case in cases] for at, cases in other._at.items()}
+        self._stale = {own[case] for case in other._stale}
+        self._retranscribing = {own[case] for case in other._retranscribing}
+        again = {own[case] for case in other._adrift}
+        again.update(case for position in changed for case in self._at.get(position, ()))
+        touched: set[Position] = set()
+        for case in again:
+            self._lift(case, touched)
+        return self._rule(self._in_order(again), touched, False)
+
+    def _rule(self, cases: list[_Case], touched: set[Position], follow: bool) -> set[Position]:
+        """These `cases` have no place yet. `follow` says that those adrift must be followed anew."""
+        placed = []
+        for case in cases:
+            position = self._follower.in_place(case.decision)
+            case.own = case.ruling = self._ruling(case.own.id, case.decision, position)
+            if position is None:
+                self._adrift.add(case)
+            else:
+                placed.append(case)
+        if follow or len(placed) < len(cases):
             placed += self._follow(touched)
         for case in placed:
             if case.own.position is None:
@@ -116,11 +145,8 @@ class Rulings:
         text = repr(decision).encode(errors="replace")
         names = (hashlib.sha256(b"%d%b" % (n, text)).hexdigest()[:_ID_LENGTH] for n in count())
         name = next(name for name in names if name not in self._by_id)
-        position = self._follower.in_place(decision)
-        ruling = self._ruling(name, decision, position)
-        case = self._by_id[name] = _Case(decision, ruling, ruling)
-        if position is None:
-            self._adrift.add(case)
+        unheard = Ruling(name, decision, None, State.STALE)
+        case = self._by_id[name] = _Case(decision, unheard, unheard)
         return case
 
     def _follow(self, touched: set[Position]) -> list[_Case]:

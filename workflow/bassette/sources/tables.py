@@ -283,7 +283,8 @@ class Witnesses:
         self._on_the_files.update(decisions)
         texts = self._on_the_files.retranscriptions()
         if texts != self.retranscribed:
-            self._edition = self._retranscribe(texts)
+            before, self._edition = self._edition, self._retranscribe(texts)
+            self._edition.editing.take_over(before.editing)
             self.retranscribed = texts
         return AuditedTable(self.folder, self._edition.decided(decisions), self._found)
 
