@@ -14,7 +14,8 @@ from bassette.review.server import review_app
 from bassette.review.session import ReviewSession
 
 FEW, MANY = 100, 5000
-ROWS, COLUMNS, TURNS = 600, 10, 25
+ROWS, COLUMNS, TURNS = 1000, 10, 25
+APART = 71  # cells, so that each is judged alone
 HEADERS = {"X-Token": "token"}
 
 
@@ -38,11 +39,12 @@ class _Editor:
         (folder / "decisions.yaml").write_text(yaml.safe_dump(document))
         self.client = review_app(ReviewSession(folder), Access("token")).test_client()
         self.audit = self.client.get("/state", headers=HEADERS).json["audit"]
-        self.free = count(MANY)
+        self.free = count(MANY, APART)
 
     def seconds(self, **decision):
         i, j = divmod(next(self.free), COLUMNS)
         body = {"audit": self.audit, "row_index": i, "column_index": j} | decision
+        body.setdefault("read", _entry(i, j)[:-3] + "007")
         start = time.perf_counter()
         answer = self.client.post("/decide", json=body, headers=HEADERS)
         elapsed = time.perf_counter() - start
@@ -56,7 +58,7 @@ def run():
         editors = _Editor(Path(first), FEW), _Editor(Path(second), MANY)
         kinds = {
             "An emendation": {"action": "emend", "read": "1.5"},
-            "A retranscription": {"action": "retranscribe", "read": "9.87654", "witness": "one"},
+            "A retranscription": {"action": "retranscribe", "witness": "one"},
         }
         for name, decision in kinds.items():
             turns = [[one.seconds(**decision) for one in editors] for _ in range(TURNS)]

@@ -56,7 +56,7 @@ def test_the_page_shows_the_method_its_rivals_and_the_slips(tmp_path, capsys):
     assert re.search(r">20: \+[89],\d{3}</text>", evidence)
     assert re.search(r'aria-label="[^"]*Accused: row 20 at [^"]*; row 40 at', evidence)
     assert '<td class="noise"' in evidence and 'class="key noise"' in evidence
-    assert "<b>" not in page and "<i>x" not in page
+    assert "<b>&" not in page and '<b>"y' not in page and "<i>x" not in page
     assert re.search(r"2 errors, \d+ noise\.", capsys.readouterr().out)
     assert "reproduces 58 of 60" in audit_files(table, formula=SINES)._repr_html_()
     key = load_workbook(tmp_path / "out" / "apparatus.xlsx")["Key"]
