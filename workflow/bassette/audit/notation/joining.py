@@ -181,9 +181,10 @@ class RunFinder:
                 if not self._is_whole(j) or not keeps_in_range(rows, notation.radices):
                     break
                 saved = saved_as_one(rows, notation.radices)
-                if saved > max(
-                    most, _saved_if_cut(rows, notation.radices) + max(_BITS_FOR_A_JOIN, len(rows))
-                ):
+                # One heading over them all leaves less to prove, as where the first part changes once.
+                is_one = self.headings[j] and self.spanned(j) == length
+                margin = max(_BITS_FOR_A_JOIN, 0 if is_one else len(rows))
+                if saved > max(most, _saved_if_cut(rows, notation.radices) + margin):
                     fitted = replace(notation, count=length)
                     evidence = "because only together do they run smoothly"
                     best, most = ColumnRun(columns, fitted, self._named(columns), evidence), saved
