@@ -128,3 +128,36 @@ def test_so_it_is_where_a_retranscription_judges_its_cell_alone(tmp_path, seed):
     assert [replace(entry, decisions=[]) for entry in ours.entries] == [
         replace(entry, decisions=[]) for entry in theirs.entries
     ]
+
+
+PRODUCTS = "n,7,8,9\n" + "".join(f"{n},{7 * n},{8 * n},{9 * n}\n" for n in range(2, 20))
+
+
+@pytest.mark.parametrize(
+    ("text", "row", "column", "slip"),
+    [
+        (PRODUCTS, "20", "9", "108"),  # which row 12 rightly has
+        (amounts(years=range(1, 20)), "20", "4", "2.1068"),  # a copy of the line above
+        (amounts(years=[*range(1, 9), *range(10, 21)]), "9", "4", "1.4802"),  # or below
+    ],
+    ids=["chance", "above", "below"],
+)
+def test_a_deleted_rows_decision_passes_to_no_other(tmp_path, text, row, column, slip):
+    decision = EMEND | {"row": row, "column": column, "saw": {"A": slip}}
+    assert placed(edition_of(tmp_path, [text], decision, formula=None)) == [(None, "stale")]
+
+
+def test_a_decision_stays_in_its_cell_though_another_has_the_same_short_variant(tmp_path):
+    first = "Parish,Mills\nAshby,2\nElmham,2\nOakley,4\nUpton,1\nWick,7\n"
+    second = first.replace("Ashby,2", "Ashby,5").replace("Elmham,2", "Elmham,3")
+    decision = {"row": "Ashby", "column": "Mills", "action": "keep", "saw": {"A": "2", "B": "3"}}
+    assert placed(edition_of(tmp_path, [first, second], decision, formula=None)) == [
+        ((0, 0), "stale")
+    ]
+
+
+def test_a_decision_that_has_lost_its_row_does_not_hide_under_its_namesakes(tmp_path):
+    first = {"row": "31", "occurrence": 1, "saw": {"A": "1.6615"}}
+    second = {"row": "31", "occurrence": 2, "saw": {"A": "3.3731"}}
+    edition = edition_of(tmp_path, [amounts(years=range(1, 41))], EMEND | first, EMEND | second)
+    assert placed(edition) == [(None, "stale"), ((30, 1), "applied")]

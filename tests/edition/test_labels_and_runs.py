@@ -133,3 +133,32 @@ def test_a_decision_on_a_run_that_is_gone_is_stale(tmp_path):
 def test_a_malformed_one_is_refused(tmp_path, decision, complaint):
     with pytest.raises(InputError, match=complaint):
         edition_of(tmp_path, [SOUND], decision)
+
+
+def headings(*texts, action="emend"):
+    keys = {"part": "heading", "action": action}
+    return [keys | {"column": old, "read": new} for old, new in zip("45", texts, strict=True)]
+
+
+def test_headings_that_the_file_has_put_right_are_not_exchanged_again(tmp_path):
+    edition = edition_of(tmp_path, [SWAPPED.replace("3,4,5", "3,5,4", 1)], *headings("5", "4"))
+    assert (edition.columns, len(edition.stale)) == (["3", "5", "4"], 2)
+
+
+@pytest.mark.parametrize("decisions", [headings("4", "5", action="keep"), headings("4 %", "5 %")])
+def test_to_keep_or_respell_its_headings_does_not_settle_a_run(tmp_path, decisions):
+    edition = edition_of(tmp_path, [SWAPPED], *decisions)
+    assert (edition.stale, edition.counts()["to_review"]) == ([], 1)
+
+
+def test_values_are_not_moved_from_under_headings_that_were_put_right(tmp_path):
+    edition = edition_of(tmp_path, [SWAPPED], RUN | {"action": "emend"}, *headings("5", "4"))
+    assert (edition.columns[1], edition.text_at((0, 1))) == ("5", "1.0500")
+
+
+def test_a_run_has_the_labels_or_headings_that_its_entries_fit(tmp_path):
+    (run,) = edition_of(tmp_path, [SWAPPED]).runs
+    assert run.fitting == [(-1, 1, "5"), (-1, 2, "4")]
+    (run,) = edition_of(tmp_path, [amounts(lambda n, r: (n + (n > 15), r))]).runs
+    assert run.fitting == [(n - 1, -1, str(n + 1)) for n in range(16, 21)]
+    assert edition_of(tmp_path, [LATE]).runs[0].fitting == []

@@ -652,6 +652,25 @@ def column_of(page, column, rows):
     return [cell(page, i, column).evaluate("cell => cell.firstChild.data") for i in rows]
 
 
+def test_rows_that_are_wrongly_numbered_are_offered_their_labels(visit, tmp_path):
+    def skip_a_number(lines):
+        for i in range(16, 21):
+            lines[i][0] = str(i + 1)
+
+    page = visit(serve(with_lines(tmp_path, skip_a_number))[1])
+    cell(page, 17, 0).click()
+    expect(page.locator("#details")).to_contain_text("They fit 17.")
+    press(page, "e", "Enter")
+    settles(page, "Emend to 17")
+    cell(page, 16, 1).click()
+    press(page, "w", "A number is skipped", "Enter")
+    page.get_by_role("button", name="Emend the labels to 16 … 20").click()
+    settles(page, "4 emended")
+    rest = [(str(n + 1), str(n), "A number is skipped") for n in (16, 18, 19, 20)]
+    assert saved(tmp_path, "row", "read", "reason") == [("18", "17", None), *rest]
+    expect(page.locator("#standing")).to_contain_text("0 to review")
+
+
 def test_a_displaced_run_is_one_stop_and_one_decision(visit, tmp_path):
     page = visit(serve(with_lines(tmp_path, swap))[1])
     rows = range(6, 11)

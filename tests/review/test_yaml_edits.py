@@ -93,3 +93,43 @@ def test_an_edit_by_hand_in_the_meantime_is_not_overwritten(tmp_path):
     with pytest.raises(InputError, match="try again"):
         file.add(NEW)
     assert path.read_text() == "# mine\n"
+
+
+BY_HAND = {
+    "wide": "  -   row: 3   # three\n      column: x\n      action: keep  # so\n",
+    "flow": '- { row: "3",  column: x, action: keep }  # so\n',
+    "in a flow list": "  [{row: 3, column: x, # so\n    action: keep},\n  ]\n",
+    "block saw": "- row: 3\n  column: x\n  action: keep\n  saw:\n    a: 1.50 # so\n",
+}
+
+
+@pytest.mark.parametrize("entry", BY_HAND.values(), ids=BY_HAND)
+@pytest.mark.parametrize("reason", ["Plain", 'Œ: "#1", [no]', "One\ntwo\n"])
+def test_a_reason_and_its_undoing_leave_the_entry_as_it_was_typed(tmp_path, entry, reason):
+    path, text = tmp_path / "decisions.yaml", f"format_version: 1\ndecisions:\n{entry}"
+    path.write_text(text)
+    file = DecisionFile(path)
+    (old,) = file.decisions
+    file.replace(0, replace(old, reason=reason, editor="N. N."))
+    assert DecisionFile(path).decisions[0].reason == reason
+    file.replace(0, old)
+    assert path.read_text() == text
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        *BY_HAND.values(),
+        "- reason: | # why\n    One\n    two\n\n  occurrence: 2 # so\n"
+        "  row: 3\n  column: x\n  action: keep\n",
+        "- {occurrence: 2, # so\n   row: 3, column: x, action: keep, by: author}\n",
+        "- section: hard # so\n  row: 3\n  column: x\n  action: keep\n"
+        "  saw:\n    a: 1 # one\n    b: 2\n  reason:\n",
+    ],
+)
+def test_any_key_can_be_set_or_taken_out(tmp_path, entry):
+    path, text = tmp_path / "decisions.yaml", f"format_version: 1\ndecisions:\n{entry}"
+    path.write_text(text)
+    DecisionFile(path).replace(0, NEW)
+    assert DecisionFile(path).decisions == [NEW]
+    assert comments(path.read_text()) == comments(text)

@@ -1,19 +1,20 @@
 """From the labels by which a decision names its cell to a place in the grid, and back."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from bassette.audit.reading.line_kinds import label_value
 from bassette.edition.collation.grid import Position
 from bassette.edition.decisions import Decision, tidied
 from bassette.edition.margins import CORNER, part_at
-from bassette.edition.records import MARGIN, Action, Part
+from bassette.edition.records import MARGIN, Part
 from bassette.edition.sites import Sites
 from bassette.errors import quoted
 from bassette.table.headings import columns_headed
 from bassette.table.notation.labels import numbers_in
 
 _LABELS = "@0"  # as a `column`, since the entries' are counted from 1
+_NO_CELL = "no witness has this cell"
 
 
 class Named(NamedTuple):
@@ -26,27 +27,13 @@ class Named(NamedTuple):
 
 
 class Addresses:
-    """Labels are those of the files, which neither an emendation nor a retranscription alters."""
+    """An address is a place in the files' grid, which no emendation or retranscription alters."""
 
     def __init__(self, sites: Sites) -> None:
-        self.sites, self.grid = sites, sites.grid
+        self.sites, self._filed = sites, sites.filed
+        self._labels, self._headings = self._filed.grid.rows, self._filed.grid.columns
+        self._sections = self._filed.grid.sections
         self._columns: dict[str, list[int]] = {}
-
-    def _name(self, margin: Position) -> str:
-        shown = self.sites.margins.shown(margin)
-        if not self.sites.transcribed:
-            return shown
-        part = part_at(margin)
-        now, in_files = self.sites.texts(part, margin), self.sites.in_the_files(part, margin)
-        return next((in_files[name] for name in now if now[name] == shown), shown)
-
-    @cached_property
-    def _labels(self) -> list[str]:
-        return [self._name((i, MARGIN)) for i in range(len(self.grid.rows))]
-
-    @cached_property
-    def _headings(self) -> list[str]:
-        return [self._name((MARGIN, j)) for j in range(len(self.grid.columns))]
 
     @cached_property
     def _rows(self) -> dict[str, list[int]]:
@@ -58,7 +45,7 @@ class Addresses:
     @cached_property
     def _rows_in_any_witness(self) -> dict[str, list[int]]:
         rows: dict[str, list[int]] = {}
-        for i, shown in enumerate(self.grid.rows):
+        for i, shown in enumerate(self.sites.grid.rows):
             for label in {shown, *self.sites.in_the_files(Part.LABEL, (i, MARGIN)).values()}:
                 rows.setdefault(tidied(label), []).append(i)
         return rows
@@ -73,18 +60,14 @@ class Addresses:
                 (alone if len(numbers) == 1 else largest).setdefault(max(numbers), []).append(i)
         return largest | alone
 
-    def _in_section(self, rows: list[int], section: str | None) -> list[int]:
-        sections = self.grid.sections
-        return [i for i in rows if not (section and sections) or sections[i] == section]
-
-    def of(self, position: Position) -> dict[str, str | int]:
-        """The keys by which a decision names this place."""
-        row, column = position
+    def of(self, position: Position, witness: str | None = None) -> dict[str, str | int]:
+        """The keys by which a decision names this place, or this witness's text there."""
+        row, column = self.sites.place_in(self._filed, position, [witness]) or position
         keys: dict[str, str | int] = {}
         if row != MARGIN:
             keys["row"] = self._labels[row]
-            section = self.grid.sections[row] if self.grid.sections else None
-            alike = self._in_section(self._rows[tidied(self._labels[row])], section)
+            section = self._sections[row] if self._sections else None
+            alike = _in_section(self._rows[tidied(self._labels[row])], self._sections, section)
             keys |= {"section": section} if section is not None else {}
             keys |= {"occurrence": alike.index(row) + 1} if len(alike) > 1 else {}
         if position == CORNER:
@@ -101,30 +84,44 @@ class Addresses:
         rows = self._rows.get(label, [])
         if not rows and len(numbers := numbers_in(label)) == 1:
             rows = self._rows_by_number.get(numbers[0], [])
-        return self._in_section(rows, decision.section)
+        return _in_section(rows, self._sections, decision.section)
 
     def rows_in_any_witness(self, decision: Decision) -> list[int]:
         """A wrong label names its row too, though the edition follows another witness there."""
         rows = self._rows_in_any_witness.get(tidied(decision.row or ""), [])
-        return [] if decision.part == Part.HEADING else self._in_section(rows, decision.section)
+        rows = [] if decision.part == Part.HEADING else rows
+        return _in_section(rows, self.sites.grid.sections, decision.section)
 
     def _headed(self, name: str) -> list[int]:
         if name not in self._columns:
             by_position = [j for j in range(MARGIN, len(self._headings)) if name == f"@{j + 1}"]
-            self._columns[name] = (
-                by_position
-                or columns_headed(name, self._headings)
-                or columns_headed(name, self.grid.columns)
-            )
+            self._columns[name] = by_position or columns_headed(name, self._headings)
         return self._columns[name]
 
     def named(self, decision: Decision) -> Named:
+        """In the present grid."""
+        named = self._named_in_the_files(decision)
+        if self._filed is self.sites:
+            return named
+
+        def now(position: Position) -> Position | None:
+            return self._filed.place_in(self.sites, position, [decision.witness, *decision.saw])
+
+        rows = [at[0] for i in named.rows if (at := now((i, MARGIN)))]
+        columns = [at[1] for j in named.columns if (at := now((MARGIN, j)))]
+        if not columns and decision.column:  # it may go by the heading as retranscribed
+            columns = columns_headed(decision.column, self.sites.grid.columns)
+        position = named.position and now(named.position)
+        why_not = named.why_not or ("" if position else _NO_CELL)
+        return Named(rows, columns, position, why_not)
+
+    def _named_in_the_files(self, decision: Decision) -> Named:
         rows = self._labelled(decision)
         columns = self._headed(decision.column or "")
         if decision.part == Part.LABEL:
             columns = [MARGIN]
         elif decision.part == Part.HEADING:
-            is_corner = tidied(decision.column or "") == tidied(self._name(CORNER))
+            is_corner = tidied(decision.column or "") == tidied(self._filed.grid.corner)
             columns = columns or [MARGIN] * is_corner
         else:
             columns = [j for j in columns if j != MARGIN]
@@ -138,21 +135,12 @@ class Addresses:
             why = f"the table has no row {row}"
         elif len(columns) != 1:
             why = f"the table has {'several columns' if columns else 'no column'} {column}"
-        elif not self.sites.own_places(position := (chosen[0], columns[0])):
-            why = "no witness has this cell"
+        elif not self._filed.own_places(position := (chosen[0], columns[0])):
+            why = _NO_CELL
         else:
             return Named(rows, columns, position)
         return Named(rows, columns, None, why)
 
-    def would_repeat_a_label(self, decision: Decision, position: Position) -> bool:
-        """Once the file's wrong 31 is made 13, a decision on it must not pass to the true 31."""
-        row = position[0]
-        if decision.part != Part.LABEL or decision.action == Action.KEEP:
-            return False
-        is_taken = any(i != row for i in self._rows.get(tidied(decision.read or ""), []))
-        if not is_taken or self.sites.is_doubted(position):
-            return False
-        about = [label_value(label) for label in self._labels[max(0, row - 1) : row + 2]]
-        numbers = [number for number in about if number is not None]
-        in_order = sorted({*numbers}) in (numbers, numbers[::-1])
-        return len(numbers) == len(about) and in_order
+
+def _in_section(rows: list[int], sections: Sequence[str] | None, section: str | None) -> list[int]:
+    return [i for i in rows if not (section and sections) or sections[i] == section]

@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from bassette.edition.apparatus import Collator
 from bassette.edition.collation.grid import Position
-from bassette.edition.decisions import Decision, Ruling
+from bassette.edition.decisions import Decision, Ruling, tidied
+from bassette.edition.displaced import DisplacedRun
 from bassette.edition.margins import part_at
 from bassette.edition.outline import repeats_in
 from bassette.edition.records import MARGIN, Action, ApparatusEntry, Basis, Part
 from bassette.edition.rulings import Rulings
 from bassette.edition.sites import Sites
+from bassette.table.notation.labels import numbers_in
 from bassette.table.terms import FAULTS
 
 Apparatus = dict[Position, ApparatusEntry]  # with the labels and headings
@@ -106,14 +108,26 @@ class DecidedApparatus:
             return entry.text
         return next(iter(self.sites.texts(Part.ENTRY, position).values()))
 
+    def _is_put_right(self, run: DisplacedRun, margin: Position) -> bool:
+        """To keep a label that the entries belie, or to respell it, leaves them out of place."""
+        verdict = next((one for one in self.rulings.at(margin) if one.is_the_verdict), None)
+        if verdict is None:
+            return False
+        shown = self.sites.margins.shown(margin)
+        text = shown if verdict.decision.read is None else verdict.decision.read
+        if margin in run.fitting and numbers_in(text):
+            return numbers_in(run.fitting[margin])[0] in numbers_in(text)
+        return not run.sources or tidied(text) != tidied(shown)
+
     def _make_run(self, number: int) -> None:
         run = self.sites.displaced.runs[number]
         first = run.positions[0]
         on_the_run = [one for one in self.rulings.at(first) if one.decision.part == Part.RUN]
         verdict = next((one for one in on_the_run if one.is_the_verdict), None)
-        is_restored = bool(verdict and verdict.decision.action == Action.EMEND)
-        is_relabelled = bool(run.margins) and all(
-            any(one.is_the_verdict for one in self.rulings.at(margin)) for margin in run.margins
+        is_relabelled = bool(run.margins) and all(self._is_put_right(run, at) for at in run.margins)
+        # To move the values as well would put them out of place again.
+        is_restored = bool(
+            verdict and verdict.decision.action == Action.EMEND and not is_relabelled
         )
         needs_a_stop = not (verdict or is_relabelled)
         for position in run.positions:

@@ -25,6 +25,7 @@ class Decision(Settings):
     read: str | None = None
     witness: str | None = None
     saw: dict[str, str] = field(default_factory=dict)
+    beside: str | None = None  # the first entries in the line of a label or heading
     section: str | None = None  # of the row, in a table with several parts
     # Which of the rows with this label, from 1.
     occurrence: Annotated[Whole, Between(1)] | None = None
@@ -68,6 +69,7 @@ class Ruling:
             "column": self.decision.column or "",
             "part": self.decision.is_about,
         }
+        del decided["beside"]
         return RulingRecord(
             self.id, self.state, self.why, **decided, row_index=row, column_index=column
         )

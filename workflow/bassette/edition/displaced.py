@@ -8,7 +8,7 @@ from bassette.audit.findings.labels import MisnumberedRow
 from bassette.audit.findings.second_opinion import WithOpinion
 from bassette.edition.apparatus import OUT_OF_PLACE, Queries
 from bassette.edition.collation.grid import Grid, Position
-from bassette.edition.margins import Margins, WrongMargin
+from bassette.edition.margins import Margins, WrongMargin, renumbered
 from bassette.edition.records import MARGIN, Query, Run
 from bassette.table.cells import Cell
 from bassette.table.findings import first_few
@@ -25,6 +25,7 @@ class DisplacedRun:
     # Of each place where the edition has another's value: where its own stands, unless it is lost.
     sources: dict[Position, Position | None]
     margins: list[Position]  # the labels or headings that may be what is out of place instead
+    fitting: dict[Position, str]  # what those would then read, where the formula tells
 
 
 @dataclass
@@ -84,7 +85,7 @@ def find_displaced(grid: Grid, queries: Queries) -> Displaced:
                         blame(label, name, [locus.cells[name]])
                 if label in found.wrong:
                     continue
-        found.runs.append(_run(grid, positions))
+        found.runs.append(_run(grid, margins, positions))
 
     in_runs = {position for run in found.runs for position in run.positions}
     moved = {query for wrong in found.wrong.values() for query in wrong.queries}
@@ -166,8 +167,27 @@ def _sources(grid: Grid, positions: list[Position]) -> dict[Position, Position |
     }
 
 
-def _run(grid: Grid, positions: list[Position]) -> DisplacedRun:
+def _numbers_held(
+    grid: Grid, margins: list[Position], astray: Iterable[Position]
+) -> dict[Position, Fraction]:
+    """For each of these labels or headings, the one other number that its entries fit."""
+    held: dict[Position, set[Fraction | None]] = {margin: set() for margin in margins}
+    for locus in filter(None, (grid.at(*position) for position in astray)):
+        name, cell = next(iter(locus.cells.items()))
+        row, column = grid.audits[name].labelled[cell]
+        if (locus.row, MARGIN) in held and cell.column_argument == column:
+            held[locus.row, MARGIN].add(cell.row_argument)
+        if (MARGIN, locus.column) in held and cell.row_argument == row:
+            held[MARGIN, locus.column].add(cell.column_argument)
+    return {at: x for at, own in held.items() for x in own if len(own) == 1 and x is not None}
+
+
+def _run(grid: Grid, all_margins: Margins, positions: list[Position]) -> DisplacedRun:
     margins, sources = _whole_lines(grid, positions), _sources(grid, positions)
+    numbers = _numbers_held(grid, margins, sources)
+    texts = ((at, renumbered(all_margins.shown(at), number)) for at, number in numbers.items())
+    fitting = {at: text for at, text in texts if text}
+    listed = [(*at, text) for at, text in fitting.items()]
     top, bottom = (grid.rows[positions[end][0]] for end in (0, -1))
     headings = [grid.columns[j] for j in sorted({j for _, j in positions})]
     rows = f"row {top}" if positions[0][0] == positions[-1][0] else f"rows {top} to {bottom}"
@@ -178,5 +198,5 @@ def _run(grid: Grid, positions: list[Position]) -> DisplacedRun:
         title = f"column{'s' * (len(headings) > 1)} {columns}"
     else:
         title = rows
-    record = Run(title, *positions[0], len(positions), any(sources.values()))
-    return DisplacedRun(record, positions, sources, margins)
+    record = Run(title, *positions[0], len(positions), any(sources.values()), listed)
+    return DisplacedRun(record, positions, sources, margins, fitting)

@@ -130,19 +130,25 @@ def establish(
     printings: Mapping[str, str] | None = None,
     transcribed: Transcribed | None = None,
     dates: Mapping[str, str] | None = None,
+    filed: Sites | None = None,
 ) -> Edition:
     """The edition of these witnesses, before any decision.
 
     `printings` names, for some witnesses, the printing that each is a reading of. `transcribed` has
-    what their files read, in the cells that were retranscribed before the audit.
+    what their files read, in the cells that were retranscribed before the audit, and `filed` the
+    table as it was then.
     """
     grid = lay_out(audits)
     descent = trace_descent(grid, Survey(grid, dates or {}), printings or {})
-    return establish_on(grid, descent, transcribed or {})
+    return establish_on(grid, descent, transcribed or {}, filed)
 
 
 def establish_on(
-    grid: Grid, descent: Descent, transcribed: Transcribed, places: Sequence[Position] | None = None
+    grid: Grid,
+    descent: Descent,
+    transcribed: Transcribed,
+    filed: Sites | None,
+    places: Sequence[Position] | None = None,
 ) -> Edition:
     """`places`, if they are known, are all that can have an entry."""
     displaced = find_displaced(grid, queries_on(grid))
@@ -150,7 +156,7 @@ def establish_on(
     loci = _worth_collating(grid, displaced.queries) if places is None else grid.at_each(places)
     found = filter(None, map(collator.entry, loci))
     entries = {(entry.row_index, entry.column_index): entry for entry in found}
-    editing = DecidedApparatus(Sites(grid, transcribed, displaced), collator, entries)
+    editing = DecidedApparatus(Sites(grid, transcribed, displaced, filed), collator, entries)
     return Edition(
         grid, descent, transcribed, editing, editing.entries.copy(), editing.tally.copy()
     )

@@ -9,12 +9,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
+from bassette.audit.reading.line_kinds import label_value
 from bassette.edition.addresses import Addresses, Named
 from bassette.edition.collation.grid import Position
 from bassette.edition.decisions import Decision
+from bassette.edition.namesakes import why_a_namesake
 from bassette.edition.records import MARGIN, Action, Part
 
-_TELLING_FIGURES = 3  # of a reading that another cell is unlikely to have by chance
+_TELLING_ODDS = 100  # against any of the cells searched having a reading by chance
 _LEAST_MOVING_ALIKE = 2  # decisions, to show that a whole row or column has another name
 _MOST_CANDIDATES = 200  # cells with one reading, among which none could be told from the rest
 
@@ -63,7 +65,7 @@ class Follower:
         position = self.addresses.named(decision).position
         if position is None or any(name not in self.witnesses for name in _names(decision)):
             return None
-        if self.addresses.would_repeat_a_label(decision, position):
+        if why_a_namesake(self.sites, decision, position):
             return None
         return position if self._is_as_seen(decision, position) else None
 
@@ -95,7 +97,7 @@ class Follower:
                 position
                 for position in dict.fromkeys(positions)
                 if self._is_as_seen(decision, position)
-                and not self.addresses.would_repeat_a_label(decision, position)
+                and not why_a_namesake(self.sites, decision, position)
             ]
 
         if named.position and as_seen([named.position]):
@@ -104,6 +106,7 @@ class Follower:
         found = as_seen(product(rows, named.columns))
         if not found and what_it_weighed(decision) and not self._is_carried_out(decision, named):
             found = as_seen(self._elsewhere(decision))
+            found = [at for at in found if not self._may_be_a_neighbour(decision, named, at)]
             in_line = [at for at in found if at[0] in named.rows or at[1] in named.columns]
             found = in_line or found
         # Of two rows labelled 31, it is about the one whose label is wrong.
@@ -119,6 +122,23 @@ class Follower:
         elif decision.part != Part.LABEL:
             found = list(islice(self.sites.entries_reading(text), _MOST_CANDIDATES + 1))
             yield from found if len(found) <= _MOST_CANDIDATES else ()
+
+    def _may_be_a_neighbour(self, decision: Decision, named: Named, position: Position) -> bool:
+        """Of a row that was deleted. A slip often copies the line above or below."""
+        if named.rows or decision.is_about != Part.ENTRY or self._is_in_doubt(decision, position):
+            return False
+        gone, labels, row = label_value(decision.row or ""), self.sites.grid.rows, position[0]
+        own, *beside = (
+            label_value(labels[i]) if 0 <= i < len(labels) else None
+            for i in (row, row - 1, row + 1)
+        )
+        if gone is None or own is None:
+            return False
+        return not any(x is not None and min(own, gone) < x < max(own, gone) for x in beside)
+
+    def _is_in_doubt(self, decision: Decision, position: Position) -> bool:
+        """Few cells are, so the one that has a decision's readings is less likely to by chance."""
+        return len({*what_it_weighed(decision).values()}) > 1 or self.sites.is_doubted(position)
 
     def _is_carried_out(self, decision: Decision, named: Named) -> bool:
         """The file now has the new text. Its old one may have been a copy of the neighbour's."""
@@ -149,9 +169,10 @@ class Follower:
         if named.position is None and len(rows) == len(columns) == 1 and not decision.occurrence:
             position = rows[0], columns[0]
             return position if self.sites.own_places(position) else None
-        if named.position and self.addresses.would_repeat_a_label(decision, named.position):
+        if named.position and why_a_namesake(self.sites, decision, named.position):
             return None
-        return named.position
+        # The row that is left may be the other one, whose own decision would hide this one.
+        return None if _has_lost_a_namesake(decision, named) else named.position
 
     def _is_sure(self, decision: Decision, named: Named, position: Position) -> bool:
         """On its own evidence."""
@@ -159,12 +180,14 @@ class Follower:
         rows = [*named.rows, *self.addresses.rows_in_any_witness(decision)]
         if (row in rows and column in named.columns) or decision.is_about != Part.ENTRY:
             return True
-        seen = {*what_it_weighed(decision).values()}
-        if len(seen) > 1 or self.sites.is_doubted(position):
-            return row in rows or column in named.columns or _is_telling(seen)
+        grid, seen = self.sites.grid, what_it_weighed(decision).values()
         is_in_line = row in rows or column in named.columns
-        has_lost_a_namesake = decision.occurrence is not None and len(named.rows) == 1
-        return (named.position is None or has_lost_a_namesake) and is_in_line and _is_telling(seen)
+        is_gone = named.position is None or _has_lost_a_namesake(decision, named)
+        has_lost_its_name = is_in_line and is_gone
+        if self._is_in_doubt(decision, position):
+            return has_lost_its_name or _is_telling(seen, 1 if is_in_line else len(grid.columns))
+        searched = grid.columns if row in rows else grid.rows
+        return has_lost_its_name and _is_telling(seen, len(searched))
 
     def _new_names(
         self, decisions: Sequence[Decision], positions: Sequence[Position | None]
@@ -193,13 +216,17 @@ class Follower:
         return names
 
 
+def _has_lost_a_namesake(decision: Decision, named: Named) -> bool:
+    return decision.occurrence is not None and len(named.rows) == 1
+
+
 def _moves(decision: Decision, position: Position) -> Iterator[tuple[int, str | None, int]]:
     return iter([(0, decision.row, position[0]), (1, decision.column, position[1])])
 
 
-def _is_telling(readings: Iterable[str]) -> bool:
+def _is_telling(readings: Iterable[str], cells_searched: int) -> bool:
     figures = ("".join(filter(str.isalnum, text)).strip("0") for text in readings)
-    return any(len(text) >= _TELLING_FIGURES for text in figures)
+    return any(10 ** len(text) > _TELLING_ODDS * cells_searched for text in figures)
 
 
 def _with_names(decision: Decision, names: dict[str, str]) -> Decision:

@@ -42,7 +42,7 @@ def part_at(position: Position) -> Part:
     return Part.HEADING if row == MARGIN else Part.LABEL if column == MARGIN else Part.ENTRY
 
 
-def _renumbered(text: str, number: Fraction | None) -> str | None:
+def renumbered(text: str, number: Fraction | None) -> str | None:
     """`4 per c.` for `5 per c.`. Nothing where the number is written in a less plain way."""
     if number is None or len(_PLAIN_NUMBER.findall(text)) != 1:
         return None
@@ -142,7 +142,7 @@ class Margins:
             agreeing = [name for name, own in texts.items() if tidied(own) == tidied(text)]
             agreeing = self._agreeing(position, text) if agreeing else []
         sound = [name for name in texts if name not in wrong.numbers]
-        mended = (_renumbered(texts[name], x) for name, x in wrong.numbers.items() if name in texts)
+        mended = (renumbered(texts[name], x) for name, x in wrong.numbers.items() if name in texts)
         lemma = next(filter(None, mended), None)
         if differs and wrong.numbers and sound:
             lemma = texts[sound[0]]

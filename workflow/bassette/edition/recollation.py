@@ -26,18 +26,18 @@ def recollate(
 
     Its grid is kept, and only the changed cells and the places in its apparatus are collated.
     """
-    old = edition.grid
+    old, filed = edition.grid, edition.editing.sites.filed
     audits = [_with_omissions(audit, old) for audit in audits]
     changed = [pair for audit in audits for pair in _changes(old, audit)]
     touched = {old.position(cell) for cell, _ in changed}
     loci = (old.at(*position) for position in touched)
     # Such a cell's text may be what showed where its run belongs.
     if not all(locus and not (locus.displaced or locus.astray) for locus in loci):
-        return establish(audits, printings, transcribed, dates)
+        return establish(audits, printings, transcribed, dates, filed)
     grid = old.with_cells(audits, dict(changed))
     survey = edition.descent.survey.with_loci(grid.at_each(touched))
     places = sorted(touched.union(at for at in edition.apparatus if MARGIN not in at))
-    return establish_on(grid, trace_descent(grid, survey, printings), transcribed, places)
+    return establish_on(grid, trace_descent(grid, survey, printings), transcribed, filed, places)
 
 
 def _changes(grid: Grid, audit: Audit) -> Iterator[tuple[Cell, Cell]]:

@@ -179,6 +179,8 @@ class Run:
     column_index: int
     cells: int
     can_be_restored: bool  # the edition has some out of place, and an emendation would move them
+    # Or else its labels or headings are wrong: the row and column of each, and the text that fits.
+    fitting: list[tuple[int, int, str]] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,6 +13,7 @@ from bassette.edition.addresses import Addresses
 from bassette.edition.collation.grid import Position
 from bassette.edition.decisions import Decision, Ruling
 from bassette.edition.following import Follower, what_it_weighed
+from bassette.edition.namesakes import why_a_namesake
 from bassette.edition.records import Action, Part, State
 from bassette.edition.sites import Sites
 from bassette.errors import quoted
@@ -185,8 +186,10 @@ class Rulings:
 
     def _ruling(self, name: str, decision: Decision, position: Position | None) -> Ruling:
         if position is None:
-            why = self.addresses.named(decision).why_not
-            why = why or f"the table has a row {quoted(decision.read or '')} already"
+            named = self.addresses.named(decision)
+            at = named.position
+            why = why_a_namesake(self.sites, decision, at) if at else named.why_not
+            why = why or f"the one row labelled {quoted(decision.row or '')} isn't as it saw"
             return Ruling(name, decision, None, State.STALE, why)
         if decision.part == Part.RUN and (run := self.sites.run_at(position)):
             position = run.positions[0]

@@ -1,14 +1,14 @@
 """What the witnesses have at each thing that can be decided: an entry, a label, a heading or a run."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from bassette.edition.collation.grid import Grid, Position
 from bassette.edition.decisions import Transcribed, reads_alike, tidied
 from bassette.edition.displaced import Displaced, DisplacedRun
 from bassette.edition.margins import Margins, part_at
-from bassette.edition.records import Part
+from bassette.edition.records import MARGIN, Part
 from bassette.table.terms import FAULTS
 
 _LONGEST_RUN_QUOTED, _DIGEST_LENGTH = 400, 12  # characters
@@ -25,8 +25,12 @@ def _in_one_line(texts: list[str]) -> str:
 class Sites:
     """A run goes by the position of its first entry, and so `part` tells it from that entry."""
 
-    def __init__(self, grid: Grid, transcribed: Transcribed, displaced: Displaced) -> None:
+    def __init__(
+        self, grid: Grid, transcribed: Transcribed, displaced: Displaced, filed: "Sites | None"
+    ) -> None:
+        """`filed` is the table before any retranscription, which may have been collated otherwise."""
         self.grid, self.transcribed, self.displaced = grid, transcribed, displaced
+        self.filed: Sites = filed or self
         self.margins = Margins(grid, transcribed, displaced.wrong)
         runs = enumerate(displaced.runs)
         self.run_numbers = {position: number for number, run in runs for position in run.positions}
@@ -42,6 +46,28 @@ class Sites:
         locus = self.grid.at(*position)
         cells = locus.cells.items() if locus else ()
         return {name: (cell.row_index, cell.column_index) for name, cell in cells}
+
+    @cached_property
+    def _margins_by_witness(self) -> dict[tuple[str, Position], Position]:
+        labels = ((i, MARGIN) for i in range(len(self.grid.rows)))
+        headings = ((MARGIN, j) for j in range(MARGIN, len(self.grid.columns)))
+        return {own: at for at in (*labels, *headings) for own in self.own_places(at).items()}
+
+    def place_in(
+        self, other: "Sites", position: Position, witnesses: Iterable[str | None] = ()
+    ) -> Position | None:
+        """Where `other` has what stands here in the first of `witnesses` that has it, or in any."""
+        if other is self:
+            return position
+        places = self.own_places(position)
+        name = next((name for name in (*witnesses, *places) if name in places), None)
+        if name is None:
+            return None
+        if MARGIN in position:
+            return other._margins_by_witness.get((name, places[name]))
+        row, column = places[name]
+        cell = other.grid.audits[name].grid[row][column]
+        return other.grid.position(cell) if cell.attested else None
 
     def texts(self, part: Part, position: Position) -> dict[str, str]:
         """As retranscribed."""

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from bassette.edition.decisions import Decision
 from bassette.errors import InputError
-from bassette.review.yaml_edits import in_pieces, with_entry, with_entry_replaced, without_entry
+from bassette.review.yaml_edits import in_pieces, with_entry, with_key_set, without_entry
 from bassette.sources.decision_file import FORMAT_VERSION, decisions_in
 from bassette.support.documents import MAX_BYTES, parse_yaml
 from bassette.support.files import decode, read_bytes, replacing
 
-_ORDER = ("section", "row", "occurrence", "column", "part", "action", "witness", "read", "saw")
-_REMARKS = ("by", "editor", "reason")
+_ADDRESS = ("section", "row", "occurrence", "column", "part")
+_ORDER = (*_ADDRESS, "action", "witness", "read", "saw", "beside", "by", "editor", "reason")
 
 
 class DecisionFile:
@@ -42,9 +42,16 @@ class DecisionFile:
         self._change(number, [*last, decision], lambda text, _: with_entry(text, _entry(decision)))
 
     def replace(self, number: int, decision: Decision) -> None:
-        """`number` counts from 0."""
-        entry = _entry(decision)
-        self._change(number, [decision], lambda text, k: with_entry_replaced(text, k, entry))
+        """`number` counts from 0. Only the keys that change are written anew."""
+        old, new = _entry(self.decisions[number]), _entry(decision)
+
+        def edit(text: str, k: int) -> str:
+            for key in new | old:
+                if new.get(key) != old.get(key):
+                    text = with_key_set(text, k, key, new.get(key))
+            return text
+
+        self._change(number, [decision], edit)
 
     def remove(self, number: int) -> None:
         """`number` counts from 0."""
@@ -99,7 +106,7 @@ class DecisionFile:
 
 def _entry(decision: Decision) -> dict[str, object]:
     given = decision.stated()
-    return {key: given[key] for key in (*_ORDER, *_REMARKS) if given.get(key) not in (None, {})}
+    return {key: given[key] for key in _ORDER if given.get(key) not in (None, {})}
 
 
 def _content_of(path: Path) -> bytes:

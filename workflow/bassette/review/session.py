@@ -3,7 +3,7 @@
 import hashlib
 import os
 import secrets
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +13,7 @@ from bassette.audit.notation.entries import notation_of, read_entry
 from bassette.edition.collation.grid import Position
 from bassette.edition.decisions import Decision, tidied
 from bassette.edition.margins import part_at
+from bassette.edition.namesakes import entries_beside
 from bassette.edition.records import MARGIN, Action, Basis, Part, State
 from bassette.edition.rulings import Rulings
 from bassette.errors import InputError, quoted
@@ -122,7 +123,8 @@ class ReviewSession:
         """Give a decision these remarks in place of its own, and return its new id."""
         with self._changing() as file:
             number = self._number_of(request.get("id"))
-            remarks = _typed({key: request.get(key) for key in _REMARKS})
+            # Undo gives back a reason that was written by hand, with its lines.
+            remarks = _typed({key: request.get(key) for key in _REMARKS}, verbatim=["reason"])
             # Checked as they would be in any decision.
             new = _checked({"row": "", "column": "", "action": "keep"} | remarks)
             old = file.decisions[number]
@@ -214,12 +216,13 @@ class ReviewSession:
                 raise InputError("Not saved: nothing is out of place there.")
             position = run.positions[0]
             keys = {key: value for key, value in keys.items() if key != "read"} | {"part": Part.RUN}
-        decision = _checked(addresses.of(position) | keys)
+        decision = _checked(addresses.of(position, keys.get("witness")) | keys)
         if decision.action == Action.KEEP and decision.read is None and not is_run:
             # Or what is kept would change with the audit's opinion.
             decision = replace(decision, read=self._text_to_keep(position))
         # A retranscription notes the other witnesses too, to tell its own from them if it is renamed.
-        return replace(decision, saw=sites.in_the_files(decision.is_about, position))
+        saw = sites.in_the_files(decision.is_about, position)
+        return replace(decision, saw=saw, beside=entries_beside(sites, position))
 
     def _text_to_keep(self, position: Position) -> str:
         """What the edition reads now."""
@@ -259,7 +262,9 @@ def _checked(entry: Mapping[str, object]) -> Decision:
     return decisions_in(document, "Not saved")[0]
 
 
-def _typed(request: Mapping[str, object]) -> dict[str, str]:
+def _typed(
+    request: Mapping[str, object], verbatim: Container[str] = ("witness",)
+) -> dict[str, str]:
     typed = {}
     for key in _TYPED_KEYS:
         text = request.get(key)
@@ -272,5 +277,5 @@ def _typed(request: Mapping[str, object]) -> dict[str, str]:
         text = text.encode(errors="replace").decode()  # half of a surrogate pair can't be saved
         # To read nothing is a decision, but an empty reason is none.
         if text.strip() or key == "read":
-            typed[key] = text if key == "witness" else tidied(text)
+            typed[key] = text if key in verbatim else tidied(text)
     return typed

@@ -1,4 +1,4 @@
-"""Add, replace or remove an entry of the list `decisions` in a YAML text, and touch nothing else.
+"""Add, change or remove an entry of the list `decisions` in a YAML text, and touch nothing else.
 
 Loading and dumping the document would lose the editor's comments, quotes and layout.
 """
@@ -97,9 +97,18 @@ def _dash_of(text: str, item: yaml.Node) -> int:
     return text.index("-", start)
 
 
+def _span(text: str, scalar: yaml.ScalarNode) -> tuple[int, int]:
+    """A text after `|` or `>` begins on the next line, and a comment may stand before it."""
+    start = scalar.start_mark.index
+    return _line_end(text, start + 1) if scalar.style in (
+        "|",
+        ">",
+    ) else start, scalar.end_mark.index
+
+
 def _comments(text: str, start: int, end: int, item: yaml.Node) -> str:
     """Those in this stretch of the text, each on a line of its own."""
-    spans = [(node.start_mark.index, node.end_mark.index) for node in _scalars(item)]
+    spans = [_span(text, node) for node in _scalars(item)]
     comments, index = [], text.find("#", start, end)
     while index >= 0:
         after = index + 1
@@ -110,19 +119,43 @@ def _comments(text: str, start: int, end: int, item: yaml.Node) -> str:
     return "".join(comments)
 
 
-def with_entry_replaced(text: str, number: int, entry: dict[str, object]) -> str:
-    """`number` counts from 0. Comments within the old entry are kept, above the new one."""
+def _in_flow(key: str, value: object) -> str:
+    """As `key: value` on one line, which will do in a block too."""
+    dumped = yaml.safe_dump(
+        {key: value}, sort_keys=False, allow_unicode=True, default_flow_style=True, width=math.inf
+    )
+    pair = dumped.strip()[1:-1]
+    return pair if "\n" not in pair else f"{key}: {json.dumps(value, ensure_ascii=False)}"
+
+
+def with_key_set(text: str, number: int, key: str, value: object) -> str:
+    """In the entry with this number, from 0. None takes the key out, but not its comments."""
     text, _, _, items = _parse(text)
     item = items.value[number]
-    if items.flow_style:
-        start, end = item.start_mark.index, _end(item)
+    keys = [name.value for name, _ in item.value]
+    margin = " " * item.value[0][0].start_mark.column
+    if key not in keys:
+        end = _end(item.value[-1][1])
+        if item.flow_style:
+            return _inserted(text, end, f", {_in_flow(key, value)}")
+        return _inserted(text, _line_end(text, end), f"{margin}{_in_flow(key, value)}\n")
+    k = keys.index(key)
+    name, old = item.value[k]
+    start = name.start_mark.index
+    end = len(text[: _end(old)].rstrip())  # a text of several lines ends after its last newline
+    if value is not None:
         comments = _comments(text, start, end, item)
-        new = (comments and f"{comments} ") + json.dumps(entry, ensure_ascii=False)
+        new = comments and f"{comments.lstrip()}{margin}"
+        return text[:start] + new + _in_flow(key, value) + text[end:]
+    if k == 0:  # the next key takes its place, after the dash or the brace
+        end = item.value[1][0].start_mark.index
+    elif item.flow_style:
+        start = _end(item.value[k - 1][1])
     else:
-        dash = _dash_of(text, item)
-        start, end = _line_start(text, dash), _line_end(text, _end(item))
-        new = _comments(text, start, end, item) + _block(entry, dash - start)
-    return text[:start] + new + text[end:]
+        start, end = _line_start(text, start), _line_end(text, end)
+        return text[:start] + _comments(text, start, end, item) + text[end:]
+    comments = _comments(text, start, end, item)
+    return text[:start] + (comments and comments + margin) + text[end:]
 
 
 def without_entry(text: str, number: int) -> str:

@@ -304,7 +304,10 @@ class Witnesses:
     def _established(self, audits: Sequence[Audit], texts: _Texts) -> Edition:
         # Collation adds to their findings, which another edition must not inherit.
         own = with_shared_verdicts([replace(one, findings=[*one.findings]) for one in audits])
-        return establish(own, self.folder.printings, self._in_the_files(texts), self.folder.dates)
+        filed = self._as_in_the_files.editing.sites if texts else None
+        return establish(
+            own, self.folder.printings, self._in_the_files(texts), self.folder.dates, filed
+        )
 
     def _in_the_files(self, texts: _Texts) -> _Texts:
         tables = {audit.transcription.witness: audit.transcription for audit in self._audits}

@@ -41,6 +41,7 @@ const draftAt = (place) => drafts.get(place) ?? stored("localStorage", draftKey(
 const presentRemarks = (place) => onItsWay.get(place) ?? standingAt(place) ?? {};
 // A field drops the line ends of a reason that was written by hand, and would join its words.
 const presentReason = (place) => (presentRemarks(place).reason ?? "").replace(/\s+/g, " ").trim();
+const typedRemarks = () => Object.fromEntries(["reason", "by", "editor"].map((name) => [name, fields[name].value.trim()]));
 const canDecide = () => placeIndex.has(view.selected);
 
 function setDraft(place, draft) {
@@ -156,7 +157,7 @@ function isInForce(place, { action, read, witness = null, part }) {
 function send(decision, event = {}) {
   if (!canDecide()) return say("No witness has this cell.", true);
   const place = view.selected;
-  const remarks = Object.fromEntries(["reason", "by", "editor"].map((name) => [name, fields[name].value.trim()]));
+  const remarks = typedRemarks();
   const [draft, seen, meant] = [draftAt(place), sightOf(place), isMeant(event)];
   unsaved.delete(place);
   showUnsaved();
@@ -221,6 +222,26 @@ function decideRun(action, event) {
   send({ action, part: "run" }, event);
 }
 
+/** Each label or heading of the run that has no decision is emended to what its entries fit. */
+function relabel(fitting) {
+  closeUntouchedReason();
+  const [place, draft] = [view.selected, draftAt(view.selected)];
+  const remarks = typedRemarks();
+  setDraft(place, null);
+  showDraft();
+  focusGrid();
+  inTurn(async () => {
+    const open = fitting.filter(([row, column]) => !(entryAt(placeAt(row, column))?.basis in DECIDED));
+    for (const [row, column, read] of open) {
+      const { error } = await decide(placeAt(row, column), { action: "emend", read, ...remarks });
+      if (!error) continue;
+      giveBack(place, draft);
+      return say(`Not saved (${nameOf(placeAt(row, column))}). ${error}`, true);
+    }
+    say(open.length ? `Saved. ${open.length} emended, each as a decision of its own.` : "Each has a decision already.");
+  });
+}
+
 function undo(event) {
   const [selected, meant] = [view.selected, isMeant(event)];
   if (event.type === "click") focusGrid();
@@ -244,7 +265,7 @@ const chosenWitness = () => data.witnesses[fields.witness.selectedIndex];
 function emendationOffered(place) {
   const entry = entryAt(place);
   if (entry?.is_astray) return entry.restored ?? "";
-  if (isMargin(place)) return entry?.lemma || textAt(place);
+  if (isMargin(place)) return entry?.lemma || fittingText(place) || textAt(place);
   return entry?.lemma || (entry?.queries?.length && !(entry.basis in DECIDED) ? "" : textAt(place));
 }
 
@@ -322,7 +343,14 @@ besideReading.push(({ witness, alternatives }) => {
     button(read, `Retranscribe as ${read}`, () => send({ action: "retranscribe", read, witness: witness.name }));
   return alternatives && element("div", { class: "offers" }, "The page may have", alternatives.split(" | ").map(offer));
 });
-besideRun.push(({ can_be_restored }) => {
+function relabelButton(fitting) {
+  const [first, last] = [fitting[0], fitting.at(-1)];
+  const kind = `${first[0] === MARGIN ? "heading" : "label"}${fitting.length > 1 ? "s" : ""}`;
+  const texts = fitting.length > 2 ? `${first[2]} … ${last[2]}` : fitting.map((one) => one[2]).join(", ");
+  return button(`Emend the ${kind} to ${texts}`, "The values stay where they are", () => relabel(fitting));
+}
+
+besideRun.push(({ can_be_restored, fitting }) => {
   const offer = (name, key, hint) =>
     button([name, element("kbd", {}, key)], hint, (event) => decideRun(RUN_KEYS[key], event));
   return element(
@@ -330,6 +358,7 @@ besideRun.push(({ can_be_restored }) => {
     { class: "offers" },
     offer(can_be_restored ? "Let it stand as printed " : "Keep the edition’s readings ", "s", "Keep the whole run"),
     can_be_restored && offer("Put the values back ", "b", "Emend the whole run"),
+    fitting.length > 0 && relabelButton(fitting),
     element("small", {}, !can_be_restored && `${NOTHING_TO_PUT_BACK} `, "Keep and Emend, below, decide this cell alone."),
   );
 });

@@ -26,6 +26,12 @@ function movesAround(place) {
   return element("div", { class: "moves" }, element("table", {}, headings, lines), remark);
 }
 
+/** What a label or heading would read, if it and not the run beside it is out of place. */
+function fittingText(place) {
+  const isHere = ([row, column]) => placeAt(row, column) === place;
+  return edition.runs.flatMap((run) => run.fitting ?? []).find(isHere)?.[2];
+}
+
 /** A label or heading may be what is out of place, in a run that lies along its line. */
 aboveValues.push((place) => {
   const [lineOf, line] = rowOf(place) === MARGIN ? [columnOf, "column"] : [rowOf, "row"];
@@ -33,7 +39,8 @@ aboveValues.push((place) => {
   const inRun = [...placesInRun.values()].flat().find((one) => lineOf(one) === lineOf(place));
   if (inRun === undefined) return null;
   const link = element("a", { href: `#${anchorOf(inRun)}` }, "a displaced run");
-  return element("p", {}, `Its ${line} has cells in `, link, `: ${runAt(inRun).title}.`);
+  const fit = fittingText(place) && ` They fit ${fittingText(place)}.`;
+  return element("p", {}, `Its ${line} has cells in `, link, `: ${runAt(inRun).title}.`, fit);
 });
 
 aboveValues.push((place) => {
