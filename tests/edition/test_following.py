@@ -136,11 +136,11 @@ PRODUCTS = "n,7,8,9\n" + "".join(f"{n},{7 * n},{8 * n},{9 * n}\n" for n in range
 @pytest.mark.parametrize(
     ("text", "row", "column", "slip"),
     [
-        (PRODUCTS, "20", "9", "108"),  # which row 12 rightly has
+        (PRODUCTS, "25", "9", "108"),  # which row 12 rightly has
         (amounts(years=range(1, 20)), "20", "4", "2.1068"),  # a copy of the line above
-        (amounts(years=[*range(1, 9), *range(10, 21)]), "9", "4", "1.4802"),  # or below
+        (amounts(years=[*range(1, 9), *range(10, 21)]), "9", "4", "1.6010"),  # or of row 12
     ],
-    ids=["chance", "above", "below"],
+    ids=["chance", "above", "further"],
 )
 def test_a_deleted_rows_decision_passes_to_no_other(tmp_path, text, row, column, slip):
     decision = EMEND | {"row": row, "column": column, "saw": {"A": slip}}

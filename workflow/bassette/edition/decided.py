@@ -173,7 +173,8 @@ def _have_one_frame(one: Sites, other: Sites) -> bool:
 
     def frame(sites: Sites) -> list[object]:
         tables = [audit.transcription for audit in sites.grid.audits.values()]
-        lines = [(each.rows, each.columns, each.corner) for each in (sites.grid, *tables)]
+        lines = [(table.rows, table.columns, table.corner) for table in tables]
+        lines.append((sites.grid.rows, sites.grid.columns, sites.grid.corner))
         margins = {(w, at) for w, own in sites.transcribed.items() for at in own if MARGIN in at}
         return [lines, margins, sites.displaced.runs, sites.displaced.wrong]
 

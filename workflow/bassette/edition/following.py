@@ -7,7 +7,9 @@ readings leave no doubt, and is otherwise stale.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, product
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice, pairwise, product
 
 from bassette.audit.reading.line_kinds import label_value
 from bassette.edition.addresses import Addresses, Named
@@ -106,7 +108,9 @@ class Follower:
         found = as_seen(product(rows, named.columns))
         if not found and what_it_weighed(decision) and not self._is_carried_out(decision, named):
             found = as_seen(self._elsewhere(decision))
-            found = [at for at in found if not self._may_be_a_neighbour(decision, named, at)]
+            if self._was_deleted(decision, named):
+                # A slip is often a copy of another row's entry, which is right where it stands.
+                found = [at for at in found if self._is_in_doubt(decision, at)]
             in_line = [at for at in found if at[0] in named.rows or at[1] in named.columns]
             found = in_line or found
         # Of two rows labelled 31, it is about the one whose label is wrong.
@@ -123,18 +127,17 @@ class Follower:
             found = list(islice(self.sites.entries_reading(text), _MOST_CANDIDATES + 1))
             yield from found if len(found) <= _MOST_CANDIDATES else ()
 
-    def _may_be_a_neighbour(self, decision: Decision, named: Named, position: Position) -> bool:
-        """Of a row that was deleted. A slip often copies the line above or below."""
-        if named.rows or decision.is_about != Part.ENTRY or self._is_in_doubt(decision, position):
-            return False
-        gone, labels, row = label_value(decision.row or ""), self.sites.grid.rows, position[0]
-        own, *beside = (
-            label_value(labels[i]) if 0 <= i < len(labels) else None
-            for i in (row, row - 1, row + 1)
-        )
-        if gone is None or own is None:
-            return False
-        return not any(x is not None and min(own, gone) < x < max(own, gone) for x in beside)
+    @cached_property
+    def _next_labels(self) -> set[Fraction | int]:
+        """Those that would carry the rows on by their step, into a gap or beyond an end."""
+        pairs = pairwise(map(label_value, self.sites.grid.rows))
+        steps = ((a, b) for a, b in pairs if a is not None and b is not None)
+        return {label for a, b in steps for label in (2 * b - a, 2 * a - b)}
+
+    def _was_deleted(self, decision: Decision, named: Named) -> bool:
+        """Its row is gone, and had a label that needed no correcting."""
+        is_gone = decision.is_about == Part.ENTRY and not named.rows
+        return is_gone and label_value(decision.row or "") in self._next_labels
 
     def _is_in_doubt(self, decision: Decision, position: Position) -> bool:
         """Few cells are, so the one that has a decision's readings is less likely to by chance."""

@@ -4,6 +4,8 @@ Once the file's wrong 31 is made 13, or two exchanged headings are put right, th
 decision saw is still there, and so only the entries beside it tell the lines apart.
 """
 
+from itertools import islice
+
 from bassette.audit.reading.line_kinds import label_value
 from bassette.edition.collation.grid import Position
 from bassette.edition.decisions import Decision, tidied
@@ -20,7 +22,8 @@ _ENTRIES_BESIDE = 3
 def _first_entries(table: Transcription, own: Position) -> str:
     row, column = own
     line = (cells[column] for cells in table.cells) if row == MARGIN else table.cells[row]
-    return " | ".join([tidied(text) for text in line if text and text.strip()][:_ENTRIES_BESIDE])
+    entries = filter(None, (tidied(text or "") for text in line))
+    return " | ".join(islice(entries, _ENTRIES_BESIDE))
 
 
 def _in_the_files(sites: Sites, position: Position) -> dict[str, tuple[Transcription, Position]]:
