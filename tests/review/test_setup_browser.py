@@ -114,6 +114,25 @@ def test_from_an_empty_folder_to_the_exports(page, tmp_path):
     ]
 
 
+def test_what_was_typed_about_a_witness_outlasts_reading_it_again(page, tmp_path):
+    page.goto(serve(tmp_path)[1])
+    push(page, "Add a table", "link")
+    page.set_input_files("#files", EXAMPLE / "first.csv")
+    witness = page.locator("#witnesses fieldset")
+    expect(page.locator("#fit")).to_contain_text("first: ")
+    witness.get_by_label("Name").fill("Smart")
+    witness.get_by_label("Citation").fill("A Treatise, p. 12")
+    expect(page.locator("#fit")).to_contain_text("Smart: ")
+    page.get_by_text("Not the tables you expected?").click()
+    for encoding, troubles in (("no such", 1), ("cp1252", 0)):
+        page.locator("#found").get_by_label("Encoding").fill(encoding)
+        push(page, "Look again")
+        expect(page.locator("body")).to_have_attribute("aria-busy", "false")
+        expect(page.locator("#found .trouble:visible")).to_have_count(troubles)
+        expect(witness.get_by_label("Name")).to_have_value("Smart")
+        expect(witness.get_by_label("Citation")).to_have_value("A Treatise, p. 12")
+
+
 def test_pages_of_a_pdf_and_a_formula_tried_as_it_is_typed(page, tmp_path):
     pytest.importorskip("pypdfium2")
     write_pdf(book := tmp_path / "book.pdf", [interest(1, 6), interest(1, 12)])

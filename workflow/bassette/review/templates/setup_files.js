@@ -20,7 +20,7 @@ function fileBox(name) {
   const parts = { tables: make("div"), trouble: make("p", { className: "trouble", role: "alert" }), options: make("div") };
   const element = make("fieldset", {}, make("legend", {}, name), ...Object.values(parts));
   byId("found").append(element);
-  return { element, ...parts };
+  return { element, ...parts, described: new Map() };
 }
 
 /** Fields for these keys, and a function that gives those that are filled in. */
@@ -33,14 +33,16 @@ function optionFields(hints) {
 const witnessesOf = (file, number) =>
   setup.witnesses.filter(({ keys }) => keys.file === file && (number === undefined || (keys.table ?? 1) === number));
 
-function tableChoice(file, keys, table, isAlone) {
+/** `described` has what was typed about each table of the file, which outlasts reading it again. */
+function tableChoice(file, keys, table, isAlone, described) {
   const box = make("input", { type: "checkbox" });
   const stem = file.replace(/\.\w+$/, "");
   box.isTaken = () => witnessesOf(file, table.number).length > 0;
-  box.take = () => box.isTaken() || addWitness(
-    { file, ...keys, ...(isAlone ? {} : { table: table.number }) },
-    { name: isAlone ? stem : `${stem} table ${table.number}`, ...table.as_witness },
-  );
+  box.take = () => {
+    if (box.isTaken()) return;
+    const typed = described.get(table.number) ?? { name: isAlone ? stem : `${stem} table ${table.number}`, ...table.as_witness };
+    described.set(table.number, addWitness({ file, ...keys, ...(isAlone ? {} : { table: table.number }) }, typed).typed);
+  };
   box.onchange = () => {
     const isWanted = box.checked;
     box.isWaiting = true;
@@ -60,9 +62,15 @@ function tickChosenTables() {
 }
 
 /** A file's only table is taken at once, unless it is a witness already. */
-async function listTables(box, file, keys) {
+async function listTables(box, file, keys, replaced = null) {
   const { tables } = await ask("tables", { file, keys });
-  box.tables.replaceChildren(...tables.map((table) => tableChoice(file, keys, table, tables.length === 1)));
+  // Only now, so that a refusal costs no witness.
+  if (replaced) {
+    dropWitnesses(witnessesOf(replaced));
+    changeWitnesses(() => {});
+  }
+  for (const { keys: { table = 1 }, typed } of witnessesOf(file)) box.described.set(table, typed);
+  box.tables.replaceChildren(...tables.map((table) => tableChoice(file, keys, table, tables.length === 1, box.described)));
   const choices = [...box.tables.querySelectorAll("input")];
   const takeAll = () => choices.forEach((choice) => choice.take());
   if (tables.length === 1) changeWitnesses(takeAll);
@@ -75,11 +83,7 @@ async function listTables(box, file, keys) {
 
 async function offerText(box, file) {
   const [fields, keys] = optionFields(OPTIONS_OF_TEXT);
-  const again = () => inTurn(`Looking for tables in ${file}`, box.trouble, async () => {
-    dropWitnesses(witnessesOf(file));
-    changeWitnesses(() => {});
-    await listTables(box, file, keys());
-  });
+  const again = () => inTurn(`Looking for tables in ${file}`, box.trouble, () => listTables(box, file, keys(), file));
   box.options.append(make("details", {}, make("summary", {}, "Not the tables you expected?"), fields, make("button", { onclick: again }, "Look again")));
   await listTables(box, file, {});
 }
@@ -91,9 +95,8 @@ function offerPages(pages) {
   let reading = null;
   const read = () => inTurn(`Reading ${files.join(", ")}, which takes ten seconds or more a page`, box.trouble, async () => {
     const { file } = await ask("scan", { files, keys: keys() });
-    dropWitnesses(witnessesOf(reading));
-    changeWitnesses(() => {});
-    await listTables(box, (reading = file), {});
+    await listTables(box, file, {}, reading);
+    reading = file;
   });
   const apart = () => {
     box.element.remove();

@@ -12,12 +12,13 @@ function addWitness(keys, typed, was = null) {
       witness.typed[key] = input.value;
       setup.isChanged = true;
       drawWitnesses();
+      if (key === "name" && setup.preview) drawFormulas();
     };
     return make("label", {}, label, input);
   };
   const remove = make("button", { onclick: () => changeWitnesses(() => dropWitnesses([witness])) }, "Remove");
   const fields = [field("name", "Name"), field("date", "Date"), field("printing", "Printing", "printings"), field("citation", "Citation")];
-  if (typed.title) fields.push(field("title", "Title"));
+  if ("title" in typed) fields.push(field("title", "Title"));
   const legend = make("legend", {}, keys.table ? `${keys.file}, table ${keys.table}` : keys.file);
   witness.box = make("fieldset", {}, legend, make("div", { className: "fields" }, ...fields, remove));
   const radio = make("input", { type: "radio", name: "shown" });
@@ -26,6 +27,7 @@ function addWitness(keys, typed, was = null) {
   byId("witnesses").append(witness.box);
   byId("shown").lastChild.append(witness.choice);
   setup.witnesses.push(witness);
+  return witness;
 }
 
 function dropWitnesses(unwanted) {
