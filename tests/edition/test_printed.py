@@ -17,7 +17,7 @@ from bassette.audit.reading.witness import read_table
 from bassette.cli.edition import edition
 from bassette.edition.exports.latex_math import latex_math
 from bassette.edition.exports.printed.compose import printed_edition
-from bassette.edition.exports.printed.figures import marked, places_of
+from bassette.edition.exports.printed.figures import aligned, marked, places_of
 from bassette.edition.exports.printed.mathematics import Setter
 from bassette.edition.exports.printed.records import Apparatus, Face, Math, Sheet
 from bassette.edition.exports.printed.sheets import heading_lines
@@ -146,6 +146,77 @@ def test_the_apparatus_is_terse_and_has_the_editors_words_alone(decided):
     assert "(his own). [The computation gives 1.3048." in notes(sections, unseen=())[5]
 
 
+@pytest.mark.parametrize("typed", ["1.1249", "1,1249"])
+def test_an_edition_has_one_decimal_mark(tmp_path, typed):
+    points = amounts({(3, 4): "1.1429", (6, 3): "1.1491"})
+    commas = [points[0], *([str(text).replace(".", ",") for text in row] for row in points[1:])]
+    witnesses = {"one": (commas, {"decimal": "comma"}), "two": (points, {"decimal": "point"})}
+    decision = {"row": "3", "column": "4 per c.", "action": "emend", "read": typed}
+    folder_of(tmp_path, witnesses, [decision], formula=AMOUNT)
+    assert notes(composed(tmp_path)) == [
+        "3 (4 per c.) 1,1249* ] 1,1429 one two.",
+        "6 (3 per c.) 1,1491! ] comp. 1,1941.",
+    ]
+    edition(tmp_path, tmp_path / "out")
+    assert rows_of(tmp_path / "out/edition.csv")[2]["4 per c."] == "1,1249"
+
+
+@pytest.mark.parametrize("is_kept", [False, True])
+def test_a_witness_that_lacks_a_cell_is_not_said_to_read_it(tmp_path, is_kept):
+    whole = amounts(years=30)
+    witnesses = {"A": (whole[:10] + whole[15:], {}), "B": (whole, {})}
+    decision = {"row": "10", "column": "3 per c.", "action": "keep", "read": "1.3439"}
+    folder_of(tmp_path, witnesses, [decision] * is_kept)
+    assert notes(composed(tmp_path))[0].startswith(f"10 (3 per c.) 1.3439{'!†'[is_kept]} ] om. A.")
+
+
+def test_a_cell_kept_in_a_run_says_where_the_other_witness_has_it(tmp_path):
+    true = amounts(years=30)
+    shifted = amounts({(n, 3): true[n + 1][1] for n in range(9, 15)}, years=30)
+    decision = {"row": "11", "column": "3 per c.", "action": "keep", "read": "1.3842"}
+    folder_of(tmp_path, {"A": (true, {}), "B": (shifted, {})}, [decision], formula=AMOUNT)
+    assert "11 (3 per c.) 1.3842† ] displaced to 10 B." in notes(composed(tmp_path))
+
+
+def test_a_formula_stands_over_its_column_as_the_edition_heads_it(tmp_path):
+    rows = [["Years", "2 per c.", "12 per c."], *amounts()[1:]]
+    decision = {"column": "2 per c.", "part": "heading", "action": "emend", "read": "3 per c."}
+    formula = {"2 per c.": "1.03**row", "@3": "1.04**row"}
+    folder_of(tmp_path, {"a": (rows, {})}, [decision], formula=formula)
+    assert [words(block.text) for block in composed(tmp_path)["Computation"][1:3]] == [
+        "1.03^{x} under 3 per c.",
+        "1.04^{x} under 12 per c.",
+    ]
+
+
+def test_a_notation_is_said_of_its_own_columns_only(tmp_path):
+    rows = [[n, 7 * n, f"{47 * n % 360 // 30} {47 * n % 30} 0 0"] for n in range(1, 13)]
+    keys = {"formula": {"Days": "7*row", "Motion": "47*row"}}
+    keys["notations"] = {"circle": {"like": "signs", "modulo": 360, "title": "signs"}}
+    keys["notation"] = "Motion: circle"
+    folder_of(tmp_path, {"a": ([["N", "Days", "Motion"], *rows], {})}, **keys)
+    said = [words(block.text) for block in composed(tmp_path)["Computation"]]
+    assert "The values are printed as signs under Motion." in said
+
+
+def test_a_stale_label_or_heading_is_named_as_such(tmp_path):
+    decisions = [
+        {"column": "9 per c.", "part": "heading", "action": "emend", "read": "8 per c."},
+        {"row": "99", "part": "label", "action": "emend", "read": "98"},
+    ]
+    sections = composed(folder_of(tmp_path, {"a": (amounts(), {})}, decisions))
+    assert [words(one.text).split(" (")[0] for one in sections["Stale decisions, not applied"]] == [
+        "The heading of column 9 per c.",
+        "The label of row 99",
+    ]
+
+
+def test_a_fraction_alone_stands_under_those_of_mixed_numbers():
+    cells = aligned(["1/16", "1", "1 1/16"], None, ".", 20).cells
+    assert cells["1/16"][0].face == Face.PHANTOM and cells["1"][0] == "1"
+    assert cells["1/16"][0].text.strip() == "0"
+
+
 def test_labels_and_headings_are_the_editions_in_every_export(decided):
     out = decided / "out"
     for table in (read_table(out / "edition.csv"), read_table(out / "edition.xml")):
@@ -197,6 +268,7 @@ def test_a_displaced_run_is_one_entry(tmp_path, action, note):
     ("formula", "wanted"),
     [
         ("120*sin(radians(row/2))", r"120\operatorname{sin}(x/2)^\circ"),
+        ("3/row/(row+1)", r"\dfrac{3}{x(x+1)}"),
         ("2*(row/3)", r"2\cdot\dfrac{x}{3}"),
         ("1-(row-2)*-row", "1-(x-2)(-x)"),
         ("(-2)**(row/2)", "(-2)^{x/2}"),

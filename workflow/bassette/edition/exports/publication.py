@@ -17,6 +17,8 @@ from bassette.table.notation.declared import Notation
 from bassette.table.notation.plain import Number, Style, precision_of
 from bassette.table.terms import FindingKind
 
+_ONE_MARK = re.compile(r"[-+−]?\d*([.,])\d+")
+
 
 def _first_part(number: Number) -> int:
     """Its headings may say that a witness begins with sixtieths, where another has units."""
@@ -102,19 +104,29 @@ class Publication:
     def texts(self) -> list[dict[int, str]]:
         """Each row's readings, by column. A place that no witness has is left out."""
         grid = self.edition.grid
-        marks = {name: audit.transcription.decimal for name, audit in grid.audits.items()}
-        leading = self.decimal
-        is_mixed = len(set(marks.values())) > 1
+        marks = (audit.transcription.decimal for audit in grid.audits.values())
+        is_mixed = len(set(marks)) > 1
         rows: list[dict[int, str]] = [{} for _ in grid.rows]
         for locus, text, entry in self.edition.texts():
             if entry:
                 text = in_leading_unit(grid, locus, text)
-            if is_mixed:
-                source = next((w for w, c in locus.cells.items() if c.printed == text), None)
-                if source and marks[source] != leading:
-                    text = _with_decimal_mark(text, marks[source], leading)
+            if entry or is_mixed:
+                text = self._with_leading_mark(locus, text)
             rows[locus.row][locus.column] = text
         return rows
+
+    def _with_leading_mark(self, locus: Locus, text: str) -> str:
+        """The editor's or the computation's text has a decimal mark if the witnesses' have one."""
+        audits = self.edition.grid.audits
+        marks = {name: audits[name].transcription.decimal for name in locus.cells}
+        if source := next((w for w, cell in locus.cells.items() if cell.printed == text), None):
+            return _with_decimal_mark(text, marks[source], self.decimal)
+        is_decimal = any(
+            cell.number and cell.number.style == Style.DECIMAL and marks[name] in cell.printed
+            for name, cell in locus.cells.items()
+        )
+        found = _ONE_MARK.fullmatch(text) if is_decimal else None
+        return _with_decimal_mark(text, found[1], self.decimal) if found else text
 
     @property
     def decimal(self) -> str:
@@ -142,16 +154,20 @@ class Publication:
     def as_printed(
         self, entry: ApparatusEntry, text: str, witness: str | None
     ) -> tuple[str, Notation | None]:
-        """A `witness`'s text, in the column's unit if it can be, and the notation that it is in."""
+        """A `witness`'s text, in the column's unit and decimal mark, and the notation it is in."""
         grid = self.edition.grid
         if witness and entry.part == Part.LABEL:
             return text, grid.audits[witness].transcription.label_notation
-        locus = grid.at(entry.row_index, entry.column_index) if witness else None
-        if witness is None or locus is None:
+        locus = grid.at(entry.row_index, entry.column_index) if entry.part == Part.ENTRY else None
+        if locus is None:
             return text, self.notation(entry.column_index)
+        if witness is None:
+            is_lemma = text == self.lemma(entry)
+            written = text if is_lemma else self._with_leading_mark(locus, text)
+            return written, self.notation(entry.column_index)
         written = in_leading_unit(grid, locus, text)
         writer = witness if written == text else next(iter(locus.cells))
-        return written, self._notation_at(locus, writer)
+        return self._with_leading_mark(locus, written), self._notation_at(locus, writer)
 
     @cached_property
     def apparatus(self) -> list[ApparatusEntry]:
@@ -316,6 +332,6 @@ def _none_is_in_place(entry: ApparatusEntry) -> bool:
 
 def _with_decimal_mark(text: str, theirs: str, ours: str) -> str:
     """A table can be read with one decimal mark only. Thousands then take the other."""
-    if not re.fullmatch(r"[-+−]?[\d., ]+", text):
+    if theirs == ours or not re.fullmatch(r"[-+−]?[\d., ]+", text):
         return text
     return text.translate({ord(theirs): ours, ord(ours): theirs})

@@ -11,6 +11,7 @@ from bassette.edition.records import (
     ApparatusEntry,
     Basis,
     EntryKind,
+    Part,
     Reading,
     RulingRecord,
     State,
@@ -170,4 +171,9 @@ def stale_text(ruling: Ruling) -> str:
     wanted = " ".join(filter(None, [decision.action, decision.witness]))
     if decision.read is not None:
         wanted += f", reading {decision.read or EMPTY}"
-    return f"Row {row}, column {decision.column} ({wanted}): {ruling.why}."
+    places = {
+        Part.LABEL: f"The label of row {row}",
+        Part.HEADING: f"The heading of column {decision.column}",
+    }
+    place = places.get(decision.part or Part.ENTRY, f"Row {row}, column {decision.column}")
+    return f"{place} ({wanted}): {ruling.why}."

@@ -143,7 +143,7 @@ class Aligned:
 
 def _at_the_point(texts: Iterable[str], decimal: str) -> dict[str, tuple[str, str]]:
     """What stands before the point or the fraction, and the rest."""
-    rest = re.compile(rf"(?:[{decimal}·](?=\d)|[{_VULGAR}]| \d+/\d).*")
+    rest = re.compile(rf"(?:[{decimal}·](?=\d)|[{_VULGAR}]|(?:^| )\d+/\d).*")
     cuts = ((text, rest.search(text)) for text in texts)
     return {text: (text[: cut.start()], cut[0]) if cut else (text, "") for text, cut in cuts}
 

@@ -1,6 +1,7 @@
 """What stands before the table: its witnesses, its formula, and the method in a sentence."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from fractions import Fraction
 
 from bassette.audit.formulas.formula import FURTHER_LABELS, OTHER_COLUMNS, Formula, FormulaSet
@@ -18,11 +19,13 @@ from bassette.edition.exports.printed.records import (
     Span,
     Text,
 )
+from bassette.edition.exports.printed.sheets import column_numbers
 from bassette.edition.exports.printed.stemma import stemma_of
 from bassette.edition.exports.publication import Publication, Source
 from bassette.edition.exports.wording import UNDIRECTED, sentence
+from bassette.errors import InputError
 from bassette.support.expressions import Expression
-from bassette.table.findings import first_few
+from bassette.table.headings import HeadingsAsRead
 from bassette.table.terms import MethodKind, Rounding
 
 _COLUMNS_NAMED, _MOST_METHODS = 3, 3  # in the one sentence
@@ -105,14 +108,31 @@ def _equation(letter: str, value: Math) -> Math:
     return row_of(Math("mi", letter), sign("="), value)
 
 
-def _heading_meant(publication: Publication, key: str) -> str:
-    """A formula may be given under a few words of its column's heading."""
-    headings = zip(publication.edition.grid.columns, publication.columns, strict=True)
-    matching = [read for transmitted, read in headings if key in transmitted]
-    return matching[0] if len(matching) == 1 else key
+def _named(publication: Publication, audit: Audit, columns: list[int]) -> str:
+    """The witness's `columns` as the edition heads them, or by number if it has to number them."""
+    cells = (next((c for c in audit.columns[j] if c.attested), None) for j in columns)
+    places = sorted({publication.edition.grid.position(cell)[1] for cell in cells if cell})
+    headings = publication.columns
+    numbers = column_numbers(headings)
+    is_told_by_heading = len(places) == 1 and headings.count(headings[places[0]]) == 1
+    if numbers is None or (is_told_by_heading and headings[places[0]]):
+        numbers = headings
+    names = [numbers[j] for j in places]
+    if len(names) > _COLUMNS_NAMED and places[-1] - places[0] == len(places) - 1:
+        return f"{names[0]} to {names[-1]}"
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def _formulas(publication: Publication, formulas: Mapping[str, Formula]) -> Iterator[Block]:
+def _heading_meant(publication: Publication, audit: Audit, key: str) -> str:
+    """A formula may be given under a few words of a heading, a position, or a row's label."""
+    with suppress(InputError):
+        return _named(publication, audit, HeadingsAsRead(audit.transcription)(key)) or key
+    return key
+
+
+def _formulas(
+    publication: Publication, audit: Audit, formulas: Mapping[str, Formula]
+) -> Iterator[Block]:
     trees = [formula.tree for formula in formulas.values()]
     used = {part for tree in trees for part in parts_of(tree) if isinstance(part, str)}
     parameters: dict[str, Fraction | None] = {}
@@ -134,7 +154,7 @@ def _formulas(publication: Publication, formulas: Mapping[str, Formula]) -> Iter
     yield Paragraph(("The entries are compared with",))
     for key, formula in formulas.items():
         if key != OTHER_COLUMNS:
-            where = f"under {_heading_meant(publication, key)}"
+            where = f"under {_heading_meant(publication, audit, key)}"
         else:
             where = "elsewhere" if len(formulas) > 1 else ""
         yield Display((Setter(names)(formula.tree), *([f"\N{EM SPACE}{where}"] if where else [])))
@@ -144,12 +164,19 @@ def _formulas(publication: Publication, formulas: Mapping[str, Formula]) -> Iter
         yield Paragraph((*(piece for joint, text in pairs for piece in (joint, *text)), "."))
 
 
-def _named(publication: Publication, audit: Audit, columns: list[int]) -> str:
-    """As the edition heads them."""
-    edition = publication.edition
-    cells = (next(c for c in audit.columns[j] if c.comparable) for j in columns)
-    headings = publication.columns
-    return first_few([headings[edition.grid.position(cell)[1]] for cell in cells], _COLUMNS_NAMED)
+def _notations(publication: Publication, audit: Audit) -> Iterator[Block]:
+    """Those that print something else than the formula's values, each with its own columns."""
+    notations = audit.transcription.notations
+    columns: dict[str, list[int]] = {n.title: [] for n in notations if n and n.alters_values}
+    for j, notation in enumerate(notations):
+        if notation and notation.title in columns:
+            columns[notation.title].append(j)
+    clauses = [
+        title if len(own) == len(notations) else f"{title} under {_named(publication, audit, own)}"
+        for title, own in columns.items()
+    ]
+    if clauses:
+        yield Paragraph((sentence(f"The values are printed as {', and as '.join(clauses)}"),))
 
 
 def _method(publication: Publication, audit: Audit, alike: list[Method], is_alone: bool) -> str:
@@ -205,15 +232,14 @@ def computation(publication: Publication) -> Iterator[Block]:
     audit = max(audits, key=lambda one: sum(method.cells for method in one.methods))
     model = audit.model
     if isinstance(model, Formula):
-        yield from _formulas(publication, {OTHER_COLUMNS: model})
+        yield from _formulas(publication, audit, {OTHER_COLUMNS: model})
     elif isinstance(model, FormulaSet):
-        yield from _formulas(publication, model.by_heading)
+        yield from _formulas(publication, audit, model.by_heading)
     elif described := (model.description if model else audit.basis):
         yield Paragraph((sentence(f"The entries are compared with {described}"),))
-    notations = filter(None, audit.transcription.notations)
-    if model and (titles := dict.fromkeys(one.title for one in notations if one.alters_values)):
-        yield Paragraph((f"They are printed as {' and as '.join(titles)}.",))
     if audit.is_identified:
         yield Paragraph(("This was found from the table’s numbers, and need not be the author’s.",))
+    if model:
+        yield from _notations(publication, audit)
     if method := _method_sentence(publication, audit):
         yield Paragraph(method)

@@ -98,6 +98,8 @@ class Setter:
                 return row_of(self(left, _PRODUCT), sign("mod"), self(right, _POWER)), _SUM
             case "/", (above, below) if self.in_a_line:
                 return row_of(self(above, _FRACTION), sign("/"), self(below, _POWER)), _SERIES
+            case "/", (Operation("/", (above, first)) as left, second) if left not in self.names:
+                return self._form(Operation("/", (above, Operation("*", (first, second)))))
             case "/", (above, below):
                 return Math("mfrac", children=(self(above), self(below))), _FRACTION
             case "**", (base, power):

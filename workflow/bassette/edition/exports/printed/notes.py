@@ -15,7 +15,7 @@ from bassette.edition.exports.wording import (
     other_readings,
     verdict,
 )
-from bassette.edition.records import MARGIN, ApparatusEntry, Basis, Part, RulingRecord
+from bassette.edition.records import MARGIN, OMITTED, ApparatusEntry, Basis, Part, RulingRecord
 from bassette.table.terms import FAULTS
 
 _NO_BREAK = "\N{NO-BREAK SPACE}"
@@ -24,6 +24,7 @@ _BETWEEN_NOTES = "\N{EM SPACE}"
 # What the editor's shorthand means, for those that the apparatus uses.
 ABBREVIATIONS = {
     "comp.": "the computed value",
+    "om.": "omitted by",
     "retr.": "retranscribed by the editor",
 }
 
@@ -100,17 +101,30 @@ class Annotator:
         return (f" ({words})",) if words else ()
 
     def _variants(self, entry: ApparatusEntry) -> Iterator[Text]:
+        """Those that differ only in their unit or decimal mark are one reading."""
+        alike: dict[str | Span, list[str]] = {}
         for group in other_readings(entry):
             reading = self._reading(entry, group[0].printed, group[0].witness)
-            yield reading, *self._sigla(one.witness for one in group)
+            alike.setdefault(reading, []).extend(one.witness for one in group)
+        for reading, names in alike.items():
+            yield reading, *self._sigla(name for name in self.publication.sigla if name in names)
+
+    def _absences(self, entry: ApparatusEntry) -> Text:
+        """The witnesses that lack the cell here, of which `sic` would be untrue."""
+        lacking = [one.witness for one in entry.readings if one.status == OMITTED]
+        omitted = (_italic("om."), *self._sigla(lacking)) if lacking else ()
+        is_moved = self._is_collated and any(one.is_displaced for one in entry.readings)
+        is_moved &= entry.part == Part.ENTRY and entry.run is not None
+        return _joined([self._displacements(entry) if is_moved else (), omitted], "; ")
 
     def _displacements(self, entry: ApparatusEntry) -> Text:
-        """Of a run: where each witness has it."""
+        """Of a run, or a cell in one: where each witness has it."""
         elsewhere: dict[str, list[str]] = {}
         for reading in entry.readings:
             if reading.is_displaced:
-                labels = (("to", reading.row), ("under", reading.column))
-                where = " ".join(f"{word} {with_minus(text)}" for word, text in labels if text)
+                # Beside another row, a heading is only the same in other words.
+                word, label = ("to", reading.row) if reading.row else ("under", reading.column)
+                where = f"{word} {with_minus(label)}" if label else ""
                 elsewhere.setdefault(where, []).append(reading.witness)
         told = [(_unbroken(where), *self._sigla(names)) for where, names in elsewhere.items()]
         return _joined([(_italic("displaced"),), _joined(told, "; ")], " ")
@@ -128,8 +142,9 @@ class Annotator:
         if entry.is_astray:
             return (_italic("displaced"),)
         if entry.queries:
-            queried = dict.fromkeys(query.witness for query in entry.queries)
-            return _italic("queried"), *self._sigla(queried)
+            lacking = {one.witness for one in entry.readings if one.status == OMITTED}
+            queried = dict.fromkeys(q.witness for q in entry.queries if q.witness not in lacking)
+            return (_italic("queried"), *self._sigla(queried)) if queried else self._absences(entry)
         return (_italic("suspect"),)
 
     def _retranscriptions(self, entry: ApparatusEntry) -> Iterator[Text]:
@@ -155,7 +170,8 @@ class Annotator:
         against = self._displacements(entry) if entry.part == Part.RUN else self._doubt(entry)
         readings = _joined([*self._variants(entry), against], "; ")
         if decision := verdict(entry):
-            readings = (*(readings or [_italic("sic")]), *self._editors_words(decision))
+            readings = readings or self._absences(entry) or (_italic("sic"),)
+            readings += self._editors_words(decision)
         said = _joined([readings, *self._retranscriptions(entry)], "; ") or (_italic("sic"),)
         stop = "" if isinstance(said[-1], str) and said[-1].endswith(".") else "."
         return (
