@@ -260,3 +260,8 @@ def test_the_key_outlasts_a_restart_and_the_token_does_not(tmp_path, monkeypatch
     assert secret.stat().st_mode & 0o777 == 0o600
     secret.chmod(0o644)
     assert Access.to(tmp_path / "a", 2000).key != first.key
+
+
+def test_an_emendation_that_changes_nothing_needs_confirming(interest):
+    tab = Tab(interest)
+    assert tab.decide("3", "4 per c.", "emend", read="1.1249").status_code == 422

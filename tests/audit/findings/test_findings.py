@@ -3,6 +3,7 @@ from fractions import Fraction as F
 
 import pytest
 
+from bassette import audit_files
 from bassette.audit.compare import audit
 from bassette.edition.establish import establish
 from planting import DISCOUNT, clean_tables, discount_table, plant_and_audit, tabulate
@@ -203,3 +204,10 @@ def test_in_a_table_of_three_figures_the_third_is_the_last_place():
     result = audit(tabulate(write, range(1, 10), [4.4, *range(5, 13)]), "0.3272*col*row**2")
     assert [cell.printed for cell in result.cells if cell.status == "last_digit"] == ["116"]
     assert not result.faults()
+
+
+def test_a_first_row_that_repeats_the_headings_hides_no_wrong_one(tmp_path):
+    rows = "".join(f"{i},{6 * i},{7 * i},{8 * i},{9 * i}\n" for i in range(1, 25))
+    (tmp_path / "t.csv").write_text(f"n,6,7,8,3\n{rows}")
+    result = audit_files(tmp_path / "t.csv", formula="row*col")
+    assert result.has_fault and len(result.cells) == 96

@@ -124,6 +124,14 @@ class _Hearing:
         kept = sum(column.exact for column in self.columns)
         return self.by_formula and kept < sum(max(0, one.exact - 1) for one in plain.columns)
 
+    def unseats_the_heading(self, plain: "_Hearing") -> bool:
+        """A first row that fits under the heading is a row, though as a heading it would hide a slip."""
+        if not (self.by_formula and self.keys.header_line and self.witness and plain.witness):
+            return False
+        sound = sum(any(not c.row_index for c in column.explained) for column in plain.fitting)
+        has_lost_rows = len(self.witness.grid) < len(plain.witness.grid)
+        return has_lost_rows and 2 * sound > len(plain.columns) > 1
+
     def lead_over(self, plain: "_Hearing") -> float:
         """In bits, after its own price, and that of what it gives up."""
         heard = [sum(_digits(column.cells) for column in one.fitting) for one in (plain, self)]
@@ -225,6 +233,7 @@ def _better_keys(whole: _Hearing, recompute: Recompute) -> tuple[ReadingOptions 
     plain = whole if sample is reading else hear(sample, ReadingOptions(), 0.0)
     searched = _search(plain, proposers, hear)
     working = [one for one in searched if one.fitting and not one.spoils(plain)]
+    working = [one for one in working if not one.unseats_the_heading(plain)]
     if not working:
         return None, ""
     best, *others = sorted(working, key=lambda one: -one.lead_over(plain))

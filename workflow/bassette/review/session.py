@@ -206,6 +206,8 @@ class ReviewSession:
         decision = self._decision_at(position, request.get("part") == Part.RUN, _typed(request))
         is_new_text = decision.action != Action.KEEP and decision.part != Part.RUN
         if is_new_text and request.get("confirmed") is not True:
+            if decision.action == Action.EMEND and {*decision.saw.values()} == {decision.read}:
+                raise Unconfirmed(f"{quoted(decision.read)} is what it reads already: keep that.")
             self._check_new_text(position, decision.read)
         return decision
 
