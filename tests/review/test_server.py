@@ -264,4 +264,4 @@ def test_the_key_outlasts_a_restart_and_the_token_does_not(tmp_path, monkeypatch
 
 def test_an_emendation_that_changes_nothing_needs_confirming(interest):
     tab = Tab(interest)
-    assert tab.decide("3", "4 per c.", "emend", read="1.1249").status_code == 422
+    assert tab.decide("3", "4 per c.", "emend", read="1.1248").status_code == 422
