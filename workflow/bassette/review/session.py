@@ -206,10 +206,8 @@ class ReviewSession:
         decision = self._decision_at(position, request.get("part") == Part.RUN, _typed(request))
         is_new_text = decision.action != Action.KEEP and decision.part != Part.RUN
         if is_new_text and request.get("confirmed") is not True:
-            present = self.table.edition.text_at(position)
-            is_unchanged = decision.read == present and (
-                entry is None or entry.basis == Basis.AGREED
-            )
+            text = self.table.edition.text_at(position)
+            is_unchanged = decision.read == text and (entry is None or entry.basis == Basis.AGREED)
             if decision.action == Action.EMEND and is_unchanged:
                 raise Unconfirmed(f"{quoted(decision.read)} is what it reads already: keep that.")
             self._check_new_text(position, decision.read)
