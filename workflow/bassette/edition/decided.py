@@ -46,10 +46,9 @@ class DecidedApparatus:
             return
         changed = {at for at in self._collated if self._collated[at] != other._collated.get(at)}
         changed |= other._collated.keys() - self._collated.keys()
-        for name, audit in ours.grid.audits.items():
-            for was, now in zip(theirs.grid.audits[name].grid, audit.grid, strict=True):
-                if was != now:
-                    changed.update(ours.grid.position(cell) for cell in now if cell.attested)
+        for audit in ours.grid.audits.values():
+            cells = (cell for _, cell in theirs.grid.changes_in(audit) if cell.attested)
+            changed.update(map(ours.grid.position, cells))
         if 2 * len(changed) < len(other.entries):
             self.entries, self.tally = other.entries.copy(), other.tally.copy()
             self._make(changed | self.rulings.take_over(other.rulings, changed))

@@ -1,6 +1,6 @@
 """The edition once more, where some cells have new texts and verdicts and nothing else has changed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bassette.audit.result import Audit
@@ -11,7 +11,6 @@ from bassette.edition.descent.analysis import trace_descent
 from bassette.edition.establish import Edition, establish, establish_on
 from bassette.edition.records import MARGIN
 from bassette.support.collector import collector_paused
-from bassette.table.cells import Cell
 
 
 @collector_paused()
@@ -28,7 +27,7 @@ def recollate(
     """
     old, filed = edition.grid, edition.editing.sites.filed
     audits = [_with_omissions(audit, old) for audit in audits]
-    changed = [pair for audit in audits for pair in _changes(old, audit)]
+    changed = [pair for audit in audits for pair in old.changes_in(audit)]
     touched = {old.position(cell) for cell, _ in changed}
     loci = (old.at(*position) for position in touched)
     # Such a cell's text may be what showed where its run belongs.
@@ -38,13 +37,6 @@ def recollate(
     survey = edition.descent.survey.with_loci(grid.at_each(touched))
     places = sorted(touched.union(at for at in edition.apparatus if MARGIN not in at))
     return establish_on(grid, trace_descent(grid, survey, printings), transcribed, filed, places)
-
-
-def _changes(grid: Grid, audit: Audit) -> Iterator[tuple[Cell, Cell]]:
-    """Each cell in the `grid` for which the `audit` has another, and that one."""
-    for was, now in zip(grid.audits[audit.transcription.witness].grid, audit.grid, strict=True):
-        if was != now:
-            yield from ((a, b) for a, b in zip(was, now, strict=True) if a is not b)
 
 
 def _with_omissions(audit: Audit, grid: Grid) -> Audit:

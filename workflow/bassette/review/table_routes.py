@@ -9,10 +9,12 @@ from tempfile import TemporaryDirectory
 
 from flask import Blueprint, Response, abort, jsonify, request, send_file
 
+from bassette.audit.records import COLUMNS
 from bassette.edition.exports.file_names import EDITION_FILES
 from bassette.edition.exports.printed.compose import printed_edition
 from bassette.report.audit.grid_data import Review
-from bassette.report.audit.page import audit_page
+from bassette.report.audit.loading import without_storing
+from bassette.report.audit.page import page_of
 from bassette.report.audit.printed import edition_html
 from bassette.review.access import Access
 from bassette.review.guards import failure, json_body
@@ -38,17 +40,15 @@ def table_routes(
 
     @routes.get("/")
     def page() -> str:
-        with TemporaryDirectory() as scratch:
-            with one_at_a_time:  # but no decision waits while the page is drawn
-                session = session_asked_for()
-                session.catch_up()
-                session.table.write(cells := Path(scratch, "audit.parquet"))
-                stamps = session.stamp, session.revision
-            exports = {name: f"files/{name}?token={access.token}" for name in EDITION_FILES}
-            review = Review(
-                access.token, access.key, editor, *stamps, home, "again" in request.args
-            )
-            return audit_page(cells, exports, review)
+        with one_at_a_time:  # but no decision waits while the page is drawn
+            session = session_asked_for()
+            session.catch_up()
+            about, batches = session.table.to_store()
+            cells = list(batches)
+            stamps = session.stamp, session.revision
+        exports = {name: f"files/{name}?token={access.token}" for name in EDITION_FILES}
+        review = Review(access.token, access.key, editor, *stamps, home, "again" in request.args)
+        return page_of(*without_storing(about, cells, COLUMNS), exports, review)
 
     @routes.get("/printed")
     def printed() -> str:

@@ -118,6 +118,12 @@ class Grid:
                 grid._loci[position] = replace(locus, cells=cells)
         return grid
 
+    def changes_in(self, audit: Audit) -> Iterator[tuple[Cell, Cell]]:
+        """Each cell for which this later audit of a witness has another, and that one."""
+        for was, now in zip(self.audits[audit.transcription.witness].grid, audit.grid, strict=True):
+            if was != now:
+                yield from ((a, b) for a, b in zip(was, now, strict=True) if a is not b)
+
     def displaced_cells(self, witness: str) -> list[Cell]:
         """Those that are collated under other labels than their own."""
         loci = (self._loci or {}).values()
