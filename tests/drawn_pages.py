@@ -33,6 +33,7 @@ SUBJECTS = [
     ("sqrt(row*col)", lambda n, k: math.sqrt(n * k), [2, 3, 7, 10], 3),
     ("col*log10(row+1)", lambda n, k: k * math.log10(n + 1), [10, 20, 50], 2),
 ]
+LOGARITHMS = "log10(row*col)*10**9", lambda n, k: math.log10(n * k) * 10**9, [1, 10], 0
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,11 @@ class Look:
     noise: float = 10  # grey levels
     specks: int = 150
     one_bit: bool = False
+    # What early books have.
+    tight: bool = False  # the figures nearly touch the rules, and the rows each other
+    uneven: bool = False  # the second panel has its own leading
+    show_through: float = 0  # of the ink's darkness
+    facing: bool = False  # the picture takes in the fold, and a strip of the next page
 
 
 @dataclass
@@ -76,13 +82,18 @@ class Page:
         return path
 
 
-def make_page(seed, rows=12, misprints=0, **look):
-    """`look` has the fields of `Look`. Each misprint changes one figure, and not the last."""
+def make_page(seed, rows=12, misprints=0, separators=False, **look):
+    """`look` has the fields of `Look`. Each misprint changes one figure, and not the last.
+
+    With `separators` the entries are whole numbers in groups of five, with many noughts.
+    """
     rng = random.Random(f"table {seed}")
-    formula, value, columns, places = rng.choice(SUBJECTS)
+    formula, value, columns, places = LOGARITHMS if separators else rng.choice(SUBJECTS)
     page = Page(formula, ["Years", *(f"{c} per cent" for c in columns)], [], Look(**look), seed)
     for n in range(1, rows + 1):
         texts = [f"{value(n, c):.{places}f}".removeprefix("0") for c in columns]
+        if separators:
+            texts = [f"{text[:-5]:0>5},{text[-5:]:0>5}" for text in texts]
         page.rows.append([str(n), *texts])
     places_to_spoil = [(row, j) for row in page.rows for j in range(1, len(row))]
     for row, j in rng.sample(places_to_spoil, misprints):
@@ -109,6 +120,26 @@ def random_page(seed, rows=24, misprints=3, worn=False):
     if worn:
         look = replace(look, size=rng.randint(16, 20), noise=rng.uniform(16, 28), specks=600)
     return make_page(seed, rows, misprints, **vars(look))
+
+
+def early_page(seed, rows=36, misprints=3):
+    """As bad as those of 1500 to 1850."""
+    rng = random.Random(f"early {seed}")
+    look = Look(
+        size=rng.randint(19, 30),
+        rules=rng.choice(["ruled", "ruled", "broken"]),
+        panels=2,
+        fives=rng.random() < 0.5,
+        skew=rng.uniform(-2.5, 2.5),
+        blur=rng.uniform(0.5, 0.9),
+        noise=rng.uniform(4, 12),
+        specks=400,
+        tight=rng.random() < 0.6,
+        uneven=rng.random() < 0.5,
+        show_through=rng.uniform(0.1, 0.3),
+        facing=rng.random() < 0.5,
+    )
+    return make_page(seed, rows, misprints, separators=rng.random() < 0.5, **vars(look))
 
 
 @cache
@@ -155,11 +186,18 @@ class _Press:
 
 def _pressed(page):
     look, lines, rng = page.look, page.printed, random.Random(f"press {page.seed}")
-    margin, pitch, leading = 3, 5.5, 1.35
-    right, top = margin + pitch * len(lines[0]), 11 if look.prose else 5
-    baselines = [top + 4.6 + leading * i + 0.7 * look.fives * (i // 5) for i in range(len(lines))]
-    bottom = baselines[-1] + 1
-    press = _Press(look, right + margin, bottom + (10 if look.prose else 3))
+    margin, leading, top = 3, 1.1 if look.tight else 1.35, 11 if look.prose else 5
+    widest = max(len(text) for line in lines for text in line) / 2
+    pitch, clear = (max(3.9, widest + 0.3), 0.2) if look.tight else (max(5.5, widest + 2), 1)
+    right, half = margin + pitch * len(lines[0]), len(page.heading)
+
+    def baseline(i, j):
+        if look.uneven and j >= half:
+            return top + 4.6 + 1.09 * leading * i + 0.7 * look.fives * ((i + 2) // 5)
+        return top + 4.6 + leading * i + 0.7 * look.fives * (i // 5)
+
+    bottom = baseline(len(lines) - 1, len(lines[0]) - 1) + 1
+    press = _Press(look, right + margin + 10 * look.facing, bottom + (10 if look.prose else 3))
     middle = (margin + right) / 2
     if look.prose:
         press.paragraph(margin, right, 3)
@@ -169,9 +207,18 @@ def _pressed(page):
     for j, heading in enumerate(page.heading * look.panels):
         for k, words in enumerate(heading.split(" ", 1)):
             press.write(words, margin + pitch * (j + 0.5), top + 1.3 + 1.2 * k, 0.5)
-    for line, y in zip(lines, baselines, strict=True):
+    for i, line in enumerate(lines):
         for j, text in enumerate(line):
-            press.write(text, margin + pitch * (j + 1) - (1 if "." in text else 2.2), y, 1)
+            indent = clear if j % half else clear + 1.2
+            press.write(text, margin + pitch * (j + 1) - indent, baseline(i, j), 1)
+        if look.facing:
+            press.write(
+                f"{70 + i}    {18260 + 65 * i},74802,70083", right + 6, baseline(i, 0) + 0.4
+            )
+    if look.facing:
+        press.pen.rectangle(
+            np.multiply([right + 3, 0, right + 3.4, bottom + 10], press.em).tolist(), 60
+        )
     if look.rules != "none":
         wear = rng if look.rules == "broken" else None
         for y in (top, top + 3.2, bottom):
@@ -188,6 +235,9 @@ def _scanned(sheet, look, seed):
     small = turned.reduce(OVERSIZE).filter(ImageFilter.GaussianBlur(look.blur))
     grey = np.asarray(small, dtype=float)
     height, width = grey.shape
+    if look.show_through:
+        verso = small.filter(ImageFilter.GaussianBlur(look.size / 25))
+        grey = np.minimum(grey, 255 - look.show_through * (255 - np.roll(np.fliplr(verso), 7, 0)))
     grey[rng.integers(height, size=look.specks), rng.integers(width, size=look.specks)] = 0
     paper = np.linspace(235, 205, width)  # shaded towards the binding
     grey = 30 + (paper - 30) * grey / 255 + rng.normal(0, look.noise, grey.shape)

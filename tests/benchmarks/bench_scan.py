@@ -14,10 +14,10 @@ from timing import report
 sys.path.append(str(Path(__file__).parents[1]))
 
 from bassette.scan.page import read_page
-from drawn_pages import make_page, random_page
+from drawn_pages import early_page, make_page, random_page
 
 FIRST_SEED = 40_000  # the thresholds were set on other seeds
-PAGES = 12  # of each kind, fair and worn
+PAGES = 12  # of each kind: fair, worn and early
 
 
 def tally_of(page, verbose=False):
@@ -28,6 +28,8 @@ def tally_of(page, verbose=False):
     tally = Counter()
     shape = tuple(1 + max((place[axis] for place in read), default=0) for axis in (0, 1))
     if shape != (len(page.printed), len(page.printed[0])):
+        if verbose:
+            print(page.seed, page.look, "has the shape", shape)
         return Counter(misplaced=sum(map(len, page.printed)), wrong_grids=1)
     for i, line in enumerate(page.printed):
         for j, text in enumerate(line):
@@ -45,15 +47,16 @@ def verdicts(seeds, verbose=False):
         sum((tally_of(random_page(seed, worn=worn), verbose) for seed in seeds), Counter())
         for worn in (False, True)
     )
+    early = sum((tally_of(early_page(seed), verbose) for seed in seeds), Counter())
 
     def counts(tally):
         entries = tally["right"] + tally["misread"] + tally["misplaced"]
         return f"{tally['right']:,} of {entries:,}, with {tally['wrong_grids']} wrong grids"
 
     share = fair["right"] / (fair["right"] + fair["misread"] + fair["misplaced"])
-    detail = f"{counts(fair)}; on worn pages {counts(worn)}"
+    detail = f"{counts(fair)}; on worn pages {counts(worn)}; on early ones {counts(early)}"
     yield report("Entries read exactly", f"{share:.1%}", "97%", share >= 0.97, detail)
-    both = fair + worn
+    both = fair + worn + early
     share = both["misread", "printed"] / max(1, both["misread"])
     detail = (
         f"{both['misread', 'printed']} of {both['misread']}; of the right readings, "
@@ -64,7 +67,7 @@ def verdicts(seeds, verbose=False):
 
 
 def whole_command():
-    page = make_page(FIRST_SEED, rows=60, panels=2, size=40)
+    page = make_page(FIRST_SEED, rows=100, panels=2, size=40)
     with tempfile.TemporaryDirectory() as folder:
         image = page.save(Path(folder, "page.png"))
         command = [sys.executable, "-m", "bassette", "scan", image, "--out", Path(folder, "out")]

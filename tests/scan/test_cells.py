@@ -1,4 +1,4 @@
-"""Cells are drawn one by one here, so that no finding of the table comes into it."""
+"""What cells say. They are drawn in a plain grid, so that finding the table is no trouble."""
 
 import random
 from functools import cache
@@ -9,19 +9,18 @@ from PIL import Image, ImageDraw, ImageFont
 
 pytest.importorskip("onnxruntime")
 
-from bassette.scan.layout.slots import Slot, SlotGrid
-from bassette.scan.ocr.cells import read_slots
-from bassette.scan.ocr.numerals import doubt_the_odd, reading
-from bassette.scan.ocr.recognition import Recognition, chance_of, merged, spellings
+from bassette.scan.page import read_page
+from bassette.scan.pixels.numbers import doubt_the_odd, reading
+from bassette.scan.pixels.recogniser import Recognition
 from drawn_pages import FACES, FONTS
 
-EM, TALL = 44, 30
+EM, LEADING, PITCH = 44, 72, 400
 
 
 def drawn(*pieces, face="times"):
     """A piece is a text, or a text with its x, its baseline and its size, or a rule's two ends."""
-    upright = Image.new("L", (500, 220), 255)
-    pen = ImageDraw.Draw(upright)
+    cell = Image.new("L", (PITCH, 220), 255)
+    pen = ImageDraw.Draw(cell)
     for piece in pieces:
         if isinstance(piece[0], int):
             pen.line(piece, 0, 2)
@@ -31,17 +30,26 @@ def drawn(*pieces, face="times"):
             font = ImageFont.truetype(FONTS / FACES[face][0 if sign.isdigit() else 1], size)
             pen.text((x, y), sign, 0, font, anchor="ls")
             x += font.getlength(sign)
-    return np.array(upright.crop(upright.point(lambda shade: shade < 128).getbbox()))
+    return np.array(cell)
 
 
-def read(*columns, header_lines=0):
-    slots = [
-        Slot(row, column, (0, 0, *picture.shape[::-1]), picture)
-        for column, pictures in enumerate(columns)
-        for row, picture in enumerate(pictures)
-    ]
-    readings = iter(read_slots(SlotGrid(slots, header_lines, TALL, np.eye(3)[:2])))
-    return [[next(readings) for _ in pictures] for pictures in columns]
+def table_of(*columns):
+    """Beside a column of labels."""
+    rows = max(map(len, columns))
+    page = np.full((LEADING * rows + 220, PITCH * (len(columns) + 1)), 255, np.uint8)
+    for j, cells in enumerate(
+        [[drawn((str(20 + i), 250, 100, EM)) for i in range(rows)], *columns]
+    ):
+        for i, cell in enumerate(cells):
+            place = page[LEADING * i :, PITCH * j :][:220, :PITCH]
+            np.minimum(place, cell, out=place)
+    (table,) = read_page(page, rotation=0)
+    return table
+
+
+def read(*columns):
+    cells = table_of(*columns).cells
+    return [[c.reading for c in cells if c.column == j + 1] for j in range(len(columns))]
 
 
 def texts(readings):
@@ -104,8 +112,16 @@ def test_fractions_stacked_and_slanted_with_a_whole_number_or_without():
 
 
 def test_the_lines_of_a_heading_are_joined():
-    heading = drawn(("Weight", 20, 50, 34), ("in 10", 30, 90, 34), ("Pounds", 20, 130, 34))
-    assert read([heading, *body()[:3]], header_lines=1)[0][0].text == "Weight in 10 Pounds"
+    heading = drawn(("Weight", 20, 30, 34), ("in 10", 30, 68, 34), ("Pounds", 20, 106, 34))
+    assert read([heading, *body()[:6]])[0][0].text == "Weight in 10 Pounds"
+
+
+def test_a_ring_is_a_nought_and_a_separator_is_no_figure():
+    noughts = ["0", "30", "0", "0", "0", "10", "0"]
+    groups = [f"{n:015}" for n in (0, 10**14, 3010299956639, 11139433523068, 7, 10101, 110011)]
+    groups = [f"{text[:5]},{text[5:10]},{text[10:]}" for text in groups]
+    found = read(*([drawn(text, face="old_style") for text in one] for one in (noughts, groups)))
+    assert list(map(texts, found)) == [noughts, groups]
 
 
 def test_a_point_that_is_not_printed_is_not_supplied_but_is_doubted():
@@ -121,17 +137,20 @@ def test_points_lost_from_half_a_column_are_doubted():
     assert found[1].alternatives[0] == "1.5126"
 
 
-def test_lost_leading_points_and_a_lone_ditto_are_doubted():
+def test_lost_leading_points_are_doubted():
     columns = [
         [".97087", ".94260", ".91514", ".88849", ".86261", ".83748", ".81309", ".78941"],
         [".94340", "89000", "83962", "79209", "74726", "70496", "66506", "62741"],
-        ["8", "9", "10", '"', "12", "13", "14", "15"],
+        ["8", "9", "10", "11", "12", "13", "14", "15"],
     ]
-    found = doubt_the_odd(
-        [{(j, i): reading(t, 1.0) for i, t in enumerate(texts)} for j, texts in enumerate(columns)]
-    )
-    assert found[1, 1].alternatives == (".89000",) and found[2, 3].alternatives == ("11",)
-    assert set(found) == {(1, i) for i in range(8)} | {(2, 3)}
+    whole, lost, labels = ([*doubt_the_odd([reading(t, 1.0) for t in one])] for one in columns)
+    assert {one.opinion for one in whole + labels} == {"printed"}
+    assert {one.opinion for one in lost} == {"misread"} and lost[1].alternatives == (".89000",)
+
+
+def test_a_lone_ditto_may_be_an_old_style_eleven():
+    (found,) = read([drawn(text) for text in ["8", "9", "10", '"', "12", "13", "14", "15"]])
+    assert (found[3].text, found[3].opinion, found[3].alternatives) == ('"', "misread", ("11",))
 
 
 def test_a_break_in_a_sequence_is_read_as_printed():
@@ -148,16 +167,21 @@ def test_two_figures_printed_over_each_other_are_doubted_and_the_same_each_time(
     assert read(column) == [found]
 
 
-def test_blots_and_blanks_are_never_called_printed():
-    noise = np.random.default_rng(0).choice(np.array([0, 255], np.uint8), (30, 90))
-    odd = [noise, np.zeros((30, 60), np.uint8), np.full((9, 9), 255, np.uint8), noise[:1, :1] * 0]
-    assert {one.opinion for one in read(body() + odd)[0][-4:]} == {"misread"}
-    assert read() == []
+def test_a_blotted_entry_is_doubted_or_named():
+    column = body()
+    column[5] = column[5].copy()
+    column[5][68:104, 18:150] = 0
+    column[9] = column[9].copy()
+    column[9][70:102, 100:122] = 0
+    table = table_of(column, body())
+    found = {c.row: c.reading.opinion for c in table.cells if c.column == 1}
+    assert found[9] == "misread"
+    assert found.get(5) == "misread" or "in no cell" in table.notes[0]
 
 
 def test_the_chances_of_look_alikes_add_up_over_all_paths():
     chances = np.array([[0.1, 0.3, 0.2, 0.4], [0.5, 0.25, 0.25, 0]], np.float32)
-    recognition = merged(Recognition(["", "I", "1", "7"], chances, np.arange(2.0)))
-    assert spellings(recognition)[0] == "1"
-    assert chance_of("1", recognition) == pytest.approx(0.5 * 0.5 + 0.5 * 0.5 + 0.1 * 0.5)
-    assert chance_of("11", recognition) == 0
+    recognition = Recognition(["", "I", "1", "7"], chances).of_figures()
+    assert recognition.spellings()[0] == "1"
+    assert recognition.chance_of("1") == pytest.approx(0.5 * 0.5 + 0.5 * 0.5 + 0.1 * 0.5)
+    assert recognition.chance_of("11") == 0

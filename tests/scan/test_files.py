@@ -6,7 +6,7 @@ from PIL import Image
 
 from bassette import audit_files
 from bassette.audit.reading.witness import read_table
-from bassette.scan.placed_text import Piece, tables_of
+from bassette.scan.pdf_text import Piece, tables_of
 from bassette.scan.scanner import scan_files
 from made_scans import FORMULA, any_image, interest, table_of, write_pdf
 from support import bassette, refusal
@@ -183,8 +183,8 @@ def test_a_heading_in_a_pdf_spans_the_columns_that_it_stands_between():
     texts = [("No.", 20, 0), ("Powers", 150, 0), ("Square", 100, 1), ("Cube", 200, 1)]
     texts += [(str(n**k), x, n) for n in range(2, 7) for k, x in ((1, 20), (2, 100), (3, 200))]
     (table,) = tables_of([piece for text in texts for piece in written(*text)])
-    top = [(cell.reading.text, cell.column, cell.span) for cell in table.cells if cell.row == 0]
-    assert (top, table.header_lines) == ([("No.", 0, 1), ("Powers", 1, 2)], 2)
+    heading = [(c.reading.text, c.row, c.column, c.span) for c in table.cells[:2]]
+    assert (heading, table.header_lines) == ([("Powers", 0, 1, 2), ("No.", 1, 0, 1)], 2)
 
 
 def test_a_transcription_takes_no_region():

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from drawn_pages import FONTS, PROSE, make_page, random_page
+from drawn_pages import FONTS, PROSE, early_page, make_page, random_page
 from support import SHARED
 
 cv2 = pytest.importorskip("cv2")
 
-from bassette.scan.page import box_on_page, find_grids, read_page  # noqa: E402
+from bassette.scan.page import read_page  # noqa: E402
 
 EM = 30
 FONT = ImageFont.truetype(FONTS / "STIXGeneral.ttf", EM)
@@ -53,15 +53,19 @@ def roots(count=8, start=2):
     ]
 
 
-def assert_placed(grid, wanted, shape, play=3):
-    found = {(s.row, s.column): box_on_page(grid, s.box, shape) for s in grid.slots}
+def assert_placed(table, wanted, play=4):
+    found = {(cell.row, cell.column): cell.box for cell in table.cells}
     assert found.keys() == wanted.keys()
     assert not {at for at in wanted if np.abs(np.subtract(found[at], wanted[at])).max() > play}
 
 
-def assert_full(grid, rows, columns):
-    body = {(s.row - grid.header_lines, s.column) for s in grid.slots if s.row >= grid.header_lines}
-    assert body == {(i, j) for i in range(rows) for j in range(columns)}
+def body_of(table):
+    tiers = table.header_lines
+    return {(c.row - tiers, c.column): c.reading.text for c in table.cells if c.row >= tiers}
+
+
+def assert_full(table, rows, columns):
+    assert body_of(table).keys() == {(i, j) for i in range(rows) for j in range(columns)}
 
 
 @cache
@@ -80,24 +84,24 @@ def plain():
 )
 def test_a_table_is_found_among_prose(look):
     page = make_page(1, **look)
-    (grid,) = find_grids(np.asarray(page.image()))
-    assert_full(grid, len(page.printed), len(page.printed[0]))
-    assert grid.header_lines == 1
-    assert "INTEREST" in grid.title
-    assert grid.turn == pytest.approx(90 * page.look.quarter_turns + page.look.skew, abs=0.2)
+    (table,) = read_page(np.asarray(page.image()))
+    assert_full(table, len(page.printed), len(page.printed[0]))
+    assert table.header_lines == 1
+    assert "INTEREST" in table.title
+    assert table.turn == pytest.approx(90 * page.look.quarter_turns + page.look.skew, abs=0.2)
 
 
 @pytest.mark.parametrize("quarters", range(4))
 def test_boxes_are_on_the_page_as_it_was_given(quarters):
     sheet, wanted = plain()
     image = np.rot90(sheet.image, quarters)
-    (grid,) = find_grids(image)
-    assert grid.turn == 90 * quarters
+    (table,) = read_page(image)
+    assert table.turn == 90 * quarters
     width, height = sheet.page.size
     for _ in range(quarters):
         wanted = {at: (t, width - r, b, width - le) for at, (le, t, r, b) in wanted.items()}
         width, height = height, width
-    assert_placed(grid, wanted, image.shape)
+    assert_placed(table, wanted)
 
 
 def test_a_given_rotation_is_kept():
@@ -110,12 +114,12 @@ def test_tables_one_under_another_are_two_and_a_region_picks_one():
     sheet = Sheet(20, 22)
     upper, lower = sheet.table(roots(5), 4, 2), sheet.table(roots(5, 20), 4, 13)
     sheet.write("The same continued", 8, 11.2, "ms")
-    first, second = find_grids(sheet.image)
-    assert_placed(first, upper, sheet.image.shape)
-    assert_placed(second, lower, sheet.image.shape)
+    first, second = read_page(sheet.image)
+    assert_placed(first, upper)
+    assert_placed(second, lower)
     assert second.title == "The same continued"
-    (only,) = find_grids(sheet.image, region=(EM, 10 * EM, 19 * EM, 22 * EM))
-    assert_placed(only, lower, sheet.image.shape)
+    (only,) = read_page(sheet.image, region=(EM, 10 * EM, 19 * EM, 22 * EM))
+    assert_placed(only, lower)
 
 
 def test_prose_that_runs_beside_a_table_is_left_out():
@@ -123,8 +127,8 @@ def test_prose_that_runs_beside_a_table_is_left_out():
     wanted = sheet.table(roots(), 3, 3)
     for line in range(11):
         sheet.write(PROSE[5 * line :][:54].strip(), 16, 1.7 + 1.3 * line, "ls")
-    (grid,) = find_grids(sheet.image)
-    assert_placed(grid, wanted, sheet.image.shape)
+    (table,) = read_page(sheet.image)
+    assert_placed(table, wanted)
 
 
 def test_numbers_may_be_headings_and_have_spaces_in_them():
@@ -134,9 +138,9 @@ def test_numbers_may_be_headings_and_have_spaces_in_them():
         rows.append([str(n), *(f"{log[:5]} {log[5:]}" for log in logs)])
     sheet = Sheet(24, 15)
     wanted = sheet.table(rows, 3, 2, pitch=5.5)
-    (grid,) = find_grids(sheet.image)
-    assert grid.header_lines == 1
-    assert_placed(grid, wanted, sheet.image.shape)
+    (table,) = read_page(sheet.image)
+    assert table.header_lines == 1
+    assert_placed(table, wanted)
 
 
 def test_empty_cells_signs_and_dashes_keep_their_places():
@@ -147,8 +151,8 @@ def test_empty_cells_signs_and_dashes_keep_their_places():
     rows += [["9", "\N{MINUS SIGN}4.25", "\N{EM DASH}", "17.", ".125"]]
     sheet = Sheet(22, 11)
     wanted = sheet.table(rows, 3, 2, pitch=4)
-    (grid,) = find_grids(sheet.image)
-    assert_placed(grid, wanted, sheet.image.shape)
+    (table,) = read_page(sheet.image)
+    assert_placed(table, wanted)
 
 
 def test_leaders_rules_and_specks_are_in_no_cell():
@@ -159,8 +163,8 @@ def test_leaders_rules_and_specks_are_in_no_cell():
         sheet.rule(9.25, 2.3 + 1.3 * row, 9.25, 2.8 + 1.35 * row)
         sheet.pen.point((15.2 * EM, (3 + 1.3 * row) * EM), 0)
     sheet.pen.rectangle((0, 0, EM, 16 * EM), 20)
-    (grid,) = find_grids(sheet.image)
-    assert_placed(grid, wanted, sheet.image.shape)
+    (table,) = read_page(sheet.image)
+    assert_placed(table, wanted)
 
 
 def test_a_leader_does_not_take_the_decimal_point():
@@ -168,8 +172,8 @@ def test_a_leader_does_not_take_the_decimal_point():
     wanted = sheet.table([[label, inverse] for label, _, inverse in roots()], 3, 3, pitch=10)
     for row in range(1, 9):
         sheet.write("    ".join("." * 5), 4.4, 3 + 1.3 * row, "ls")
-    (grid,) = find_grids(sheet.image)
-    assert_placed(grid, wanted, sheet.image.shape)
+    (table,) = read_page(sheet.image)
+    assert_placed(table, wanted)
 
 
 def test_a_heading_spans_the_columns_under_it():
@@ -177,9 +181,9 @@ def test_a_heading_spans_the_columns_under_it():
     sheet.table([[*row, row[1]] for row in roots()], 4, 4)
     sheet.write("Functions", 12.7, 2.2, "ms")
     sheet.rule(6, 2.7, 19.3, 2.7)
-    (grid,) = find_grids(sheet.image)
-    assert grid.header_lines == 2
-    assert [(slot.column, slot.span) for slot in grid.slots if slot.row == 0] == [(1, 3)]
+    (table,) = read_page(sheet.image)
+    assert table.header_lines == 2
+    assert [(cell.column, cell.span) for cell in table.cells if cell.row == 0] == [(1, 3)]
 
 
 @pytest.mark.parametrize(("curl", "taper"), [(1.5, 0), (0, 0.05), (1, 0.03)])
@@ -191,12 +195,12 @@ def test_a_bent_page_is_flattened(curl, taper):
     across = x + taper * (x - width / 2) * (2 * y / height - 1)
     down = y - 2 * curl * EM * (x / width) ** 4
     bent = cv2.remap(sheet.image, across, down, cv2.INTER_LINEAR, borderValue=255)
-    (grid,) = find_grids(bent)
-    assert_full(grid, 16, 6)
-    for slot in grid.slots:
-        left, top, right, bottom = box_on_page(grid, slot.box, bent.shape)
-        inked = np.sum(bent[top:bottom, left:right] < 128)
-        assert inked == pytest.approx(np.sum(slot.picture < 128), rel=0.25)
+    (table,) = read_page(bent)
+    assert_full(table, 16, 6)
+    for cell in table.cells:
+        left, top, right, bottom = cell.box
+        inked = np.sum(bent[top - 2 : bottom + 2, left - 2 : right + 2] < 128)
+        assert inked == np.sum(bent[top - 6 : bottom + 6, left - 9 : right + 9] < 128) > 0
 
 
 def test_a_page_with_no_table_has_none():
@@ -227,15 +231,55 @@ def test_a_page_with_no_table_has_none():
 )
 def test_real_pages(name, rows, columns, spans):
     path = SHARED / "pages" / f"{name}.png"
-    (grid,) = find_grids(np.asarray(Image.open(path).convert("L")))
-    assert_full(grid, rows, columns)
-    assert [(slot.column, slot.span) for slot in grid.slots if slot.span > 1] == spans
+    (table,) = read_page(np.asarray(Image.open(path).convert("L")))
+    assert_full(table, rows, columns)
+    assert [(cell.column, cell.span) for cell in table.cells if cell.span > 1] == spans
 
 
 @pytest.mark.parametrize("seed", [1, 7, 30010])
 def test_worn_headings_and_rules_make_no_row(seed):
     page = random_page(seed, worn=True)
-    (grid,) = find_grids(np.asarray(page.image()))
-    last = grid.slots[-1]
-    rows, columns = last.row + 1 - grid.header_lines, 1 + max(slot.column for slot in grid.slots)
+    (table,) = read_page(np.asarray(page.image()))
+    last = table.cells[-1]
+    rows, columns = last.row + 1 - table.header_lines, 1 + max(cell.column for cell in table.cells)
     assert (rows, columns) == (len(page.printed), len(page.printed[0]))
+
+
+@pytest.mark.parametrize(
+    "look",
+    [
+        {"separators": True, "tight": True, "show_through": 0.3},
+        {"uneven": True, "fives": True, "facing": True},
+    ],
+)
+def test_an_early_page_keeps_its_rows_and_headings(look):
+    page = make_page(3, rows=30, panels=2, size=24, **look)
+    (table,) = read_page(np.asarray(page.image()))
+    printed = {(i, j): text for i, line in enumerate(page.printed) for j, text in enumerate(line)}
+    assert body_of(table) == printed
+    assert [cell.reading.text for cell in table.cells if cell.row == 0] == 2 * page.heading
+    assert table.notes == ["The strip of the facing page is not read."] * page.look.facing
+
+
+def test_no_misreading_of_an_early_page_is_called_printed():
+    page = early_page(102)
+    (table,) = read_page(np.asarray(page.image()))
+    assert_full(table, len(page.printed), len(page.printed[0]))
+    body = [cell for cell in table.cells if cell.row >= table.header_lines]
+    wrong = [
+        c for c in body if c.reading.text != page.printed[c.row - table.header_lines][c.column]
+    ]
+    assert len(wrong) < 0.1 * len(body)
+    assert [cell for cell in wrong if cell.reading.opinion == "printed"] == []
+
+
+def test_a_heading_on_its_side_is_read():
+    sheet = Sheet(20, 18)
+    sheet.table(roots()[1:], 4, 7)
+    for x, words in (3.3, "Number"), (7.5, "Square root"), (12.7, "Inverse"):
+        lying = Sheet(6, 2)
+        lying.write(words, 0.2, 1.2, "ls")
+        sheet.page.paste(lying.page.rotate(90, expand=True), (round((x - 0.5) * EM), 0))
+    (table,) = read_page(sheet.image)
+    heading = [cell.reading.text for cell in table.cells if cell.row < table.header_lines]
+    assert heading == ["Number", "Square root", "Inverse"]

@@ -1,77 +1,80 @@
 """From the picture of a page to its tables."""
 
-import numpy as np
+from dataclasses import replace
 
-from bassette.scan.engine import Gray
-from bassette.scan.layout.body import find_bodies
-from bassette.scan.layout.entries import entries_of
-from bassette.scan.layout.headings import headings_of
-from bassette.scan.layout.slots import Slot, SlotGrid
-from bassette.scan.layout.upright import stand_upright
-from bassette.scan.marks import InkMark, hull
-from bassette.scan.ocr.cells import read_slots
+from bassette.scan.glyphs import hull
+from bassette.scan.layout.bodies import FEWEST_ROWS
+from bassette.scan.layout.finder import find_grids
+from bassette.scan.layout.grid import Grid
+from bassette.scan.layout.left_out import note_on
+from bassette.scan.pixels.cells import CellReader
+from bassette.scan.pixels.debris import facing_pages, with_rules_mended
+from bassette.scan.pixels.numbers import doubted, figures_in
+from bassette.scan.pixels.spotter import spot
+from bassette.scan.pixels.unread import blots_in
+from bassette.scan.pixels.upright import Gray, UprightPage, stand_upright
+from bassette.scan.pixels.vulgar_fractions import with_fractions_paired
 from bassette.scan.reading import ScannedCell, ScannedTable
 from bassette.table.places import Box
+from bassette.table.sightings import Opinion
 
-
-def find_grids(
-    image: Gray, region: Box | None = None, rotation: float | None = None
-) -> list[SlotGrid]:
-    """The tables in `image`, from the top down, with their cells unread.
-
-    `region` is the part to look in, in the pixels of `image`. `rotation` is the clockwise turn
-    in degrees that stands it upright, or None to infer that.
-    """
-    upright = stand_upright(image, region, rotation)
-    if upright is None:
-        return []
-    ink = upright.ink
-    bodies = sorted(find_bodies(ink), key=lambda body: (body.area.top, body.area.left))
-    taken = {glyph for body in bodies for line in body.lines for glyph in line.glyphs}
-    free = [glyph for glyph in ink.glyphs if glyph not in taken]
-    grids = []
-    for body in bodies:
-        headings, title = headings_of(ink, body, free)
-        tiers = max((heading.tier + 1 for heading in headings), default=0)
-        cells = [(h.tier, h.first, h.marks, h.last - h.first + 1) for h in headings]
-        cells += [(tiers + row, column, marks, 1) for row, column, marks in entries_of(ink, body)]
-        slots = [
-            Slot(row, column, hull(marks).box, ink.picture(marks), span)
-            for row, column, marks, span in sorted(cells, key=lambda cell: cell[:2])
-        ]
-        grids.append(
-            SlotGrid(
-                slots, tiers, body.size, upright.to_page[:2], upright.turn, title, bend=upright.bend
-            )
-        )
-    return grids
-
-
-def box_on_page(grid: SlotGrid, box: Box, shape: tuple[int, ...]) -> Box:
-    """Where a slot's `box` is on the page as it was given, whose height and width are `shape`."""
-    left, top, right, bottom = box
-    x, y = np.array([[left, right, left, right], [top, top, bottom, bottom]], float)
-    if grid.bend:
-        x, y = grid.bend(x, y)
-    xs, ys = np.round(grid.to_page @ [x, y, np.ones(4)]).astype(int)
-    xs, ys = xs.clip(0, shape[1]), ys.clip(0, shape[0])
-    return int(xs.min()), int(ys.min()), int(xs.max()), int(ys.max())
+_ZOOMS = 1, 0.85, 1.2
+_LEAST_AGREED = 0.1  # of a table's cells
+_FACING_PAGE = "The strip of the facing page is not read."
 
 
 def read_page(
     image: Gray, region: Box | None = None, rotation: float | None = None
 ) -> list[ScannedTable]:
-    """The tables in `image`, if any. The arguments are those of `find_grids`."""
-    tables = []
-    for grid in find_grids(image, region, rotation):
-        cells = [
-            ScannedCell(
-                slot.row, slot.column, box_on_page(grid, slot.box, image.shape), reading, slot.span
-            )
-            for slot, reading in zip(grid.slots, read_slots(grid), strict=True)
-        ]
-        box = hull(InkMark(*cell.box) for cell in cells).box
-        tables.append(
-            ScannedTable(cells, grid.header_lines, box, grid.turn, grid.title, grid.notes)
-        )
+    """The tables in `image`, from the top down.
+
+    `region` is the part to look in, in the pixels of `image`. `rotation` is the clockwise turn
+    in degrees that stands it upright, or None to infer that.
+    """
+    page = stand_upright(image, region, rotation)
+    if page is None:
+        return []
+    spotting = with_fractions_paired(spot(page.ink, page.size, _ZOOMS), page.size)
+    printed = with_rules_mended(spotting.type)
+    facing = facing_pages(image, page, printed)
+    own = [glyph for glyph in printed.glyphs if not any(strip.holds(glyph) for strip in facing)]
+    printed = replace(printed, glyphs=own)
+    grids, reader = find_grids(printed), CellReader(page, spotting, printed)
+    tables, passed_over = [], []
+    for grid in grids:
+        table = _table(grid, reader, page)
+        if _is_print(table):
+            tables.append(table)
+        else:
+            passed_over.append(grid.body)
+    if tables:
+        tables[0].notes += note_on(passed_over, page.on_page) + [_FACING_PAGE] * bool(facing)
     return tables
+
+
+def _is_print(table: ScannedTable) -> bool:
+    """The blots of a plate or of handwriting may stand in columns, but two readers won't agree on them."""
+    body = [cell.reading for cell in table.cells if cell.row >= table.header_lines]
+    agreed = sum(one.opinion == Opinion.PRINTED and bool(figures_in(one.text)) for one in body)
+    return agreed >= max(FEWEST_ROWS, _LEAST_AGREED * len(body))
+
+
+def _table(grid: Grid, reader: CellReader, page: UprightPage) -> ScannedTable:
+    blots, cells = blots_in(reader.crops, grid.body, page.size), []
+    elsewhere = set(blots)
+    for slot, reading in zip(grid.slots, reader.read(grid), strict=True):
+        reach = slot.area.grown(page.size, 0)
+        if beside := {blot for blot in blots if reach.holds(blot)}:
+            reading, elsewhere = doubted(reading), elsewhere - beside
+        elif not slot.is_alone:
+            reading = doubted(reading)
+        cells.append(
+            ScannedCell(slot.row, slot.column, page.on_page(slot.area), reading, slot.span)
+        )
+    # A blot in a gutter can be no entry.
+    left_out = grid.left_out + [
+        b for b in elsewhere if any(column.core.overlap(b) > 0 for column in grid.columns)
+    ]
+    box = page.on_page(hull(slot.area for slot in grid.slots))
+    title, notes = reader.title(grid.title), note_on(left_out, page.on_page)
+    return ScannedTable(cells, grid.header_lines, box, page.turn, title, notes)

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from bassette.errors import InputError
-from bassette.scan.placed_text import UNKNOWN, Piece
+from bassette.scan.glyphs import UNKNOWN
+from bassette.scan.pdf_text import Piece
 
 _SCALE = 300 / 72  # pixels to a point
 _LONGEST_SIDE = 6000  # pixels
@@ -148,7 +149,7 @@ class _Canvas:
         return Piece(sign, x, y, far_x, far_y)
 
     @cached_property
-    def _strokes(self) -> NDArray[np.float64]:
+    def strokes(self) -> NDArray[np.float64]:
         """The left, top, right and bottom of each thin straight line."""
         paths = self.page.get_objects([raw.FPDF_PAGEOBJ_PATH])
         thin = [
@@ -160,7 +161,7 @@ class _Canvas:
 
     def is_struck(self, glyph: Piece, direction: int) -> bool:
         """Whether a line runs along the writing, through the glyph's middle."""
-        left, top, right, bottom = self._strokes
+        left, top, right, bottom = self.strokes
         if direction % 2:
             left, top, right, bottom = -bottom, left, -top, right
             glyph = glyph.turned(1)
@@ -245,6 +246,12 @@ class PdfFile:
             if texts and _covering_images(page):
                 return True
             return 2 * sum(map(_is_invisible, texts)) > len(texts)
+
+    def strokes(self, number: int, width: int, height: int) -> list[Piece]:
+        """The thin straight lines on the page drawn at this size, as far as they are on it."""
+        with _decoding(self.path), closing(self._document[number - 1]) as page:
+            edges = _Canvas(page, width, height).strokes.T.clip(0, (width, height) * 2)
+            return [Piece("", *stroke) for stroke in edges.tolist()]
 
     def characters(self, number: int, width: int, height: int, only_visible: bool) -> list[Piece]:
         """Those within the crop box, with their boxes on the page drawn at this size."""

@@ -58,13 +58,14 @@ def _read(
     height, width = pixels.shape
     region, note = options.box_on(width, height, where), ""
     if hasattr(file, "characters") and options.pdf_text != "ignore":
-        from bassette.scan.placed_text import tables_of
+        from bassette.scan.pdf_text import tables_of
 
         is_hidden = file.has_hidden_text(number)
         if is_hidden and options.pdf_text == "auto":
             note = _LAYER_PASSED_OVER
         elif tables := tables_of(
             file.characters(number, width, height, only_visible=not is_hidden),
+            file.strokes(number, width, height),
             region,
             options.rotate,
         ):

@@ -1,1 +1,1 @@
-"""Find the tables on a page, and give each cell its own ink. No cell is read here."""
+"""Finds tables among placed glyphs, whether these were spotted in pixels or listed by a PDF."""

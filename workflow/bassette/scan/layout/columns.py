@@ -1,164 +1,200 @@
-"""The lines and the columns into which a stretch of glyphs falls."""
+"""The columns of a table. Each rule and each gap proposes a gutter, and the rows bear it out or not."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
+from statistics import median
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.ndimage import gaussian_filter1d
-from scipy.signal import find_peaks
 
-from bassette.scan.marks import Ink, InkMark, hull, runs_of
+from bassette.scan.glyphs import DASHES, DOTS, Area, Rules, hull
+from bassette.scan.layout.words import (
+    RULED,
+    SAME_LINE,
+    Word,
+    chains,
+    is_ruled_between,
+    joined,
+    lines_of,
+    word_of,
+)
 
-# Lengths are in heights of the type.
-NARROWEST_COLUMN = 0.35  # a narrower one is a rule, in pieces that look like ones
-_LINE_BLUR = 0.25
-_CLOSEST_LINES = 0.95
-_LETTER_SPACE = 0.35  # never parts columns, unless a rule is in it
-_WORD_SPACE = 0.62  # nor does this
-_WIDEST_INNER_SPACE = 1.1  # a wider one always does
-_INNER_SHARE = 0.6  # between those, a space this much narrower than the gutters is within a number
-_STRAY_SHARE = 0.12  # of the rows, which may have something in a gutter
-_RULED_SHARE = 0.25  # of the body's height, along which a broken rule must show
-_RULE_WAVER = 0.12
-_OFF_THE_LINE = 0.62  # from the middle of a line: no glyph's stroke reaches so far
-
-
-@dataclass
-class TypeLine:
-    y: float  # of its middle
-    glyphs: list[InkMark]
+_CROSSED_SHARE = 0.3  # of the rows beside a gutter, that may run across it
+HABIT = 0.8  # the share of a column that must agree, for anything to be its habit
+_INNER_SHARE = 0.6  # of the gutters beside it, at most, for a space to be inside a number
+_SHORTEST_GROUP = 3  # figures, after such a space
+# Lengths are in sizes of the type.
+_WIDEST_INNER_SPACE = 0.9
+_NO_ROOM = 0.25  # for a rule that is drawn through a number
 
 
-@dataclass
-class TypeColumn:
-    left: float  # of the part that most of its entries fill
-    right: float
+@dataclass(frozen=True)
+class Column:
+    words: list[Word]
     start: float = -np.inf  # of all that belongs to it: a rule, or the middle of a gutter
     stop: float = np.inf
 
-    def of(self, marks: Sequence[InkMark]) -> list[InkMark]:
-        return [mark for mark in marks if self.start <= mark.x < self.stop]
+    @cached_property
+    def cells(self) -> list[Word]:
+        """From the top down."""
+        return [joined(line) for line in lines_of(self.words)]
+
+    @cached_property
+    def core(self) -> Area:
+        """What most of its cells keep within."""
+        area = hull(self.words)
+        left = np.quantile([cell.left for cell in self.cells], 1 - HABIT)
+        right = np.quantile([cell.right for cell in self.cells], HABIT)
+        return Area(float(left), area.top, float(right), area.bottom)
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return 2 * sum(cell.is_number for cell in self.cells) > len(self.cells)
 
 
-def lines_of(glyphs: Sequence[InkMark], size: float) -> list[TypeLine]:
-    """From the top down. Lines are the crests of the ink, so they may touch."""
-    if not glyphs:
+def _cuts(cover: np.ndarray, offset: int = 0) -> list[float]:
+    """The valleys of `cover`, which counts the words at each x."""
+    if len(cover) < 3:
         return []
-    margin = round(2 * size)
-    profile = np.zeros(hull(glyphs).bottom + 2 * margin)
-    for glyph in glyphs:
-        profile[glyph.top + margin : glyph.bottom + margin] += glyph.width
-    blurred = gaussian_filter1d(profile, _LINE_BLUR * size)
-    crests = find_peaks(blurred, distance=max(1, _CLOSEST_LINES * size))[0] - margin + 0.5
-    lines = [TypeLine(float(crest), []) for crest in crests]
-    for glyph in glyphs:
-        lines[int(np.abs(crests - glyph.y).argmin())].glyphs.append(glyph)
-    return [line for line in lines if line.glyphs]
+    beside = np.minimum(np.maximum.accumulate(cover), np.maximum.accumulate(cover[::-1])[::-1])
+    depth = np.where(beside > 0, cover / np.maximum(beside, 1), 1)
+    if depth.min() > _CROSSED_SHARE:
+        return []
+    first = last = int(depth.argmin())
+    while cover[last + 1] == cover[first]:
+        last += 1
+    middle = offset + (first + last + 1) / 2
+    return [*_cuts(cover[:first], offset), middle, *_cuts(cover[last + 1 :], offset + last + 1)]
 
 
-def _cover(ink: Ink, lines: Sequence[TypeLine], size: float) -> NDArray[np.int_]:
-    """At each x, how many of the lines have an entry there."""
-    cover = np.zeros(ink.gray.shape[1], int)
-    for line in lines:
-        points = [bit for bit in ink.bits if abs(bit.y - line.y) < _OFF_THE_LINE * size]
-        glyphs = sorted(line.glyphs, key=lambda glyph: glyph.left)
-        filled = np.zeros(len(cover), bool)
-        for glyph in glyphs:
-            filled[glyph.left : glyph.right] = True
-        for before, after in pairwise(glyphs):
-            gap = after.left - before.right
-            # A decimal point may have a figure's width to itself.
-            if gap <= _LETTER_SPACE * size or (
-                gap <= _WIDEST_INNER_SPACE * size
-                and any(abs(point.x - before.right - gap / 2) < gap / 4 for point in points)
-            ):
-                filled[before.right : after.left] = True
-        cover += filled
-    return cover
+def _as_units(words: Sequence[Word], down: Rules) -> list[Word]:
+    """A space between words parts no columns, though one between numbers may."""
+
+    def follows(before: Word, after: Word) -> bool:
+        is_ruled = is_ruled_between(before.glyphs[-1], after.glyphs[0], down)
+        return not (before.is_number or after.is_number or is_ruled)
+
+    return [joined(run) for run in chains(words, _WIDEST_INNER_SPACE, follows)]
 
 
-def rules_down(ink: Ink, lines: Sequence[TypeLine], size: float) -> list[tuple[int, int]]:
-    """The left and right of each rule, whole or broken, that runs down through `lines`."""
-    top, bottom = lines[0].y - size, lines[-1].y + size
-    middles = np.array([line.y for line in lines])
-    slight = ink.bits + [
-        glyph for line in lines for glyph in line.glyphs if glyph.width < NARROWEST_COLUMN * size
+def _by_gaps(words: Sequence[Word], down: Rules) -> list[Column]:
+    units = _as_units(words, down)
+    area = hull(units)
+    origin = int(area.left) - 1
+    cover = np.zeros(int(area.right) - origin + 2, int)
+    for unit in units:
+        solid = hull(unit.solid)
+        cover[round(solid.left) - origin : round(solid.right) - origin] += 1
+    edges = [-np.inf, *_cuts(cover, origin), np.inf]
+    members: list[list[Word]] = [[] for _ in edges[1:]]
+    for word in words:
+        members[int(np.searchsorted(edges, word.x)) - 1].append(word)
+    columns = [
+        Column(own, *ends) for own, ends in zip(members, pairwise(edges), strict=True) if own
     ]
-    pieces = ink.uprights + [
-        bit
-        for bit in slight
-        if bit.height > 2 * bit.width
-        and np.maximum(middles - bit.top, bit.bottom - middles).min() > _OFF_THE_LINE * size
-    ]
-    length = np.zeros(ink.gray.shape[1])
-    waver = max(1, round(_RULE_WAVER * size))
-    for piece in pieces:
-        if piece.width < size:
-            shown = max(0, min(bottom, piece.bottom) - max(top, piece.top))
-            length[max(0, piece.left - waver) : piece.right + waver] += shown
-    return runs_of(length >= _RULED_SHARE * (bottom - top))
+    return _with_crossings_cut(columns)
 
 
-def _parts_numbers(
-    ink: Ink, lines: Sequence[TypeLine], before: TypeColumn, after: tuple[int, int], size: float
+def _with_crossings_cut(columns: list[Column]) -> list[Column]:
+    """Where two numbers have run together, each goes to its own column."""
+    borders = [column.stop for column in columns[:-1]]
+    members: list[list[Word]] = [[] for _ in columns]
+    for own, column in enumerate(columns):
+        for word in column.words:
+            places = np.searchsorted(borders, [glyph.x for glyph in word.glyphs]).tolist()
+            parts = {
+                k: [g for g, at in zip(word.glyphs, places, strict=True) if at == k] for k in places
+            }
+            fits = [
+                any(g.is_figure and columns[k].core.overlap(g) > 0 for g in parts[k]) for k in parts
+            ]
+            if len(parts) > 1 and all(fits) and word.is_number:
+                for k, glyphs in parts.items():
+                    members[k].append(word_of(glyphs))
+            else:
+                members[own].append(word)
+    starts, stops = [-np.inf, *borders], [*borders, np.inf]
+    return [Column(*one) for one in zip(members, starts, stops, strict=True) if one[0]]
+
+
+def _neighbours(before: Column, after: Column) -> list[tuple[Word, Word]]:
+    """Their cells that are on one line."""
+    pairs = []
+    for cell in after.cells:
+        other = min(before.cells, key=lambda other: abs(other.line - cell.line))
+        if abs(other.line - cell.line) <= SAME_LINE * cell.size:
+            pairs.append((other, cell))
+    return pairs
+
+
+def _gutter(before: Column, after: Column, down: Rules) -> tuple[float, bool]:
+    """Its width in sizes where it is narrow, and whether a rule runs down it."""
+    pairs = _neighbours(before, after)
+    if not pairs:
+        return np.inf, False
+    gaps = [(b.start - a.stop) / b.size for a, b in pairs]
+    ruled = np.mean([is_ruled_between(a.glyphs[-1], b.glyphs[0], down) for a, b in pairs])
+    return median(gaps), bool(ruled >= RULED / 2)
+
+
+def _has_inner_point(cell: Word) -> bool:
+    return any(glyph.sign in DOTS for glyph in cell.glyphs[:-1])
+
+
+def _is_bare(cell: Word) -> bool:
+    """A number with no unit, bracket or other sign."""
+    return all(g.is_figure or g.sign in DOTS + DASHES + "+" for g in cell.glyphs)
+
+
+def _is_one_column(
+    before: Column, after: Column, gutter: tuple[float, bool], beside: float
 ) -> bool:
-    """Whether most rows have a decimal point on each side of a gap, as no one number does."""
-    points = [bit for bit in ink.bits if max(bit.width, bit.height) < _LETTER_SPACE * size]
-    for left, right in (before.left, before.right), after:
-        heights = [point.y for point in points if left < point.x < right]
-        pointed = sum(any(0 < y - line.y < _OFF_THE_LINE * size for y in heights) for line in lines)
-        if pointed <= len(lines) / 2:
-            return False
-    return True
+    """Whether the two are more regular as one. `beside` is the widest gutter next to them."""
+    (width, is_ruled), pairs = gutter, _neighbours(before, after)
+    if width > _WIDEST_INNER_SPACE:
+        return False
+
+    def mostly(test: Callable[[Word, Word], object]) -> bool:
+        return sum(bool(test(left, right)) for left, right in pairs) >= HABIT * len(pairs)
+
+    length, count = Counter(cell.figures for cell in after.cells).most_common(1)[0]
+    if is_ruled:  # it may set off a logarithm's characteristic
+        is_single = mostly(lambda a, b: a.figures == 1 and a.is_number)
+        # Unlike a label, it seldom changes from one row to the next.
+        changes = sum(a.text != b.text for a, b in pairwise(before.cells))
+        is_steady = changes <= _CROSSED_SHARE * len(before.cells)
+        return width <= _NO_ROOM and is_single and is_steady and length > _SHORTEST_GROUP
+    if mostly(lambda a, b: a.is_number and all(glyph.level for glyph in b.solid)):
+        return True  # fractions
+    if mostly(lambda a, b: a.is_number and b.glyphs[0].sign in DOTS and not _has_inner_point(a)):
+        return True
+    has_words_after = mostly(lambda a, b: b.letters > 1 and not b.is_number)
+    if width > _INNER_SHARE * beside or (before.is_numeric and has_words_after):
+        return False
+    if not mostly(lambda a, b: _is_bare(a) and _is_bare(b)):
+        return True  # as in 5° 13′, 91 ± 2 or Under 5
+    # Groups of figures are all as long. The places of money or of an angle are short and ragged.
+    if count < HABIT * len(after.cells) or mostly(
+        lambda a, b: _has_inner_point(b) or b.glyphs[-1].sign in DOTS
+    ):
+        return False
+    return length >= _SHORTEST_GROUP or mostly(
+        lambda a, b: _has_inner_point(a) or a.glyphs[-1].sign in DOTS
+    )
 
 
-def columns_of(ink: Ink, lines: Sequence[TypeLine], size: float) -> list[TypeColumn]:
-    """From the left. They are parted by rules, or by white that runs through nearly all `lines`."""
-    cover = _cover(ink, lines, size)
-    filled = cover > _STRAY_SHARE * len(lines)
-    stout = [
-        TypeLine(line.y, [glyph for glyph in line.glyphs if glyph.width >= NARROWEST_COLUMN * size])
-        for line in lines
-    ]
-    written = _cover(ink, stout, size) > len(lines) / 2
-    rules = []
-    for left, right in rules_down(ink, lines, size):
-        if not written[(left + right) // 2]:
-            rules.append((left + right) // 2)
-            filled[left:right] &= written[left:right]
-    runs = runs_of(filled)
-    # A column with few entries stands clear of the others.
-    runs += [
-        (left, right)
-        for left, right in runs_of(cover > 0)
-        if not filled[max(0, round(left - size)) : round(right + size)].any()
-        and not any(left - 1 <= x <= right for x in rules)
-    ]
-    runs.sort()
-    if not runs:
-        return []
-    gaps = [(before[1], after[0]) for before, after in pairwise(runs)]
-    ruled = [[x for x in rules if left <= x < right] for left, right in gaps]
-    gutters = [
-        np.inf if within else right - left
-        for (left, right), within in zip(gaps, ruled, strict=True)
-        if within or right - left > _WORD_SPACE * size
-    ]
-    usual = sorted(gutters)[len(gutters) * 2 // 3] if gutters else 0
-    inner = np.clip(_INNER_SHARE * usual, _WORD_SPACE * size, _WIDEST_INNER_SPACE * size)
-    columns = [TypeColumn(*runs[0])]
-    for (left, right), within, run in zip(gaps, ruled, runs[1:], strict=True):
-        if (
-            not within
-            and right - left <= inner
-            and not _parts_numbers(ink, lines, columns[-1], run, size)
-        ):
-            columns[-1].right = run[1]
-            continue
-        emptiest = runs_of(cover[left:right] == cover[left:right].min())
-        middle = left + sum(max(emptiest, key=lambda white: white[1] - white[0])) / 2
-        columns[-1].stop = min(within, default=middle)
-        columns.append(TypeColumn(*run, start=max(within, default=middle)))
-    return columns
+def columns_of(words: Sequence[Word], down: Rules) -> list[Column]:
+    """From the left. None of the `words` is a mere mark."""
+    columns = _by_gaps(words, down)
+    gutters = [_gutter(before, after, down) for before, after in pairwise(columns)]
+    widths = [np.inf if is_ruled else width for width, is_ruled in gutters]
+    kept = [columns[0]]
+    for k, column in enumerate(columns[1:]):
+        beside = max(widths[max(0, k - 3) : k] + widths[k + 1 : k + 4], default=0)
+        if _is_one_column(columns[k], column, gutters[k], beside):
+            kept[-1] = Column(kept[-1].words + column.words, kept[-1].start, column.stop)
+        else:
+            kept.append(column)
+    return kept

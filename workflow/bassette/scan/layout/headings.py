@@ -1,4 +1,7 @@
-"""The lettering above a table's body: its title, and its headings in tiers over the columns."""
+"""The lettering above a table's body: its title, and its headings in tiers over the columns.
+
+Lengths are in sizes of the body's type.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,345 +9,335 @@ from itertools import pairwise
 
 import numpy as np
 
-from bassette.scan.layout.body import Body, rules_across
-from bassette.scan.layout.columns import TypeColumn, TypeLine, lines_of, rules_down
-from bassette.scan.layout.figures_or_words import read_quickly
-from bassette.scan.marks import Ink, InkMark, hull, phrases
+from bassette.scan.glyphs import Area, Glyph, Type, hull
+from bassette.scan.layout.columns import Column
+from bassette.scan.layout.words import (
+    PHRASE_SPACE,
+    RULED,
+    Word,
+    joined,
+    lines_of,
+    phrases_of,
+    runs_along,
+    word_of,
+)
 
-_FAINT_RULE = 0.3  # of the table's width, along which a broken rule must show
-_TITLE_WIDTH = 0.8  # of the table's
-_TITLE_LETTERS = 48  # small ones in a line: more are prose
-_TITLE_LINES = 3
-_CENTRED = 0.07  # of the table's width
 _COVERED = 0.2  # of a column's width, when a heading stands over it
-_PROSE_GLYPHS = 25
-# Lengths are in heights of the type.
-WORD_SPACE = 0.7
-PHRASE_SPACE = 1.2
-TITLE_SPACE = 2
-_HIGHEST = 22
-_WIDEST_GAP = 4.5
-_TITLE_GAP = 3.5
-OVERHANG = 4
-BIT_REACH = 0.35
-_SMALLEST_LETTER = 0.45
-
-_FIRM_RULE = 0.8  # of a heading's width
-_FEWEST_CROWDED = 3  # headings: two words may stand over two columns by chance
-# Lengths are in heights of the type.
-_BIT_WIDTH = 0.25
-_PAIR_SPACE = 0.9
-
-
-def columns_under(area: InkMark, columns: Sequence[TypeColumn]) -> tuple[int, int]:
-    under = [
-        number
-        for number, c in enumerate(columns)
-        if area.overlap(c.left, c.right) > _COVERED * min(area.width, c.right - c.left)
-    ]
-    if len(under) > 1:
-        return under[0], under[-1]
-    reached = [n for n, c in enumerate(columns) if area.overlap(c.start, c.stop) > area.width / 3]
-    if not under and len(reached) > 1:
-        return reached[0], reached[-1]
-    off = [abs(area.x - (column.left + column.right) / 2) for column in columns]
-    nearest = under[0] if under else int(np.argmin(off))
-    return nearest, nearest
-
-
-def _is_title(line: TypeLine, body: Body, boxed: bool) -> bool:
-    """Or prose. `boxed` says that a rule of the table is above it."""
-    area = body.area
-    parts = phrases(line.glyphs, body.size, PHRASE_SPACE)
-    spans = {columns_under(hull(part), body.columns) for part in parts}
-    singly = all(first == last for first, last in spans)
-    if singly and len(spans) == len(parts) >= max(2, len(body.columns) - 1):
-        return False  # one to each column
-    space = PHRASE_SPACE if boxed else TITLE_SPACE
-    runs = [hull(run) for run in phrases(line.glyphs, body.size, space)]
-    widest = max(runs, key=lambda run: run.width)
-    first, last = columns_under(widest, body.columns)
-    if max(area.left - widest.left, widest.right - area.right) > 2 * OVERHANG * body.size:
-        return True
-    if first == 0 < last and widest.width > _TITLE_WIDTH * area.width:
-        # Crowded headings also run together, but they leave the middles of the gutters clear.
-        words = [hull(word) for word in phrases(line.glyphs, body.size, WORD_SPACE)]
-        middles = [(a.right + b.left) / 2 for a, b in pairwise(body.columns)]
-        covered = sum(any(word.left < x < word.right for word in words) for x in middles)
-        return covered > len(middles) / 2
-    if boxed or len(runs) > 1:
-        return False
-    centred = abs(widest.x - area.x) < _CENTRED * area.width
-    return centred or first == 0 < last or len(line.glyphs) > _PROSE_GLYPHS
-
-
-def heading_top(ink: Ink, lines: list[TypeLine], body: Body) -> float:
-    """`lines` run up from the body."""
-    area, size = body.area, body.size
-    rules = rules_across(ink, area.left, area.right, size, _FAINT_RULE)
-    whole = [y for y in rules if _spans_first_column(ink, y, body)]
-    top = float(area.top)
-    for number, line in enumerate(lines):
-        extent = hull(line.glyphs)
-        between = [y for y in rules if line.y < y < top]
-        boxed = any(
-            area.left < rule.x < area.right and rule.top < line.y < rule.bottom
-            for rule in ink.uprights
-        )
-        if number and not boxed and any(y in whole for y in between):
-            break
-        if np.diff([extent.bottom, *between, top]).max() > _WIDEST_GAP * size and not boxed:
-            break
-        covered = boxed or any(0 < extent.top - y < _TITLE_GAP * size for y in whole)
-        if _is_title(line, body, covered):
-            break
-        top = extent.top
-    return top
-
-
-def _spans_first_column(ink: Ink, y: float, body: Body) -> bool:
-    """The rule under a spanning heading doesn't."""
-    first = body.columns[0]
-    return any(
-        abs(y - at) < body.size
-        for at in rules_across(ink, first.left, first.right, body.size, _FAINT_RULE)
-    )
-
-
-def with_bits(ink: Ink, marks: list[InkMark], size: float) -> list[InkMark]:
-    """With their points, dots and crumbs, but not the pieces of the rules about them."""
-    area, reach = hull(marks), BIT_REACH * size
-    kept = []
-    for bit in ink.bits:
-        if area.top - reach < bit.top and bit.bottom < area.bottom + reach and bit not in marks:
-            over = bit.overlap(area.left, area.right)
-            upright = over <= 0 and bit.height > 2 * bit.width and over < -reach / 2
-            level = not area.top <= bit.y <= area.bottom and bit.width > 2 * bit.height
-            if over > -reach and not upright and not level:
-                kept.append(bit)
-    return marks + kept
-
-
-def title_above(ink: Ink, free: Sequence[InkMark], top: float, body: Body) -> str:
-    """The centred lines next above the height `top`."""
-    area, size = body.area, body.size
-    above = [g for g in free if top - _HIGHEST * size < g.y < top]
-    runs = [
-        run
-        for run in phrases(above, size, 2 * PHRASE_SPACE)
-        if len(run) > 1 and hull(run).left < area.right and hull(run).right > area.left
-    ]
-    texts: list[str] = []
-    for line in lines_of([glyph for run in runs for glyph in run], size)[::-1][:_TITLE_LINES]:
-        extent = hull(line.glyphs)
-        gap = _TITLE_GAP * size if texts else 2 * _WIDEST_GAP * size
-        if top - extent.bottom > gap or abs(extent.x - area.x) > _CENTRED * area.width:
-            break
-        text = read_quickly(ink.picture(with_bits(ink, line.glyphs, size)))[0].strip()
-        if sum(sign.islower() for sign in text) > _TITLE_LETTERS:
-            break
-        texts.insert(0, text)
-        top = extent.top
-    return " ".join(texts)
-
-
-def lettering_above(ink: Ink, body: Body, free: Sequence[InkMark]) -> list[InkMark]:
-    """Without stray blots, the crossings of broken rules, or what is in the margin."""
-    area, size = body.area, body.size
-    near = [glyph for glyph in free if area.top - _HIGHEST * size < glyph.y < area.top]
-    down = rules_down(ink, body.lines, size)
-    across = rules_across(ink, area.left, area.right, size, _FAINT_RULE)
-    near = [
-        glyph for glyph in near if not any(glyph.top - 1 <= y <= glyph.bottom + 1 for y in across)
-    ]
-    lone = {word[0] for word in phrases(near, size, BIT_REACH) if len(word) == 1}
-    on_rule = {glyph for glyph in lone if any(glyph.overlap(*rule) > 0 for rule in down)}
-    kept = []
-    for run in phrases([glyph for glyph in near if glyph not in on_rule], size, PHRASE_SPACE):
-        extent = hull(run)
-        placed = any(extent.overlap(column.left, column.right) > 0 for column in body.columns)
-        if (
-            extent.height > _SMALLEST_LETTER * size
-            and extent.overlap(area.left, area.right) > -size
-            and (placed or extent.width > BIT_REACH * size)
-        ):
-            kept += run
-    return kept + [bit for line in lines_of(kept, size) for bit in _worn_headings(ink, line, body)]
-
-
-def _worn_headings(ink: Ink, line: TypeLine, body: Body) -> list[InkMark]:
-    """The bits that fill the gaps in a line which has a heading for most columns."""
-    runs = [hull(run) for run in phrases(line.glyphs, body.size, PHRASE_SPACE)]
-    bare = [c for c in body.columns if not any(run.overlap(c.start, c.stop) > 0 for run in runs)]
-    if len(runs) < len(bare):
-        return []
-    level = [bit for bit in ink.bits if abs(bit.y - line.y) < body.size / 2]
-    groups = [[bit for bit in level if c.left < bit.x < c.right] for c in bare]
-    return [
-        bit for bits in groups if bits and hull(bits).height > BIT_REACH * body.size for bit in bits
-    ]
+_CENTRED = 0.07  # of the table's width
+_TITLE_WIDTH = 0.8  # of the table's
+_TITLE_LINES = 3
+_TITLE_LETTERS = 70  # in a line: more are prose
+_WIDER = 1.5  # times the spaces within them, for the one between two headings
+_HIGHEST = 26
+_WIDEST_GAP = 4.5  # under a line of a heading or a title
+_TITLE_SPACE = 2.4
+_CROWDED_SPACE, _WORD_SPACE = 0.9, 0.6  # at least between two headings, and between three or more
 
 
 @dataclass
 class Heading:
-    marks: list[InkMark]
+    lines: list[Word]
     first: int  # of the columns that it stands over
     last: int
+    is_turned: bool = False
     tier: int = 0
 
     @property
-    def area(self) -> InkMark:
-        return hull(self.marks)
+    def area(self) -> Area:
+        return hull(self.lines)
 
     def shares_a_column(self, other: "Heading") -> bool:
         return self.first <= other.last and self.last >= other.first
 
-
-def _ruled_between(ink: Ink, left: float, right: float, y: float) -> bool:
-    return any(left < rule.x < right and rule.top < y < rule.bottom for rule in ink.uprights)
-
-
-def _heads_one_column(area: InkMark, body: Body) -> bool:
-    first, last = columns_under(area, body.columns)
-    column = body.columns[first]
-    left, right = area.left - column.left, area.right - column.right
-    return first == last and min(abs(left), abs(right), abs(left + right) / 2) < body.size
+    def is_level_with(self, other: "Heading") -> bool:
+        return self.area.top < other.area.bottom and other.area.top < self.area.bottom
 
 
-def _pieces(ink: Ink, glyphs: list[InkMark], body: Body) -> list[Heading]:
-    """Each line of each heading, from the top down."""
-    size, found = body.size, []
-    for run in phrases(glyphs, size, PHRASE_SPACE):
-        groups: list[list[InkMark]] = []
-        for mark in sorted(with_bits(ink, run, size), key=lambda mark: mark.left):
-            if not groups or _starts_anew(ink, hull(groups[-1]), mark, body):
-                groups.append([])
-            groups[-1].append(mark)
-        lettered = [group for group in groups if set(group) & set(glyphs)]
-        found += [Heading(group, *columns_under(hull(group), body.columns)) for group in lettered]
-    parts = [part for piece in _rejoined(ink, found, body) for part in _uncrowded(piece, body)]
-    return sorted(parts, key=lambda piece: piece.area.y)
+class Head:
+    """The part of the page above one body."""
 
+    def __init__(self, printed: Type, columns: Sequence[Column], size: float) -> None:
+        self.printed, self.columns, self.size = printed, columns, size
+        self.body = hull(word for column in columns for word in column.words)
 
-def _uncrowded(piece: Heading, body: Body) -> list[Heading]:
-    """Parts a phrase that is really several headings, each square over its own column."""
-    numbers = range(piece.first, piece.last + 1)
-    groups = [body.columns[number].of(piece.marks) for number in numbers]
-    # The pieces of a rule may lie between them.
-    solid = [[mark for mark in group if mark.width > _BIT_WIDTH * body.size] for group in groups]
-    if len(groups) == 1 or not all(solid):
-        return [piece]
-    areas = [hull(group) for group in solid]
-    gap = min(after.left - before.right for before, after in pairwise(areas))
-    needed = BIT_REACH if len(groups) >= _FEWEST_CROWDED else _PAIR_SPACE
-    if gap < needed * body.size or not all(_heads_one_column(area, body) for area in areas):
-        return [piece]
-    return [Heading(group, number, number) for group, number in zip(groups, numbers, strict=True)]
+    def lettering(self, words: Sequence[Word], ceiling: float) -> tuple[list[Heading], list[Word]]:
+        """The headings, and the title's lines. `words` are above the body, and under `ceiling`."""
+        ceiling = max(ceiling, self.body.top - _HIGHEST * self.size)
+        zone = Area(self.body.left, ceiling, self.body.right, self.body.top)
+        turned = self._turned(zone.grown(2 * self.size, 0))
+        near = [
+            word
+            for run in runs_along(words, self.printed.down)
+            if zone.overlap(whole := joined(run)) > -self.size
+            and whole.y > ceiling
+            and self._is_lettering(whole)
+            for word in run
+            if not any(block.holds(word) for block in turned)
+        ]
+        lines = [line for line in lines_of(near)[::-1] if any(word.solid for word in line)]
+        count, top = self._heading_lines(lines, turned)
+        pieces = [
+            Heading([block], *self._under(block), True) for block in turned if block.bottom > top
+        ]
+        runs = runs_along([word for line in lines[:count] for word in line], self.printed.down)
+        phrases = [joined(run) for run in runs]
+        for run, phrase in zip(runs, phrases, strict=True):
+            pieces += self._uncrowded(run, phrases) if phrase.solid else []
+        return self._in_tiers(self._gathered(pieces)), self._title(lines[count:], top)
 
+    def _is_lettering(self, phrase: Word) -> bool:
+        """A lone glyph that is over no column is a blot, or a crossing of rules."""
+        is_placed = any(phrase.overlap(column.core) > -self.size for column in self.columns)
+        return len(phrase.solid) > (0 if is_placed else 1)
 
-def _rejoined(ink: Ink, pieces: list[Heading], body: Body) -> list[Heading]:
-    """Joins the parts of a phrase in which some letters are worn to bits."""
-    joined: list[Heading] = []
-    for piece in sorted(pieces, key=lambda piece: piece.area.left):
-        area = piece.area
-        for earlier in joined:
-            before = earlier.area
-            apart = _heads_one_column(before, body) and _heads_one_column(area, body)
-            if (
-                before.top < area.y < before.bottom
-                and area.left - before.right < (WORD_SPACE if apart else _PAIR_SPACE) * body.size
-                and not _ruled_between(ink, before.x, area.x, area.y)
-            ):
-                earlier.marks += piece.marks
-                earlier.first, earlier.last = columns_under(earlier.area, body.columns)
-                break
-        else:
-            joined.append(piece)
-    return joined
+    def _under(self, area: Area) -> tuple[int, int]:
+        """The first and last of the columns that it stands over."""
+        cores = [column.core for column in self.columns]
+        under = [
+            number
+            for number, core in enumerate(cores)
+            if area.overlap(core) > _COVERED * min(area.width, core.width)
+        ]
+        if under:
+            return under[0], under[-1]
+        by_distance = sorted(range(len(cores)), key=lambda number: -area.overlap(cores[number]))
+        reached = [
+            n for n in by_distance[:2] if not self._is_ruled(area, cores[n].x)
+        ] or by_distance
+        is_between = len(reached) == 2 and (
+            abs(area.x - (cores[reached[0]].x + cores[reached[1]].x) / 2) < self.size
+        )
+        return (min(reached), max(reached)) if is_between else (reached[0], reached[0])
 
+    def _is_ruled(self, area: Area, x: float) -> bool:
+        """Whether a rule runs down between it and `x`."""
+        between = min(area.x, x), max(area.x, x)
+        return self.printed.down.share(between, area.top, area.bottom) >= RULED
 
-def _starts_anew(ink: Ink, before: InkMark, mark: InkMark, body: Body) -> bool:
-    """Whether `mark` begins the next heading, though it is close to the one `before`."""
-    if _ruled_between(ink, before.right - 1, mark.x, mark.y):
-        return True
-    return (
-        mark.left - before.right > WORD_SPACE * body.size
-        and any(a.right <= mark.left and before.right <= b.left for a, b in pairwise(body.columns))
-        and _heads_one_column(before, body)
-    )
+    def _is_ruled_across(self, area: Area, top: float, bottom: float) -> bool:
+        return self.printed.across.share((top, bottom), area.left, area.right) >= RULED
 
+    def _turned(self, zone: Area) -> list[Word]:
+        """Each heading that is set on its side, as one word."""
+        blocks: list[list[Glyph]] = []
+        for glyph in self.printed.glyphs:
+            if glyph.is_turned and zone.holds(glyph):
+                reach = glyph.grown(PHRASE_SPACE * glyph.size, PHRASE_SPACE * glyph.size)
+                met = [
+                    block
+                    for block in blocks
+                    if any(map(reach.holds, block)) and not self._is_ruled(glyph, hull(block).x)
+                ]
+                blocks = [block for block in blocks if block not in met]
+                blocks.append([glyph, *(other for block in met for other in block)])
+        return [word_of(block) for block in blocks if len(block) > 2]
 
-def _runs_on(ink: Ink, heading: Heading, piece: Heading, body: Body) -> bool:
-    """Whether `piece` is the next line of `heading`."""
-    over, under = heading.area, piece.area
-    rules = rules_across(ink, over.left, over.right, body.size, _FIRM_RULE)
-    if any(over.bottom < y < under.top for y in rules):
-        return False
-    if heading.first < heading.last and piece.first < piece.last:
-        return under.top - over.bottom < body.size and abs(over.x - under.x) < OVERHANG * body.size
-    return (heading.first, heading.last) == (piece.first, piece.last)
+    def _heading_lines(self, lines: list[list[Word]], turned: list[Word]) -> tuple[int, float]:
+        """How many of `lines`, which run up from the body, are headings, and where they end."""
+        gap, inner = (
+            _WIDEST_GAP * self.size,
+            (self.columns[0].core.right, self.columns[-1].core.left),
+        )
+        count, top = 0, self.body.top
+        for number, line in enumerate(lines):
+            top = min([top, *(block.top for block in turned if block.bottom > top - gap)])
+            extent = hull(line)
+            if extent.y < top:
+                is_boxed = self.printed.down.share(inner, extent.top, top) >= RULED
+                is_cut_off = count > 0 and all(
+                    self._is_ruled_across(part, extent.y, max(top, hull(lines[number - 1]).y))
+                    for part in (self.body, self.columns[0].core)
+                )
+                if not is_boxed and (is_cut_off or top - extent.bottom > gap):
+                    break
+                below, above = lines[:number], lines[number + 1 : number + 2]
+                if self._is_title(line, is_boxed, below, above):
+                    break
+            count, top = number + 1, min(top, extent.top)
+        return count, min([top, *(block.top for block in turned if block.bottom > top - gap)])
 
+    def _headed(self, line: list[Word]) -> int:
+        """How many columns have a heading of their own in it. 0 if it has anything wider."""
+        runs = runs_along(line, self.printed.down)
+        pieces = [piece for run in runs if joined(run).solid for piece in self._uncrowded(run)]
+        singly = {piece.first for piece in pieces if piece.first == piece.last}
+        return len(singly) if len(singly) == len(pieces) else 0
 
-def _spread(ink: Ink, heading: Heading, others: Sequence[Heading], body: Body) -> None:
-    """Widens a heading over the columns that it stands in the middle of."""
-    area, columns = hull(heading.marks), body.columns
-    beside = [
-        o
-        for o in others
-        if o is not heading and hull(o.marks).top < area.bottom and hull(o.marks).bottom > area.top
-    ]
-    low = max((o.last + 1 for o in beside if o.last < heading.first), default=0)
-    high = min((o.first - 1 for o in beside if o.first > heading.last), default=len(columns) - 1)
-    middles = [(column.left + column.right) / 2 for column in columns]
-    lefts = [
-        n
-        for n in range(low, heading.first + 1)
-        if n == heading.first or (n and not _ruled_between(ink, middles[n], area.x, area.y))
-    ]
-    rights = [
-        n
-        for n in range(heading.last, high + 1)
-        if n == heading.last or not _ruled_between(ink, area.x, middles[n], area.y)
-    ]
-    under = [o for o in others if hull(o.marks).top > area.y and low <= o.first <= high]
-    over_others = any(o.first != heading.first for o in under) and any(
-        o.first <= heading.last and o.last >= heading.first for o in under
-    )
-    alone = not any(o is not heading and o.first > 0 for o in others)
-    if heading.first == heading.last and not alone and not (over_others and not beside):
-        return
-    spans = [(first, last) for first in lefts for last in rights]
-    off = [abs((columns[first].left + columns[last].right) / 2 - area.x) for first, last in spans]
-    centred = [span for span, by in zip(spans, off, strict=True) if by <= min(off) + body.size]
-    heading.first, heading.last = max(centred, key=lambda span: span[1] - span[0])
+    def _is_title(
+        self, line: list[Word], is_boxed: bool, below: list[list[Word]], above: list[list[Word]]
+    ) -> bool:
+        """Or prose. `below` are the headings' lines so far, and `above` is the next line if any."""
+        most = max(2, len(self.columns) / 2)
+        if self._headed(line) >= most:
+            return False
+        phrases = phrases_of(line, self.printed.down, PHRASE_SPACE if is_boxed else _TITLE_SPACE)
+        widest = max(phrases, key=lambda phrase: phrase.width)
+        first, last = self._under(widest)
+        overhang = max(self.body.left - widest.left, widest.right - self.body.right)
+        gap = _WIDEST_GAP * self.size
+        if (widest.width > _TITLE_WIDTH * self.body.width and first < last) or overhang > 2 * gap:
+            return True
+        is_under_headings = not below and any(
+            self._headed(other) >= most and widest.top - hull(other).bottom < gap for other in above
+        )
+        is_under_a_rule = self._is_ruled_across(self.body, widest.top - gap, widest.top)
+        if is_boxed or is_under_headings or is_under_a_rule:
+            return False
+        if len(phrases) > 1:
+            return first < last and widest.is_prose
+        is_caption = first == 0 and (
+            last > 0 or any(self._headed(o) == len(self.columns) for o in below)
+        )
+        return is_caption or widest.is_prose or self._is_centred(widest)
 
+    def _is_centred(self, area: Area) -> bool:
+        return abs(area.x - self.body.x) < _CENTRED * self.body.width
 
-def headings_of(ink: Ink, body: Body, free: Sequence[InkMark]) -> tuple[list[Heading], str]:
-    """With the title. `free` are the glyphs that are in no table's body."""
-    above = lettering_above(ink, body, free)
-    top = heading_top(ink, lines_of(above, min(body.size, ink.size))[::-1], body)
-    headings: list[Heading] = []
-    for piece in _pieces(ink, [glyph for glyph in above if glyph.y > top], body):
-        over = [heading for heading in headings if heading.shares_a_column(piece)]
-        if over and _runs_on(ink, over[-1], piece, body):
-            last = over[-1]
-            stray = (
-                len(piece.marks) <= 2
-                and piece.area.top - last.area.bottom > TITLE_SPACE * body.size
+    def _uncrowded(self, run: list[Word], others: Sequence[Word] = ()) -> list[Heading]:
+        """Parts a phrase that is really several headings, each square over its own column."""
+        whole = joined(run)
+        first, last = self._under(whole)
+        groups = [
+            [word for word in run if column.start <= word.x < column.stop]
+            for column in self.columns[first : last + 1]
+        ]
+        if first < last and all(groups) and sum(map(len, groups)) == len(run):
+            parts = [Heading([joined(group)], *self._under(hull(group))) for group in groups]
+            gap = min(b.area.left - a.area.right for a, b in pairwise(parts))
+            is_brief = all(
+                len(part.lines[0].solid) < 3 or part.lines[0].is_number for part in parts
             )
-            last.marks += [] if stray else piece.marks
-            last.first, last.last = min(last.first, piece.first), max(last.last, piece.last)
-        else:
-            headings.append(piece)
-    for heading in headings:
-        _spread(ink, heading, headings, body)
-    # A line of units may run under the columns' own headings. It is theirs all the same.
-    headings.sort(key=lambda heading: heading.first == heading.last)
-    for number, heading in enumerate(headings):
-        over = [other for other in headings[:number] if other.shares_a_column(heading)]
-        heading.tier = max((other.tier + 1 for other in over), default=0)
-    lowest = max((heading.tier for heading in headings), default=0)
-    for heading in headings:
-        if not any(o.tier > heading.tier and o.shares_a_column(heading) for o in headings):
-            heading.tier = lowest
-    return headings, title_above(ink, free, top, body)
+            spaces = [b.left - a.right for group in groups for a, b in pairwise(group)]
+            least = _CROWDED_SPACE if len(parts) == 2 else _WORD_SPACE
+            is_apart = is_brief or gap > max(least * whole.size, _WIDER * max(spaces, default=0))
+            # Or each is the second line of a heading that is shorter in its first.
+            firsts = [
+                self._under(o)
+                for o in others
+                if 0 < whole.line - o.line < _TITLE_SPACE * whole.size
+            ]
+            is_continued = all((part.first, part.last) in firsts for part in parts)
+            if (is_apart or is_continued) and all(self._heads_one_column(part) for part in parts):
+                return parts
+        return [Heading([whole], first, last)]
+
+    def _heads_one_column(self, heading: Heading) -> bool:
+        area, core = heading.area, self.columns[heading.first].core
+        off = area.left - core.left, area.right - core.right, area.x - core.x
+        return heading.first == heading.last and min(map(abs, off)) < self.size
+
+    def _gathered(self, pieces: list[Heading]) -> list[Heading]:
+        """With the lines of each heading together."""
+        headings: list[Heading] = []
+        for piece in sorted(pieces, key=lambda piece: piece.area.y):
+            over = [heading for heading in headings if heading.shares_a_column(piece)]
+            if over and self._runs_on(over[-1], piece, pieces):
+                over[-1].lines += piece.lines
+                over[-1].first = min(over[-1].first, piece.first)
+                over[-1].last = max(over[-1].last, piece.last)
+            else:
+                headings.append(piece)
+        for heading in headings:
+            self._spread(heading, [other for other in headings if other is not heading])
+            if not heading.is_turned:
+                heading.lines = [joined(line) for line in lines_of(heading.lines)]
+        return headings
+
+    def _runs_on(self, heading: Heading, piece: Heading, pieces: list[Heading]) -> bool:
+        """Whether `piece` is the next line of `heading`."""
+        over, under = heading.area, piece.area
+        if (
+            heading.is_turned
+            or piece.is_turned
+            or self._is_ruled_across(over, over.bottom, under.y)
+        ):
+            return False
+        beside = [n for n in (heading.first - 1, heading.last + 1) if 0 <= n < len(self.columns)]
+        is_alone = not any(
+            other.first <= n <= other.last and other.is_level_with(heading)
+            for other in pieces
+            for n in beside
+        )
+        # It reaches into the next columns, or the rules between them begin under it.
+        room = self.columns[heading.first].start, self.columns[heading.last].stop
+        sides = [self.columns[number].core.x for number in beside]
+        is_wider = (
+            over.left < room[0]
+            or over.right > room[1]
+            or all(self._is_ruled(under, x) and not self._is_ruled(over, x) for x in sides)
+        )
+        if is_alone and is_wider and over.width > under.width and heading.first == heading.last:
+            return False
+        if (heading.first, heading.last) == (piece.first, piece.last):
+            return under.top - over.bottom < _TITLE_SPACE * under.height
+        has_fellows = any(
+            other is not piece and other.is_level_with(piece) and other.shares_a_column(heading)
+            for other in pieces
+        )
+        return not has_fellows and under.top - over.bottom < self.size
+
+    def _spread(self, heading: Heading, others: list[Heading]) -> None:
+        """Widens a heading over the columns that it stands in the middle of."""
+        area, cores = heading.area, [column.core for column in self.columns]
+        is_over_others = any(o.shares_a_column(heading) and o.area.y > area.y for o in others)
+
+        def is_free(number: int) -> bool:
+            there = [other for other in others if other.first <= number <= other.last]
+            if heading.first == heading.last and not is_over_others:
+                there = [
+                    other for other in there if other.first == other.last or other.area.y > area.y
+                ]
+            else:
+                there = [other for other in there if other.is_level_with(heading)]
+            is_labels = number == 0 and not self._is_ruled(area, cores[-1].x)
+            return not (there or is_labels or self._is_ruled(area, cores[number].x))
+
+        low, high = heading.first, heading.last
+        while low > 0 and is_free(low - 1):
+            low -= 1
+        while high + 1 < len(cores) and is_free(high + 1):
+            high += 1
+        spans = [
+            (a, b) for a in range(low, heading.first + 1) for b in range(heading.last, high + 1)
+        ]
+        off = np.array([abs((cores[a].left + cores[b].right) / 2 - area.x) for a, b in spans])
+        centred = [
+            span for span, by in zip(spans, off, strict=True) if by <= off.min() + 1.5 * self.size
+        ]
+        heading.first, heading.last = max(centred, key=lambda span: span[1] - span[0])
+
+    def _in_tiers(self, headings: list[Heading]) -> list[Heading]:
+        """The wider come first wherever they are printed, and the narrowest next to the body."""
+        ordered = sorted(
+            headings, key=lambda heading: (heading.first - heading.last, heading.area.y)
+        )
+        for k, heading in enumerate(ordered):
+            over = [other.tier for other in ordered[:k] if other.shares_a_column(heading)]
+            heading.tier = max(over, default=-1) + 1
+        lowest = max((heading.tier for heading in ordered), default=0)
+        for k, heading in enumerate(ordered):
+            if not any(other.shares_a_column(heading) for other in ordered[k + 1 :]):
+                heading.tier = lowest
+        return ordered
+
+    def _title(self, lines: list[list[Word]], top: float) -> list[Word]:
+        """The centred ones of `lines`, which run up from `top`, or else one caption at the left."""
+        title: list[Word] = []
+        whole = [joined(line) for line in lines]
+        for number, line in enumerate(whole[:_TITLE_LINES]):
+            is_far = top - line.bottom > _WIDEST_GAP * self.size * (1 if title else 2)
+            is_caption = not title and line.left <= self.columns[0].core.right < self.body.x
+            is_placed = self._is_centred(line) or (is_caption and line.right < self.body.x)
+            is_in_a_paragraph = any(
+                other.is_prose and abs(other.left - line.left) < line.size / 2
+                for other in whole[number + 1 : number + 3]
+            ) and _is_close_under(line, whole[number + 1])
+            if is_far or not is_placed or is_in_a_paragraph or line.letters > _TITLE_LETTERS:
+                break
+            title.insert(0, line)
+            top = line.top
+        return title
+
+
+def _is_close_under(line: Word, other: Word) -> bool:
+    return line.top - other.bottom < line.size

@@ -1,0 +1,129 @@
+"""Where a table's body ends: which columns beside its numbers are its own, and which lines."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from bassette.scan.glyphs import Type, hull
+from bassette.scan.layout.bodies import FEWEST_ROWS
+from bassette.scan.layout.columns import HABIT, Column, columns_of
+from bassette.scan.layout.rows import Row, step_of
+from bassette.scan.layout.words import RULED, SAME_LINE, Word, is_stroke, is_sure, size_of
+
+_MOST_HEADING_ROWS = 3  # that may be taken for rows at first
+_SMALL_TYPE = 0.85  # of the body's
+_SET_OFF = 1.3  # times the usual step, from row to row or from column to column
+_FILLED = 0.3  # of the rows
+_WIDEST_GUTTER = 24  # sizes of the type
+
+
+def _is_debris(column: Column, numbers: Sequence[Word]) -> bool:
+    """A broken rule or a book's edge leaves lone strokes, faint or off the `numbers`' lines."""
+    cells = column.cells
+    slight = [cell for cell in cells if len(cell.solid) < 3]
+    if len(slight) < HABIT * len(cells):
+        return False
+    lines = np.array([word.line for word in numbers if not column.core.holds(word)] or [np.inf])
+    unsteady = [
+        cell
+        for cell in cells
+        if not is_sure(cell) or abs(lines - cell.line).min() > SAME_LINE * cell.size / 2
+    ]
+    if sum(map(is_stroke, slight)) >= HABIT * len(cells):
+        return len(unsteady) >= _FILLED * len(cells)
+    return len(unsteady) == len(cells) <= FEWEST_ROWS
+
+
+def _belongs(column: Column, others: Sequence[Column]) -> bool:
+    """Whether one at the side is the table's, and not prose or something in the margin."""
+    numeric = [other for other in others if other.is_numeric]
+    lines = np.array([cell.line for other in numeric or others for cell in other.cells])
+    cells, filled = column.cells, max(2, _FILLED * max(len(other.cells) for other in others))
+    level = [cell for cell in cells if abs(lines - cell.line).min() < SAME_LINE * cell.size]
+    is_steady = sum(map(is_sure, level)) >= HABIT * len(cells)
+    if column.is_numeric:
+        # A lone figure, as at the corner of a triangle, must keep to the table's spacing.
+        xs = sorted(other.core.x for other in others)
+        spacing = _SET_OFF * max(np.diff(xs), default=np.inf)
+        is_near = min(abs(column.core.x - x) for x in xs) <= spacing
+        is_ample = sum(cell.figures for cell in cells) > 2 * FEWEST_ROWS
+        return len(cells) >= filled or (is_steady and (is_near or is_ample))
+    if is_steady:
+        filled = min(filled, FEWEST_ROWS)
+    flush = [abs(cell.right - column.core.right) < cell.size and cell.is_prose for cell in cells]
+    return len(level) >= max(filled, len(cells) / 2) and sum(flush) < len(cells) / 2
+
+
+def columns_about(numbers: Sequence[Word], words: Sequence[Word], printed: Type) -> list[Column]:
+    """Those that the `numbers` fill, and those that keep to their lines on either side."""
+    size, own, lines = size_of(numbers), set(numbers), [word.line for word in numbers]
+    top, bottom = min(lines) - SAME_LINE * size, max(lines) + SAME_LINE * size
+    band = [word for word in words if word.solid and top < word.line < bottom]
+    columns = columns_of(band, printed.down)
+    sound = [word for column in columns if not _is_debris(column, numbers) for word in column.words]
+    if 0 < len(sound) < len(band):
+        columns = columns_of(sound, printed.down)
+    filled = [len(own.intersection(column.words)) * column.is_numeric for column in columns]
+    held = [k for k, count in enumerate(filled) if count >= max(1, _FILLED * max(filled))]
+    if not held:
+        return []
+    kept = columns[held[0] : held[-1] + 1]
+    for outward in columns[: held[0]][::-1], columns[held[-1] + 1 :]:
+        for column in outward:
+            if -column.core.overlap(hull(one.core for one in kept)) > _WIDEST_GUTTER * size:
+                break
+            if _belongs(column, kept):
+                kept.append(column)
+            elif any(cell.is_prose for cell in column.cells):
+                break
+    return sorted(kept, key=lambda column: column.start)
+
+
+def _entries(row: Row, columns: Sequence[Column]) -> list[Word]:
+    return [cell for number, cell in row.cells.items() if number and columns[number].is_numeric]
+
+
+def _is_worded(entries: Sequence[Word]) -> bool:
+    return 2 * sum(not cell.is_number for cell in entries) > len(entries)
+
+
+def _is_heading(rows: list[Row], columns: Sequence[Column], printed: Type) -> bool:
+    """Whether the first of the `rows` is one, though it may be all numbers."""
+    first, *rest = rows
+    entries, corner = _entries(first, columns), first.cells.get(0)
+    is_labelled = np.mean([0 in row.cells for row in rest]) >= HABIT
+    has_a_word = corner is not None and columns[0].is_numeric and not corner.figures
+    if _is_worded(entries) or (not entries and (corner is None or not corner.is_number)):
+        return True
+    if is_labelled and (corner is None or (has_a_word and corner.letters > 1)):
+        return True
+    body = hull(column.core for column in columns)
+    ruled, *others_ruled = [
+        printed.across.share((a.line, b.line), body.left, body.right) >= RULED
+        for a, b in pairwise(rows)
+    ]
+    gap, *steps = np.diff([row.line for row in rows])
+    # The last rule may be the one over a total.
+    if gap > _SET_OFF * max(steps) or (ruled and not any(others_ruled[:-1])):
+        return True
+    usual = size_of(cell for row in rest for cell in row.cells.values())
+    is_small = size_of(first.cells.values()) < _SMALL_TYPE * usual
+    return sum([has_a_word, is_small, ruled and bool(np.mean(others_ruled) < RULED)]) > 1
+
+
+def body_rows(rows: list[Row], columns: Sequence[Column], printed: Type) -> list[Row]:
+    """Without the headings, and without a page number, a catchword or a note."""
+    for _ in range(_MOST_HEADING_ROWS):
+        if len(rows) > FEWEST_ROWS and _is_heading(rows, columns, printed):
+            rows = rows[1:]
+    step = step_of(columns)
+    while len(rows) > FEWEST_ROWS:
+        last, before = rows[-1], rows[-2]
+        is_lone = sum(cell.is_number for cell in last.cells.values()) < 2
+        if last.line - before.line < _SET_OFF * step or not (
+            is_lone or _is_worded(_entries(last, columns))
+        ):
+            break
+        rows = rows[:-1]
+    return rows

@@ -1,1 +1,0 @@
-"""Read each cell from its ink, and say how sure the reading is."""

@@ -1,0 +1,183 @@
+"""Finds each glyph and rule on a page, with a small network that was trained on drawn type.
+
+`workflow/training` makes it. It sees a few figures to each side of a glyph, so that neither the run
+of a column nor any formula can sway it.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import Any, cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+from scipy.special import expit, softmax
+
+from bassette.scan import signs
+from bassette.scan.glyphs import Glyph, Level, Numbers, Rules, Type
+from bassette.scan.pixels.recogniser import FULL_INK, Ink, in_threads, session_of
+
+MODEL = Path(__file__).with_name("spotter.onnx")
+PRESENT = 0.5  # the chance from which a glyph or a rule counts as there
+_GLIMPSED = 0.08  # from which a glyph is kept, for the other reader to confirm
+_TILE, _TILE_MARGIN = 640, 48  # pixels, at the nominal size: they bound the memory
+_GRAIN = 8  # pixels: the network takes whole multiples
+_BLANK = 0.2  # of full ink
+_SAME_CENTRE = 0.17, 0.3  # nominal sizes, across and down
+_RULE_STEP = 4  # places
+
+
+@dataclass(frozen=True, eq=False)
+class Spotted(Glyph):
+    chances: Any = None  # if it is there, of each of `SIGNS`
+    levels: Any = None  # and of each `Level`
+
+
+def spotted(glyphs: Iterable[Glyph]) -> list[Spotted]:
+    """The finder hands back the glyphs that it was given."""
+    return cast(list[Spotted], list(glyphs))
+
+
+@dataclass(frozen=True)
+class Spotting:
+    type: Type
+    glimpsed: list[Spotted]  # with those too uncertain to be in `type`
+    ruled: NDArray[np.uint8]  # 1 on a rule, on a coarser grid than the page's
+
+
+@cache
+def _network() -> Any:
+    return session_of(MODEL)
+
+
+def _answer(tile: Ink, zoom: float) -> NDArray[np.float32]:
+    size = [max(_GRAIN, round(side * zoom / _GRAIN) * _GRAIN) for side in tile.shape[::-1]]
+    seen = cv2.resize(tile, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
+    return _network().run(None, {"ink": seen[None, None].astype(np.float32) / FULL_INK})[0][0]
+
+
+def _peaks(presence: NDArray[np.float32]) -> tuple[Numbers, Numbers]:
+    """The x and y of each, as shares of the tile."""
+    smooth = cv2.blur(presence, (3, 3))
+    is_peak = (smooth >= cv2.dilate(smooth, np.ones((3, 3)))) & (smooth > _GLIMPSED / 4)
+    rows, columns = np.nonzero(is_peak)
+    return (columns + 0.5) / presence.shape[1], (rows + 0.5) / presence.shape[0]
+
+
+def _votes(answer: NDArray[np.float32], x: Numbers, y: Numbers, shape: tuple[int, ...]) -> Numbers:
+    """For each peak, from the surest place near it: the chances, and its measures in pixels."""
+    _, height, width = answer.shape
+    shifts = np.array(list(product((0, -1, 1), repeat=2)))
+    rows = ((y * height).astype(int)[:, None] + shifts[:, 0]).clip(0, height - 1)
+    columns = ((x * width).astype(int)[:, None] + shifts[:, 1]).clip(0, width - 1)
+    best = np.arange(len(x)), answer[signs.PRESENT, rows, columns].argmax(axis=1)
+    rows, columns = rows[best], columns[best]
+    votes = answer[:, rows, columns].T.astype(float)
+    votes[:, signs.PRESENT] = expit(votes[:, signs.PRESENT])
+    for planes in signs.SIGN, signs.LEVEL:
+        votes[:, planes] = softmax(votes[:, planes], axis=1)
+    across, down = shape[1] / width, shape[0] / height
+    measures = votes[:, signs.MEASURES]
+    measures[:, 3:] = np.exp(measures[:, 3:])
+    measures *= (
+        np.array([across, down, down, across, down, down]) * signs.NOMINAL_SIZE / signs.STRIDE
+    )
+    measures[:, :3] += np.transpose([(columns + 0.5) * across, *[(rows + 0.5) * down] * 2])
+    return votes
+
+
+def _in_tile(tile: Ink, zooms: Sequence[float]) -> tuple[Numbers, NDArray[np.float32]]:
+    """The glyphs' votes and the rules' maps, as the mean of the answers at each zoom."""
+    answers = [_answer(tile, zooms[0])]
+    figures = answers[0][signs.SIGN][:, answers[0][signs.PRESENT] > 0].argmax(axis=0)
+    if np.any(figures < len(signs.FIGURES)):
+        answers += [_answer(tile, zoom) for zoom in zooms[1:]]
+    size = answers[0].shape[:0:-1]
+    maps = np.mean([cv2.resize(expit(np.dstack(list(one[:3]))), size) for one in answers], axis=0)
+    x, y = _peaks(np.ascontiguousarray(maps[..., signs.PRESENT]))
+    votes = np.array([_votes(answer, x, y, tile.shape) for answer in answers])
+    presence = votes[..., signs.PRESENT]
+    mean = np.average(
+        votes, axis=0, weights=np.broadcast_to(presence[..., None] + 1e-6, votes.shape)
+    )
+    mean[:, signs.PRESENT] = presence.mean(axis=0)
+    return mean[mean[:, signs.PRESENT] >= _GLIMPSED], maps[..., 1:]
+
+
+def _distinct(votes: Numbers, size: float) -> Numbers:
+    """Two peaks may point at one centre."""
+    votes = votes[np.argsort(-votes[:, signs.PRESENT], kind="stable")]
+    centres = votes[:, signs.MEASURES][:, :2] / (size * np.array(_SAME_CENTRE))
+    kept = np.ones(len(votes), bool)
+    for surer, other in sorted(KDTree(centres).query_pairs(1)):
+        kept[other] &= not kept[surer]
+    return votes[kept]
+
+
+def _glyph(vote: Numbers) -> Spotted:
+    x, y, line, width, height, size = vote[signs.MEASURES].tolist()
+    return Spotted(
+        *(x - width / 2, y - height / 2, x + width / 2, y + height / 2),
+        sign=signs.SIGNS[vote[signs.SIGN].argmax()],
+        line=line,
+        size=size,
+        level=Level(int(vote[signs.LEVEL].argmax())),
+        presence=float(vote[signs.PRESENT]),
+        chances=vote[signs.SIGN],
+        levels=vote[signs.LEVEL],
+    )
+
+
+def _rules(chances: NDArray[np.float32], place: float) -> Rules:
+    """Of those that run down `chances`. `place` is the pixels to each of its own."""
+    steps = len(chances) // _RULE_STEP
+    mean = chances[: steps * _RULE_STEP].reshape(steps, _RULE_STEP, chances.shape[1]).mean(axis=1)
+    beside = np.pad(mean, ((0, 0), (1, 1)))
+    along, at = np.nonzero((mean >= PRESENT) & (mean >= beside[:, :-2]) & (mean > beside[:, 2:]))
+    return Rules((along + 0.5) * _RULE_STEP * place, (at + 0.5) * place, _RULE_STEP * place)
+
+
+def spot(ink: Ink, size: float, zooms: Sequence[float] = (1,)) -> Spotting:
+    """`size` is about that of the type, in pixels. Further `zooms` give a steadier answer."""
+    scale = size / signs.NOMINAL_SIZE
+    place = scale * signs.STRIDE
+    rules = np.zeros((*(max(1, round(side / place)) for side in ink.shape), 2), np.float32)
+    counts = [int(np.ceil(side / scale / _TILE)) for side in ink.shape]
+    ys, xs = (np.linspace(0, side, n + 1) for side, n in zip(ink.shape, counts, strict=True))
+
+    def work(corner: tuple[int, ...]) -> Numbers:
+        (top, bottom), (left, right) = ys[corner[0] :][:2], xs[corner[1] :][:2]
+        margin = _TILE_MARGIN * scale
+        y0, x0 = (max(0, round(edge - margin)) for edge in (top, left))
+        tile = ink[y0 : round(bottom + margin), x0 : round(right + margin)]
+        if tile.max() < _BLANK * FULL_INK:
+            return np.zeros((0, signs.PLANES))
+        votes, maps = _in_tile(tile, [zoom / scale for zoom in zooms])
+        rows, columns = (
+            np.arange(round(start / place), round(stop / place))
+            for start, stop in ((top, bottom), (left, right))
+        )
+        own_rows, own_columns = (
+            (((places + 0.5) * place - origin) / side * length).astype(int).clip(0, length - 1)
+            for places, origin, side, length in zip(
+                (rows, columns), (y0, x0), tile.shape, maps.shape, strict=False
+            )
+        )
+        rules[np.ix_(rows, columns)] = maps[np.ix_(own_rows, own_columns)]
+        votes[:, signs.MEASURES][:, :3] += x0, y0, y0
+        x, y = votes[:, signs.MEASURES][:, :2].T
+        play = size / 2  # a glyph on the border is kept by both tiles, rather than by neither
+        return votes[
+            (left - play <= x) & (x < right + play) & (top - play <= y) & (y < bottom + play)
+        ]
+
+    _network()  # it is loaded once, before the threads ask for it
+    votes = np.concatenate(in_threads(work, product(*map(range, counts))))
+    glimpsed = [_glyph(vote) for vote in _distinct(votes, size)]
+    glyphs: list[Glyph] = [glyph for glyph in glimpsed if glyph.presence >= PRESENT]
+    found = Type(glyphs, _rules(rules[..., 0], place), _rules(rules[..., 1].T, place))
+    return Spotting(found, glimpsed, (rules.max(axis=2) >= PRESENT).astype(np.uint8))
