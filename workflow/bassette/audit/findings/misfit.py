@@ -8,7 +8,7 @@ from fractions import Fraction
 from statistics import median
 
 from bassette.audit.findings.remedy import find_remedy
-from bassette.audit.method.allowance import miss_of
+from bassette.audit.method.allowance import GROSS_SHARE, miss_of
 from bassette.audit.method.candidate import formula_of
 from bassette.audit.method.rounding import mostly, spread, steps_above
 from bassette.audit.method.trial import NEAR_STEPS, Trial
@@ -21,9 +21,9 @@ from bassette.table.terms import FindingKind, Status
 _LEAST_CELLS = 3  # fewer could be separate slips
 _MISFIT_SHARE = Fraction(3, 4)  # of the table's numbers, past which no column is trusted
 _CELLS_SAMPLED = 2000
-# Errors are no arithmetic's when they are typically this share of the values; or this smaller
+# Errors are no arithmetic's when they are typically a gross share of the values; or this smaller
 # share both of the values and of their range.
-_GROSS_SHARE, _LARGE_SHARE = 0.2, 0.02
+_LARGE_SHARE = 0.02
 # Or when they are so many steps, this share of the values, and smooth: so many times their own
 # roughness, which a sum of n rounded terms can be by about √n.
 _SMOOTH_STEPS, _SMOOTH_SHARE, _SMOOTH_TIMES, _TIMES_ROOT_OF_CELLS = 30, 1e-4, 10, 2
@@ -137,7 +137,7 @@ def _is_beyond_scatter(cells: list[Cell], trial: Trial) -> bool:
     )
     ordered = sorted(values)
     extent = 2 * (ordered[3 * len(ordered) // 4] - ordered[len(ordered) // 4])
-    if share > _GROSS_SHARE or (share > _LARGE_SHARE and typical > _LARGE_SHARE * extent):
+    if share > GROSS_SHARE or (share > _LARGE_SHARE and typical > _LARGE_SHARE * extent):
         return True
     times = max(_SMOOTH_TIMES, _TIMES_ROOT_OF_CELLS * math.sqrt(len(misses)))
     is_smooth = typical > times * max(roughness(misses), _LEAST_ROUGHNESS)

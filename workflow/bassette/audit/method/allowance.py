@@ -8,6 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
+from statistics import median
 
 from bassette.audit.method.evidence import CLEAR_STEPS, ROUNDING_SCATTER, bits_within, score
 from bassette.audit.method.rounding import spread, steps_above
@@ -30,6 +31,7 @@ _OPERAND_SCATTERS = 4.0  # beyond which many roundings don't add up
 _ROUGH_SHARE, _ROUGH_STEPS = 0.2, 3.5
 _MOST_SLIPS_IN_EXACT_WORK = 0.7  # as a share of the cells
 _MOST_SOUND_IF_ROUGH = 0.6  # an author who gets more cells right than this works closely
+GROSS_SHARE, _GROSS_STEPS = 0.2, 10  # of a value, and in steps: no arithmetic errs by both
 _ZERO = Fraction(0)
 
 
@@ -92,6 +94,16 @@ def fewest_for_a_scatter(cells: int) -> int:
     return max(_LEAST_ASTRAY, math.ceil(_ASTRAY_SHARE * cells))
 
 
+def _grossly_out(misses: list[float], values: list[float]) -> list[int]:
+    """By more than arithmetic would do. Near nought a value is no measure, so the column's is used."""
+    usual = median(map(abs, values))
+    return [
+        i
+        for i, (miss, value) in enumerate(zip(misses, values, strict=True))
+        if abs(miss) > max(GROSS_SHARE * max(abs(value), usual), _GROSS_STEPS)
+    ]
+
+
 def _allow_scatter(cells: list[Cell], is_stated: bool) -> None:
     astray = sum(c.status not in SOUND and bool(c.residual) for c in cells)
     too_few = astray < fewest_for_a_scatter(len(cells)) and not is_stated
@@ -113,15 +125,19 @@ def _allow_scatter(cells: list[Cell], is_stated: bool) -> None:
     from bassette.audit.method import scatter
 
     positions = {cell: i for i, cell in enumerate(worked)}
+    misses = [miss_of(cell) for cell in worked]
+    values = [steps_above(c.value.number, _ZERO, c.step) for c in worked if c.value and c.step]
     found = scatter.fit_scatter(
-        [miss_of(cell) for cell in worked],
-        [cell.row_index for cell in worked],
-        [steps_above(c.value.number, _ZERO, c.step) for c in worked if c.value and c.step],
-        [positions[cell] for cell in sample],
+        misses, [cell.row_index for cell in worked], values, [positions[cell] for cell in sample]
     )
     margin = _MARGIN_BITS if found.spread.max() <= CLEAR_STEPS else _WIDE_MARGIN_BITS
     if not is_stated and found.bits + (margin if is_half_exact else -_MARGIN_BITS) >= bits:
         _allow_rough_working(worked)
+        return
+    # A trend can be bent through a stretch that belongs to another formula. It is fitted without.
+    excused = abs(misses - found.drift) <= found.leeway
+    if gross := {worked[i] for i in _grossly_out(misses, values) if excused[i]}:
+        _allow_scatter([cell for cell in cells if cell not in gross], is_stated)
         return
     for cell, drift, size, leeway in zip(
         worked, found.drift.tolist(), found.spread.tolist(), found.leeway.tolist(), strict=True
