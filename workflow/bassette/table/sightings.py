@@ -34,6 +34,10 @@ class Sighting:
         return Sighting(text, self.page, self.box)
 
     @property
+    def is_doubted(self) -> bool:
+        return self.opinion == Opinion.MISREAD
+
+    @property
     def written_box(self) -> str:
         return written_box(self.box)
 

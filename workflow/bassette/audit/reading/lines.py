@@ -69,6 +69,11 @@ class Block:
     # By line number and field index, why a cell can't be read faithfully. It goes unchecked.
     unsure: dict[tuple[int, int], str] = field(default_factory=dict)
 
+    def is_doubted(self, line_number: int, field_index: int) -> bool:
+        """Whether a machine read this field from a page, and probably misread it."""
+        seen = self.scan and self.scan.sightings.get(self.place(line_number, field_index))
+        return bool(seen and seen.is_doubted)
+
 
 def reads_as_number(text: str) -> bool:
     """With either decimal mark. A letter may stand for a digit, but not for all of them."""

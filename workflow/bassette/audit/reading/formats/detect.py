@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path
 
 from bassette.audit.reading.formats.plain_text import DELIMITERS, text_blocks
-from bassette.audit.reading.formats.scans import scan_block
+from bassette.audit.reading.formats.scans import scan_blocks
 from bassette.audit.reading.lines import (
     MAX_FILE_BYTES,
     Block,
@@ -87,7 +87,7 @@ def _scan(file: TableFile) -> list[Block] | None:
     if scan_format(file.path):
         from bassette.scan.scanner import scan_once
 
-        return [scan_block(scan_once(file.path, file.scan), is_stored=False)]
+        return scan_blocks(scan_once(file.path, file.scan), is_stored=False)
     if file.content.startswith(tuple(SIGNATURES)):
         raise InputError(
             f"{file.path} is a stream that holds an image or a PDF: save it as a file."
@@ -108,7 +108,7 @@ def _stored_scan(file: TableFile) -> list[Block] | None:
     if not has_tabs or not is_stored_reading(file.path):
         return None
     check_size(file.path, file.text.count("\t") + file.text.count("\n"))
-    return [scan_block(stored_reading(file.path, file.text), is_stored=True)]
+    return scan_blocks(stored_reading(file.path, file.text), is_stored=True)
 
 
 def _tei(file: TableFile) -> list[Block] | None:

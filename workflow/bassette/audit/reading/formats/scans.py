@@ -25,9 +25,23 @@ def _with_numbers_to_offer(seen: Sighting) -> Sighting:
     return replace(seen, alternatives=tuple(useful))
 
 
-def scan_block(reading: ScanReading, is_stored: bool) -> Block:
-    """A place in a reading that `is_stored` also says where the editor can correct it."""
-    lines = [_line(number, line) for number, line in enumerate(reading.lines, 1)]
+def _by_table(lines: list[ReadLine]) -> list[list[Line]]:
+    """Cut at an empty line between two of the page's tables. An editor may take it out, to join them."""
+    tables: list[list[Line]] = [[]]
+    last, gap = 0, None
+    for number, line in enumerate(lines, 1):
+        if not any(line.fields):
+            gap = len(tables[-1])
+        elif line.table:  # a line that an editor has added has none
+            if gap and last not in (0, line.table):
+                tables[-1:] = tables[-1][:gap], tables[-1][gap:]
+            last, gap = line.table, None
+        tables[-1].append(_line(number, line))
+    return tables
+
+
+def scan_blocks(reading: ScanReading, is_stored: bool) -> list[Block]:
+    """One for each table. A place in a reading that `is_stored` also says where to correct it."""
 
     def place(number: int, field_index: int) -> Place:
         in_text = line_and_field(number, field_index)
@@ -42,4 +56,7 @@ def scan_block(reading: ScanReading, is_stored: bool) -> Block:
         for j, seen in line.sightings.items()
     }
     scan = Scan(reading.pages, sightings)
-    return Block(lines, "scan", notes=list(reading.notes), place=place, scan=scan)
+    return [
+        Block(lines, "scan", notes=list(reading.notes), place=place, scan=scan)
+        for lines in _by_table(reading.lines)
+    ]

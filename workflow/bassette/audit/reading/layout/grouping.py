@@ -11,6 +11,7 @@ from bassette.audit.reading.line_kinds import (
     is_in_step,
     is_label,
     is_total,
+    label_value,
     same_labels,
     table_number,
     worded_alike,
@@ -93,7 +94,7 @@ def group_parts(parts: list[TablePart], options: ReadingOptions) -> list[FoundTa
                 lines = [line.number for line in part.heading]
                 tables[-1].parts[-1].passed_over += part.passed_over + lines
             continue
-        heads = heads_of(part, options.header_start)
+        heads = heads_of(part, options.header_start, options.panels)
         if tables and _repeats_heading(tables[-1], part, heads, last_heads):
             heads = last_heads
         strips = [strip for strip in strips_of(part, heads, options.panels) if strip.rows]
@@ -143,6 +144,9 @@ def _continues(table: _OpenTable, part: TablePart, strip: Strip, is_list: bool) 
     if part.block.sheet != first.block.sheet or len(numbers) > 1:
         return False
     if same := table.under(strip):
+        is_apart = not part.heading and part.block is not table.parts[-1].block
+        if is_apart and part.block.scan and not _counts_on(same, strip):
+            return False
         if not part.heading and part.block is not first.block and _is_closed(same, strip):
             return bool(_CONTINUED.search(part.title))
         # Under one heading, labels that come again belong to another table.
@@ -157,6 +161,15 @@ def _is_closed(earlier: Strip, strip: Strip) -> bool:
     last = earlier.rows[-1].fields[0]
     are_names = not any(is_label(row.fields[0]) for row in strip.rows[:2])
     return are_names and (not any(earlier.heads) or not last or is_total(last))
+
+
+def _counts_on(earlier: Strip, strip: Strip) -> bool:
+    """Whether its first label lies beyond those before. Nothing less joins what the page sets apart."""
+    ends = (earlier.rows[0], earlier.rows[-1], strip.rows[0])
+    first, last, this = (label_value(row.fields[0]) for row in ends)
+    if first is None or last is None or this is None:
+        return False
+    return (last - first) * (this - last) >= 0
 
 
 def _is_overlap(earlier: Strip, strip: Strip) -> bool:
@@ -195,10 +208,12 @@ def _has_further_columns(table: _OpenTable, part: TablePart, strip: Strip) -> bo
     known = _share_known(strip, table.labels(first), is_list=False)
     if set(map(heading_key, columns)) & set(map(heading_key, earlier)):
         # Some columns have run out, or begin here: the rows must then be new ones.
-        return known == 0 and not own_title
+        # In a scan, an empty corner may only be unread.
+        return known == 0 and not own_title and bool(corner or not part.block.scan)
     if all(map(numbers_in, columns + earlier)):
         ours, theirs = ({wording(n): n for n in names}.values() for names in (columns, earlier))
         return any(worded_alike(name, other) for name in ours for other in theirs)
     # Words alone don't show a continuation, so nothing may set the two apart.
-    together = not own_title if part.title else part.block is table.parts[-1].block
+    is_unparted = part.block is table.parts[-1].block or bool(part.block.scan)
+    together = not own_title if part.title else is_unparted
     return together and known == 1 and len(strip.rows) == len(first.rows)

@@ -118,7 +118,10 @@ def _main_line(lines: list[Line]) -> tuple[int | None, int] | None:
         if not (like_a_row or is_number(above.fields[0])):
             break
         first -= 1
-    if first and _is_row_with_units(lines[first - 1], lines[first : first + 2]):
+    if first and (
+        _is_row_with_units(lines[first - 1], lines[first : first + 2])
+        or _is_constant(lines[first - 1])
+    ):
         first -= 1
     upwards = range(first - 1, max(first - HEADING_REACH, 0) - 1, -1)
     main = next(filter(spans_the_table, upwards), None)
@@ -132,6 +135,13 @@ def _main_line(lines: list[Line]) -> tuple[int | None, int] | None:
 def _is_row_with_units(line: Line, rows: list[Line]) -> bool:
     is_heading = line.marked_as_heading or is_ordinal(line.fields[0]) or line.filled < 2
     return not is_heading and is_all_counts(line) and is_in_step(line, rows)
+
+
+def _is_constant(line: Line) -> bool:
+    """A name and one number again and again, as a series of ones has. It tells no columns apart."""
+    texts = [text for j, text in enumerate(line.fields) if j and text and j not in line.worded]
+    are_alike = all(map(is_number, texts)) and len(set(map(label_value, texts))) == 1
+    return are_alike and len(texts) > 2 and bool(line.fields[0]) and not line.marked_as_heading
 
 
 def _in_order(line: Line) -> bool:

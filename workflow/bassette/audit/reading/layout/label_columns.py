@@ -20,7 +20,7 @@ from bassette.audit.reading.line_kinds import (
 from bassette.errors import InputError, quoted
 from bassette.table.headings import columns_headed, positions_in, quoted_heading
 from bassette.table.notation.labels import numbers_along, numbers_in
-from bassette.table.notation.numbers import is_ditto
+from bassette.table.notation.numbers import IN_FIVES, is_ditto
 
 _ROWS_SAMPLED = 400
 _MOST_LABEL_COLUMNS = 3
@@ -61,7 +61,7 @@ def given_label_columns(given: Sequence[str], strip: Strip) -> list[int]:
 def infer_label_columns(strip: Strip) -> list[int]:
     names, rows = strip.names, strip.rows[:_ROWS_SAMPLED]
     wordy = [j for j, name in enumerate(names) if not numbers_in(name)]
-    is_alone = len(wordy) == 1 and len(names) > 2 and wordy != [0] and names[wordy[0]]
+    is_alone = len(wordy) == 1 and len(names) > 2 and strip.is_numbered(0) and names[wordy[0]]
     # All the other headings name a number. But so does `x²`, over a column that counts.
     if is_alone and (not _counts(rows, 0) or keep_step([row.fields[wordy[0]] for row in rows])):
         return wordy
@@ -69,7 +69,7 @@ def infer_label_columns(strip: Strip) -> list[int]:
     while count < min(len(names) - 1, _MOST_LABEL_COLUMNS) and _needs_another(strip, rows, count):
         count += 1
     first = 1 if count == 2 and names[0] != names[1] and _names_single_rows(rows) else 0
-    if len(names) > count + 1 and _has_labels_on_the_right(names, rows):
+    if len(names) > count + 1 and _has_labels_on_the_right(strip, rows):
         return [*range(count), len(names) - 1]
     return list(range(first, count))
 
@@ -103,8 +103,10 @@ def _needs_another(strip: Strip, rows: list[StripRow], count: int) -> bool:
     if name and name == strip.names[0]:
         return True  # one heading spans both
     texts = [row.fields[count] for row in rows]
-    if numbers_in(name) or sum(map(is_label, texts)) < _MOST * len(rows):
+    if strip.is_numbered(count) or sum(map(is_label, texts)) < _MOST * len(rows):
         return False
+    if 2 * sum(map(bool, map(IN_FIVES.fullmatch, texts))) > len(texts):
+        return False  # long entries, with their differences on the lines between
     labels = _carried_down(rows, list(range(count)))
     repeats = sum(above == label for above, label in pairwise(labels))
     if not any(labels[0]) or repeats < max(_SPANNED_SHARE * len(rows), 2):
@@ -112,12 +114,17 @@ def _needs_another(strip: Strip, rows: list[StripRow], count: int) -> bool:
     return len(set(zip(labels, texts, strict=True))) >= _MOST * len(rows)
 
 
-def _has_labels_on_the_right(names: list[str], rows: list[StripRow]) -> bool:
-    """Under the corner's word again, or under none if they mirror or repeat those on the left."""
+def _has_labels_on_the_right(strip: Strip, rows: list[StripRow]) -> bool:
+    """Under the corner's word again, or under none if they mirror or repeat those on the left.
+
+    A machine may garble either heading, so in a scan it is enough that they repeat them.
+    """
+    names = strip.names
     short, long = sorted((wording(names[0]), wording(names[-1])), key=len)
     if names[-1] and (names[-1] == names[0] or (short == long != "" and not numbers_in(names[-1]))):
         return True
-    if numbers_in(names[-1]) or (names[-1] and not (short and long.startswith(short))):
+    is_otherwise = numbers_in(names[-1]) or (names[-1] and not (short and long.startswith(short)))
+    if is_otherwise and (not rows[0].part.block.scan or strip.is_numbered(len(names) - 1)):
         return False
     pairs: list[Any] = [(label_value(row.fields[0]), label_value(row.fields[-1])) for row in rows]
     pairs = [pair for pair in pairs if None not in pair]
@@ -125,7 +132,7 @@ def _has_labels_on_the_right(names: list[str], rows: list[StripRow]) -> bool:
         return False
     mirrored = max(Counter(left + right for left, right in pairs).values())
     repeated = sum(left == right for left, right in pairs)
-    return max(mirrored, repeated) >= _MOST * len(rows)
+    return (repeated if is_otherwise else max(mirrored, repeated)) >= _MOST * len(rows)
 
 
 def restates_labels(strip: Strip, j: int, labels: set[int]) -> bool:

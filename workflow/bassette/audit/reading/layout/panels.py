@@ -1,8 +1,6 @@
 """Unfold a part's side-by-side panels into strips, and set aside the rows that don't fit."""
 
-import re
 from collections import Counter
-from difflib import SequenceMatcher
 from fractions import Fraction
 from itertools import pairwise
 from statistics import mode
@@ -15,6 +13,7 @@ from bassette.audit.reading.layout.headings import (
     with_spans_restored,
 )
 from bassette.audit.reading.layout.parts import Strip, StripRow, TablePart
+from bassette.audit.reading.layout.scanned_panels import agreed_heading, count_panels
 from bassette.audit.reading.line_kinds import (
     extent,
     is_entry,
@@ -28,8 +27,6 @@ from bassette.audit.reading.lines import Line
 from bassette.errors import quoted
 from bassette.table.notation.labels import numbers_in
 
-# The share of their characters that two readings of one heading have in common.
-_ALIKE, _ALIKE_CORNERS = 0.8, 0.4
 _ROWS_SAMPLED = 200
 _FEWEST_ROWS = 3  # to tell panels by their labels alone
 _REGULAR_SHARE = 0.7  # of the steps between labels
@@ -40,7 +37,7 @@ _RUN_TOGETHER_DIGITS = 2  # by which a label that swallowed its entry outgrows t
 def strips_of(part: TablePart, heads: list[Tiers], panels: int | None) -> list[Strip]:
     """One strip, or one for each kind of panel. `panels` is that key."""
     starts = _headed_starts(heads)
-    if panels:
+    if panels := panels or part.panels:
         starts = list(range(0, len(heads), max(-(-len(heads) // panels), 2)))
     elif len(starts) == 1:
         starts = _starts_by_labels(part.rows[:_ROWS_SAMPLED], heads)
@@ -65,8 +62,8 @@ def strips_of(part: TablePart, heads: list[Tiers], panels: int | None) -> list[S
     return list(strips.values())
 
 
-def heads_of(part: TablePart, start: int | None = None) -> list[Tiers]:
-    """A heading for each field of the part's usual row. `start` is the key `header_start`."""
+def heads_of(part: TablePart, start: int | None, panels: int | None) -> list[Tiers]:
+    """A heading for each field of the part's usual row, under the keys `header_start` and `panels`."""
     extents = [extent(line.fields) for line in part.rows[:_ROWS_SAMPLED]]
     usual, count = Counter(extents).most_common(1)[0]
     if not part.heading:
@@ -79,9 +76,10 @@ def heads_of(part: TablePart, start: int | None = None) -> list[Tiers]:
                 "The heading is taken from the text above the table; --header-lines 0 overrules that."
             )
         return heads or [()] * max(usual, 2)
-    heads, title = read_tiers(with_spans_restored(part.heading, usual))
-    if part.block.scan:
-        heads = _alike_in_each_panel(heads)
+    heading = part.heading
+    if part.block.scan and (count := panels or count_panels(part)) > 1:
+        part.panels, heading = count, agreed_heading(part, count)
+    heads, title = read_tiers(with_spans_restored(heading, usual))
     part.title = part.title or title
     if _begins_with_a_stray(heads, part.rows[:_ROWS_SAMPLED]):
         stray = quoted(" ".join(heads.pop(0)))
@@ -90,7 +88,7 @@ def heads_of(part: TablePart, start: int | None = None) -> list[Tiers]:
     if start:
         heads = [()] * (min(start, usual) - 1) + heads
         return heads + [()] * (usual - len(heads))
-    while heads and not heads[-1] and len(heads) > usual:
+    while heads and not heads[-1] and len(heads) > usual and not part.panels:
         heads.pop()
     too_long = [
         line for line in part.rows[:_ROWS_SAMPLED] if any(map(is_number, line.fields[len(heads) :]))
@@ -322,49 +320,3 @@ def _is_shortened(line: list[StripRow | None], above: list[StripRow | None]) -> 
     first, start, end = (Fraction(label_value(text) or 0) for text in (own[0], last[0], last[-1]))
     digits = [sum(map(str.isdecimal, text)) for text in (own[0], last[0])]
     return digits[0] < digits[1] and abs(first - end) > _LONGEST_LEAP * abs(end - start)
-
-
-def _likeness(first: Tiers, second: Tiers) -> float:
-    texts = ["".join(head).casefold().replace(" ", "") for head in (first, second)]
-    if re.findall(r"\d+", texts[0]) != re.findall(r"\d+", texts[1]):
-        return 0
-    return SequenceMatcher(None, texts[0], texts[1]).ratio()
-
-
-def _repeats_after(heads: list[Tiers], period: int) -> bool:
-    for j in range(period, len(heads)):
-        own = _likeness(heads[j], heads[j % period])
-        if own < (_ALIKE if j % period else _ALIKE_CORNERS):
-            return False
-        if any(_likeness(heads[j], heads[k]) >= own for k in range(period) if k != j % period):
-            return False
-    return True
-
-
-def _agreed(readings: list[Tiers]) -> Tiers:
-    """The fullest, with each word as it is most like the others' word in that place."""
-    fullest = max(readings, key=lambda head: len("".join(head)))
-    shape = [len(tier.split()) for tier in fullest]
-    alike = [head for head in readings if [len(tier.split()) for tier in head] == shape]
-
-    def typical(words: tuple[str, ...]) -> str:
-        def merit(word: str) -> tuple[float, int]:
-            return round(sum(_likeness((word,), (other,)) for other in words), 6), len(word)
-
-        return max(words, key=merit)
-
-    return tuple(
-        " ".join(map(typical, zip(*map(str.split, tiers), strict=True)))
-        for tiers in zip(*alike, strict=True)
-    )
-
-
-def _alike_in_each_panel(heads: list[Tiers]) -> list[Tiers]:
-    """Panels repeat their heading, but a machine seldom reads it twice alike.
-
-    If it comes round again but for a few letters, all the panels take one reading.
-    """
-    for period in range(2, len(heads) // 2 + 1):
-        if len(heads) % period == 0 and _repeats_after(heads, period):
-            return [_agreed(heads[j::period]) for j in range(period)] * (len(heads) // period)
-    return heads

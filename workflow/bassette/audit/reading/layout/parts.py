@@ -14,6 +14,7 @@ from bassette.audit.reading.line_kinds import (
     is_all_counts,
     is_entry,
     is_evident_row,
+    is_in_step,
     is_label,
     is_mostly_figures,
     is_number,
@@ -27,6 +28,7 @@ from bassette.audit.reading.line_kinds import (
     wording,
 )
 from bassette.audit.reading.lines import Block, Line
+from bassette.table.notation.labels import numbers_in
 from bassette.table.notation.numbers import is_ditto
 from bassette.table.notation.plain import is_blank
 from bassette.table.places import Place
@@ -53,6 +55,7 @@ class TablePart:
     lost_pieces: list[int] = field(default_factory=list)  # lines with fields that fit no panel
     notes: list[str] = field(default_factory=list)
     texts_above: list[str] = field(default_factory=list)  # which may be its heading, if it has none
+    panels: int | None = None  # where a scan's heading and labels have shown them
 
     def place(self, line_number: int, field_index: int) -> Place:
         return self.block.place(line_number, self._origin(field_index))
@@ -60,6 +63,9 @@ class TablePart:
     def why_unsure(self, line_number: int, field_index: int) -> str:
         """Why the format's reader could not read this field faithfully, if it couldn't."""
         return self.block.unsure.get((line_number, self._origin(field_index)), "")
+
+    def is_doubted(self, line_number: int, field_index: int) -> bool:
+        return self.block.is_doubted(line_number, self._origin(field_index))
 
     def _origin(self, field_index: int) -> int:
         beyond = max(field_index - len(self.origins) + 1, 0)
@@ -95,6 +101,13 @@ class Strip:
     def names(self) -> list[str]:
         return [" ".join(head) for head in self.heads]
 
+    def is_numbered(self, j: int) -> bool:
+        """Whether a heading has a number, other than one that a machine may have made of letters."""
+        part, start = self.rows[0].part, self.rows[0].start
+        doubted = (x for x in part.heading if part.is_doubted(x.number, start + j))
+        made = {n for x in doubted for n in numbers_in("".join(x.fields[start + j :][:1]))}
+        return bool(set(numbers_in(" ".join(self.heads[j]))) - made)
+
     @property
     def keys(self) -> tuple[object, ...]:
         """Equal for strips under the same heading."""
@@ -116,6 +129,8 @@ def split_parts(
     for start, stop in pairwise([0, *cuts, len(lines)]):
         stretch = lines[start:stop]
         found = find_heading(stretch, after_gap)
+        if block.scan and found:
+            found = _as_on_the_page(stretch, found, block, origins[0])
         if given is not None and start == 0:
             found = range(given, given + 1), given + 1
         if found is None:
@@ -145,6 +160,21 @@ def split_parts(
             part.title = _title(stretch[first : first + 1], block, opens_the_block=False)
         parts.append(part)
     return parts
+
+
+def _as_on_the_page(
+    lines: list[Line], found: tuple[range, int], block: Block, label_field: int
+) -> tuple[range, int]:
+    """What the scanner saw as a heading is no row for being misread. It takes a label to make it one."""
+    heading, first = found
+    stop = next((i for i in range(first, len(lines)) if not lines[i].marked_as_heading), first)
+    if stop == first or not is_label(lines[stop].fields[0]):
+        return found
+    last = lines[stop - 1]
+    is_labelled = is_number(last.fields[0]) and not block.is_doubted(last.number, label_field)
+    if is_labelled or is_in_step(last, lines[stop : stop + 2]):
+        return found
+    return range(heading.start, stop), stop
 
 
 def _filled_lines(block: Block) -> tuple[list[Line], set[int], list[int]]:

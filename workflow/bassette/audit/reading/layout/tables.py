@@ -103,7 +103,10 @@ def choose_table(path: Path, blocks: list[Block], options: ReadingOptions) -> Fo
             heading = found.parts[0].heading
             line = options.header_line or (heading[-1].number if heading else None)
             start = next(i for i, block in enumerate(blocks) if block is found.block)
-            found = _under_heading(path, blocks[start:], line, options)
+            # Another heading mustn't draw in a table that stands apart on the page.
+            last = next(i for i, block in enumerate(blocks) if block is found.parts[-1].block)
+            stop = last + 1 if found.block.scan else None
+            found = _under_heading(path, blocks[start:stop], line, options)
     # A delimiter is given for the whole file, so it describes only one that has no other.
     has_one_delimiter = found.block.split_by in DELIMITERS and len(blocks) == 1
     reading = ReadingOptions(
