@@ -18,6 +18,7 @@ _TAIL = re.compile(rf"(?:{DITTO} ?)?(\*?) ?(\d*[.,·]?\d+)")
 _FULL = re.compile(r"-?[\d .,·\u0304\u0305]*\d")
 _POINT = re.compile(r"(?<!,)[.,·]\d")
 _WHOLE = re.compile(r"[0-9]{1,9}")
+_IN_GROUPS, _ANY_GROUPS = re.compile(r"\d{1,5}(?:,\d{5})+,\d{1,5}"), re.compile(r"\d[\d .,]*")
 _LEAST_SHORTENED = 5
 _LONGEST_DITTO = 24  # characters, for a ditto under each part
 
@@ -194,6 +195,19 @@ def with_points(texts: list[str], decimal: str) -> list[str]:
     if not any(rest) or not all(map(full.fullmatch, filter(None, rest))):
         return texts
     return [f"0{decimal}{text}" for text in bare] + rest
+
+
+def with_groups_alike(texts: list[str]) -> list[str]:
+    """Among 04771,21254,71966 and its like, a comma that is lost or reads as a stop changes no value."""
+    models = {len(_digits(text)): text for text in texts if _IN_GROUPS.fullmatch(text)}
+    if 2 * sum(bool(_IN_GROUPS.fullmatch(text)) for text in texts) <= sum(map(bool, texts)):
+        return texts
+    return [
+        _in_the_shape_of(models[len(_digits(text))], _digits(text))
+        if _ANY_GROUPS.fullmatch(text) and len(_digits(text)) in models
+        else text
+        for text in texts
+    ]
 
 
 def may_be_abridged(labels: Sequence[str]) -> bool:

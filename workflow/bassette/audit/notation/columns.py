@@ -176,8 +176,9 @@ def _inferred_runs(
             )
     # Parts that hardly change at the top of a long table show themselves over its whole length.
     height = len(table.rows)
+    garbled = {j for j in range(len(table.columns)) if _is_garbled(table, j)} if table.scan else ()
     finder, spread = (
-        RunFinder(table.columns, [[column.get(i, "") for i in rows] for column in texts])
+        RunFinder(table.columns, [[column.get(i, "") for i in rows] for column in texts], garbled)
         for rows in (
             range(min(height, signs.SAMPLE)),
             range(0, height, max(1, height // signs.SAMPLE)),
@@ -198,6 +199,13 @@ def _inferred_runs(
             runs.append(run)
             taken |= set(run.columns)
     return runs
+
+
+def _is_garbled(table: Transcription, j: int) -> bool:
+    """Whether the column's heading is probably misread, in its first panel or its last."""
+    assert table.scan
+    places = filter(None, (table.place(i, j) for i in {0, len(table.rows) - 1}))
+    return any(seen.is_doubted for at in places for seen in table.scan.whole_headings.get(at, ()))
 
 
 def _default_for(sample: Sequence[str], default: Notation | None) -> Notation | None:
@@ -265,7 +273,11 @@ def _fitted(
     """With the first part and the number of parts that the column's bare numbers have."""
     if from_run:
         first = from_run.first if from_run.name == notation.name else 0
-        return notation.beginning_with(first, from_run.count)
+        notation = notation.beginning_with(first, from_run.count)
+        # Sixtieths show no unit, so under 1′ 2″ 50‴ the bare entries begin with minutes too.
+        marked = as_marked(notation, sample[:1], from_run.count)
+        is_open = notation.name == "sexagesimal" and not first
+        return marked if is_open and marked.count == notation.count else notation
     if notation.count:
         return notation
     headed = signs.from_heading(heading, [notation])

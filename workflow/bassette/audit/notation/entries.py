@@ -8,6 +8,7 @@ from statistics import mode
 from bassette.audit.notation.carried import (
     label_values,
     with_every_part,
+    with_groups_alike,
     with_leading_digits,
     with_points,
     without_dittos,
@@ -79,6 +80,8 @@ def restored_texts(
             texts = with_leading_digits(texts)
         elif notation and notation.radices:
             texts = with_every_part(texts, notation)
+        elif notation and notation.grouped:
+            texts = with_groups_alike(texts)
         elif not notation:
             texts = with_points(texts, table.decimal)
         if notation and notation.sign_carried:

@@ -1,9 +1,10 @@
 """Find the columns that hold one number between them, and make one column of them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
+from statistics import mode
 
 from bassette.audit.notation.signs import (
     MOST,
@@ -27,7 +28,8 @@ _PART = re.compile(r"[-−+£]? ?(\d{1,15})(?:[.,]\d+| ?[¼½¾])?[^\d\s]{0,3}")
 _FRACTION = re.compile(r"\.\d|,(?!\d{3}\b)\d|[¼½¾]")  # a comma may set off thousands
 _ORDINALS = ("second", "third")  # that are also the names of parts
 _BITS_FOR_A_JOIN = 8  # that columns must save as one number, or one for each row if that is more
-_PARTS_TRIED = 2  # past so many, one that adds nothing ends the run
+_SLIPS_SHARE = 0.05  # of the rows
+_PARTS_TRIED = 2  # past so many that change, one that adds nothing ends the run
 _LONGEST_UNNAMED = 3  # letters in the heading of a later part that has no mark
 
 
@@ -47,11 +49,22 @@ def _shared_words(headings: Sequence[str]) -> str:
     return " ".join(alike[0] for alike in takewhile(lambda alike: len(set(alike)) == 1, words))
 
 
+def _fixed_parts(rows: Sequence[Sequence[int]]) -> int:
+    """How many of the first parts never change, but for a slip between two that are alike."""
+
+    def is_fixed(parts: Sequence[int]) -> bool:
+        usual = mode(parts)
+        changed = [i for i, part in enumerate(parts) if part != usual]
+        is_lone = all(b - a > 1 for a, b in pairwise(changed))
+        return is_lone and len(changed) <= _SLIPS_SHARE * len(parts)
+
+    return len([*takewhile(is_fixed, zip(*rows, strict=True))])
+
+
 def _saved_if_cut(rows: Sequence[Sequence[int]], radices: Sequence[int]) -> float:
     """As two numbers or more, cut wherever that saves most."""
     count = len(rows[0])
-    # First parts that never change go with the rest.
-    fixed = len([*takewhile(lambda parts: len(set(parts)) == 1, zip(*rows, strict=True))])
+    fixed = _fixed_parts(rows)  # which go with the rest
     from_there = {count: 0.0}
     for start in reversed(range(count)):
         stops = range(start + 1, count + 1) if start else range(min(fixed + 1, count - 1), count)
@@ -65,8 +78,12 @@ def _saved_if_cut(rows: Sequence[Sequence[int]], radices: Sequence[int]) -> floa
 class RunFinder:
     """Looks at a sample of the rows of a table's columns."""
 
-    def __init__(self, headings: Sequence[str], texts: Sequence[Sequence[str]]) -> None:
+    def __init__(
+        self, headings: Sequence[str], texts: Sequence[Sequence[str]], garbled: Container[int] = ()
+    ) -> None:
+        """The headings of the `garbled` columns are probably misread, and so forbid no join."""
         self.headings, self.texts = headings, [column[:SAMPLE] for column in texts]
+        self.garbled = garbled
         self.last_marks = ["".join(marks_in(heading)[-1:]) for heading in headings]
 
     def _holds_parts(self, j: int) -> bool:
@@ -188,14 +205,19 @@ class RunFinder:
                     fitted = replace(notation, count=length)
                     evidence = "because only together do they run smoothly"
                     best, most = ColumnRun(columns, fitted, self._named(columns), evidence), saved
-                elif length > _PARTS_TRIED:
+                elif length > _PARTS_TRIED + min(_fixed_parts(rows), _PARTS_TRIED):
                     break
         return best
 
     def _may_follow(self, first: int, j: int) -> bool:
         shared = _shared_words([self.headings[first], self.headings[j]])
         own = self.headings[j][len(shared) :].strip(" .")
-        return len(own) <= _LONGEST_UNNAMED and not numbers_in(own) and self._is_whole(j)
+        # Seconds and thirds may be headed 2 and 3, after units or after minutes.
+        is_ordinal = own in (str(j - first), str(j - first + 1)) and (
+            first in self.garbled or not numbers_in(self.headings[first][len(shared) :])
+        )
+        is_unnamed = len(own) <= _LONGEST_UNNAMED and (is_ordinal or not numbers_in(own))
+        return (is_unnamed or j in self.garbled) and self._is_whole(j)
 
     def by_statement(self, j: int, stated: Notation) -> ColumnRun | None:
         """Whole numbers under one heading, or all that the table has, in a notation of parts."""

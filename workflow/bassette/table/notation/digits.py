@@ -34,6 +34,7 @@ class DigitsSpelling:
     bar: (
         str | None
     )  # over a negative characteristic: empty if it is left out, None if a sign serves
+    gap: str = " "  # what is written between the groups
 
     @property
     def steps(self) -> tuple[int, ...]:
@@ -54,7 +55,7 @@ class DigitsSpelling:
         text = whole + (self.point if tail else "") + tail
         for gap in self.gaps:
             if gap < len(text):
-                text = f"{text[:-gap]} {text[-gap:]}"
+                text = text[:-gap] + self.gap + text[-gap:]
         return text
 
     def digits(self, value: Fraction, precision: Precision) -> str:
@@ -73,7 +74,9 @@ def read_digits(text: str, notation: Notation) -> Number | None:
     if len(text) > MAX_NUMBER_LENGTH:
         return None
     text = tidied(text)
-    if "." in text or "·" in text:
+    # A number has one point at most, so several commas can only group its digits.
+    gap = "," if len(_COMMA_IN_DIGITS.findall(text)) > 1 and not {".", "·"} & {*text} else " "
+    if "." in text or "·" in text or gap == ",":
         text = _COMMA_IN_DIGITS.sub(" ", text)
     unbarred = text.translate(_WITHOUT_BARS)
     mended = unbarred.translate(DIGIT_FOR_LETTER)
@@ -93,6 +96,6 @@ def read_digits(text: str, notation: Notation) -> Number | None:
     gaps = tuple(len(mended[space.end() :].replace(" ", "")) for space in re.finditer(" ", mended))
     least_whole = min(1, len(whole) if point else max(0, len(whole) - places))
     bar = "" if notation.bar_omitted else BARS[0]
-    spelling = DigitsSpelling(point, least_whole, gaps, bar if notation.bar else None)
+    spelling = DigitsSpelling(point, least_whole, gaps, bar if notation.bar else None, gap)
     precision = replace(precision_of(Style.DECIMAL, places), spelling=spelling)
     return Number(value, Style.DECIMAL, places, sign + whole + tail, mended != unbarred, precision)

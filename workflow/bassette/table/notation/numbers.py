@@ -108,7 +108,7 @@ def read_odds(text: str, notation: Notation, decimal: str = ".") -> Number | Non
 DITTO = r"""(?:["“”„〃″»]|,,|''|(?i:do\.?|d[oº°]\.?|ditto\.?|id\.|idem))"""
 IN_FIVES = re.compile(
     r"-?(?:\d*[.,·] ?)?(?:\d{5}(?: \d{5})* \d{1,5}|\d{1,4}(?: \d{5})+)"
-    r"|-?\d*[.·](?:\d{5}, ?)+\d{1,5}"
+    r"|-?\d*[.·](?:\d{5}, ?)+\d{1,5}|-?\d{1,5}(?:, ?\d{5})+, ?\d{1,5}"
 )
 RING = re.compile(r"[°º˚](?<![^\d+−-].)(\d+)$")  # between digits, with no mark of minutes after
 ONE_OVER = re.compile(r"1 ?[/⁄] ?\d+(?:[.,·]\d+)?")
