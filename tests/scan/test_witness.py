@@ -88,9 +88,14 @@ def test_an_entry_is_not_accused_for_its_misread_label(scanned):
 def test_a_doubtful_label_that_its_row_bears_out_excuses_nothing(scanned):
     lines = interest()
     lines[5][1] = MISPRINT
-    assert list(audit_files(scanned(lines, {"5": []}), formula=FORMULA).faults.opinion) == [
-        "printed"
-    ]
+    faults = audit_files(scanned(lines, {"5": []}), formula=FORMULA).faults
+    assert list(faults.printed) == [MISPRINT] and faults.opinion.isna().all()
+
+
+def test_the_scanners_notes_reach_the_user(scanned, recogniser):
+    page = scanned(interest())
+    recogniser.tables[0].notes.append("Some ink is in no cell.")
+    assert "Some ink is in no cell." in bassette("audit", page, "--formula", FORMULA).stdout
 
 
 def test_an_overlooked_cell_is_shown_where_it_would_stand(scanned):

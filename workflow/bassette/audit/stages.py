@@ -202,7 +202,7 @@ def verdicts(account: Account, is_found: bool = False) -> Audit:
         methods=sum_up(own.methods, witness),
         labelled=own.labelled,
     )
-    return replace(result, findings=give_opinions(result, formulas.ledger))
+    return replace(result, findings=give_opinions(result, formulas))
 
 
 def verdicts_without_a_formula(read: CellsRead) -> Audit:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from bassette.audit.findings.second_opinion import worth_saying
 from bassette.audit.records import Writer, method_summary, status_words
 from bassette.audit.result import Audit
 from bassette.edition.collation.grid import Grid
@@ -186,7 +187,7 @@ def _collated(entry: ApparatusEntry, headings: Sequence[str]) -> str:
     remarks = [
         f"{short(one.printed) or '(empty)'} in {one.witness} is {Opinion(one.opinion).words}"
         for one in entry.readings
-        if one.opinion
+        if worth_saying(one.opinion, one.status)
     ]
     remarks += [_origin(placement) for placement in entry.faults]
     if entry.basis != Basis.AGREED:

@@ -138,7 +138,7 @@ class Formula:
         self.further_labels = [n for n in FURTHER_LABELS if n in names - set(self.parameters)]
         self.lookups = _lookups_in(self.tree)
         self.other_tables = [table for table in map(_table_named, self.lookups) if table]
-        self._axes = [name for name in _AXES if name in names]
+        self.axes = [name for name in _AXES if name in names]
         self._operations = operations_in(self.tree)
         self._budget: Budget | None = None
         self._rewritten: Program | None = None
@@ -194,7 +194,7 @@ class Formula:
 
     def names_at(self, row: Fraction | None, col: Fraction | None) -> dict[str, Fraction | None]:
         names = dict(self.parameters)
-        for name in self._axes:
+        for name in self.axes:
             names[name] = require(row if name == "row" else col, _AXES[name])
         for name in self.further_labels:
             if name not in names:

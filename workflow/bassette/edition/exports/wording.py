@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from enum import StrEnum
 
+from bassette.audit.findings.second_opinion import worth_saying
 from bassette.edition.decisions import Ruling
 from bassette.edition.records import (
     OMITTED,
@@ -134,7 +135,8 @@ def _findings(entry: ApparatusEntry, sigla: Sigla) -> list[tuple[str, str]]:
         origin = with_sigla(fault.text, sigla)
         notes.append(("origin", f"the reading {fault.printed or EMPTY}: {origin}"))
     for reading in entry.readings:
-        if reading.opinion and (reading.status in FAULTS or entry.kind == EntryKind.VARIANT):
+        is_noted = reading.status in FAULTS or entry.kind == EntryKind.VARIANT
+        if is_noted and worth_saying(reading.opinion, reading.status):
             name, opinion = sigla.get(reading.witness, reading.witness), Opinion(reading.opinion)
             notes.append(("scan", f"in {name}, {reading.printed or EMPTY} is {opinion.words}"))
     return notes
