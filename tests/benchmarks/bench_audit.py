@@ -17,8 +17,8 @@ MOST_TIME_PLAIN, MOST_TIME_EXPORTING = 1.15, 0.5  # as multiples of the release'
 
 
 def measured(*arguments, package=ROOT / "workflow"):
-    """CPU seconds and peak megabytes of a whole audit by the code in `package`."""
-    command = [sys.executable, "-m", "bassette", "audit", *arguments]
+    """CPU seconds and peak megabytes of a whole command by the code in `package`."""
+    command = [sys.executable, "-m", "bassette", *arguments]
     environment = os.environ | {"PYTHONPATH": str(package)}
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment)
     _, status, usage = os.wait4(process.pid, 0)
@@ -61,18 +61,23 @@ def compared(name, arguments, release, most_time, most_megabytes):
     )
 
 
-def against_the_release(folder):
+def release_in(folder):
     release = folder / "workflow"
     archive = subprocess.check_output(["git", "archive", RELEASE, "workflow"], cwd=ROOT)
     subprocess.run(["tar", "x", "-C", folder], input=archive, check=True)
     for package in (ROOT / "workflow", release):
         subprocess.run([sys.executable, "-m", "compileall", "-q", package], check=True)
+    return release
+
+
+def against_the_release(folder):
+    release = release_in(folder)
     tables = {f"100,000 logarithms, {name}": arguments for name, arguments in logarithms(folder)}
     for name, arguments in tables.items():
-        yield compared(name, arguments, release, MOST_TIME_PLAIN, 400)
+        yield compared(name, ("audit", *arguments), release, MOST_TIME_PLAIN, 400)
     tables["100,000 discounts"] = discounts(folder, 250, 400)
     for name, arguments in tables.items():
-        exporting = (*arguments, "--out", folder / "out", "--force")
+        exporting = ("audit", *arguments, "--out", folder / "out", "--force")
         yield compared(f"{name}, every export", exporting, release, MOST_TIME_EXPORTING, 1024)
 
 
@@ -86,5 +91,5 @@ def run():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         yield from against_the_release(folder)
-        small, _ = measured(*discounts(folder, 50, 10))
+        small, _ = measured("audit", *discounts(folder, 50, 10))
         yield report("Audit of 500 cells", f"{small:.1f} s", "3 s", small < 3, "the whole command")

@@ -1,14 +1,12 @@
 """How well drawn pages are read. Run alone, it lists each misreading: bench_scan.py FIRST_SEED COUNT"""
 
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
+from bench_audit import compared, release_in
 from timing import report
 
 sys.path.append(str(Path(__file__).parents[1]))
@@ -70,14 +68,9 @@ def whole_command():
     page = make_page(FIRST_SEED, rows=100, panels=2, size=40)
     with tempfile.TemporaryDirectory() as folder:
         image = page.save(Path(folder, "page.png"))
-        command = [sys.executable, "-m", "bassette", "scan", image, "--out", Path(folder, "out")]
-        start = time.perf_counter()
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    assert status == 0
-    seconds, megabytes = time.perf_counter() - start, usage.ru_maxrss / 1024
-    detail = f"{sum(map(len, page.rows))} cells, {megabytes:.0f} MB"
-    met = seconds < 15 and megabytes < 1536
-    return report("A page scanned", f"{seconds:.1f} s", "15 s, 1.5 GB", met, detail)
+        arguments = "scan", image, "--out", Path(folder, "out"), "--force"
+        name = f"A page of {sum(map(len, page.rows))} cells scanned"
+        return compared(name, arguments, release_in(Path(folder)), 1.5, 1536)
 
 
 def run():

@@ -24,10 +24,10 @@ MASTER = 48  # pixels, of a tall figure before it is scaled
 FAMILIES = """
 IMFeEN IMFeEN IMFeEN IMFeEN EBGaramond08 EBGaramond12 EBGaramond-  Hamlet-Tertia Jessen-
 Ptolemy-Great Zainer-Gotico junicode/ Elstob MuseumBible GoudyBook Cardo Essays1743 Fanwood
-LindenHill Gamaliel Vollkorn Crimson Baskervaldx BaskervilleF GFSBaskerville Cochineal Coelacanth
+LindenHill Gamaliel Vollkorn Crimson Baskervaldx BaskervilleF Cochineal Coelacanth
 drm/drm10 drm/drm6 drm/drm8 Erewhon- ETbb fbb- GaramondLibre GFSBodoni GFSDidot Ibarra KpRoman
 LibertinusSerif- OldStandard OldStandard TheanoDidot TheanoModern TheanoOldStyle yfrak ygoth yswab
-LibreBodoni LibreCaslon LibreBaskerville Playfair Century-Cat Oradano cmunrm cmunbx cmunti NewCM10
+LibreBodoni LibreCaslon LibreBaskerville Century-Cat Oradano cmunrm cmunbx cmunti NewCM10
 NewCM08 Schola Tempora XCharter- STIXTwoText LiberationSerif LiberationSans LiberationMono Domitian
 texgyrebonum texgyreheros Spectral- QTAbbie QTAntiquePost QTBodini- QTBodini.otf QTCaslan.otf
 QTCloisteredMonk QTFraktur QTHeidelberg QTLinostroke QTOldGoudy QTCaligula Accanthis antpolt

@@ -46,7 +46,10 @@ _Result = TypeVar("_Result")
 def session_of(model: Path) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # each thread takes its own line or tile
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    # Read here, so that a job's receipt sees the file.
+    return onnxruntime.InferenceSession(
+        model.read_bytes(), options, providers=["CPUExecutionProvider"]
+    )
 
 
 def in_threads(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
