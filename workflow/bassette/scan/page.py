@@ -18,7 +18,6 @@ from bassette.scan.reading import ScannedCell, ScannedTable
 from bassette.table.places import Box
 from bassette.table.sightings import Opinion
 
-_ZOOMS = 1, 0.85, 1.2
 _LEAST_AGREED = 0.1  # of a table's cells
 _FACING_PAGE = "The strip of the facing page is not read."
 
@@ -34,7 +33,7 @@ def read_page(
     page = stand_upright(image, region, rotation)
     if page is None:
         return []
-    spotting = with_fractions_paired(spot(page.ink, page.size, _ZOOMS), page.size)
+    spotting = with_fractions_paired(spot(page.ink, page.size, is_careful=True))
     printed = with_rules_mended(spotting.type)
     facing = facing_pages(image, page, printed)
     own = [glyph for glyph in printed.glyphs if not any(strip.holds(glyph) for strip in facing)]

@@ -96,7 +96,12 @@ def _is_heading(rows: list[Row], columns: Sequence[Column], printed: Type) -> bo
     has_a_word = corner is not None and columns[0].is_numeric and not corner.figures
     if _is_worded(entries) or (not entries and (corner is None or not corner.is_number)):
         return True
-    if is_labelled and (corner is None or (has_a_word and corner.letters > 1)):
+    # One letter may be an old-style 0 or 1, unless the numbers beside it are unlike their columns'.
+    lengths = [
+        abs(cell.figures - rest[0].cells.get(k, cell).figures) for k, cell in first.cells.items()
+    ]
+    is_unlike = np.median(lengths) > 1
+    if is_labelled and (corner is None or (has_a_word and (corner.letters > 1 or is_unlike))):
         return True
     body = hull(column.core for column in columns)
     ruled, *others_ruled = [

@@ -48,9 +48,9 @@ def _grid(numbers: list[Word], words: Sequence[Word], printed: Type, ceiling: fl
     if len(columns) < 2:
         return None
     rows = rows_of(columns)
+    _place_marks(rows, columns, words)
     if sum(len(row.cells) > 1 for row in rows) < FEWEST_ROWS:
         return None
-    _place_marks(rows, columns, words)
     first = min(word.line for column in columns for word in column.words)
     above = [word for word in words if word.line < first - SAME_LINE * word.size]
     headings, title = Head(printed, columns, size_of(numbers)).lettering(above, ceiling)

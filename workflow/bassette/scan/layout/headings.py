@@ -9,8 +9,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from bassette.scan.glyphs import Area, Glyph, Type, hull
-from bassette.scan.layout.columns import Column
+from bassette.scan.glyphs import DASHES, Area, Glyph, Type, hull
+from bassette.scan.layout.columns import HABIT, Column
 from bassette.scan.layout.words import (
     PHRASE_SPACE,
     RULED,
@@ -157,11 +157,11 @@ class Head:
         return count, min([top, *(block.top for block in turned if block.bottom > top - gap)])
 
     def _headed(self, line: list[Word]) -> int:
-        """How many columns have a heading of their own in it. 0 if it has anything wider."""
+        """How many columns have a heading of their own in it. 0 if much of it is wider."""
         runs = runs_along(line, self.printed.down)
         pieces = [piece for run in runs if joined(run).solid for piece in self._uncrowded(run)]
-        singly = {piece.first for piece in pieces if piece.first == piece.last}
-        return len(singly) if len(singly) == len(pieces) else 0
+        singly = [piece.first for piece in pieces if piece.first == piece.last]
+        return len(set(singly)) if len(singly) >= HABIT * len(pieces) else 0
 
     def _is_title(
         self, line: list[Word], is_boxed: bool, below: list[list[Word]], above: list[list[Word]]
@@ -237,7 +237,7 @@ class Head:
                 over[-1].last = max(over[-1].last, piece.last)
             else:
                 headings.append(piece)
-        for heading in headings:
+        for heading in sorted(headings, key=lambda heading: -heading.area.width):
             self._spread(heading, [other for other in headings if other is not heading])
             if not heading.is_turned:
                 heading.lines = [joined(line) for line in lines_of(heading.lines)]
@@ -266,7 +266,8 @@ class Head:
             or over.right > room[1]
             or all(self._is_ruled(under, x) and not self._is_ruled(over, x) for x in sides)
         )
-        if is_alone and is_wider and over.width > under.width and heading.first == heading.last:
+        is_whole = len(heading.lines) == 1 and heading.lines[0].glyphs[-1].sign not in DASHES
+        if is_alone and is_wider and is_whole and heading.first == heading.last:
             return False
         if (heading.first, heading.last) == (piece.first, piece.last):
             return under.top - over.bottom < _TITLE_SPACE * under.height

@@ -39,8 +39,9 @@ def _is_number(word: Word, recognition: Recognition, is_among_numbers: bool) -> 
         return word.figures > 0 and not letters
     if recognition.text and letters <= set(_RINGS):
         return True
-    lettered = max(glyph.chances[SIGNS.index(LETTER)] for glyph in spotted(word.glyphs))
-    return lettered < (_SURELY_A_LETTER if letters <= set(LOOK_ALIKES) else PRESENT)
+    lettered = [glyph.chances[SIGNS.index(LETTER)] for glyph in spotted(word.solid)]
+    is_likely = letters <= set(LOOK_ALIKES) or np.mean(lettered) < PRESENT
+    return bool(is_likely and max(lettered) < _SURELY_A_LETTER)
 
 
 def _fellows_of(slot: Slot, grid: Grid) -> tuple[bool, int]:
@@ -110,10 +111,10 @@ class CellReader:
         if in_body and is_numeric and 2 * len(brief) < len(numbers):
             readings |= {slot: doubted(readings[slot]) for slot in brief}
         for slot, one in zip(numbers, read_column([*numbers.values()]), strict=True):
-            figures = [glyph for glyph in spotted(slot.lines[0].solid) if glyph.is_figure]
-            may_be_a_fraction = any(glyph.levels.max() < SURE for glyph in figures)
-            is_half_of_one = "/" not in one.text and any(g.level == Level.LOWERED for g in figures)
-            readings[slot] = doubted(one) if may_be_a_fraction or is_half_of_one else one
+            figures = [heeded.get(g, g) for g in spotted(slot.lines[0].solid) if g.is_figure]
+            is_unsure = any(glyph.is_odd or glyph.levels.max() < SURE for glyph in figures)
+            is_half_a_fraction = "/" not in one.text and Level.LOWERED in [g.level for g in figures]
+            readings[slot] = doubted(one) if is_unsure or is_half_a_fraction else one
         return readings
 
     def _picture(self, word: Word) -> Ink:

@@ -25,6 +25,8 @@ _SHAPE = 12, 22  # pixels across and down, of the picture of a figure, at
 _SIZE = 12  # pixels of type
 _PLAY = 2  # such pixels, by which a figure may be off its place
 _BLUR = 0.6
+_ODD = 5  # times the usual misfit, for a print that is like no figure
+_OUTSIZE = 0.2  # of the type's size: by so much a 1 is too tall, if it is the stem of a 4
 _LEAST_MISFIT = 0.02  # of a figure's ink
 # The logarithm of the odds that the usual misfit gives against a figure, and that any may give.
 _WEIGHT, _MOST_ODDS = 3, 5.5
@@ -72,6 +74,7 @@ def with_fellows_heeded(ink: Ink, numbers: Sequence[Word]) -> dict[Spotted, Spot
     # The more the prints of one figure differ, the less it says that one is unlike its fellows.
     usual = np.median([own[glyph.sign] for glyph, own in misfits.items()])
     usual += _LEAST_MISFIT * np.mean([(sort**2).sum() for sort in sorts.values()])
+    heights = {f: np.median([g.height for g in misfits if g.sign == f]) for f in sorts}
     heeded = {}
     for glyph, own in misfits.items():
         chances = glyph.chances.copy()
@@ -80,5 +83,8 @@ def with_fellows_heeded(ink: Ink, numbers: Sequence[Word]) -> dict[Spotted, Spot
             chances[SIGNS.index(figure)] *= np.exp(np.clip(odds, -_MOST_ODDS, _MOST_ODDS))
         figures = slice(0, len(FIGURES))
         chances[figures] *= glyph.chances[figures].sum() / chances[figures].sum()
-        heeded[glyph] = replace(glyph, chances=chances)
+        likeliest = FIGURES[int(chances[figures].argmax())]
+        is_outsize = abs(glyph.height - heights.get(likeliest, glyph.height)) > _OUTSIZE * size
+        is_odd = is_outsize or min(own.values()) > _ODD * usual
+        heeded[glyph] = replace(glyph, chances=chances, is_odd=is_odd)
     return heeded

@@ -25,7 +25,7 @@ _BEAM = 40
 _UNLIKELIEST = 1e-3  # no one reader can rule a spelling out
 _SECOND_READER = 0.7  # the weight of the recogniser's evidence, beside the spotter's
 _CONFIRMED = 0.2  # the least chance that each reader must give a spelling's figures
-_SPACED = 1.45  # of the cell's usual distance from figure to figure
+_SPACED = 1.35  # of the cell's usual distance from figure to figure
 _FEWEST_FOR_HABIT = 4
 _RARE = 0.12  # of a column, at most, for a way of marking its numbers to be odd
 _HABIT_WEIGHT = 50  # by which a column's one way of marking is likelier than any other
@@ -159,7 +159,7 @@ def _form(text: str) -> str:
 
 def _marks(text: str) -> str:
     """Without what varies in a well-printed column: the places, and the thousands."""
-    return "-" * text.startswith("-") + re.sub(r"^(,999)+(?!9)|9", "", _form(text))
+    return text[0] * (text[0] in "-+") + re.sub(r"^(,999)+(?!9)|9", "", _form(text))
 
 
 def _figures_of(spellings: Sequence[Spelling]) -> dict[str, float]:

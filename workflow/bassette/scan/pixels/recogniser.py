@@ -15,6 +15,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from bassette.errors import InputError
+from bassette.scan.signs import FIGURES
 
 Ink = NDArray[np.uint8]  # an image in which paper is 0
 FULL_INK = 200  # the shade of the page's usual dark ink
@@ -37,7 +38,8 @@ _LIKE = {
     "9": "g₉",
     "58": "Ss",
 }
-LOOK_ALIKES = {like: figures for figures, likes in _LIKE.items() for like in likes + figures[:1]}
+LOOK_ALIKES = {like: figures for figures, likes in _LIKE.items() for like in likes}
+LOOK_ALIKES |= {figure: figure for figure in FIGURES}
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -103,11 +105,11 @@ class Recognition:
         return Recognition([self.signs[k] for k in kept], chances)
 
     def of_figures(self) -> "Recognition":
-        """With each look-alike's chance given to its figure, and all else taken for no character."""
-        signs = ["", *"0123456789"]
+        """A look-alike's chance goes to its figure, another letter's to all, and a mark's to none."""
+        signs = ["", *FIGURES]
         shares = np.zeros((len(self.signs), len(signs)), np.float32)
         for k, sign in enumerate(self.signs):
-            meant = list(LOOK_ALIKES.get(sign, "")) or [sign if sign in signs else ""]
+            meant = list(LOOK_ALIKES.get(sign, "")) or (signs[1:] if sign.isalpha() else [""])
             shares[k, [signs.index(figure) for figure in meant]] = 1 / len(meant)
         return Recognition(signs, self.chances @ shares)
 

@@ -4,7 +4,7 @@
 of a column nor any formula can sway it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
@@ -28,6 +28,9 @@ _TILE, _TILE_MARGIN = 640, 48  # pixels, at the nominal size: they bound the mem
 _GRAIN = 8  # pixels: the network takes whole multiples
 _BLANK = 0.2  # of full ink
 _SAME_CENTRE = 0.17, 0.3  # nominal sizes, across and down
+_ZOOMS, _CLOSER = [0.85, 1.2], 1.6  # the last is for small type, as in headings
+_SMALL_TYPE, _SMALL_PLACES = 0.75, 12  # of the nominal size; about three figures' worth
+_ZOOM_PLAY = 0.35  # in its logarithm
 _RULE_STEP = 4  # places
 
 
@@ -35,6 +38,7 @@ _RULE_STEP = 4  # places
 class Spotted(Glyph):
     chances: Any = None  # if it is there, of each of `SIGNS`
     levels: Any = None  # and of each `Level`
+    is_odd: bool = False  # unlike all the page's figures
 
 
 def spotted(glyphs: Iterable[Glyph]) -> list[Spotted]:
@@ -90,21 +94,27 @@ def _votes(answer: NDArray[np.float32], x: Numbers, y: Numbers, shape: tuple[int
     return votes
 
 
-def _in_tile(tile: Ink, zooms: Sequence[float]) -> tuple[Numbers, NDArray[np.float32]]:
-    """The glyphs' votes and the rules' maps, as the mean of the answers at each zoom."""
-    answers = [_answer(tile, zooms[0])]
-    figures = answers[0][signs.SIGN][:, answers[0][signs.PRESENT] > 0].argmax(axis=0)
-    if np.any(figures < len(signs.FIGURES)):
-        answers += [_answer(tile, zoom) for zoom in zooms[1:]]
+def _in_tile(tile: Ink, scale: float, is_careful: bool) -> tuple[Numbers, NDArray[np.float32]]:
+    """The glyphs' votes and the rules' maps. `scale` is the size of its type over the nominal."""
+    zooms, answers = [1.0], [_answer(tile, 1 / scale)]
+    seen = answers[0][:, answers[0][signs.PRESENT] > 0]
+    figures = seen[:, seen[signs.SIGN].argmax(axis=0) < len(signs.FIGURES)]
+    if is_careful and figures.size:
+        is_small = np.exp(figures[signs.MEASURES][-1]) < _SMALL_TYPE
+        zooms += _ZOOMS + [_CLOSER] * bool(is_small.sum() >= _SMALL_PLACES)
+        answers += [_answer(tile, zoom / scale) for zoom in zooms[1:]]
     size = answers[0].shape[:0:-1]
     maps = np.mean([cv2.resize(expit(np.dstack(list(one[:3]))), size) for one in answers], axis=0)
     x, y = _peaks(np.ascontiguousarray(maps[..., signs.PRESENT]))
     votes = np.array([_votes(answer, x, y, tile.shape) for answer in answers])
-    presence = votes[..., signs.PRESENT]
-    mean = np.average(
-        votes, axis=0, weights=np.broadcast_to(presence[..., None] + 1e-6, votes.shape)
-    )
-    mean[:, signs.PRESENT] = presence.mean(axis=0)
+    presence = votes[..., signs.PRESENT] + 1e-6
+    # A zoom counts for most where it brings the glyph's own type to the nominal size.
+    own = np.average(votes[..., signs.MEASURES][..., -1], axis=0, weights=presence)
+    off = np.log(np.outer(zooms, own) / scale / signs.NOMINAL_SIZE)
+    fitness = np.exp(-((off / _ZOOM_PLAY) ** 2)) + 1e-3
+    weights = (fitness * presence)[..., None]
+    mean = (votes * weights).sum(axis=0) / weights.sum(axis=0)
+    mean[:, signs.PRESENT] = np.average(presence, axis=0, weights=fitness)
     return mean[mean[:, signs.PRESENT] >= _GLIMPSED], maps[..., 1:]
 
 
@@ -141,8 +151,8 @@ def _rules(chances: NDArray[np.float32], place: float) -> Rules:
     return Rules((along + 0.5) * _RULE_STEP * place, (at + 0.5) * place, _RULE_STEP * place)
 
 
-def spot(ink: Ink, size: float, zooms: Sequence[float] = (1,)) -> Spotting:
-    """`size` is about that of the type, in pixels. Further `zooms` give a steadier answer."""
+def spot(ink: Ink, size: float, is_careful: bool = False) -> Spotting:
+    """`size` is about that of the type, in pixels. A careful look is the mean of several zooms."""
     scale = size / signs.NOMINAL_SIZE
     place = scale * signs.STRIDE
     rules = np.zeros((*(max(1, round(side / place)) for side in ink.shape), 2), np.float32)
@@ -156,7 +166,7 @@ def spot(ink: Ink, size: float, zooms: Sequence[float] = (1,)) -> Spotting:
         tile = ink[y0 : round(bottom + margin), x0 : round(right + margin)]
         if tile.max() < _BLANK * FULL_INK:
             return np.zeros((0, signs.PLANES))
-        votes, maps = _in_tile(tile, [zoom / scale for zoom in zooms])
+        votes, maps = _in_tile(tile, scale, is_careful)
         rows, columns = (
             np.arange(round(start / place), round(stop / place))
             for start, stop in ((top, bottom), (left, right))
