@@ -72,7 +72,7 @@ class Glyph(Area):
     line: float  # the y of its line's middle, which is the same for a 6, a 9 and a point
     size: float  # the height of a tall figure in its type
     level: Level = Level.ON_THE_LINE
-    presence: float = 1.0  # the chance that there is a glyph here at all
+    certainty: float = 1.0  # the chance that it is there, and is this sign
 
     @property
     def is_figure(self) -> bool:

@@ -156,8 +156,8 @@ def _is_one_column(
     if width > _WIDEST_INNER_SPACE:
         return False
 
-    def mostly(test: Callable[[Word, Word], object]) -> bool:
-        return sum(bool(test(left, right)) for left, right in pairs) >= HABIT * len(pairs)
+    def mostly(test: Callable[[Word, Word], object], share: float = HABIT) -> bool:
+        return sum(bool(test(left, right)) for left, right in pairs) >= share * len(pairs)
 
     length, count = Counter(cell.figures for cell in after.cells).most_common(1)[0]
     if is_ruled:  # it may set off a logarithm's characteristic
@@ -173,11 +173,11 @@ def _is_one_column(
     has_words_after = mostly(lambda a, b: b.letters > 1 and not b.is_number)
     if width > _INNER_SHARE * beside or (before.is_numeric and has_words_after):
         return False
-    if not mostly(lambda a, b: _is_bare(a) and _is_bare(b)):
+    if mostly(lambda a, b: not (_is_bare(a) and _is_bare(b))):
         return True  # as in 5° 13′, 91 ± 2 or Under 5
     # Groups of figures are all as long. The places of money or of an angle are short and ragged.
     if count < HABIT * len(after.cells) or mostly(
-        lambda a, b: _has_inner_point(b) or b.glyphs[-1].sign in DOTS
+        lambda a, b: any(glyph.sign in DOTS for glyph in b.glyphs), share=1 / 2
     ):
         return False
     return length >= _SHORTEST_GROUP or mostly(

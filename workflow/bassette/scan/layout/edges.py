@@ -9,7 +9,7 @@ from bassette.scan.glyphs import Type, hull
 from bassette.scan.layout.bodies import FEWEST_ROWS
 from bassette.scan.layout.columns import HABIT, Column, columns_of
 from bassette.scan.layout.rows import Row, step_of
-from bassette.scan.layout.words import RULED, SAME_LINE, Word, is_stroke, is_sure, size_of
+from bassette.scan.layout.words import RULED, SAME_LINE, Word, is_stroke, is_sure, lines_of, size_of
 
 _MOST_HEADING_ROWS = 3  # that may be taken for rows at first
 _SMALL_TYPE = 0.85  # of the body's
@@ -25,14 +25,13 @@ def _is_debris(column: Column, numbers: Sequence[Word]) -> bool:
     if len(slight) < HABIT * len(cells):
         return False
     lines = np.array([word.line for word in numbers if not column.core.holds(word)] or [np.inf])
-    unsteady = [
-        cell
-        for cell in cells
-        if not is_sure(cell) or abs(lines - cell.line).min() > SAME_LINE * cell.size / 2
-    ]
+    level = [c for c in cells if abs(lines - c.line).min() <= SAME_LINE * c.size / 2]
+    if len(level) >= HABIT * max(len(cells), len(lines_of(numbers))):
+        return False
+    unsteady = [cell for cell in cells if not is_sure(cell) or cell not in level]
     if sum(map(is_stroke, slight)) >= HABIT * len(cells):
         return len(unsteady) >= _FILLED * len(cells)
-    return len(unsteady) == len(cells) <= FEWEST_ROWS
+    return len(unsteady) >= HABIT * len(cells) and 2 * sum(map(is_sure, cells)) < len(cells)
 
 
 def _belongs(column: Column, others: Sequence[Column]) -> bool:
@@ -46,7 +45,8 @@ def _belongs(column: Column, others: Sequence[Column]) -> bool:
         # A lone figure, as at the corner of a triangle, must keep to the table's spacing.
         xs = sorted(other.core.x for other in others)
         spacing = _SET_OFF * max(np.diff(xs), default=np.inf)
-        is_near = min(abs(column.core.x - x) for x in xs) <= spacing
+        is_at_an_end = min(cells[0].line - lines.min(), lines.max() - cells[-1].line) < cells[0].size
+        is_near = is_at_an_end and min(abs(column.core.x - x) for x in xs) <= spacing
         is_ample = sum(cell.figures for cell in cells) > 2 * FEWEST_ROWS
         return len(cells) >= filled or (is_steady and (is_near or is_ample))
     if is_steady:
@@ -85,15 +85,26 @@ def _entries(row: Row, columns: Sequence[Column]) -> list[Word]:
 
 
 def _is_worded(entries: Sequence[Word]) -> bool:
-    return 2 * sum(not cell.is_number for cell in entries) > len(entries)
+    """A lone letter may be a 1 or a 0, unless it is wide and sure."""
+    worded = [
+        cell
+        for cell in entries
+        if not cell.is_number
+        and (cell.letters > 1 or (is_sure(cell) and cell.solid[0].width > SAME_LINE * cell.size))
+    ]
+    return 2 * len(worded) > len(entries)
 
 
 def _is_heading(rows: list[Row], columns: Sequence[Column], printed: Type) -> bool:
     """Whether the first of the `rows` is one, though it may be all numbers."""
     first, *rest = rows
     entries, corner = _entries(first, columns), first.cells.get(0)
-    is_labelled = np.mean([0 in row.cells for row in rest]) >= HABIT
-    has_a_word = corner is not None and columns[0].is_numeric and not corner.figures
+    labels = [row.cells[0] for row in rest if 0 in row.cells]
+    are_numbers = sum(not label.letters and label.is_number for label in labels) >= HABIT * len(
+        labels
+    )
+    is_labelled = len(labels) >= HABIT * len(rest)
+    has_a_word = corner is not None and are_numbers and not corner.figures
     if _is_worded(entries) or (not entries and (corner is None or not corner.is_number)):
         return True
     # One letter may be an old-style 0 or 1, unless the numbers beside it are unlike their columns'.

@@ -14,7 +14,7 @@ from bassette.scan.layout.left_out import account_for
 from bassette.scan.layout.rows import Row, rows_of
 from bassette.scan.layout.words import SAME_LINE, Word, joined, lines_of, size_of, words_of
 
-_DITTOS = '"', "″", "„", "”", ",,"
+_DITTOS = '"', "″", "„", "”", ",,", "′′"
 
 
 def find_grids(printed: Type) -> list[Grid]:
@@ -74,7 +74,10 @@ def _place_marks(rows: list[Row], columns: list[Column], words: Sequence[Word]) 
         number = max(range(len(columns)), key=lambda k: columns[k].core.overlap(mark))
         row = min(rows, key=lambda row: abs(row.line_at(number) - mark.line))
         cell, overlap = row.cells.get(number), columns[number].core.overlap(mark)
-        if abs(row.line_at(number) - mark.line) > SAME_LINE * mark.size:
+        if (
+            abs(row.line_at(number) - mark.y)
+            > (HABIT if mark.text in _DITTOS else SAME_LINE) * mark.size
+        ):
             continue
         if cell is None and overlap > 0:
             row.cells[number] = mark

@@ -167,7 +167,7 @@ class Head:
         self, line: list[Word], is_boxed: bool, below: list[list[Word]], above: list[list[Word]]
     ) -> bool:
         """Or prose. `below` are the headings' lines so far, and `above` is the next line if any."""
-        most = max(2, len(self.columns) / 2)
+        most = 2 if len(self.columns) <= 4 else 3  # a title's words may stand over so few by chance
         if self._headed(line) >= most:
             return False
         phrases = phrases_of(line, self.printed.down, PHRASE_SPACE if is_boxed else _TITLE_SPACE)

@@ -13,12 +13,13 @@ from bassette.scan.glyphs import DASHES, DOTS, Area, Glyph, Level, Rules, Type, 
 from bassette.scan.signs import LETTER
 
 RULED = 0.5  # the share of a stretch along which a rule must show
-SURELY_THERE = 0.9  # the chance of a glyph
+SURELY_THERE = 0.85  # the certainty of a glyph
 SAME_LINE = 0.55
 WORD_SPACE = 0.36  # the widest gap inside a word
 PHRASE_SPACE = 1.2
 WIDEST_PITCH = 1.15  # from figure to figure in one number
 _POINT_SPACE = 0.55  # on each side of a decimal point, which may have a figure's width to itself
+_AFTER_A_STOP = 0.27  # more than before it
 _LEADER_DOTS = 3
 _LEADER_STEP = 2.5
 _PROSE_LETTERS = 24  # in a phrase
@@ -155,7 +156,20 @@ def words_of(printed: Type) -> list[Word]:
         widest = _POINT_SPACE if after.sign in DOTS or is_small else WORD_SPACE
         return gap <= widest and not is_ruled_between(before, after, printed.down)
 
-    return [word_of(run, pitch) for run in chains(glyphs, 1, follows)]
+    runs = [part for run in chains(glyphs, 1, follows) for part in _parted_at_stops(run, pitch)]
+    return [word_of(run, pitch) for run in runs]
+
+
+def _parted_at_stops(run: list[Glyph], pitch: float) -> list[list[Glyph]]:
+    """A decimal point stands midway between its figures, and a full stop keeps to the one before."""
+    parts = [run[:2]]
+    for before, stop, after in zip(run, run[1:], run[2:], strict=False):
+        room = after.x - _room(after, pitch) + before.x + _room(before, pitch) - 2 * stop.x
+        is_stop = stop.sign in DOTS and before.is_figure and after.is_figure
+        if is_stop and room > _AFTER_A_STOP * after.size:
+            parts.append([])
+        parts[-1].append(after)
+    return parts
 
 
 def runs_along(words: Iterable[Word], down: Rules, space: float = PHRASE_SPACE) -> list[list[Word]]:
@@ -182,7 +196,7 @@ def lines_of(words: Iterable[Word]) -> list[list[Word]]:
 
 def is_sure(word: Word) -> bool:
     """Whether some of it is type beyond doubt, and not a stain."""
-    return any(glyph.presence >= SURELY_THERE for glyph in word.solid)
+    return any(glyph.certainty >= SURELY_THERE for glyph in word.solid)
 
 
 def is_stroke(word: Word) -> bool:

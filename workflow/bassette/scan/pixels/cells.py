@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from bassette.scan.glyphs import DASHES, Level, Type
 from bassette.scan.layout.grid import Grid, Slot
-from bassette.scan.layout.words import SAME_LINE, Word, is_ruled_between, word_of
+from bassette.scan.layout.words import SAME_LINE, Word, is_ruled_between, is_sure, word_of
 from bassette.scan.pixels.crops import Crops
 from bassette.scan.pixels.debris import faint_glyphs
 from bassette.scan.pixels.fellows import with_fellows_heeded
@@ -90,20 +90,28 @@ class CellReader:
     ) -> dict[Slot, CellReading]:
         written = [slot.lines[0] for slot in slots if slot.lines[0].solid]
         is_numeric = 2 * sum(word.is_number for word in written) > len(written)
+
+        def spellings_in(word: Word, is_among_numbers: bool) -> list[Spelling]:
+            if not _is_number(word, seen[word], is_among_numbers):
+                return []
+            return spellings_of([heeded.get(g, g) for g in self._glyphs_of(word)], seen[word])
+
+        def read_alone(line: Word) -> CellReading:
+            spellings = spellings_in(line, not line.letters and is_sure(line))
+            return read_column([spellings])[0] if spellings else read_words(line, seen[line])
+
         numbers: dict[Slot, list[Spelling]] = {}
         readings = {}
         for slot in slots:
             word = slot.lines[0]
             if not any(line.solid for line in slot.lines):
-                sure = min(glyph.presence * glyph.chances.max() for glyph in spotted(word.glyphs))
+                sure = min(glyph.certainty for glyph in word.glyphs)
                 readings[slot] = reading("—" if word.text[0] in DASHES else '"', sure)
                 continue
-            if len(slot.lines) == 1 and _is_number(word, seen[word], is_numeric):
-                glyphs = [heeded.get(glyph, glyph) for glyph in self._glyphs_of(word)]
-                if spellings := spellings_of(glyphs, seen[word]):
-                    numbers[slot] = spellings
-                    continue
-            readings[slot] = as_one([read_words(ln, seen[ln]) for ln in slot.lines if ln.solid])
+            if len(slot.lines) == 1 and (spellings := spellings_in(word, is_numeric)):
+                numbers[slot] = spellings
+            else:
+                readings[slot] = as_one([read_alone(line) for line in slot.lines if line.solid])
         # A letter or two among numbers may be worn figures, unless the column has units.
         brief = [
             slot for slot in readings if slot.lines[0].figures or 0 < slot.lines[0].letters < 3

@@ -54,6 +54,8 @@ class Crops:
         size = word.size
         reach = max(_HALF_HEIGHT * size, word.line - word.top, word.bottom - word.line)
         area = Area(word.left, word.line, word.right, word.line).grown(_MARGIN * size, reach)
+        if word.letters == len(word.glyphs) == 1:  # with no word to give its scale
+            area = word.grown(_MARGIN * size, _MARGIN * word.height)
         return self.of(word.glyphs, area)
 
     def levelled(self, glyphs: Sequence[Glyph], size: float) -> Ink:

@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from bassette.scan.glyphs import Area, Glyph, Rules, Type, hull
-from bassette.scan.layout.words import SURELY_THERE, words_of
+from bassette.scan.layout.words import SURELY_THERE, is_sure, words_of
 from bassette.scan.pixels.spotter import PRESENT, Spotted, Spotting
 from bassette.scan.pixels.upright import Gray, UprightPage
-from bassette.scan.signs import FIGURES
 
 # Lengths are in sizes of the type.
 _TRACK_WIDTH, _TRACK_LENGTH = 0.2, 10  # to each side of a piece, where the rest of its rule is
@@ -26,7 +25,8 @@ def _shown(rules: Rules, at: float, along: float, size: float) -> float:
 
 
 def _is_stroke(glyph: Glyph) -> bool:
-    return glyph.sign not in FIGURES.replace("1", "") and glyph.width < _THICKEST_PIECE * glyph.size
+    is_a_figure = glyph.is_figure and glyph.sign != "1" and glyph.certainty >= SURELY_THERE
+    return not is_a_figure and glyph.width < _THICKEST_PIECE * glyph.size
 
 
 def faint_glyphs(spotting: Spotting, printed: Type) -> list[Spotted]:
@@ -45,26 +45,34 @@ def with_rules_mended(printed: Type) -> Type:
     """A stroke or a dot in the track of a rule is a piece of it, unless figures stand there too."""
     words = words_of(printed)
     solid = [glyph for word in words for glyph in word.solid]
-    ends = [glyph for word in words for glyph in dict.fromkeys((word.glyphs[0], word.glyphs[-1]))]
+    ends = [
+        glyph
+        for word in words
+        for glyph in word.glyphs
+        if glyph in (word.glyphs[0], word.glyphs[-1]) or not is_sure(word)
+    ]
     strokes = set(filter(_is_stroke, ends))
     xs, ys, heights = np.array([(g.x, g.y, g.height) for g in solid]).reshape(-1, 3).T
-    is_stout = np.array([glyph.is_figure and glyph not in strokes for glyph in solid], bool)
+    is_stout = np.array(
+        [g.is_figure and g.certainty >= SURELY_THERE and g not in strokes for g in solid], bool
+    )
 
     def is_piece(glyph: Glyph) -> bool:
         length = _TRACK_LENGTH * glyph.size
         shown = _shown(printed.down, glyph.x, glyph.y, glyph.size)
         there = (abs(ys - glyph.y) < length) & (abs(xs - glyph.x) < _TRACK_WIDTH * glyph.size)
         # A column of sure 1s outweighs the few of them that were taken for a rule.
-        least = heights[there].sum() / length / 2 if glyph.presence >= SURELY_THERE else 0
+        least = heights[there].sum() / length / 2 if glyph.certainty >= SURELY_THERE else 0
         return shown >= max(_TRACK_SHOWN, least) and is_stout[there].sum() < 2
 
     down = [glyph for glyph in ends if glyph in strokes and is_piece(glyph)]
     across = [
         glyph
         for word in words
-        if not word.solid
+        if not is_sure(word)
         for glyph in word.glyphs
-        if _shown(printed.across, glyph.y, glyph.x, glyph.size) >= _TRACK_SHOWN
+        if glyph.height < glyph.size * (_THICKEST_PIECE if glyph in word.solid else 1)
+        and _shown(printed.across, glyph.y, glyph.x, glyph.size) >= _TRACK_SHOWN
     ]
     pieces = {*down, *across}
     return Type(

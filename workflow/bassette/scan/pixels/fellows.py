@@ -26,7 +26,7 @@ _SIZE = 12  # pixels of type
 _PLAY = 2  # such pixels, by which a figure may be off its place
 _BLUR = 0.6
 _ODD = 5  # times the usual misfit, for a print that is like no figure
-_OUTSIZE = 0.2  # of the type's size: by so much a 1 is too tall, if it is the stem of a 4
+_LEAST_WOBBLE = 0.025  # of the type's size
 _LEAST_MISFIT = 0.02  # of a figure's ink
 # The logarithm of the odds that the usual misfit gives against a figure, and that any may give.
 _WEIGHT, _MOST_ODDS = 3, 5.5
@@ -58,7 +58,7 @@ def with_fellows_heeded(ink: Ink, numbers: Sequence[Word]) -> dict[Spotted, Spot
     }
     prints: dict[str, list[Picture]] = defaultdict(list)
     for glyph, picture in pictures.items():
-        if glyph.presence * glyph.chances.max() >= SURELY_THERE:
+        if glyph.certainty >= SURELY_THERE:
             prints[glyph.sign].append(picture[_PLAY:-_PLAY, _PLAY:-_PLAY])
     # The neighbours differ from print to print, so the median has few of them.
     sorts = {f: np.median(own, axis=0) for f, own in prints.items() if len(own) >= _FEWEST_PRINTS}
@@ -74,17 +74,24 @@ def with_fellows_heeded(ink: Ink, numbers: Sequence[Word]) -> dict[Spotted, Spot
     # The more the prints of one figure differ, the less it says that one is unlike its fellows.
     usual = np.median([own[glyph.sign] for glyph, own in misfits.items()])
     usual += _LEAST_MISFIT * np.mean([(sort**2).sum() for sort in sorts.values()])
-    heights = {f: np.median([g.height for g in misfits if g.sign == f]) for f in sorts}
+    # Old-style figures stand at three heights, and a worn one keeps its own.
+    extents = {g: np.array([g.top - placed[g], g.bottom - placed[g]]) / size for g in misfits}
+    usual_extents = {
+        f: np.median([extents[g] for g in misfits if g.sign == f], axis=0) for f in sorts
+    }
+    wobble = np.median([abs(extents[g] - usual_extents[g.sign]) for g in misfits]) + _LEAST_WOBBLE
     heeded = {}
     for glyph, own in misfits.items():
+        costs = {
+            figure: _WEIGHT * misfit / usual
+            + abs(extents[glyph] - usual_extents[figure]).sum() / wobble
+            for figure, misfit in own.items()
+        }
         chances = glyph.chances.copy()
-        for figure, misfit in own.items():
-            odds = _WEIGHT * (own[glyph.sign] - misfit) / usual
-            chances[SIGNS.index(figure)] *= np.exp(np.clip(odds, -_MOST_ODDS, _MOST_ODDS))
+        for figure, cost in costs.items():
+            odds = np.clip(costs[glyph.sign] - cost, -_MOST_ODDS, _MOST_ODDS)
+            chances[SIGNS.index(figure)] *= np.exp(odds)
         figures = slice(0, len(FIGURES))
         chances[figures] *= glyph.chances[figures].sum() / chances[figures].sum()
-        likeliest = FIGURES[int(chances[figures].argmax())]
-        is_outsize = abs(glyph.height - heights.get(likeliest, glyph.height)) > _OUTSIZE * size
-        is_odd = is_outsize or min(own.values()) > _ODD * usual
-        heeded[glyph] = replace(glyph, chances=chances, is_odd=is_odd)
+        heeded[glyph] = replace(glyph, chances=chances, is_odd=min(own.values()) > _ODD * usual)
     return heeded

@@ -24,7 +24,7 @@ DOUBTED = 0.5  # the factor on it for each reason to doubt
 _BEAM = 40
 _UNLIKELIEST = 1e-3  # no one reader can rule a spelling out
 _SECOND_READER = 0.7  # the weight of the recogniser's evidence, beside the spotter's
-_CONFIRMED = 0.2  # the least chance that each reader must give a spelling's figures
+_SPOTTED, _RECOGNISED = 0.5, 0.2  # the least chances that the readers must give a number's figures
 _SPACED = 1.35  # of the cell's usual distance from figure to figure
 _FEWEST_FOR_HABIT = 4
 _RARE = 0.12  # of a column, at most, for a way of marking its numbers to be odd
@@ -188,7 +188,8 @@ def read_column(cells: Sequence[Sequence[Spelling]]) -> list[CellReading]:
         markings = [one for one in ranked if figures_in(one.text) == figures]
         best = markings[0]
         confidence *= weights[best] / sum(weights[one] for one in markings)
-        if min(sum(one.spotted for one in markings), best.recognised) < _CONFIRMED:
+        spotted = sum(one.spotted for one in markings) / sum(one.spotted for one in spellings)
+        if spotted < _SPOTTED or best.recognised < _RECOGNISED:
             confidence *= DOUBTED
         # A rule or a loose sort may leave a space where the column has none.
         closed = best.text if "/" in best.text else best.text.replace(" ", "")
@@ -206,12 +207,16 @@ def doubt_the_odd(column: list[CellReading]) -> list[CellReading]:
     usual = marks.most_common(1)[0][0]
     places = Counter(len(text.partition(".")[2]) for text in texts if _marks(text) == ".")
     after = max(places, key=lambda count: places[count], default=0)
+    form, count = Counter(map(_form, texts)).most_common(1)[0]
+    is_even = 2 * count > len(column)
     found = []
     for one, text in zip(column, texts, strict=True):
         own, figures = _marks(text), figures_in(text)
         may_have_lost_its_point = not own.strip() and "/" not in text and 0 < after <= len(figures)
         if may_have_lost_its_point and places.total() >= _RARE * len(column):
             one = doubted(one, f"{figures[:-after]}.{figures[-after:]}")
+        elif text.endswith("1") and _form(text) != form and _form(text[:-1]) == form and is_even:
+            one = doubted(one, one.text[:-1])  # it may be a piece of the rule
         elif own != usual and marks[own] <= max(1, _RARE * len(column)):
             one = doubted(one)
         found.append(one)

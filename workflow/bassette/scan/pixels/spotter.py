@@ -36,6 +36,7 @@ _RULE_STEP = 4  # places
 
 @dataclass(frozen=True, eq=False)
 class Spotted(Glyph):
+    presence: float = 1.0  # the chance that there is a glyph here at all
     chances: Any = None  # if it is there, of each of `SIGNS`
     levels: Any = None  # and of each `Level`
     is_odd: bool = False  # unlike all the page's figures
@@ -130,12 +131,14 @@ def _distinct(votes: Numbers, size: float) -> Numbers:
 
 def _glyph(vote: Numbers) -> Spotted:
     x, y, line, width, height, size = vote[signs.MEASURES].tolist()
+    one_or_l = sum(vote[signs.SIGN][signs.SIGNS.index(sign)] for sign in ("1", signs.LETTER))
     return Spotted(
         *(x - width / 2, y - height / 2, x + width / 2, y + height / 2),
         sign=signs.SIGNS[vote[signs.SIGN].argmax()],
         line=line,
         size=size,
         level=Level(int(vote[signs.LEVEL].argmax())),
+        certainty=float(vote[signs.PRESENT] * max(vote[signs.SIGN].max(), one_or_l)),
         presence=float(vote[signs.PRESENT]),
         chances=vote[signs.SIGN],
         levels=vote[signs.LEVEL],

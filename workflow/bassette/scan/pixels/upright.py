@@ -125,7 +125,7 @@ def _solid(ink: Ink, size: float) -> list[Spotted]:
 
 def _clarity(glyphs: Sequence[Spotted]) -> float:
     """How much type is seen beyond doubt. Any stroke may pass for a 1."""
-    return sum((g.presence * g.chances.max()) ** 4 * g.size for g in glyphs if g.sign != "1")
+    return sum(g.certainty**4 * g.size for g in glyphs if g.sign != "1")
 
 
 def _figures_among(glyphs: Sequence[Glyph]) -> Sequence[Glyph]:
