@@ -45,7 +45,9 @@ def _belongs(column: Column, others: Sequence[Column]) -> bool:
         # A lone figure, as at the corner of a triangle, must keep to the table's spacing.
         xs = sorted(other.core.x for other in others)
         spacing = _SET_OFF * max(np.diff(xs), default=np.inf)
-        is_at_an_end = min(cells[0].line - lines.min(), lines.max() - cells[-1].line) < cells[0].size
+        is_at_an_end = (
+            min(cells[0].line - lines.min(), lines.max() - cells[-1].line) < cells[0].size
+        )
         is_near = is_at_an_end and min(abs(column.core.x - x) for x in xs) <= spacing
         is_ample = sum(cell.figures for cell in cells) > 2 * FEWEST_ROWS
         return len(cells) >= filled or (is_steady and (is_near or is_ample))

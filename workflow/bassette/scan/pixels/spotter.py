@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
-from scipy.special import expit, softmax
+from scipy.special import expit, logit, softmax
 
 from bassette.scan import signs
 from bassette.scan.glyphs import Glyph, Level, Numbers, Rules, Type
@@ -31,6 +31,7 @@ _SAME_CENTRE = 0.17, 0.3  # nominal sizes, across and down
 _ZOOMS, _CLOSER = [0.85, 1.2], 1.6  # the last is for small type, as in headings
 _SMALL_TYPE, _SMALL_PLACES = 0.75, 12  # of the nominal size; about three figures' worth
 _ZOOM_PLAY = 0.35  # in its logarithm
+_OWN_PLACE = 0.6  # places
 _RULE_STEP = 4  # places
 
 
@@ -65,21 +66,31 @@ def _answer(tile: Ink, zoom: float) -> NDArray[np.float32]:
     return _network().run(None, {"ink": seen[None, None].astype(np.float32) / FULL_INK})[0][0]
 
 
-def _peaks(presence: NDArray[np.float32]) -> tuple[Numbers, Numbers]:
-    """The x and y of each, as shares of the tile."""
-    smooth = cv2.blur(presence, (3, 3))
-    is_peak = (smooth >= cv2.dilate(smooth, np.ones((3, 3)))) & (smooth > _GLIMPSED / 4)
-    rows, columns = np.nonzero(is_peak)
-    return (columns + 0.5) / presence.shape[1], (rows + 0.5) / presence.shape[0]
+def _centres(answer: NDArray[np.float32]) -> Numbers:
+    """The x and y of each, as shares of the tile. A centre is a place that points at itself."""
+    across, down = answer[signs.MEASURES][:2] * signs.NOMINAL_SIZE / signs.STRIDE
+    is_centre = (np.maximum(abs(across), abs(down)) < _OWN_PLACE) & (
+        answer[signs.PRESENT] > logit(_GLIMPSED)
+    )
+    rows, columns = np.nonzero(is_centre)
+    x, y = columns + 0.5 + across[is_centre], rows + 0.5 + down[is_centre]
+    return np.array([x / answer.shape[2], y / answer.shape[1]])
 
 
 def _votes(answer: NDArray[np.float32], x: Numbers, y: Numbers, shape: tuple[int, ...]) -> Numbers:
-    """For each peak, from the surest place near it: the chances, and its measures in pixels."""
+    """For each centre, from the place that best bears it out: the chances, and measures in pixels."""
     _, height, width = answer.shape
     shifts = np.array(list(product((0, -1, 1), repeat=2)))
     rows = ((y * height).astype(int)[:, None] + shifts[:, 0]).clip(0, height - 1)
     columns = ((x * width).astype(int)[:, None] + shifts[:, 1]).clip(0, width - 1)
-    best = np.arange(len(x)), answer[signs.PRESENT, rows, columns].argmax(axis=1)
+    to_x, to_y = answer[signs.MEASURES][:2, rows, columns] * signs.NOMINAL_SIZE / signs.STRIDE
+    off = np.hypot(
+        columns + 0.5 + to_x - x[:, None] * width, rows + 0.5 + to_y - y[:, None] * height
+    )
+    best = (
+        np.arange(len(x)),
+        (expit(answer[signs.PRESENT, rows, columns]) - off**2 / 4).argmax(axis=1),
+    )
     rows, columns = rows[best], columns[best]
     votes = answer[:, rows, columns].T.astype(float)
     votes[:, signs.PRESENT] = expit(votes[:, signs.PRESENT])
@@ -105,8 +116,14 @@ def _in_tile(tile: Ink, scale: float, is_careful: bool) -> tuple[Numbers, NDArra
         zooms += _ZOOMS + [_CLOSER] * bool(is_small.sum() >= _SMALL_PLACES)
         answers += [_answer(tile, zoom / scale) for zoom in zooms[1:]]
     size = answers[0].shape[:0:-1]
-    maps = np.mean([cv2.resize(expit(np.dstack(list(one[:3]))), size) for one in answers], axis=0)
-    x, y = _peaks(np.ascontiguousarray(maps[..., signs.PRESENT]))
+    maps = np.mean(
+        [
+            cv2.resize(expit(np.dstack(list(one[signs.RULE_DOWN : signs.RULE_ACROSS + 1]))), size)
+            for one in answers
+        ],
+        axis=0,
+    )
+    x, y = np.hstack([_centres(answer) for answer in answers])
     votes = np.array([_votes(answer, x, y, tile.shape) for answer in answers])
     presence = votes[..., signs.PRESENT] + 1e-6
     # A zoom counts for most where it brings the glyph's own type to the nominal size.
@@ -116,11 +133,11 @@ def _in_tile(tile: Ink, scale: float, is_careful: bool) -> tuple[Numbers, NDArra
     weights = (fitness * presence)[..., None]
     mean = (votes * weights).sum(axis=0) / weights.sum(axis=0)
     mean[:, signs.PRESENT] = np.average(presence, axis=0, weights=fitness)
-    return mean[mean[:, signs.PRESENT] >= _GLIMPSED], maps[..., 1:]
+    return mean[mean[:, signs.PRESENT] >= _GLIMPSED], maps
 
 
 def _distinct(votes: Numbers, size: float) -> Numbers:
-    """Two peaks may point at one centre."""
+    """Each zoom finds the same glyph again."""
     votes = votes[np.argsort(-votes[:, signs.PRESENT], kind="stable")]
     centres = votes[:, signs.MEASURES][:, :2] / (size * np.array(_SAME_CENTRE))
     kept = np.ones(len(votes), bool)
