@@ -72,7 +72,7 @@ class Head:
             and whole.y > ceiling
             and self._is_lettering(whole)
             for word in run
-            if not any(block.holds(word) for block in turned)
+            if not any(block.grown(self.size / 2, self.size).holds(word) for block in turned)
         ]
         lines = [line for line in lines_of(near)[::-1] if any(word.solid for word in line)]
         count, top = self._heading_lines(lines, turned)
@@ -122,7 +122,7 @@ class Head:
         blocks: list[list[Glyph]] = []
         for glyph in self.printed.glyphs:
             if glyph.is_turned and zone.holds(glyph):
-                reach = glyph.grown(PHRASE_SPACE * glyph.size, PHRASE_SPACE * glyph.size)
+                reach = glyph.grown(PHRASE_SPACE * glyph.size, _TITLE_SPACE * glyph.size)
                 met = [
                     block
                     for block in blocks

@@ -24,7 +24,8 @@ DOUBTED = 0.5  # the factor on it for each reason to doubt
 _BEAM = 40
 _UNLIKELIEST = 1e-3  # no one reader can rule a spelling out
 _SECOND_READER = 0.7  # the weight of the recogniser's evidence, beside the spotter's
-_SPOTTED, _RECOGNISED = 0.5, 0.2  # the least chances that the readers must give a number's figures
+_LEAD = 10  # by which the spotter must prefer a number's figures to any others
+_RECOGNISED = 0.2  # the least chance that the recogniser must give them
 _SPACED = 1.35  # of the cell's usual distance from figure to figure
 _FEWEST_FOR_HABIT = 4
 _RARE = 0.12  # of a column, at most, for a way of marking its numbers to be odd
@@ -73,8 +74,10 @@ def _options(glyph: Spotted) -> dict[str, float]:
     lettered = chances.pop(LETTER) + chances.pop(TURNED)
     figures = sum(chances[figure] for figure in FIGURES)
     for figure in FIGURES:
-        chances[figure] += lettered * chances[figure] / figures / 2
-    options = {sign: glyph.presence * chance for sign, chance in chances.items()}
+        chances[figure] += lettered * chances[figure] / figures
+    # The recogniser often drops a worn figure, so the spotter counts double on whether one is there.
+    presence = glyph.presence**2 / (glyph.presence**2 + (1 - glyph.presence) ** 2)
+    options = {sign: presence * chance for sign, chance in chances.items()}
     options[""] = max(_UNLIKELIEST, 1 - sum(options.values()))
     return {sign: chance for sign, chance in options.items() if chance >= _UNLIKELIEST}
 
@@ -188,8 +191,9 @@ def read_column(cells: Sequence[Sequence[Spelling]]) -> list[CellReading]:
         markings = [one for one in ranked if figures_in(one.text) == figures]
         best = markings[0]
         confidence *= weights[best] / sum(weights[one] for one in markings)
-        spotted = sum(one.spotted for one in markings) / sum(one.spotted for one in spellings)
-        if spotted < _SPOTTED or best.recognised < _RECOGNISED:
+        rival = max((one.spotted for one in spellings if one not in markings), default=0)
+        lead = max(one.spotted for one in markings) / max(rival, _UNLIKELIEST)
+        if lead < _LEAD or best.recognised < _RECOGNISED:
             confidence *= DOUBTED
         # A rule or a loose sort may leave a space where the column has none.
         closed = best.text if "/" in best.text else best.text.replace(" ", "")

@@ -31,6 +31,7 @@ _SAME_CENTRE = 0.17, 0.3  # nominal sizes, across and down
 _ZOOMS, _CLOSER = [0.85, 1.2], 1.6  # the last is for small type, as in headings
 _SMALL_TYPE, _SMALL_PLACES = 0.75, 12  # of the nominal size; about three figures' worth
 _ZOOM_PLAY = 0.35  # in its logarithm
+_OVERLAID = 0.66  # of the smaller glyph, if that is more
 _OWN_PLACE = 0.6  # places
 _RULE_STEP = 4  # places
 
@@ -137,12 +138,26 @@ def _in_tile(tile: Ink, scale: float, is_careful: bool) -> tuple[Numbers, NDArra
 
 
 def _distinct(votes: Numbers, size: float) -> Numbers:
-    """Each zoom finds the same glyph again."""
-    votes = votes[np.argsort(-votes[:, signs.PRESENT], kind="stable")]
-    centres = votes[:, signs.MEASURES][:, :2] / (size * np.array(_SAME_CENTRE))
-    kept = np.ones(len(votes), bool)
-    for surer, other in sorted(KDTree(centres).query_pairs(1)):
-        kept[other] &= not kept[surer]
+    """Each zoom finds the same glyph again, and may see one more between two that are close."""
+    certainty = votes[:, signs.PRESENT] * votes[:, signs.SIGN].max(axis=1)
+    votes = votes[np.argsort(-certainty, kind="stable")]
+    x, y, _, width, height, _ = votes[:, signs.MEASURES].T
+    pairs = KDTree(np.transpose([x, y])).query_pairs(size / 2, output_type="ndarray")
+    surer, other = pairs[np.argsort(pairs[:, 0], kind="stable")].T
+    is_same = np.ones(len(pairs), bool)
+    for place, length, least in zip((x, y), (width, height), _SAME_CENTRE, strict=True):
+        reach = np.maximum(least * size, _OVERLAID * np.minimum(length[surer], length[other]))
+        is_same &= abs(place[surer] - place[other]) < reach
+    owners = np.arange(len(votes))
+    for one, again in zip(surer[is_same].tolist(), other[is_same].tolist(), strict=True):
+        if owners[one] == one and owners[again] == again:
+            owners[again] = one
+    # The surest of several would be too sure, so it takes the mean of their chances.
+    totals = np.zeros_like(votes)
+    np.add.at(totals, owners, votes * votes[:, [signs.PRESENT]])
+    weights = np.bincount(owners, votes[:, signs.PRESENT], len(votes))
+    kept = np.unique(owners)
+    votes[kept, signs.SIGN] = totals[kept, signs.SIGN] / weights[kept, None]
     return votes[kept]
 
 
