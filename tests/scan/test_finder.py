@@ -125,3 +125,18 @@ def test_a_row_that_is_cut_off_from_its_table_is_named():
     assert table.notes == [
         "Some ink in or next to the table is in no cell: look at the box 10,72,55,82; 10,84,55,94."
     ]
+
+
+@pytest.mark.parametrize(
+    ("more", "last"),
+    [("\n\nAll      55", ["All", "55"]), ("\n  6     nil\n  7     nil", ["7", "nil"])],
+    ids=["total set off", "words for entries"],
+)
+def test_the_last_rows_need_not_be_all_numbers(more, last):
+    (table,) = found(typed(squares(range(1, 6)) + more))
+    assert lines(table)[-1] == last
+
+
+def test_a_stop_with_a_hole_after_it_is_no_decimal_point():
+    (table,) = found(typed("1    47.42\n2    52. 7\n3    56.31\n4     0.55\n5     5. 9"))
+    assert lines(table)[:2] == [["1", "47.", "42"], ["2", "52.", "7"]]

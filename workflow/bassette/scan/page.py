@@ -8,7 +8,7 @@ from bassette.scan.layout.finder import find_grids
 from bassette.scan.layout.grid import Grid
 from bassette.scan.layout.left_out import note_on
 from bassette.scan.pixels.cells import CellReader
-from bassette.scan.pixels.debris import facing_pages, with_rules_mended
+from bassette.scan.pixels.debris import facing_pages, with_rules_mended, with_strays_upright
 from bassette.scan.pixels.numbers import doubted, figures_in
 from bassette.scan.pixels.spotter import spot
 from bassette.scan.pixels.unread import blots_in
@@ -33,7 +33,8 @@ def read_page(
     page = stand_upright(image, region, rotation)
     if page is None:
         return []
-    spotting = with_fractions_paired(spot(page.ink, page.size, is_careful=True))
+    spotting = spot(page.ink, page.size, is_careful=True)
+    spotting = with_fractions_paired(with_strays_upright(spotting))
     printed = with_rules_mended(spotting.type)
     facing = facing_pages(image, page, printed)
     own = [glyph for glyph in printed.glyphs if not any(strip.holds(glyph) for strip in facing)]

@@ -35,7 +35,10 @@ def _numbers(words: Sequence[Word], down: Rules) -> set[Word]:
 
 def _stacks(words: Sequence[Word], numbers: set[Word]) -> list[list[Word]]:
     """Of numbers, each the next thing under the one before."""
-    ordered = sorted(words, key=lambda word: word.line)
+    # A lone letter is often a worn figure, and ends no stack.
+    ordered = sorted(
+        (w for w in words if w in numbers or w.letters > 1), key=lambda word: word.line
+    )
     start, stop, line = np.array([(word.start, word.stop, word.line) for word in ordered]).T
     links = []
     for k, word in enumerate(ordered):

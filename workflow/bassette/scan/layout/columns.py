@@ -185,6 +185,35 @@ def _is_one_column(
     )
 
 
+def _in_places(column: Column) -> list[Column]:
+    """Parts `47.42` if it stands over `1. 6`: a stop with a hole after it is no decimal point."""
+    cells = [cell for cell in column.cells if cell.is_number]
+    places = [_places(cell) for cell in cells]
+    count = Counter(map(len, places)).most_common(1)[0][0] if places else 0
+    usual = [own for own in places if len(own) == count]
+    if count < 2 or len(usual) < HABIT * len(column.cells):
+        return [column]
+    later = [(a, b) for own in usual for a, b in pairwise(own)]
+    holes = sum(b.figures == 1 and b.left - a.right > SAME_LINE * b.size for a, b in later)
+    if holes < 2 or median(b.figures for _, b in later) != 2:
+        return [column]
+    borders = [median(own[k].right for own in usual) for k in range(count - 1)]
+    members: list[list[Word]] = [[] for _ in range(count)]
+    for place in (place for cell in column.cells for place in _places(cell)):
+        members[int(np.searchsorted(borders, place.x))].append(place)
+    ends = pairwise([column.start, *borders, column.stop])
+    return [Column(own, *bounds) for own, bounds in zip(members, ends, strict=True) if own]
+
+
+def _places(cell: Word) -> list[Word]:
+    """What stands between its stops, each with the stop after it."""
+    starts = [
+        k + 1 for k, (a, b) in enumerate(pairwise(cell.glyphs)) if a.sign in DOTS and not b.is_mark
+    ]
+    starts = [k for k in starts if not all(glyph.is_mark for glyph in cell.glyphs[:k])]
+    return [word_of(cell.glyphs[a:b]) for a, b in pairwise([0, *starts, len(cell.glyphs)])]
+
+
 def columns_of(words: Sequence[Word], down: Rules) -> list[Column]:
     """From the left. None of the `words` is a mere mark."""
     columns = _by_gaps(words, down)
@@ -197,4 +226,4 @@ def columns_of(words: Sequence[Word], down: Rules) -> list[Column]:
             kept[-1] = Column(kept[-1].words + column.words, kept[-1].start, column.stop)
         else:
             kept.append(column)
-    return kept
+    return [part for column in kept for part in _in_places(column)]

@@ -5,11 +5,20 @@ from itertools import pairwise
 
 import numpy as np
 
-from bassette.scan.glyphs import Type, hull
+from bassette.scan.glyphs import DASHES, Type, hull
 from bassette.scan.layout.bodies import FEWEST_ROWS
 from bassette.scan.layout.columns import HABIT, Column, columns_of
 from bassette.scan.layout.rows import Row, step_of
-from bassette.scan.layout.words import RULED, SAME_LINE, Word, is_stroke, is_sure, lines_of, size_of
+from bassette.scan.layout.words import (
+    RULED,
+    SAME_LINE,
+    Word,
+    is_stroke,
+    is_sure,
+    joined,
+    lines_of,
+    size_of,
+)
 
 _MOST_HEADING_ROWS = 3  # that may be taken for rows at first
 _SMALL_TYPE = 0.85  # of the body's
@@ -130,6 +139,31 @@ def _is_heading(rows: list[Row], columns: Sequence[Column], printed: Type) -> bo
     return sum([has_a_word, is_small, ruled and bool(np.mean(others_ruled) < RULED)]) > 1
 
 
+def rows_below(rows: list[Row], columns: Sequence[Column], words: Sequence[Word]) -> list[Row]:
+    """Further rows in the same step and columns, whose entries may be words or dashes."""
+    body, step = hull(word for column in columns for word in column.words), step_of(columns)
+    last = max(cell.line for row in rows for cell in row.cells.values())
+    under = [w for w in words if w.line > last + SAME_LINE * w.size and body.overlap(w) > 0]
+    found = []
+    for line in lines_of(word for word in under if word.solid or word.text[0] in DASHES):
+        places = [[k for k, c in enumerate(columns) if c.core.overlap(word) > 0] for word in line]
+        cells = {
+            k: joined(word for word, own in zip(line, places, strict=True) if own == [k])
+            for k in {own[0] for own in places if len(own) == 1}
+        }
+        keeps_to_them = all(len(own) < 2 for own in places) and all(
+            cell.width <= hull(columns[k].words).width + 2 * cell.size for k, cell in cells.items()
+        )
+        is_next = line[0].line - last < _SET_OFF * step
+        if not (is_next and keeps_to_them and 0 in cells and len(cells) > len(columns) / 2):
+            break
+        if any(not own and word.solid for word, own in zip(line, places, strict=True)):
+            break
+        last = line[0].line
+        found.append(Row(last, cells))
+    return found
+
+
 def body_rows(rows: list[Row], columns: Sequence[Column], printed: Type) -> list[Row]:
     """Without the headings, and without a page number, a catchword or a note."""
     for _ in range(_MOST_HEADING_ROWS):
@@ -138,7 +172,7 @@ def body_rows(rows: list[Row], columns: Sequence[Column], printed: Type) -> list
     step = step_of(columns)
     while len(rows) > FEWEST_ROWS:
         last, before = rows[-1], rows[-2]
-        is_lone = sum(cell.is_number for cell in last.cells.values()) < 2
+        is_lone = len(last.cells) < 2 or not any(cell.is_number for cell in last.cells.values())
         if last.line - before.line < _SET_OFF * step or not (
             is_lone or _is_worded(_entries(last, columns))
         ):

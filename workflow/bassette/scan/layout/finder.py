@@ -7,7 +7,7 @@ import numpy as np
 from bassette.scan.glyphs import DASHES, Type, hull
 from bassette.scan.layout.bodies import FEWEST_ROWS, find_bodies
 from bassette.scan.layout.columns import HABIT, Column
-from bassette.scan.layout.edges import body_rows, columns_about
+from bassette.scan.layout.edges import body_rows, columns_about, rows_below
 from bassette.scan.layout.grid import Grid, Slot
 from bassette.scan.layout.headings import Head
 from bassette.scan.layout.left_out import account_for
@@ -49,6 +49,7 @@ def _grid(numbers: list[Word], words: Sequence[Word], printed: Type, ceiling: fl
         return None
     rows = rows_of(columns)
     _place_marks(rows, columns, words)
+    rows += rows_below(rows, columns, words)
     if sum(len(row.cells) > 1 for row in rows) < FEWEST_ROWS:
         return None
     first = min(word.line for column in columns for word in column.words)

@@ -14,6 +14,7 @@ from bassette.scan.layout.columns import HABIT, Column
 from bassette.scan.layout.words import (
     PHRASE_SPACE,
     RULED,
+    SAME_LINE,
     Word,
     joined,
     lines_of,
@@ -272,10 +273,13 @@ class Head:
         if (heading.first, heading.last) == (piece.first, piece.last):
             return under.top - over.bottom < _TITLE_SPACE * under.height
         has_fellows = any(
-            other is not piece and other.is_level_with(piece) and other.shares_a_column(heading)
+            other is not piece
+            and abs(other.lines[0].line - piece.lines[0].line) < SAME_LINE * self.size
+            and other.shares_a_column(heading)
             for other in pieces
         )
-        return not has_fellows and under.top - over.bottom < self.size
+        step = piece.lines[0].line - heading.lines[-1].line
+        return not has_fellows and step < _TITLE_SPACE * self.size
 
     def _spread(self, heading: Heading, others: list[Heading]) -> None:
         """Widens a heading over the columns that it stands in the middle of."""

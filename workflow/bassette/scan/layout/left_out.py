@@ -8,11 +8,12 @@ from bassette.scan.layout.words import Word, is_stroke, is_sure, lines_of, size_
 from bassette.table.places import Box, written_box
 
 _NEAR = 8  # sizes of the type, from a table
+_LONGEST_LABEL = 30  # letters
 _MOST_NAMED = 5
 
 
 def account_for(words: Sequence[Word], grids: Sequence[Grid]) -> None:
-    """Fills in each grid's `left_out`: any line in its body, and a line of numbers next to it."""
+    """Fills in each grid's `left_out`: any line in its body, and one with numbers next to it."""
     lines = [line for grid in grids for slot in grid.slots for line in slot.lines]
     placed = {g for line in lines + [t for grid in grids for t in grid.title] for g in line.glyphs}
     unplaced = [word for word in words if is_sure(word) and word.solid[0] not in placed]
@@ -26,10 +27,15 @@ def account_for(words: Sequence[Word], grids: Sequence[Grid]) -> None:
             numbers = [
                 word
                 for word in line
-                if word.is_number and any(column.core.overlap(word) > 0 for column in grid.columns)
+                if word.is_number
+                and any(c.is_numeric and c.core.overlap(word) > 0 for c in grid.columns)
             ]
-            figures, letters = sum(w.figures for w in numbers), sum(w.letters for w in line)
-            is_row = len(numbers) > 1 and 2 * figures > letters and not all(map(is_stroke, numbers))
+            # A lone number with no label is the page's, and one among many words is in a sentence.
+            own = [word for word in line if word.overlap(grid.body) > 0]
+            is_in_prose = sum(word.letters for word in own) > _LONGEST_LABEL * len(numbers)
+            is_row = (
+                bool(numbers) and len(own) > 1 and not is_in_prose and not all(map(is_stroke, own))
+            )
             inside = [word for word in line if grid.body.holds(word) and not is_stroke(word)]
             if is_row or inside:
                 grid.left_out.append(hull(numbers if is_row else inside))

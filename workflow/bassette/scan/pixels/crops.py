@@ -87,7 +87,7 @@ class Crops:
                 lines[-1].append(glyph)
             else:
                 lines.append([glyph])
-        areas = [hull(line).grown(_EDGE * block.size, block.size) for line in lines]
+        areas = [hull(line).grown(_EDGE * block.size, _HALF_HEIGHT * block.size) for line in lines]
         margin = round(_MARGIN * block.size / 2)
         pictures = [np.rot90(self.ink[window(area)], -1 if clockwise else 1) for area in areas]
         padded = [np.pad(picture, ((margin, margin), (0, 0))) for picture in pictures]

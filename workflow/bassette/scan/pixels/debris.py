@@ -3,16 +3,18 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from bassette.scan.glyphs import Area, Glyph, Rules, Type, hull
 from bassette.scan.layout.words import SURELY_THERE, is_sure, words_of
 from bassette.scan.pixels.spotter import PRESENT, Spotted, Spotting
 from bassette.scan.pixels.upright import Gray, UprightPage
+from bassette.scan.signs import SIGNS, TURNED
 
 # Lengths are in sizes of the type.
 _TRACK_WIDTH, _TRACK_LENGTH = 0.2, 10  # to each side of a piece, where the rest of its rule is
 _TRACK_SHOWN = 0.05  # the share of that length
-_THICKEST_PIECE = 0.45
+_THICKEST_PIECE = 0.55
 _MARGINS = 3  # at least, between two pages' type
 _FACING_SHARE = 0.4  # of the width of all the type, at most
 _FOLD_SHADE = 0.85  # of the paper's beside it
@@ -41,6 +43,20 @@ def faint_glyphs(spotting: Spotting, printed: Type) -> list[Spotted]:
     ]
 
 
+def with_strays_upright(spotting: Spotting) -> Spotting:
+    """Text on its side comes in words. One such glyph alone is a worn one that stands upright."""
+    turned = [glyph for glyph in spotting.glimpsed if glyph.is_turned and glyph.presence >= PRESENT]
+    near = KDTree(np.array([(glyph.x, glyph.y) for glyph in turned]).reshape(-1, 2))
+    upright = {
+        glyph: replace(
+            glyph, sign=SIGNS[glyph.chances[: SIGNS.index(TURNED)].argmax()], certainty=0
+        )
+        for glyph in turned
+        if len(near.query_ball_point((glyph.x, glyph.y), _MARGINS * glyph.size)) < 3
+    }
+    return spotting.with_changes(upright)
+
+
 def with_rules_mended(printed: Type) -> Type:
     """A stroke or a dot in the track of a rule is a piece of it, unless figures stand there too."""
     words = words_of(printed)
@@ -62,7 +78,7 @@ def with_rules_mended(printed: Type) -> Type:
         shown = _shown(printed.down, glyph.x, glyph.y, glyph.size)
         there = (abs(ys - glyph.y) < length) & (abs(xs - glyph.x) < _TRACK_WIDTH * glyph.size)
         # A column of sure 1s outweighs the few of them that were taken for a rule.
-        least = heights[there].sum() / length / 2 if glyph.certainty >= SURELY_THERE else 0
+        least = heights[there].sum() / (2 * length) / 2 if glyph.certainty >= SURELY_THERE else 0
         return shown >= max(_TRACK_SHOWN, least) and is_stout[there].sum() < 2
 
     down = [glyph for glyph in ends if glyph in strokes and is_piece(glyph)]

@@ -27,7 +27,7 @@ _PLAY = 2  # such pixels, by which a figure may be off its place
 _BLUR = 0.6
 _ODD = 5  # times the usual misfit, for a print that is like no figure
 _LEAST_WOBBLE = 0.025  # of the type's size
-_LEAST_MISFIT = 0.02  # of a figure's ink
+_LEAST_MISFIT = 0.04  # of a figure's ink
 # The logarithm of the odds that the usual misfit gives against a figure, and that any may give.
 _WEIGHT, _MOST_ODDS = 3, 5.5
 

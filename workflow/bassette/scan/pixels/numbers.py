@@ -193,7 +193,9 @@ def read_column(cells: Sequence[Sequence[Spelling]]) -> list[CellReading]:
         confidence *= weights[best] / sum(weights[one] for one in markings)
         rival = max((one.spotted for one in spellings if one not in markings), default=0)
         lead = max(one.spotted for one in markings) / max(rival, _UNLIKELIEST)
-        if lead < _LEAD or best.recognised < _RECOGNISED:
+        # The recogniser makes little of a lone ring. That is no doubt, unless it prefers another.
+        is_unopposed = lead > _LEAD**2 and best.recognised >= max(s.recognised for s in spellings)
+        if lead < _LEAD or (best.recognised < _RECOGNISED and not is_unopposed):
             confidence *= DOUBTED
         # A rule or a loose sort may leave a space where the column has none.
         closed = best.text if "/" in best.text else best.text.replace(" ", "")

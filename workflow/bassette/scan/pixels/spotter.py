@@ -4,8 +4,8 @@
 of a column nor any formula can sway it.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -54,6 +54,12 @@ class Spotting:
     type: Type
     glimpsed: list[Spotted]  # with those too uncertain to be in `type`
     ruled: NDArray[np.uint8]  # 1 on a rule, on a coarser grid than the page's
+
+    def with_changes(self, changed: Mapping[Spotted, Spotted | None]) -> "Spotting":
+        """A glyph that is changed to None goes."""
+        glimpsed = [new for glyph in self.glimpsed if (new := changed.get(glyph, glyph))]
+        printed = replace(self.type, glyphs=[g for g in glimpsed if g.presence >= PRESENT])
+        return Spotting(printed, glimpsed, self.ruled)
 
 
 @cache

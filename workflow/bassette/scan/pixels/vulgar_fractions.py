@@ -90,6 +90,4 @@ def with_fractions_paired(spotting: Spotting) -> Spotting:
             changed[glyph] = _at(
                 glyph, Level.ON_THE_LINE, glyph.y if glyph.level else glyph.line, size
             )
-    glimpsed = [new for glyph in spotting.glimpsed if (new := changed.get(glyph, glyph))]
-    printed = replace(spotting.type, glyphs=[g for g in glimpsed if g.presence >= PRESENT])
-    return replace(spotting, type=printed, glimpsed=glimpsed)
+    return spotting.with_changes(changed)
