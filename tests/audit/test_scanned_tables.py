@@ -293,6 +293,14 @@ def test_what_was_not_checked_as_a_number_is_not_called_printed(text, options, s
     assert "cells:" in done.stdout and "so printed" not in done.stdout
 
 
+def test_a_column_in_which_no_number_agrees_shows_no_fault_of_the_print(stored):
+    rows = [[str(n), "" if n else "9999", str(9834 - 11 * n)] for n in range(11)]
+    page = stored(seen([["M", "Sine", "Rest"], *rows]))
+    result = audit_files(page, formula="@2: 99999834 - 11*row")
+    assert list(result.faults.printed) == ["9999"] and result.faults.opinion.isna().all()
+    assert "so printed" not in said(result)
+
+
 def test_a_sound_cell_is_not_called_printed_for_differing_from_a_copy(stored, tmp_path):
     (tmp_path / "typed.csv").write_text("\n".join(map(",".join, with_misprint())))
     page, out = stored(seen(interest())), tmp_path / "out"

@@ -226,7 +226,8 @@ def give_opinions(audit: Audit, formulas: FormulaTable | None = None) -> list[Fi
             cell.opinion = Opinion.MISREAD.value
         if cell.opinion == Opinion.MISREAD:  # then nobody is known to have slipped
             cell.origin, cell.note = Origin.UNKNOWN, ""
-        elif not _shows_the_print(cell, sightings, moved):
+        # Where no number of a column agrees, the formula or the layout is as likely to be wrong.
+        elif cell.column_index not in columns or not _shows_the_print(cell, sightings, moved):
             cell.opinion = ""
         if remark := _remark(cell, seen, labels, operands.get(cell)):
             cell.add_note(remark)
