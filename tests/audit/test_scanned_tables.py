@@ -103,6 +103,40 @@ def test_chords_are_audited_however_their_headings_are_garbled(seed, stored):
     ]
 
 
+@pytest.mark.parametrize(("seed", "doubted_share"), [(0, 0), (1, 0), (2, 0), (17, 0.5), (3, 1)])
+@pytest.mark.parametrize("tiers", ["u", "su", "tswu", "ts"])  # title, spans, stray word, units
+def test_chords_are_audited_though_garbling_goes_undoubted(seed, tiers, doubted_share, stored):
+    chance, doubts = random.Random(seed), set()
+    spans = {
+        "t": [("Tabula chordarum", 5), ("Pars tricesima", 4)],
+        "s": [("Arcus", 2), ("Chorde", 3), ("", 4)],
+        "w": [("", 9)],
+        "u": [(word, 1) for word in ("Partes", "m", "ptes", "m", "2", "ptes", "m", "2", "3")],
+    }
+    heading = [[] for _ in tiers]
+    for line, tier in zip(heading, tiers, strict=True):
+        for word, span in spans[tier] * 2:
+            text = word and chance.choice([garbled(word, chance), word, f"1{word}", f"{word}l"])
+            line += [text] * span
+            if text != word and chance.random() < doubted_share:
+                doubts.add(text)
+        if tier == "w":  # one panel's title runs over to a line of its own
+            line[9] = "entium."
+    left, right = chord_rows(range(91, 136)), chord_rows(range(136, 181))
+    right[35][6] = "9"
+    table = seen([*heading, *side_by_side(left, right)], header_lines=len(heading))
+    doubting = seen(heading, doubts).cells
+    table.cells[: len(doubting)] = doubting
+    result = audit_files(stored(table), formula=[CHORD, f"@6: {SIXTIETHS}"])
+    assert len(result.cells) == 180 and result.cells.status.isin(SOUND).sum() == 179, heading
+    assert [text[:4] for text in result.faults.printed] == ["0 9 "]
+
+
+def test_a_column_that_never_changes_is_not_joined_against_clean_headings(stored):
+    rows = [[str(n), "0", str(n), str(2 * n)] for n in range(1, 25)]
+    assert read_table(stored(seen([["Days", "0", "10", "20"], *rows]))).columns == ["0", "10", "20"]
+
+
 def test_marks_in_the_first_row_say_which_part_a_column_begins_with(stored):
     rows = [[f"{k // 2 or ''} {'1/2' * (k % 2)}".strip()] for k in range(1, 91)]
     for row, full in zip(rows, chord_rows(range(1, 91)), strict=True):

@@ -8,7 +8,7 @@ from itertools import islice
 from bassette.audit.notation import signs
 from bassette.audit.notation.carried import looks_abridged
 from bassette.audit.notation.entries import column_texts, reading_order, restored_texts
-from bassette.audit.notation.joining import ColumnRun, RunFinder, joined
+from bassette.audit.notation.joining import ColumnRun, RunFinder, joined, parts_by_the_body
 from bassette.audit.notation.label_axis import settle_labels
 from bassette.errors import InputError, quoted
 from bassette.table.findings import first_few
@@ -176,7 +176,11 @@ def _inferred_runs(
             )
     # Parts that hardly change at the top of a long table show themselves over its whole length.
     height = len(table.rows)
-    garbled = {j for j in range(len(table.columns)) if _is_garbled(table, j)} if table.scan else ()
+    garbled = set[int]()
+    if table.scan:  # a machine may misread a heading without doubting it
+        top = range(min(height, signs.SAMPLE))
+        garbled = parts_by_the_body([[column.get(i, "") for i in top] for column in texts])
+        garbled |= {j for j in range(len(table.columns)) if _is_garbled(table, j)}
     finder, spread = (
         RunFinder(table.columns, [[column.get(i, "") for i in rows] for column in texts], garbled)
         for rows in (

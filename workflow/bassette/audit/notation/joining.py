@@ -231,6 +231,18 @@ class RunFinder:
         return None
 
 
+def parts_by_the_body(texts: Sequence[Sequence[str]]) -> set[int]:
+    """The columns whose entries alone show them to be parts of numbers, whatever heads them."""
+    finder, parts = RunFinder([""] * len(texts), texts), set[int]()
+    for j in range(len(texts) - 1):
+        if j not in parts and (run := finder.by_smoothness(j, None)):
+            # A column that never changes would go with any other, so two must carry.
+            fixed = _fixed_parts(finder.rows(run.columns, complete=True))
+            if len(run.columns) - fixed > 1:
+                parts.update(run.columns)
+    return parts
+
+
 def joined_text(parts: Sequence[str | None]) -> str | None:
     if all(part is None for part in parts):
         return None

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
+from bassette.audit.notation.joining import parts_by_the_body
 from bassette.audit.reading.layout.parts import Strip, StripRow
 from bassette.audit.reading.line_kinds import (
     is_label,
@@ -62,6 +63,10 @@ def infer_label_columns(strip: Strip) -> list[int]:
     names, rows = strip.names, strip.rows[:_ROWS_SAMPLED]
     wordy = [j for j, name in enumerate(names) if not numbers_in(name)]
     is_alone = len(wordy) == 1 and len(names) > 2 and strip.is_numbered(0) and names[wordy[0]]
+    if is_alone and rows[0].part.block.scan:  # a machine may read the marks of parts as numbers
+        is_alone = wordy[0] not in parts_by_the_body(
+            [*zip(*(r.fields for r in rows), strict=False)]
+        )
     # All the other headings name a number. But so does `x²`, over a column that counts.
     if is_alone and (not _counts(rows, 0) or keep_step([row.fields[wordy[0]] for row in rows])):
         return wordy

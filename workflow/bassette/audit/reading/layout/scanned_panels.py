@@ -13,6 +13,7 @@ from itertools import pairwise
 from statistics import median
 
 from bassette.audit.notation.carried import between_full_ones
+from bassette.audit.notation.joining import parts_by_the_body
 from bassette.audit.reading.layout.headings import Tiers, read_tiers
 from bassette.audit.reading.layout.parts import TablePart
 from bassette.audit.reading.line_kinds import label_value
@@ -40,8 +41,13 @@ def count_panels(part: TablePart) -> int:
 
 
 def agreed_heading(part: TablePart, panels: int) -> list[Line]:
-    """Each panel takes the best reading. A number that was read cleanly stays, as it may be a slip."""
+    """Each panel takes the best reading. A number that was read cleanly stays, as it may be a slip.
+
+    Over the labels, or over a part of a number, it is no argument, and so gives way too.
+    """
     lines = []
+    width = max(len(line.fields) for line in part.heading)
+    shared = {0} | _parts_of_numbers(part, max(width // panels, 1))
     for line in part.heading:
         period = len(line.fields) // panels
         if period * panels != len(line.fields):  # an editor has written it
@@ -51,14 +57,25 @@ def agreed_heading(part: TablePart, panels: int) -> list[Line]:
             places = range(j % period, len(line.fields), period)
             clean = {k: line.fields[k] for k in places if _is_clean(part, line, k)}
             readings = [*clean.values()] or [line.fields[k] for k in places]
-            numbers = numbers_in(clean.get(j, "")) or max(
-                map(numbers_in, clean.values()), default=[]
-            )
+            own = [] if j % period in shared else numbers_in(clean.get(j, ""))
+            choose = min if j % period in shared else max
+            numbers = own or choose(map(numbers_in, clean.values()), default=[])
             fields.append(
                 _agreed([one for one in readings if numbers_in(one) == numbers] or readings)
             )
         lines.append(replace(line, fields=fields))
     return lines
+
+
+def _parts_of_numbers(part: TablePart, period: int) -> set[int]:
+    """By their places in a panel, with the panels read one under another."""
+    rows = [
+        fields
+        for start in range(0, max(len(line.fields) for line in part.heading), period)
+        for line in part.rows[:_ROWS_SAMPLED]
+        if len(fields := line.fields[start : start + period]) == period and any(fields)
+    ]
+    return parts_by_the_body([*zip(*rows, strict=True)])
 
 
 def _is_clean(part: TablePart, line: Line, j: int) -> bool:
@@ -83,12 +100,18 @@ def _repeats_after(heads: list[Tiers], period: int) -> bool:
 
 
 def _is_plainly_otherwise(part: TablePart, period: int) -> bool:
-    """Whether most of the headings that were read cleanly in two panels are unlike."""
+    """Whether most of the headings that were read cleanly in two panels are unlike.
+
+    The marks over the parts of a number are too short to compare.
+    """
     line = part.heading[-1]
+    marks = _parts_of_numbers(part, period)
     unlike = [
         _likeness(line.fields[j], line.fields[j + period]) < _ALIKE_CORNERS
         for j in range(len(line.fields) - period)
-        if _is_clean(part, line, j) and _is_clean(part, line, j + period)
+        if j % period not in marks
+        and _is_clean(part, line, j)
+        and _is_clean(part, line, j + period)
     ]
     return 2 * sum(unlike) > len(unlike)
 
