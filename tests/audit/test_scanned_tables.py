@@ -276,6 +276,38 @@ def test_cells_that_are_a_third_out_never_pass_as_noise(tmp_path):
     assert set(cells.status[6:]) <= {"error", "unchecked"}
 
 
+def assays(changes):
+    """Three panels of carats, grains and parts, with other texts at some rows and fields."""
+    quarters = ["", " 1/4", " 1/2", " 3/4"]
+    rows = [
+        [str(k // 16), f"{k % 16 // 4}{quarters[k % 4]}", str(round(10000 * (1 - k / 352)))]
+        for k in (*range(33, 97), *range(112, 240, 16))  # whole carats at the end
+    ]
+    for (i, j), text in changes.items():
+        rows[i][j] = text
+    heading = ["car.", "gr.", "Parts", "Quality", "Quality", "Parts", "car.", "gr.", "Parts"]
+    return seen([heading, *side_by_side(rows[:24], rows[24:48], rows[48:])], ["Quality"])
+
+
+ASSAY = "10000*(22 - row - row2/4)/22"
+
+
+@pytest.mark.parametrize("options", [{}, {"panels": 3, "label_columns": "2"}])
+@pytest.mark.parametrize(
+    ("i", "label", "meant"), [(18, "0 3/3", "3, 0.75"), (14, "3 1/4", "2, 3.75")]
+)
+def test_an_inner_label_that_breaks_its_run_is_queried(i, label, meant, options, stored):
+    result = audit_files(stored(assays({(i, 1): label})), formula=ASSAY, **options)
+    assert len(result.cells) == 72 and set(result.cells.status) <= SOUND
+    assert f"wrongly numbered, and is audited as {meant}." in said(result)
+    assert "so printed" not in said(result)
+
+
+def test_an_inner_label_that_its_entry_bears_out_is_left_alone(stored):
+    result = audit_files(stored(assays({(18, 1): "0 7/8", (18, 2): "8537"})), formula=ASSAY)
+    assert set(result.cells.status) <= SOUND and "wrongly numbered" not in said(result)
+
+
 def with_misprint():
     lines = interest()
     lines[5][1] = "1.1953"

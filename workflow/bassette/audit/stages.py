@@ -12,7 +12,7 @@ from bassette.audit.findings.differences import flag_suspects
 from bassette.audit.findings.doubts import withdraw_doubtful
 from bassette.audit.findings.frame import find_outliers, move_misplaced
 from bassette.audit.findings.gaps import allow_for_gaps
-from bassette.audit.findings.labels import mend_row_labels, settle_labels
+from bassette.audit.findings.labels import mend_inner_labels, mend_row_labels, settle_labels
 from bassette.audit.findings.misfit import refuse_misfits, report_unchecked
 from bassette.audit.findings.notations import TrueValue, adopt_fitting_readings, value_by
 from bassette.audit.findings.relations import Traced, record_slips, trace_slips
@@ -136,9 +136,10 @@ def recompute(
     by_column, notations = _in_their_notations(witness, formulas.column_models(), is_known)
     model, by_column, parameters = recover(witness, model, searches, by_column)
     trial = Trial(witness.columns, by_column)
+    inner = mend_inner_labels(witness, formulas, trial)
     doubtful, labels = settle_labels(witness, trial, read.rows, read.columns)
     misnumbered = mend_row_labels(witness, trial.fit_their_labels)
-    findings += [*notations, *parameters, *labels, *misnumbered]
+    findings += [*notations, *parameters, *labels, *misnumbered, *inner]
 
     _give_values(witness, trial, doubtful, progress)
     _doubt_dashes(formulas.ledger, trial)

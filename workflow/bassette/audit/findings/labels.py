@@ -1,22 +1,27 @@
 """Find the number that a label stands for, where it has several, as 7=12 does, or a wrong one."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 from statistics import median
 
+from bassette.audit.formulas.lookups import FormulaTable
 from bassette.audit.method.trial import NEAR_STEPS, Argument, Trial
 from bassette.errors import quoted
 from bassette.table.cells import Cell, CellGrid
 from bassette.table.findings import Finding, first_few
 from bassette.table.headings import quoted_heading
 from bassette.table.terms import FindingKind
+from bassette.table.transcription import BETWEEN_LABELS
 
 _SAMPLE = 12  # cells on which each number of a label is tried
 _MUCH_NEARER = 10  # times
 _LABELS_NAMED = 12
 _EVEN_ROWS = 2  # on each side, that make a run
+_EVEN_SHARE = 0.6  # of the steps between inner labels, of which each slip spoils two
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,7 @@ class MisnumberedRow(Finding):
     before: str
     after: str
     argument: Fraction  # that its neighbours imply
+    outer: str = ""  # the labels beside it, if it is the last of several
 
     kind = FindingKind.SHIFTED_ROWS
     fault = True
@@ -52,7 +58,7 @@ class MisnumberedRow(Finding):
         own, before, after = map(quoted, self.labels)
         return (
             f"Row {own} stands between {before} and {after}, so it is wrongly numbered, "
-            f"and is audited as {float(self.argument):.10g}."
+            f"and is audited as {self.outer}{float(self.argument):.10g}."
         )
 
 
@@ -160,4 +166,41 @@ def mend_row_labels(
             cell.row_argument = implied
         before, own, after = (labels[row[0].row_index] for row in rows[i - 1 : i + 2])
         findings.append(MisnumberedRow(own, before, after, implied, cells=rows[i]))
+    return findings
+
+
+def mend_inner_labels(witness: CellGrid, formulas: FormulaTable, trial: Trial) -> list[Finding]:
+    """Likewise the last of several labels, as grains beside carats, if the cells fit its run."""
+    parts, labels = witness.transcription.label_parts, witness.transcription.rows
+    if not parts:
+        return []
+    k = len(parts[0]) - 1
+    inner = [max(formulas.further_label(i, k), default=None) for i in range(len(parts))]
+    steps = {  # to each row from the one above
+        i: b - a
+        for i, (a, b) in enumerate(pairwise(inner), 1)
+        if a is not None and b is not None and parts[i - 1][:k] == parts[i][:k]
+    }
+    step, count = max(Counter(steps.values()).items(), key=lambda one: one[1], default=(0, 0))
+    if not step or count < _EVEN_SHARE * len(steps):
+        return []
+
+    def fits(row: list[Cell]) -> bool:
+        return trial.afresh().fit_their_labels(row)
+
+    findings: list[Finding] = []
+    unsure = {i for i, _ in witness.transcription.unsure}
+    for i in range(1, len(parts) - 1):
+        own, row = inner[i], witness.grid[i]
+        gaps = [side * (step - steps[at]) for at, side in ((i, 1), (i + 1, -1)) if at in steps]
+        if own is None or not gaps or not all(gaps) or i in unsure or fits(row):
+            continue
+        for gap in gaps:
+            formulas.mended_labels[i, k] = own + gap
+            if fits(row):
+                outer = "".join(part + BETWEEN_LABELS for part in parts[i][:k] if part)
+                before, label, after = labels[i - 1 : i + 2]
+                findings.append(MisnumberedRow(label, before, after, own + gap, outer, cells=row))
+                break
+            del formulas.mended_labels[i, k]
     return findings

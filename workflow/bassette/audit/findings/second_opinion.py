@@ -161,6 +161,9 @@ def _with_opinion(finding: Finding, audit: Audit, seen: _Sightings) -> Finding:
         return WithOpinion(finding, Opinion.MISREAD, cells=cells)
     is_machine_read = entries and all(one.opinion for one in suspected or entries)
     may_be_meant = isinstance(finding, ShiftedRows) and finding.formula
+    # The terms of a fraction are so small that they may be misread without a doubt.
+    if any("/" in one.text for one in suspected):
+        return finding
     if is_machine_read and not may_be_meant and seen.are_clean([*suspected, *headings]):
         return WithOpinion(finding, Opinion.PRINTED, cells=cells)
     return finding

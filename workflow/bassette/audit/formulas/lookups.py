@@ -145,6 +145,8 @@ class FormulaTable:
         self._other_tables = other_tables
         self._columns_by_heading: dict[str | Fraction, int] = {}
         self._labels_by_heading: dict[str | Fraction, int | None] = {}
+        # What to read in place of a further label that is wrong, by its row and its part.
+        self.mended_labels: dict[tuple[int, int], Fraction] = {}
         self.as_read = HeadingsAsRead(table)
         self._assign(model)
 
@@ -287,7 +289,7 @@ class FormulaTable:
             cell = self.grid[self.row(reference.row)][0]
         number = cell.row_argument
         if k:
-            numbers = numbers_in(self.table.label_parts[cell.row_index][k], self.table.decimal)
+            numbers = self.further_label(cell.row_index, k)
             number = numbers[0] if len(numbers) == 1 else None
         if number is None:
             raise Uncomputable(f"the row has no one number under {quoted(str(reference.heading))}")
@@ -323,12 +325,16 @@ class FormulaTable:
         row, column = self.table.rows[cell.row_index], self.table.columns[cell.column_index]
         return CellName(row, column, self.name)
 
+    def further_label(self, i: int, k: int) -> list[Fraction]:
+        """The numbers that part `k` of the row's label may stand for."""
+        if (i, k) in self.mended_labels:
+            return [self.mended_labels[i, k]]
+        return numbers_in(self.table.label_parts[i][k], self.table.decimal)
+
     def with_further_labels(self, formula: Formula, row_index: int) -> Formula:
-        parts = self.table.label_parts[row_index][1:] if self.table.label_parts else ()
-        for name, label in zip(FURTHER_LABELS, parts, strict=False):
-            if name in formula.further_labels and (
-                numbers := numbers_in(label, self.table.decimal)
-            ):
+        parts = self.table.label_parts[row_index] if self.table.label_parts else ()
+        for name, k in zip(FURTHER_LABELS, range(1, len(parts)), strict=False):
+            if name in formula.further_labels and (numbers := self.further_label(row_index, k)):
                 formula = formula.with_parameter(name, max(numbers))
         return formula
 

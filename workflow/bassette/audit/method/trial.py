@@ -46,6 +46,12 @@ class Trial:
         trial.leeways = leeways
         return trial
 
+    def afresh(self) -> "Trial":
+        """The same trial, with none of the values that it has tried."""
+        trial = copy(self)
+        trial._values = {}
+        return trial
+
     def handed_over(self, handover: Handover) -> "Trial":
         """The same trial, of the copies of its cells."""
         trial = copy(self)

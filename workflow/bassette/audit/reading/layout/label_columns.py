@@ -62,7 +62,7 @@ def given_label_columns(given: Sequence[str], strip: Strip) -> list[int]:
 def infer_label_columns(strip: Strip) -> list[int]:
     names, rows = strip.names, strip.rows[:_ROWS_SAMPLED]
     wordy = [j for j, name in enumerate(names) if not numbers_in(name)]
-    is_alone = len(wordy) == 1 and len(names) > 2 and strip.is_numbered(0) and names[wordy[0]]
+    is_alone = len(wordy) == 1 and len(names) > 2 and strip.is_numbered(0) and any(names[wordy[0]])
     if is_alone and rows[0].part.block.scan:  # a machine may read the marks of parts as numbers
         is_alone = wordy[0] not in parts_by_the_body(
             [*zip(*(r.fields for r in rows), strict=False)]

@@ -10,7 +10,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from fractions import Fraction
 from itertools import pairwise
-from statistics import median
+from statistics import median, mode
 
 from bassette.audit.notation.carried import between_full_ones
 from bassette.audit.notation.joining import parts_by_the_body
@@ -121,7 +121,26 @@ def _labels_go_on(rows: list[Line], starts: range) -> bool:
     texts = ([text for row in rows for text in row.fields[j : j + 1] if text] for j in starts)
     values = (map(label_value, between_full_ones(column)) for column in texts)
     columns = [[Fraction(x) for x in column if x is not None] for column in values]
-    return all(_takes_up(before, after) for before, after in pairwise(columns))
+    return any(
+        all(_takes_up(before, after) for before, after in pairwise(labels))
+        for labels in (columns, _with_inner_labels(rows, starts) or columns)
+    )
+
+
+def _with_inner_labels(rows: list[Line], starts: range) -> list[list[Fraction]]:
+    """Labels of two columns, as carats and grains, as one number. The carries show the radix."""
+    panels: list[list[tuple[Fraction, Fraction]]] = []
+    for j in starts:
+        values = ([*map(label_value, row.fields[j : j + 2])] for row in rows)
+        pairs = ([Fraction(x) for x in pair if x is not None] for pair in values)
+        panels.append([(pair[0], pair[1]) for pair in pairs if len(pair) == 2])
+    moves = [(b[0] - a[0], b[1] - a[1]) for panel in panels for a, b in pairwise(panel)]
+    steps = [inner for outer, inner in moves if not outer]
+    falls = [inner for outer, inner in moves if outer == 1 and inner < 0]
+    if not falls or 2 * len(steps) < len(moves) or (step := mode(steps)) <= 0:
+        return []
+    radix = step - mode(falls)
+    return [[outer + inner / radix for outer, inner in panel] for panel in panels]
 
 
 def _takes_up(before: list[Fraction], after: list[Fraction]) -> bool:
