@@ -32,7 +32,8 @@ def account_for(words: Sequence[Word], grids: Sequence[Grid]) -> None:
             ]
             # A lone number with no label is the page's, and one among many words is in a sentence.
             own = [word for word in line if word.overlap(grid.body) > 0]
-            is_in_prose = sum(word.letters for word in own) > _LONGEST_LABEL * len(numbers)
+            figures = sum(word.figures for word in numbers)
+            is_in_prose = sum(word.letters for word in own) > _LONGEST_LABEL + figures
             is_row = (
                 bool(numbers) and len(own) > 1 and not is_in_prose and not all(map(is_stroke, own))
             )
