@@ -6,10 +6,11 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from bench_audit import compared, release_in
 from timing import report
 
 sys.path.append(str(Path(__file__).parents[1]))
+
+from bench_audit import compared, release_in
 
 from bassette.scan.page import read_page
 from drawn_pages import early_page, make_page, random_page
@@ -65,7 +66,7 @@ def verdicts(seeds, verbose=False):
 
 
 def whole_command():
-    page = make_page(FIRST_SEED, rows=100, panels=2, size=40)
+    page = make_page(FIRST_SEED, rows=126, panels=2, size=40)
     with tempfile.TemporaryDirectory() as folder:
         image = page.save(Path(folder, "page.png"))
         arguments = "scan", image, "--out", Path(folder, "out"), "--force"
