@@ -316,7 +316,8 @@ def with_misprint():
 
 @pytest.mark.parametrize("doubted", ["5", "3 per cent"])
 def test_a_cell_under_a_doubted_label_is_at_fault_but_not_called_printed(doubted, stored):
-    faults = audit_files(stored(seen(with_misprint(), [doubted])), formula=FORMULA).faults
+    lines = [line[:3] for line in with_misprint()]  # one other entry doesn't bear a label out
+    faults = audit_files(stored(seen(lines, [doubted])), formula=FORMULA).faults
     assert list(faults.printed) == ["1.1953"] and faults.opinion.isna().all()
 
 

@@ -89,7 +89,7 @@ def test_a_doubtful_label_that_its_row_bears_out_excuses_nothing(scanned):
     lines = interest()
     lines[5][1] = MISPRINT
     faults = audit_files(scanned(lines, {"5": []}), formula=FORMULA).faults
-    assert list(faults.printed) == [MISPRINT] and faults.opinion.isna().all()
+    assert list(faults.printed) == [MISPRINT] and list(faults.opinion) == ["printed"]
 
 
 def test_the_scanners_notes_reach_the_user(scanned, recogniser):

@@ -25,6 +25,7 @@ _OF_THE_FRAME = (
     FindingKind.SWAPPED_COLUMNS,
     FindingKind.MISNAMED_COLUMNS,
 )
+_FEWEST_BEARING_OUT = 2  # cells, for a doubted label: one may hardly change from row to row
 _TALLEST_LINE = 1.4  # times the distance between rows
 
 
@@ -112,9 +113,12 @@ class _Sightings:
         is_used = model and not (isinstance(model, Formula) and "col" not in model.axes)
         return self._scan.headings.get(place, []) if place and is_used else []
 
+    def is_merged(self, sighting: Sighting) -> bool:
+        return sighting in self._merged
+
     def are_clean(self, sightings: Iterable[Sighting | None]) -> bool:
         """Each was read without a doubt and from one line of type, or else by an editor."""
-        return not any(seen.is_doubted or seen in self._merged for seen in sightings if seen)
+        return not any(seen.is_doubted or self.is_merged(seen) for seen in sightings if seen)
 
 
 def _in_merged_rows(table: Transcription, scan: Scan) -> set[Sighting]:
@@ -196,10 +200,14 @@ def _remark(cell: Cell, seen: Sighting, labels: list[Sighting], operand: Sightin
     return Opinion(cell.opinion).words if cell.opinion else ""
 
 
-def _shows_the_print(cell: Cell, seen: _Sightings, moved: set[Cell]) -> bool:
+def _shows_the_print(cell: Cell, row: Sequence[Cell], seen: _Sightings, moved: set[Cell]) -> bool:
     """Whether it is a plain number that was checked where it stands, under labels beyond doubt."""
     is_checked = cell.number and not cell.number.glyph and cell.status != Status.UNCHECKED
-    rests_on = [seen.entry(cell), *seen.labels(cell), *seen.headings(cell)]
+    labels = seen.labels(cell)
+    agreeing = sum(bool(other.number) and other.status in _AGREEING for other in row)
+    if agreeing >= _FEWEST_BEARING_OUT:
+        labels = [label for label in labels if seen.is_merged(label)]
+    rests_on = [seen.entry(cell), *labels, *seen.headings(cell)]
     return bool(is_checked) and cell not in moved and seen.are_clean(rests_on)
 
 
@@ -230,7 +238,9 @@ def give_opinions(audit: Audit, formulas: FormulaTable | None = None) -> list[Fi
         if cell.opinion == Opinion.MISREAD:  # then nobody is known to have slipped
             cell.origin, cell.note = Origin.UNKNOWN, ""
         # Where no number of a column agrees, the formula or the layout is as likely to be wrong.
-        elif cell.column_index not in columns or not _shows_the_print(cell, sightings, moved):
+        elif cell.column_index not in columns or not _shows_the_print(
+            cell, audit.grid[cell.row_index], sightings, moved
+        ):
             cell.opinion = ""
         if remark := _remark(cell, seen, labels, operands.get(cell)):
             cell.add_note(remark)
